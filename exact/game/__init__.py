@@ -1,0 +1,1 @@
+"""Cards, shoes, the drawing rules and the play of one coup."""
