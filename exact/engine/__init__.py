@@ -1,0 +1,1 @@
+"""Counting deals: every event is a polynomial in the counts of the shoe."""
