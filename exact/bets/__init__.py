@@ -1,0 +1,1 @@
+"""The bet language, bets, and the catalogue."""
