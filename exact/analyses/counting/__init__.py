@@ -1,0 +1,1 @@
+"""Whether a bet can be beaten by counting cards."""
