@@ -1,0 +1,114 @@
+"""Options that mean the same in every command."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from exact.common.errors import InputError
+from exact.display.render import FORMATS
+from exact.game.shoe import Shoe, shoe_from_options
+
+if TYPE_CHECKING:
+    from exact.bets.bet import Bet
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Options = dict[str, Any]
+
+
+def _once(ctx: click.Context, param: click.Parameter, values: tuple[Any, ...]) -> Any:
+    if len(set(values)) > 1:
+        raise click.UsageError(f"{param.opts[0]} is given more than once. Give it one value.")
+    return values[0] if values else None
+
+
+def option(name: str, metavar: str | None, help: str, **more: Any) -> Decorator:
+    """An option with one value. Left alone, click would drop all but the last in silence."""
+    return click.option(name, metavar=metavar, help=help, multiple=True, callback=_once, **more)
+
+
+def flag(name: str, help: str) -> Decorator:
+    return click.option(name, is_flag=True, help=help)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def examples(*lines: str) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  exact {line}" for line in lines)
+
+
+TABLEAU = option("--tableau", "FILE", "Other drawing rules, from a TOML file.")
+ORDER = option("--order", "0-9|A-T|A-K", "The order of bare numbers.")
+REPLACE = flag("--replace", "Deal with replacement.")
+
+SHOE = together(
+    option("--decks", "N", "Fresh decks, or inf.  [default: 8]"),
+    option("--shoe", "CARDS", 'The cards in the shoe: "A=32 2=30 0=120", "TTT444".'),
+    option("--counts", "N,N,...", "The shoe as 10 or 13 bare counts."),
+    ORDER,
+    click.option("--remove", metavar="CARDS", multiple=True, help='Cards already dealt: "5 5 Kh".'),
+    REPLACE,
+    TABLEAU,
+)
+PAYS = together(
+    option("--commission", "C", "On the bet 'banker': 4%, 1/25.  [default: 5%]"),
+    option("--tie-pays", "PAY", "For the bet 'tie': 9, '9 to 1'.  [default: 8]"),
+    option("--pays", "PAYS", "Other pays for one bet: 12,23 or a pay table's name."),
+)
+BETS = together(
+    click.option(
+        "--bet",
+        "bets",
+        metavar="BET",
+        multiple=True,
+        help="A catalogue name or a TOML file; repeat for more.  [default: banker, player, tie]",
+    ),
+    PAYS,
+)
+UNDER_WAY = together(
+    option("--player", "CARDS", "Player's cards on the table."),
+    option("--banker", "CARDS", "Banker's cards on the table."),
+    option("--given", "COND", "A condition known to hold."),
+)
+FORMAT = together(
+    option("--format", None, "[default: table]", type=click.Choice(list(FORMATS), False)),
+    option("--digits", "N", "Decimal places to show."),
+)
+OUTPUT = together(FORMAT, option("--out", "FILE", "Write here, in the format of its extension."))
+
+
+def pick(options: Options, *names: str) -> Options:
+    """The options of these names that were given, to pass on under the same names."""
+    return {name: options[name] for name in names if options[name] is not None}
+
+
+def shoe_of(options: Options) -> Shoe | None:
+    """None if no option describes the shoe."""
+    given = pick(options, "decks", "shoe", "counts", "order")
+    given |= {"remove": " ".join(options["remove"])} if options["remove"] else {}
+    return (
+        shoe_from_options(**given, replace=options["replace"])
+        if given or options["replace"]
+        else None
+    )
+
+
+def bets_of(options: Options, *named: str) -> "tuple[Bet, ...]":
+    from exact.bets.choice import choose_bets
+
+    bets = named or options.get("bets") or None
+    return choose_bets(bets, **pick(options, "commission", "tie_pays", "pays"))
+
+
+def refuse(options: Options, names: str, reason: str) -> None:
+    """Stop if an option was given that would have no effect."""
+    for name in names.split():
+        if options[name]:
+            raise InputError(f"--{name.replace('_', '-')} {reason}")

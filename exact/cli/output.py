@@ -1,0 +1,95 @@
+"""Results go to stdout or a file; progress and messages go to stderr."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import click
+
+from exact.cli.options import Options
+from exact.common.errors import InputError, quote
+from exact.common.progress import OnProgress, Progress
+from exact.display.render import FORMATS, checked_digits, pieces
+
+
+def format_of(options: Options) -> str:
+    suffix = Path(options["out"] or "").suffix.lower()
+    by_suffix = {suffix: format for format, suffix in FORMATS.items()} | {".htm": "html"}
+    if suffix in (".xlsx", ".xls", ".pdf", ".png", ".tsv"):
+        raise InputError(f"Cannot write {quote(options['out'])} as {suffix}. Use .csv or .html.")
+    return options["format"] or by_suffix.get(suffix, "table")
+
+
+def check(options: Options) -> None:
+    """Refuse bad output options before any long work starts."""
+    format_of(options)
+    checked_digits(options["digits"])
+    for path in filter(None, [options["out"], options.get("plot")]):
+        if not Path(path).parent.is_dir():
+            raise InputError(
+                f"Cannot write {quote(path, 200)}: its folder does not exist. Make it."
+            )
+    if options.get("plot"):
+        from exact.display.plots import picture_format
+
+        picture_format(options["plot"])
+
+
+def write(texts: Iterable[str], out: str | None, encoding: str = "utf-8") -> None:
+    if out in (None, "-"):
+        sys.stdout.writelines(texts)
+        sys.stdout.flush()
+        return
+    import codecs
+
+    from exact.display.output import whole_file
+
+    with whole_file(out or "") as file:
+        file.writelines(codecs.iterencode(iter(texts), encoding, "replace"))
+
+
+def screen(options: Options) -> tuple[int, bool]:
+    """The width to fill, and whether to use colour."""
+    if options["out"]:
+        return 80, False
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or os.name == "nt"
+    return max(40, shutil.get_terminal_size().columns), sys.stdout.isatty() and not plain
+
+
+def show(result: object, options: Options) -> None:
+    write(pieces(result, format_of(options), options["digits"], *screen(options)), options["out"])
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(2, seconds):.0f} seconds"
+
+
+@contextmanager
+def progress_bar(wanted: bool = True) -> Iterator[OnProgress]:
+    """A bar on a terminal, from the first report on. A forecast is printed anywhere."""
+    with ExitStack() as stack:
+        bars = []
+
+        def report(progress: Progress) -> None:
+            if progress.seconds is not None:
+                about = _duration(progress.seconds)
+                click.echo(f"{progress.total:,} {progress.unit}: about {about}.", err=True)
+            if not (wanted and sys.stderr.isatty()):
+                return
+            if not bars:
+                import rich.console
+                import rich.progress
+
+                console = rich.console.Console(stderr=True)
+                bar = rich.progress.Progress(console=console, transient=True, redirect_stdout=False)
+                bars.append((stack.enter_context(bar), bar.add_task(progress.unit.capitalize())))
+            bar, task = bars[0]
+            bar.update(task, completed=progress.done, total=progress.total)
+
+        yield report
