@@ -1,0 +1,111 @@
+import random
+from collections import Counter, defaultdict
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import exact
+from exact import InputError, Shoe
+from tests import reference
+
+
+@pytest.mark.parametrize(
+    ("decks", "model", "value", "player"),
+    [
+        ("inf", 1, "-679568/53094899", {"5": "9/11"}),
+        (6, 2, "-974653793197999/75340147272374985", {"5": "477191/592524"}),
+        (
+            6,
+            3,
+            "-73356216203119/5712649844821920",
+            {"0-5": 1, "1-4": "35003/74880", "2-3": 0, "6-9": 1, "7-8": 1},
+        ),
+    ],
+)
+def test_known_solutions(decks, model, value, player):
+    solved = exact.chemin(Shoe.decks(decks), model=model)
+    assert solved.value == Fraction(value)
+    assert solved.player_draws == {hand: Fraction(chance) for hand, chance in player.items()}
+    assert len(solved.banker_draws) == (88 if model == 1 else 484)
+
+
+def test_banker_departs_from_punto_banco_in_one_cell_of_model_1():
+    assert exact.chemin(Shoe.decks("inf"), model=1).departures == {
+        (6, None, None): Fraction(859, 2288)
+    }
+
+
+def payoffs(cards, model, player_draws):
+    """Player's return from naturals, and for each Banker decision from (standing, drawing)."""
+    naturals, decisions = Fraction(0), defaultdict(lambda: [Fraction(0), Fraction(0)])
+    for on_five, banker_draws in product("SD", (0, 1)):
+        rules = (f"DDDDD{on_five}SS", *["SD"[banker_draws] * 11] * 8)
+        for (player, banker), chance in reference.coups(cards, rules=rules).items():
+            won = chance * {"player": 1, "banker": -1, "tie": 0}[reference.winner(player, banker)]
+            pair, own = (tuple(sorted(map(reference.value, hand[:2]))) for hand in (player, banker))
+            if max(sum(pair) % 10, sum(own) % 10) > 7:
+                naturals += won / 4
+                continue
+            draws = Fraction(1, 2)  # on any other total, both passes are the same
+            if sum(pair) % 10 == 5:
+                draws = player_draws["{}-{}".format(*pair) if model == 3 else "5"]
+            third = reference.value(player[2]) if player[2:] else None
+            seen = sum(own) % 10, own if model > 1 else None, third
+            decisions[seen][banker_draws] += won * (draws if on_five == "D" else 1 - draws)
+    return naturals, decisions
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_depleted_shoes_give_a_saddle_point_of_the_enumerated_game(seed):
+    rng, model = random.Random(seed), 1 + seed % 3
+    cards = Counter(
+        rng.choices(rng.choice(["T5A4", "23678", "T5A469", "T68"]), k=rng.randint(6, 12))
+    )
+    solved = exact.chemin(Shoe.from_counts(cards), model=model)
+    naturals, decisions = payoffs(cards, model, solved.player_draws)
+    assert set(decisions) == set(solved.banker_draws)
+    assert naturals + sum(map(min, decisions.values())) == solved.value
+    for pure in product((0, 1), repeat=len(solved.player_draws)):
+        _, decisions = payoffs(cards, model, dict(zip(solved.player_draws, pure, strict=True)))
+        mixed = (
+            stand + (draw - stand) * solved.banker_draws[j]
+            for j, (stand, draw) in decisions.items()
+        )
+        assert naturals + sum(mixed) <= solved.value
+
+
+def test_many_shoes_pass_their_certificate():
+    rng = random.Random(0)
+    for _ in range(12):
+        shoe = Shoe(tuple(rng.choice([0, 1, 2, 5, 30]) + (value == 0) * 6 for value in range(10)))
+        values = [exact.chemin(shoe, model=model).value for model in (1, 2, 3)]
+        assert values[1] <= min(values[0], values[2])  # seeing more never hurts
+
+
+def test_the_best_reply():
+    cards = Counter("TTT55A4236")
+    reply = exact.chemin(Shoe.from_counts(cards), model=2, player_draws="25%")
+    naturals, decisions = payoffs(cards, 2, {"5": Fraction(1, 4)})
+    assert reply.value == naturals + sum(map(min, decisions.values()))
+    assert all(pair[int(reply.banker_draws[j])] == min(pair) for j, pair in decisions.items())
+
+
+def test_a_shoe_with_no_decisions():
+    solved = exact.chemin(Shoe.parse("TTT9"))
+    assert (solved.value, solved.player_draws, solved.banker_draws) == (0, {}, {})
+    assert "0.0000%" in str(solved)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"shoe": Shoe.parse("TTT44")},
+        {"shoe": Shoe.parse("3333")},
+        {"model": 4},
+        {"player_draws": 2},
+    ],
+)
+def test_refusals(arguments):
+    with pytest.raises(InputError):
+        exact.chemin(**arguments)
