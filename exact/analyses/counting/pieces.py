@@ -39,13 +39,29 @@ class Pool:
                 future.cancel()
 
 
+def _greet(address: str) -> None:
+    """Dask's own timeout ends when the port opens, so a server that stays silent would hang it."""
+    import asyncio
+
+    from distributed import Security, rpc
+
+    async def ask() -> None:
+        async with rpc(address, connection_args=Security().get_connection_args("client")) as peer:
+            if (await asyncio.wait_for(peer.identity(), PATIENCE))["type"] != "Scheduler":
+                raise OSError
+
+    with threads(1) as thread:  # in a notebook, this thread already runs an event loop
+        thread.submit(asyncio.run, ask()).result()
+
+
 @contextmanager
 def _cluster(address: str) -> Iterator[Pool]:
     with needs_extra("dask", "distributed"):
         import distributed
     try:
+        _greet(address)
         client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError):
+    except Exception:  # a stranger on that port can fail in any way
         raise InputError(
             f"No Dask scheduler answers at {quote(address)}. Start one with 'dask scheduler', and "
             "give its address, as in tcp://127.0.0.1:8786."
