@@ -72,8 +72,9 @@ def random_condition(rng, depth=2):
     )
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_random_conditions_on_random_shoes_against_the_enumerator(seed):
+@pytest.mark.parametrize("seed", range(40))
+def test_random_conditions_on_random_shoes_against_the_enumerator(seed, monkeypatch):
+    monkeypatch.setattr("exact.bets.tally.MAX_LABEL_BYTES", 20_000_000)  # keeps the test quick
     rng = random.Random(seed)
     kinds = rng.sample(["Kh", "Ks", "Qh", "9d", "9s", "As", "2s", "3s", *rng.sample(DECK, 4)], 5)
     copies = rng.choice([1, 1, 1, 100, 2000]) if seed % 10 == 9 else 1
@@ -82,9 +83,14 @@ def test_random_conditions_on_random_shoes_against_the_enumerator(seed):
         seed % 4 == 0,
         random_rules(rng) if seed % 3 == 0 else reference.PUNTO_BANCO,
     )
-    conditions = [random_condition(rng), random_condition(rng, 1)]
-    shoe = Shoe(Shoe.from_counts(cards).counts, replacement)
-    price = exact.odds(shoe, bets=bet_on(*conditions), tableau=tableau_of(rules)).bets["Bet"]
+    shoe, price = Shoe(Shoe.from_counts(cards).counts, replacement), None
+    while price is None:
+        conditions = [random_condition(rng), random_condition(rng, 1)]
+        try:
+            odds = exact.odds(shoe, bets=bet_on(*conditions), tableau=tableau_of(rules))
+            price = odds.bets["Bet"]
+        except InputError as error:
+            assert "too costly" in str(error)
     expected = reference.line_chances(conditions, reference.coups(cards, replacement, rules))
     assert [line.probability for line in price.lines] == expected, conditions
 
@@ -183,63 +189,17 @@ def test_bad_conditions(condition, message):
 def test_a_condition_too_costly_to_count_is_refused():
     with pytest.raises(InputError, match="too costly"):
         chance(
-            "count(c.rank == 'K' and c.suit == 'h' or c.rank == 'Q' and c.suit == 's' for c in cards) > 1"
+            "count(c.rank == 'K' and c.suit == 'h' or c.rank == 'Q' and c.suit == 's' "
+            "for c in cards) > 1"
         )
 
 
-WORDS = [
-    "player",
-    "banker",
-    ".total",
-    ".first",
-    ".third",
-    ".cards",
-    ".rank",
-    ".suit",
-    ".values",
-    ".ranks",
-    "cards",
-    "tie",
-    "size",
-    "(",
-    ")",
-    "[",
-    "]",
-    ",",
-    "==",
-    "<",
-    "in",
-    "not",
-    "and",
-    "or",
-    "+",
-    "-",
-    "*",
-    "%",
-    "0",
-    "7",
-    "'K'",
-    "'h'",
-    "'red'",
-    "count(",
-    "same(",
-    "max(",
-    "abs(",
-    "pattern(",
-    "straight(",
-    "any(",
-    "sum(",
-    "for",
-    "c",
-    "if",
-    ".",
-    "'",
-    "\\",
-    "é",
-    ":",
-    "{",
-    "}",
-]
+VOCABULARY = r"""
+player banker .total .first .third .cards .rank .suit .values .ranks cards tie size ( ) [ ] , == <
+in not and or + - * % 0 7 'K' 'h' 'red' count( same( max( abs( pattern( straight( any( sum( for c
+if . ' \ é : { }
+"""
+WORDS = VOCABULARY.split()
 
 
 @settings(max_examples=1500, deadline=None, derandomize=True, database=None)

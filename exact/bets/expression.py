@@ -102,7 +102,8 @@ class _Compiler:
             case ast.Lt() | ast.GtE():
                 holds = circuit.less(number(a), number(b))
             case ast.Gt() | ast.LtE():
-                holds = circuit.less(number(b), number(a))
+                lower = number(a)  # read first, so that an error is about the left side
+                holds = circuit.less(number(b), lower)
             case ast.In() | ast.NotIn():
                 if isinstance(b, Text) and a.kind in ("rank", "suit"):  # rank in 'JQK'
                     signs = b.text.replace("10", "T")

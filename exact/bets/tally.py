@@ -172,6 +172,18 @@ def _label_nodes(
     return [circuit.choice(*pair, 0) for pair in zip(holds, kept, strict=True)], tuple(digits)
 
 
+_cached_bytes = 0
+
+
+def _make_room(size: int) -> None:
+    """Tallies that read suits can be large, so the cache is bounded in bytes as well."""
+    global _cached_bytes
+    if _cached_bytes + size > MAX_LABEL_BYTES:
+        _tally.cache_clear()
+        _cached_bytes = 0
+    _cached_bytes += size
+
+
 @lru_cache(maxsize=128)
 def _tally(
     terms: tuple[Term, ...], tableau: Tableau, given: tuple[Term, ...], by_rank: bool
@@ -192,6 +204,7 @@ def _tally(
             "This is too costly to count: it reads too many combinations of ranks and suits. "
             "Read the suits of fewer cards, use values for ranks, or use fewer conditions."
         )
+    _make_room(sum(job.label_bytes for job in jobs))
     plain, suited = [], []
     for job in jobs:
         labels = job.labels()

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -74,7 +75,7 @@ def _duration(seconds: float) -> str:
 def progress_bar(wanted: bool = True) -> Iterator[OnProgress]:
     """A bar on a terminal, from the first report on. A forecast is printed anywhere."""
     with ExitStack() as stack:
-        bars = []
+        bars: list[tuple[Any, Any]] = []
 
         def report(progress: Progress) -> None:
             if progress.seconds is not None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` of `total` units. A job that can tell gives its expected `seconds` before it starts."""
+    """`done` of `total` units. A job may give its expected `seconds` before it starts."""
 
     done: int
     total: int | None

@@ -1,4 +1,4 @@
-"""Reports as JSON and CSV, for programs and spreadsheets. Both hold shares of 1, not percentages."""
+"""Reports as JSON and CSV. Both hold shares of 1, not percentages."""
 
 import csv
 import io

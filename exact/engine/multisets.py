@@ -29,7 +29,7 @@ def codes(kinds: int, size: int) -> Array:
 @cache
 def exponents(kinds: int, size: int) -> Array:
     """exponents[kind, multiset] is the number of cards of that kind in that multiset."""
-    return codes(kinds, size) // _digits(kinds)[:, None] % BASE
+    return np.asarray(codes(kinds, size) // _digits(kinds)[:, None] % BASE)
 
 
 @cache
@@ -41,7 +41,8 @@ def grown(kinds: int, size: int) -> Array:
 def joined(left: tuple[int, int], right: tuple[int, int]) -> Array:
     """The numbers of the multisets made of a left and a right part, each given as (kinds, size)."""
     whole = codes(left[0] + right[0], left[1] + right[1])
-    return np.searchsorted(whole, codes(*left)[:, None] + codes(*right) * BASE ** left[0])
+    parts: Array = codes(*left)[:, None] + codes(*right) * BASE ** left[0]
+    return np.searchsorted(whole, parts)
 
 
 def monomials(table: Array, size: int) -> Array:

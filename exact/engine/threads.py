@@ -28,7 +28,7 @@ def worker_count(workers: int | None) -> int:
 
 
 class _OneBlasThread:
-    """The limit is on the whole process, so the first caller in sets it and the last out lifts it."""
+    """The limit is on the whole process: the first caller in sets it, the last out lifts it."""
 
     def __init__(self) -> None:
         self._lock, self._callers, self._limit = threading.Lock(), 0, ExitStack()

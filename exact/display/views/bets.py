@@ -152,7 +152,7 @@ def catalogue(shown: Catalogue) -> Report:
     for key, each in shown.bets.items():
         known = shown.prices.get(key)
         tables = ", ".join(name for name, _ in each.pay_tables)
-        rows.append([key, pays_text(each), percent(known and known.house_edge), tables])
+        rows.append([key, pays_text(each), percent(known.house_edge if known else None), tables])
         bets[key] = bet_data(each) | (price_data(known) if known else {"house_edge": None})
     notes = ["'exact bets NAME' prints a bet's file; 'exact sheet NAME' prices it in full."]
     if len(shown.prices) < len(shown.bets):

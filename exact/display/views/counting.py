@@ -84,7 +84,8 @@ def count(shown: Count) -> Report:
         data | {"depths": list(map(_depth_data, shown.depths))},
         [
             "The cards left are a random subset of the shoe. That is not quite where real coups "
-            "start, since the cards dealt decide each coup's length. 'exact simulate' deals real shoes."
+            "start, since the cards dealt decide each coup's length. "
+            "'exact simulate' deals real shoes."
         ],
     )
 
