@@ -26,10 +26,19 @@ if TYPE_CHECKING:
     from exact.bets.bet import Bet
     from exact.common.errors import InputError
     from exact.common.numbers import Estimate
+    from exact.display.export import write_tables
     from exact.display.render import render
     from exact.game.coup import Coup, deal
     from exact.game.shoe import Shoe
     from exact.game.tableau import Tableau
+    from exact.published.tables import (
+        PublishedTable,
+        TableCheck,
+        TableList,
+        check_tables,
+        table,
+        tables,
+    )
 
 # Each name is loaded when first used, so that a command pays only for what it runs.
 _MODULES = {
@@ -50,6 +59,8 @@ _MODULES = {
     "analyses.counting.systems": "BestTags best_tags",
     "analyses.counting.depth": "Count count",
     "analyses.counting.simulate": "Simulation simulate",
+    "published.tables": "PublishedTable TableCheck TableList check_tables table tables",
+    "display.export": "write_tables",
     "display.render": "render",
 }
 
@@ -69,14 +80,18 @@ __all__ = [
     "InputError",
     "Odds",
     "Price",
+    "PublishedTable",
     "Sheet",
     "Shoe",
     "Simulation",
+    "TableCheck",
+    "TableList",
     "Tableau",
     "batch_edges",
     "batch_odds",
     "best_tags",
     "catalogue",
+    "check_tables",
     "chemin",
     "count",
     "deal",
@@ -89,6 +104,9 @@ __all__ = [
     "render",
     "sheet",
     "simulate",
+    "table",
+    "tables",
+    "write_tables",
 ]
 
 if not TYPE_CHECKING:

@@ -29,7 +29,7 @@ def choose_bets(
     if pays is not None:
         if len(chosen) != 1 or commission is not None or tie_pays is not None:
             raise InputError(
-                "--pays sets the pays of one bet. Name just one, with no --commission or --tie-pays."
+                "--pays sets the pays of one bet. Name one, with no --commission or --tie-pays."
             )
         return (chosen[0].with_pays(pays),)
     banker_pays = None if commission is None else 1 - parse_commission(commission)

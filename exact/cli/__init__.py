@@ -7,17 +7,17 @@ import sys
 
 import click
 
-from exact.cli import bets, counting, game
+from exact.cli import bets, counting, game, published
+from exact.cli.output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED
 from exact.common.errors import InputError, MissingExtraError, suggest
 from exact.common.version import VERSION
 
 JOBS = {
     "Odds of a coup": [game.odds, game.deal, game.tableau, game.chemin],
     "Price a bet": [bets.bets, bets.sheet, bets.grid, bets.formula],
+    "Check a published table": [published.tables],
     "Protect a game": [counting.count, counting.simulate, counting.foresight],
 }
-
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 
 class _ByJob(click.Group):

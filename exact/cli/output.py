@@ -15,6 +15,8 @@ from exact.common.errors import InputError, quote
 from exact.common.progress import OnProgress, Progress
 from exact.display.render import FORMATS, checked_digits, pieces
 
+DIFFERENCES, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # exit statuses
+
 
 def format_of(options: Options) -> str:
     suffix = Path(options["out"] or "").suffix.lower()

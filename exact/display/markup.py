@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
+from urllib.parse import quote
 
-from exact.display.report import Report, Table, cell_text, one_line
+from exact.display.report import Link, Report, Table, cell_text, one_line
 
 _STYLE = """
 body { font: 14px/1.4 system-ui, sans-serif; color: #1a1a1a; max-width: 60em; margin: 2em auto;
@@ -27,6 +28,8 @@ th { border-bottom: 1px solid; vertical-align: bottom; } tr { break-inside: avoi
 
 
 def markdown_text(text: str) -> str:
+    if isinstance(text, Link):
+        return f"[{markdown_text(str(text))}]({quote(text)})"
     text = re.sub(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
@@ -55,7 +58,10 @@ def to_markdown(report: Report, digits: int | None) -> str:
 
 def _element(tag: str, text: str, style: str = "") -> str:
     attribute = f' class="{style}"' if style else ""
-    return f"<{tag}{attribute}>{escape(one_line(text))}</{tag}>"
+    inner = escape(one_line(text))
+    if isinstance(text, Link):
+        inner = f'<a href="{quote(text)}">{inner}</a>'
+    return f"<{tag}{attribute}>{inner}</{tag}>"
 
 
 def html_row(tag: str, texts: Iterable[str], numeric: Iterable[bool]) -> str:

@@ -48,7 +48,9 @@ def checked_digits(digits: int | None) -> int | None:
     return None if digits is None else whole(digits, "The number of digits", 0, MAX_DIGITS)
 
 
-def written(report: Report, format: str, digits: int | None, width: int, color: bool) -> str:
+def written(
+    report: Report, format: str, digits: int | None, width: int = 80, color: bool = False
+) -> str:
     if format == "table":
         from exact.display.terminal import to_terminal
 

@@ -36,7 +36,7 @@ class Figure:
             text = f"{int(value):,}"
         else:
             text = decimal_text(value * scale, places) + unit
-        return text + self.mark
+        return self.mark + text
 
 
 def _estimate_text(estimate: Estimate, scale: int, unit: str, places: int, free: bool) -> str:
@@ -46,6 +46,10 @@ def _estimate_text(estimate: Estimate, scale: int, unit: str, places: int, free:
         return "~" + decimal_text(value, max(0, min(places, sure - 1) if error else places)) + unit
     places = max(0, sure + 1) if free else places
     return f"{decimal_text(value, places)}{unit} ± {decimal_text(Fraction(error), places)}{unit}"
+
+
+class Link(str):
+    """The name of a file beside the one being written."""
 
 
 Cell = str | int | Figure | None
@@ -75,6 +79,8 @@ def one_line(text: str) -> str:
 def cell_text(cell: Cell, digits: int | None) -> str:
     if isinstance(cell, Figure):
         return cell.text(digits)
+    if isinstance(cell, Link):
+        return Link(one_line(cell))
     return "-" if cell is None else one_line(str(cell))
 
 

@@ -1,0 +1,55 @@
+"""The command for published tables."""
+
+from typing import Any
+
+import click
+
+import exact
+from exact.cli.options import FORMAT, TABLEAU, examples, flag, option, pick, refuse
+from exact.cli.output import DIFFERENCES, check, progress_bar, show
+from exact.common.errors import InputError, listed
+
+
+@click.command(
+    epilog=examples(
+        "tables dragon-bonus --decks 6",
+        "tables --check",
+        "tables my-table.toml --check",
+        "tables --out tables --format html",
+    )
+)
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@flag("--check", "Compare every printed figure; exit with 1 if a difference is unexplained.")
+@option("--out", "DIR", "Write each table to this folder, with an index.")
+@option("--decks", "N", "Make the tables for this many decks, or inf.")
+@TABLEAU
+@FORMAT
+def tables(names: tuple[str, ...], **options: Any) -> None:
+    """List, regenerate or check the published tables.
+
+    NAME is one from the list, or a TOML file of your own.
+    """
+    folder, options["out"] = options["out"], None
+    check(options)
+    how = pick(options, "decks", "tableau")
+    if not options["check"] and folder is None:
+        if names[1:]:
+            raise InputError(
+                "Several tables need --check or --out DIR. Add one, or name one table."
+            )
+        if not names:
+            refuse(options, "decks tableau", "has no effect on the list. Name a table.")
+        show(exact.table(names[0], **how) if names else exact.tables(), options)
+        return
+    if options["check"]:
+        refuse(options, "decks", "changes what was printed, so it cannot go with --check.")
+    with progress_bar() as progress:
+        result = exact.check_tables(names or None, **how, progress=progress)
+    if options["check"] and not result.figures:
+        raise InputError(f"{listed(names)} has no printed figure. Add them under [part.printed].")
+    if folder is not None:
+        paths = exact.write_tables(result, folder, **pick(options, "format", "digits"))
+        click.echo(f"Wrote {len(paths)} files. Start with {paths[-1]}", err=True)
+    if options["check"]:
+        show(result, options)
+        click.get_current_context().exit(DIFFERENCES if result.unexplained else 0)

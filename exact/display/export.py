@@ -1,0 +1,35 @@
+"""Writing tables to a folder, with an index."""
+
+from pathlib import Path
+
+from exact.common.errors import InputError, quote, suggest
+from exact.common.toml_file import FilePath
+from exact.display.output import whole_file
+from exact.display.render import FORMATS, checked_digits, render, written
+from exact.display.views.published import check
+from exact.published.tables import TableCheck
+
+
+def write_tables(
+    tables: TableCheck, folder: FilePath, format: str = "table", *, digits: int | None = None
+) -> list[Path]:
+    """Write each table of a `check_tables` result to its own file, then an index of them."""
+    if not isinstance(tables, TableCheck):
+        raise InputError(f"{quote(tables)} holds no tables. Pass what check_tables() returns.")
+    if format not in FORMATS:
+        raise InputError(f"The format {quote(format)} is unknown. {suggest(str(format), FORMATS)}")
+    if "index" in map(str.lower, tables.tables):
+        raise InputError("A table named 'index' would overwrite the index. Rename its file.")
+    texts = {name: render(table, format, digits=digits) for name, table in tables.tables.items()}
+    texts["index"] = written(check(tables, FORMATS[format]), format, checked_digits(digits))
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot make the folder {quote(str(folder), 200)}: {error.strerror}. Choose another."
+        ) from None
+    paths = [Path(folder, name + FORMATS[format]) for name in texts]
+    for path, text in zip(paths, texts.values(), strict=True):
+        with whole_file(path) as file:
+            file.write(text.encode(errors="replace"))
+    return paths

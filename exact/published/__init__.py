@@ -1,0 +1,1 @@
+"""Published tables as data files: what to compute, and what was printed."""
