@@ -27,7 +27,12 @@ if TYPE_CHECKING:
     from exact.common.errors import InputError
     from exact.common.numbers import Estimate
     from exact.display.export import write_tables
+    from exact.display.plots import plot
     from exact.display.render import render
+    from exact.files.batch import Batch, batch
+    from exact.files.logs import HandLog, read_log
+    from exact.files.shoes import ShoeFile, read_shoes
+    from exact.files.track import Track, track
     from exact.game.coup import Coup, deal
     from exact.game.shoe import Shoe
     from exact.game.tableau import Tableau
@@ -61,10 +66,16 @@ _MODULES = {
     "analyses.counting.simulate": "Simulation simulate",
     "published.tables": "PublishedTable TableCheck TableList check_tables table tables",
     "display.export": "write_tables",
+    "files.shoes": "ShoeFile read_shoes",
+    "files.logs": "HandLog read_log",
+    "files.batch": "Batch batch",
+    "files.track": "Track track",
+    "display.plots": "plot",
     "display.render": "render",
 }
 
 __all__ = [
+    "Batch",
     "BatchEdges",
     "BatchOdds",
     "BestTags",
@@ -77,16 +88,20 @@ __all__ = [
     "Foresight",
     "Formula",
     "Grid",
+    "HandLog",
     "InputError",
     "Odds",
     "Price",
     "PublishedTable",
     "Sheet",
     "Shoe",
+    "ShoeFile",
     "Simulation",
     "TableCheck",
     "TableList",
     "Tableau",
+    "Track",
+    "batch",
     "batch_edges",
     "batch_odds",
     "best_tags",
@@ -100,12 +115,16 @@ __all__ = [
     "grid",
     "house_edge",
     "odds",
+    "plot",
     "polynomial",
+    "read_log",
+    "read_shoes",
     "render",
     "sheet",
     "simulate",
     "table",
     "tables",
+    "track",
     "write_tables",
 ]
 

@@ -160,6 +160,21 @@ def _return_forms(bet: Bet, tableau: Tableau) -> tuple[Forms, list[int]]:
     return Forms(lines.polynomial.kinds, lines.polynomial.degree, coefficients), list(groups)
 
 
+@lru_cache(maxsize=32)
+def _line_forms(bet: Bet, tableau: Tableau) -> Forms:
+    lines = face_tally(bet, tableau)
+    coefficients = np.array([lines.coefficients({(at,): 1}) for at in range(len(bet.lines))])
+    return Forms(lines.polynomial.kinds, lines.polynomial.degree, coefficients)
+
+
+def batch_lines(bet: Bet, counts: Array, replacement: bool, tableau: Tableau) -> Array:
+    """[payoff, shoe]: the deals of the cards that the bet reads, in shoes of six cards or more."""
+    forms, array = _line_forms(bet, tableau), counts_by(counts, face_tally(bet, tableau).faces, bet)
+    total = all_ways(_sizes(array), forms.degree, replacement)
+    lines = evaluate(forms, array, replacement).astype(total.dtype)
+    return np.vstack([lines, total - lines.sum(axis=0)])
+
+
 def batch_edges(
     bet: BetLike,
     counts: ArrayLike,

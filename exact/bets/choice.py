@@ -7,6 +7,7 @@ from dataclasses import replace
 from exact.bets.bet import Bet, BetLike, Pays, as_bet
 from exact.bets.pays import parse_commission
 from exact.common.errors import InputError, quote
+from exact.common.names import unique
 from exact.common.numbers import Number
 
 MAIN_BETS = ("banker", "player", "tie")
@@ -44,11 +45,7 @@ def choose_bets(
                     "Choose it too, or use --pays for another bet."
                 )
             chosen = [bet.with_pays([pay]) if bet.key == key else bet for bet in chosen]
-    keyed: dict[str, Bet] = {}
-    for bet in chosen:
-        key, copy = bet.key, 1
-        while key in keyed:
-            copy += 1
-            key = f"{bet.key} ({copy})"
-        keyed[key] = bet if copy == 1 else replace(bet, key=key)
-    return tuple(keyed.values())
+    keys = unique(bet.key for bet in chosen)
+    return tuple(
+        x if x.key == key else replace(x, key=key) for x, key in zip(chosen, keys, strict=True)
+    )

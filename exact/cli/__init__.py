@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from exact.cli import bets, counting, game, published
+from exact.cli import bets, counting, files, game, published
 from exact.cli.output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED
 from exact.common.errors import InputError, MissingExtraError, suggest
 from exact.common.version import VERSION
@@ -15,6 +15,7 @@ from exact.common.version import VERSION
 JOBS = {
     "Odds of a coup": [game.odds, game.deal, game.tableau, game.chemin],
     "Price a bet": [bets.bets, bets.sheet, bets.grid, bets.formula],
+    "Read your files": [files.batch, files.track],
     "Check a published table": [published.tables],
     "Protect a game": [counting.count, counting.simulate, counting.foresight],
 }

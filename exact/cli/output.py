@@ -41,17 +41,15 @@ def check(options: Options) -> None:
         picture_format(options["plot"])
 
 
-def write(texts: Iterable[str], out: str | None, encoding: str = "utf-8") -> None:
+def write(texts: Iterable[str], out: str | None) -> None:
     if out in (None, "-"):
         sys.stdout.writelines(texts)
         sys.stdout.flush()
         return
-    import codecs
-
     from exact.display.output import whole_file
 
     with whole_file(out or "") as file:
-        file.writelines(codecs.iterencode(iter(texts), encoding, "replace"))
+        file.writelines(text.encode(errors="replace") for text in texts)
 
 
 def screen(options: Options) -> tuple[int, bool]:

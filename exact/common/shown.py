@@ -21,7 +21,7 @@ class Shown:
         return Shown._render(part, format) + (more.format(hidden) if hidden else "")
 
     def __str__(self) -> str:
-        return self._shown("table", "{:,} more rows are not shown.").rstrip("\n")
+        return self._shown("preview", "{:,} more rows are not shown.").rstrip("\n")
 
     def _repr_html_(self) -> str:
         return self._shown("notebook", "<p>{:,} more rows are not shown.</p>")

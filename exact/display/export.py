@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from exact.common.errors import InputError, quote, suggest
+from exact.common.errors import InputError, quote
 from exact.common.toml_file import FilePath
 from exact.display.output import whole_file
-from exact.display.render import FORMATS, checked_digits, render, written
+from exact.display.render import FORMATS, checked_digits, checked_format, render, written
 from exact.display.views.published import check
 from exact.published.tables import TableCheck
 
@@ -16,8 +16,7 @@ def write_tables(
     """Write each table of a `check_tables` result to its own file, then an index of them."""
     if not isinstance(tables, TableCheck):
         raise InputError(f"{quote(tables)} holds no tables. Pass what check_tables() returns.")
-    if format not in FORMATS:
-        raise InputError(f"The format {quote(format)} is unknown. {suggest(str(format), FORMATS)}")
+    checked_format(format)
     if "index" in map(str.lower, tables.tables):
         raise InputError("A table named 'index' would overwrite the index. Rename its file.")
     texts = {name: render(table, format, digits=digits) for name, table in tables.tables.items()}

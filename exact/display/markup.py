@@ -56,7 +56,7 @@ def to_markdown(report: Report, digits: int | None) -> str:
     return "\n".join(filter(None, blocks))
 
 
-def _element(tag: str, text: str, style: str = "") -> str:
+def element(tag: str, text: str, style: str = "") -> str:
     attribute = f' class="{style}"' if style else ""
     inner = escape(one_line(text))
     if isinstance(text, Link):
@@ -66,7 +66,7 @@ def _element(tag: str, text: str, style: str = "") -> str:
 
 def html_row(tag: str, texts: Iterable[str], numeric: Iterable[bool]) -> str:
     cells = (
-        _element(tag, text, ("number" + " long" * (len(text) > 60)) * is_number)
+        element(tag, text, ("number" + " long" * (len(text) > 60)) * is_number)
         for text, is_number in zip(texts, numeric, strict=True)
     )
     return f"<tr>{''.join(cells)}</tr>\n"
@@ -78,41 +78,38 @@ def _html_table(table: Table, digits: int | None, heading: str) -> str:
         html_row("td", (cell_text(cell, digits) for cell in row), numeric) for row in table.rows
     )
     return (
-        f"<section>{_element(heading, table.title) * bool(table.title)}\n"
+        f"<section>{element(heading, table.title) * bool(table.title)}\n"
         f"<table>\n<thead>{html_row('th', table.columns, numeric)}</thead>\n"
         f"<tbody>\n{''.join(rows)}</tbody></table>\n"
-        f"{_element('p', table.note, 'note') * bool(table.note)}</section>\n"
+        f"{element('p', table.note, 'note') * bool(table.note)}</section>\n"
     )
 
 
-def html_body(report: Report, digits: int | None, headings: tuple[str, str] = ("h1", "h2")) -> str:
-    facts = "".join(_element("dt", k) + _element("dd", v) for k, v in report.facts.items())
+def html_body(report: Report, digits: int | None, notebook: bool = False) -> str:
+    headings = ("h4", "h5") if notebook else ("h1", "h2")
+    facts = "".join(element("dt", k) + element("dd", v) for k, v in report.facts.items())
     return "".join(
         [
-            f"{_element(headings[0], report.title)}\n<dl>{facts}</dl>\n",
-            *(_element("p", f"Warning: {text}", "warning") + "\n" for text in report.warnings),
+            f"{element(headings[0], report.title)}\n<dl>{facts}</dl>\n",
+            *(element("p", f"Warning: {text}", "warning") + "\n" for text in report.warnings),
             *(_html_table(table, digits, headings[1]) for table in report.tables),
-            *(_element("p", note, "note") + "\n" for note in report.footnotes()),
+            *(element("p", note, "note") + "\n" for note in report.footnotes()),
         ]
     )
 
 
-def html_page(title: str) -> tuple[str, str]:
-    """What goes before and after the body of a page that needs no other file."""
+def html_frame(title: str, notebook: bool) -> tuple[str, str]:
+    """What goes before and after the body: in a notebook, or on a page that needs no other file."""
+    if notebook:  # the class keeps Jupyter from reading a pair of dollar signs as mathematics
+        return '<div class="tex2jax_ignore mathjax_ignore">\n', "</div>"
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"{_element('title', title)}\n<style>{_STYLE}</style>\n</head>\n<body>\n",
+        f"{element('title', title)}\n<style>{_STYLE}</style>\n</head>\n<body>\n",
         "</body>\n</html>\n",
     )
 
 
-def to_html(report: Report, digits: int | None) -> str:
-    before, after = html_page(report.title)
-    return before + html_body(report, digits) + after
-
-
-def to_notebook(report: Report, digits: int | None) -> str:
-    # The class keeps Jupyter from reading a pair of dollar signs as mathematics.
-    body = html_body(report, digits, ("h4", "h5"))
-    return f'<div class="tex2jax_ignore mathjax_ignore">\n{body}</div>'
+def to_html(report: Report, digits: int | None, notebook: bool = False) -> str:
+    before, after = html_frame(report.title, notebook)
+    return before + html_body(report, digits, notebook) + after

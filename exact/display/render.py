@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from importlib import import_module
+from typing import Any
 
 from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import MAX_DIGITS, whole
@@ -30,28 +31,31 @@ _VIEWS = {
     "TableList": "published.table_list",
     "PublishedTable": "published.table",
     "TableCheck": "published.check",
-    "Batch": "rows.preview",
-    "Track": "rows.preview",
 }
+_STREAMS = ("Batch", "Track")
 
 
-def report_of(result: object) -> Report:
-    kinds = [kind for kind in type(result).__mro__ if kind.__module__.startswith("exact.")]
-    if not kinds or kinds[0].__name__ not in _VIEWS:
-        raise InputError(f"{quote(result)} is not a result. Pass one such as exact.odds() returns.")
-    module, function = _VIEWS[kinds[0].__name__].split(".")
-    report: Report = getattr(import_module(f"exact.display.views.{module}"), function)(result)
-    return report
+def _kind(result: object) -> str:
+    for kind in type(result).__mro__:
+        if kind.__module__.startswith("exact.") and kind.__name__ in (*_VIEWS, *_STREAMS):
+            return kind.__name__
+    raise InputError(f"{quote(result)} is not a result. Pass one such as exact.odds() returns.")
 
 
 def checked_digits(digits: int | None) -> int | None:
     return None if digits is None else whole(digits, "The number of digits", 0, MAX_DIGITS)
 
 
+def checked_format(format: str, also: tuple[str, ...] = ()) -> str:
+    if format not in (*FORMATS, *also):
+        raise InputError(f"The format {quote(format)} is unknown. {suggest(str(format), FORMATS)}")
+    return format
+
+
 def written(
     report: Report, format: str, digits: int | None, width: int = 80, color: bool = False
 ) -> str:
-    if format == "table":
+    if format in ("table", "preview"):
         from exact.display.terminal import to_terminal
 
         return to_terminal(report, digits, width, color)
@@ -59,28 +63,33 @@ def written(
         from exact.display.data import to_csv, to_json
 
         return (to_json if format == "json" else to_csv)(report, digits)
-    from exact.display.markup import to_html, to_markdown, to_notebook
+    from exact.display.markup import to_html, to_markdown
 
-    writers = {"markdown": to_markdown, "html": to_html, "notebook": to_notebook}
-    if format not in writers:
-        raise InputError(f"The format {quote(format)} is unknown. {suggest(str(format), FORMATS)}")
-    return writers[format](report, digits)
+    if format == "markdown":
+        return to_markdown(report, digits)
+    return to_html(report, digits, notebook=format == "notebook")
 
 
 def pieces(
-    result: object, format: str, digits: int | None = None, width: int = 80, color: bool = False
+    result: Any, format: str, digits: int | None = None, width: int = 80, color: bool = False
 ) -> Iterator[str]:
-    """A result's text. That of a file's rows comes a piece at a time, as they are read."""
-    digits = checked_digits(digits)
-    if _VIEWS.get(type(result).__name__) == "rows.preview" and format in FORMATS:
-        from exact.display.stream import streamed
+    """A result's text. That of a file's rows comes a piece at a time, as they are read.
 
-        return streamed(result, format, digits)  # type: ignore[arg-type]
-    if format == "latex" and type(result).__name__ == "Formula":
+    Results show themselves in two more formats: "preview" for `print`, and "notebook".
+    """
+    kind, digits = _kind(result), checked_digits(digits)
+    if format == "latex" and kind == "Formula":
         from exact.display.views.analyses import latex
 
-        return iter([latex(result)])  # type: ignore[arg-type]
-    return iter([written(report_of(result), format, digits, width, color)])
+        return iter([latex(result)])
+    checked_format(format, ("preview", "notebook"))
+    if kind in _STREAMS:
+        from exact.display.stream import streamed
+
+        return streamed(result, format, digits, width, color)
+    module, function = _VIEWS[kind].split(".")
+    report = getattr(import_module(f"exact.display.views.{module}"), function)(result)
+    return iter([written(report, format, digits, width, color)])
 
 
 def render(result: object, format: str = "table", *, digits: int | None = None) -> str:

@@ -59,16 +59,17 @@ class Coup(Shown):
         return winner_of(self.player.total, self.banker.total)
 
 
-def _banker_rule(total: int, player_third: int | None, tableau: Tableau) -> tuple[str, str]:
-    """Banker's situation, and the rule for it."""
+def player_rule(tableau: Tableau) -> str:
+    return f"Player draws on {spans(tableau.player_draws_on)}"
+
+
+def banker_rule(total: int, player_third: int | None, tableau: Tableau) -> str:
+    """The part of the tableau that decides Banker's move, in words."""
     if player_third is None:
-        draws_on = spans(tableau.banker_draws_when_player_stands)
-        return f"on {total} after Player stands", f"Banker then draws on {draws_on}"
+        return f"Banker then draws on {spans(tableau.banker_draws_when_player_stands)}"
     against = tableau.banker_draws_against[total]
-    rule = {0: "never draws", 10: "always draws"}.get(
-        len(against), f"draws against {spans(against)}"
-    )
-    return f"on {total} against a third card worth {player_third}", f"on {total} Banker {rule}"
+    plain = {0: "never draws", 10: "always draws"}
+    return f"on {total} Banker {plain.get(len(against), f'draws against {spans(against)}')}"
 
 
 def deal(cards: Cards, *, tableau: TableauLike = None) -> Coup:
@@ -107,8 +108,9 @@ def deal(cards: Cards, *, tableau: TableauLike = None) -> Coup:
         steps.append(f"{' and '.join(naturals)}, so neither side draws.")
     else:
         player, banker = hands["Player"].total, hands["Banker"].total
-        rule = f"Player draws on {spans(rules.player_draws_on)}"
-        card = act("Player", rules.player_draws(player), f"on {player}", rule)
+        card = act("Player", rules.player_draws(player), f"on {player}", player_rule(rules))
         third = None if card is None else card.value
-        act("Banker", rules.banker_draws(banker, third), *_banker_rule(banker, third, rules))
+        seen = "after Player stands" if third is None else f"against a third card worth {third}"
+        rule = banker_rule(banker, third, rules)
+        act("Banker", rules.banker_draws(banker, third), f"on {banker} {seen}", rule)
     return Coup(hands["Player"], hands["Banker"], tuple(steps), tuple(rest))

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from exact.common.errors import InputError, located, quote, suggest
@@ -41,7 +41,10 @@ class Cell:
 
 @dataclass(frozen=True)
 class Part:
-    """One grid. `rows` and `columns` name what varies. `shoe` is None if that varies."""
+    """One grid. `rows` and `columns` name what varies.
+
+    `shoe` is the shoe before any row or column removes cards, or None if they change it otherwise.
+    """
 
     title: str
     shoe: Shoe | None
@@ -130,7 +133,7 @@ def _cells(part: PartLayout, tableau: TableauLike) -> Iterator[tuple[Cell, Shoe,
         printed = part.printed.get(place)
         verdict, why = judged(printed, part.records.get(place), value) if printed else (None, "")
         cell = Cell(*place, request.needs("show"), value, printed, verdict, why)
-        yield cell, request.chosen_shoe(), rules
+        yield cell, replace(request, remove=part.shared.remove).chosen_shoe(), rules
 
 
 def _table(layout: Layout, tableau: TableauLike) -> PublishedTable:

@@ -43,7 +43,7 @@ def _figure(cell: Cell, like: Iterable[Cell], more_places: int = 0, mark: str = 
 
 
 def _part_title(part: Part) -> str:
-    shoe = str(part.shoe or "").split(", known by")[0]
+    shoe = str(part.shoe or "")
     across = part.columns and f"across: {part.columns}"
     return "; ".join(filter(None, [part.title, shoe, across]))
 

@@ -1,0 +1,98 @@
+"""What is shown for the rows of a file, and before and after them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from exact.analyses.odds import Odds
+from exact.bets.choice import MAIN_BETS
+from exact.common.numbers import ratio_text
+from exact.display.report import Report, one_line
+from exact.display.views import inputs
+from exact.display.views.odds import odds_data, pays_text
+from exact.files.streams import Chunk, Stream
+from exact.files.track import Track, TrackChunk
+from exact.game.coup import WINNERS
+
+Column = tuple[tuple[str, str], bool, list[str]]  # two lines of heading; is it numeric; its cells
+
+NOTE = "All figures are exact; decimals are rounded once. * marks a bet that favours the bettor."
+
+
+def opening(stream: Stream) -> Report:
+    game = stream._game
+    facts = {"File": stream._name, "Read as": stream.layout}
+    if isinstance(stream, Track):
+        facts |= inputs.facts(stream.shoe, game.tableau)
+        facts |= {"Later shoes": str(stream._fresh)} if stream._fresh != stream.shoe else {}
+        title, shoe = "Odds before each coup", stream.shoe
+    else:
+        facts |= inputs.facts(None, game.tableau)
+        facts |= {"Dealing": "with replacement"} if game.replacement else {}
+        title, shoe = "Odds of each shoe", None
+    facts["Pays"] = "; ".join(f"{bet.key} {pays_text(bet)}" for bet in game.bets)
+    return Report(title, facts, [], {"layout": stream.layout} | inputs.data(shoe, game.tableau))
+
+
+def columns(stream: Stream, chunk: Chunk, digits: int | None) -> list[Column]:
+    found: list[Column] = []
+    if isinstance(chunk, TrackChunk):
+        faulty = {problem.coup for problem in chunk.problems}
+        numbers = [f"{'! ' * (n in faulty)}{n}" for n in chunk.labels["coup"]]
+        if isinstance(stream, Track) and stream._log._roles.get("shoe"):
+            found.append((("", "Shoe"), False, [one_line(x.shoe) for x in chunk.coups] or [""]))
+        found.append((("", "Coup"), True, numbers if chunk.coups else ["next"]))
+    else:
+        found.append((("", "Line"), True, list(map(str, chunk.labels["line"]))))
+        for name, cells in chunk.carried.items():
+            found.append((("", one_line(name)), False, list(map(one_line, cells))))
+    found.append((("Cards", "left"), True, list(map(str, chunk.priced.cards))))
+    headings = [(side.title(), "chance") for side in WINNERS]
+    for bet in stream._game.bets:
+        headings.append((bet.name if bet.key in MAIN_BETS else one_line(bet.key), "edge"))
+    places = 4 if digits is None else digits
+    for heading, ratios in zip(headings, chunk.priced.ratios(), strict=True):
+        cells = [
+            f"{'* ' * (n < 0)}{ratio_text(100 * n, d, places)}%" if d else "-"
+            for n, d in zip(*ratios, strict=True)
+        ]
+        found.append((heading, True, cells))
+    return found
+
+
+def problem_lines(chunk: Chunk) -> Iterator[str]:
+    for problem in chunk.problems:
+        row = problem.coup - chunk.labels["coup"][0]
+        hands = [chunk.notes[f"{side}_cards"][row] for side in ("player", "banker")]
+        cards = f", Player {hands[0] or '-'}, Banker {hands[1] or '-'}" * any(hands)
+        yield one_line(f"Coup {problem.coup}, line {problem.line}{cards}: {problem.message}")
+
+
+def _coups(count: int) -> str:
+    return f"{count:,} coup{'s' * (count != 1)}"
+
+
+def summary_lines(track: Track) -> list[str]:
+    """A verdict, then the causes."""
+    summary = track._summary
+    if not summary.faulty:
+        return [f"No problems in {_coups(summary.coups)}."]
+    causes = (f"{cause}: {_coups(count)}" for cause, count in summary.causes.items())
+    return [f"Problems in {summary.faulty:,} of {_coups(summary.coups)}, by cause:", *causes]
+
+
+def optional_odds_data(odds: Odds | None) -> dict[str, Any]:
+    nothing = ("shoe", "probability", "without_ties", "combinations", "bets")
+    return dict.fromkeys(nothing) if odds is None else odds_data(odds)
+
+
+def rows_data(chunk: Chunk) -> Iterator[dict[str, Any]]:
+    if isinstance(chunk, TrackChunk) and not chunk.coups:
+        return
+    hands = {name: cells for name, cells in chunk.notes.items() if name.endswith("_cards")}
+    for row in range(len(chunk)):
+        yield (
+            {name: cells[row] for name, cells in chunk.labels.items()}
+            | {name: cells[row].split() for name, cells in hands.items()}
+            | {"carried": chunk.carried_by(row)}
+            | optional_odds_data(chunk.priced.odds(row))
+        )
