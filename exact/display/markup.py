@@ -42,6 +42,11 @@ def markdown_head(columns: Sequence[str], numeric: Iterable[bool]) -> str:
     return markdown_row(columns) + f"|{'|'.join('--:' if n else '---' for n in numeric)}|\n"
 
 
+def markdown_table(table: Table, digits: int | None) -> str:
+    head = markdown_head(table.columns, map(table.numeric, range(len(table.columns))))
+    return head + "".join(markdown_row(cell_text(x, digits) for x in row) for row in table.rows)
+
+
 def to_markdown(report: Report, digits: int | None) -> str:
     blocks = [f"# {markdown_text(report.title)}\n"]
     facts = (f"- **{markdown_text(k)}:** {markdown_text(v)}\n" for k, v in report.facts.items())
@@ -49,9 +54,8 @@ def to_markdown(report: Report, digits: int | None) -> str:
     blocks += [f"**Warning:** {markdown_text(warning)}\n" for warning in report.warnings]
     for table in report.tables:
         blocks += [f"## {markdown_text(table.title)}\n" * bool(table.title)]
-        head = markdown_head(table.columns, map(table.numeric, range(len(table.columns))))
-        rows = (markdown_row(cell_text(cell, digits) for cell in row) for row in table.rows)
-        blocks += [head + "".join(rows), f"{markdown_text(table.note)}\n" * bool(table.note)]
+        blocks += [markdown_table(table, digits)]
+        blocks += [f"{markdown_text(table.note)}\n" * bool(table.note)]
     blocks += [f"{markdown_text(note)}\n" for note in report.footnotes()]
     return "\n".join(filter(None, blocks))
 

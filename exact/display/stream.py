@@ -1,11 +1,11 @@
 """Writing the rows of a file as they are computed, so that memory does not grow with the file.
 
-Nothing is written before the first chunk is ready, so a short file that is refused prints nothing.
+Nothing is written before two chunks are ready, so a short file that is refused prints nothing.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from itertools import chain
+from itertools import chain, islice
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
@@ -215,7 +215,7 @@ def streamed(
 ) -> Iterator[str]:
     """The formats "preview" and "notebook" show only the first rows."""
     chunks = stream._chunks()
-    chunks = chain([next(chunks)], chunks)
+    chunks = chain(list(islice(chunks, 2)), chunks)
     if format == "csv":
         return _csv(chunks, digits)
     if format == "json":

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from exact.common.errors import InputError, quote, suggest
 from exact.common.names import unique
@@ -22,6 +23,18 @@ def plain(cell: str) -> str:
     """A cell without what spreadsheets and keyboards add to it, in lower case."""
     cell = unicodedata.normalize("NFKC", cell).replace("\u200b", "").strip().lower()
     return re.sub(r"""^="(.*)"$|^'([^']*)'?$""", r"\1\2", cell).strip()
+
+
+def label(cell: str) -> str:
+    """The same, for a cell that names something, which a program may have saved as a float.
+
+    >>> label("3.0"), label("1.0E+01"), label("3.4")
+    ('3', '10', '3.4')
+    """
+    text = plain(cell)
+    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?(e[+-]?0{0,2}[0-9])?", text) and not text.isdigit():
+        return str(int(number)) if (number := Fraction(text)).denominator == 1 else text
+    return text
 
 
 def squashed(name: str) -> str:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from exact.common.errors import InputError, listed, quote
-from exact.files.columns import plain
+from exact.files.columns import label, plain
 from exact.game.cards import KINDS, MAX_COUNT, Card, find_card, labelled_detail
 
 NUMBERED_PICTURES = {"11": "j", "12": "q", "13": "k"}
@@ -52,7 +52,6 @@ def read_count(cell: str, commas_separate: bool = False) -> int:
 def _card(name: str) -> Card | None:
     if _ALL_TENS.fullmatch(name):
         return Card(0)
-    name = name.removesuffix(".0")
     return find_card(NUMBERED_PICTURES.get(name, "a" if name in ("one", "ones") else name))
 
 
@@ -64,12 +63,12 @@ def _affixed_card(name: str) -> Card | None:
 
 
 def heading_card(cell: str) -> Card | None:
-    return _affixed_card(plain(cell))
+    return _affixed_card(label(cell))
 
 
 def header_cards(cells: Sequence[str]) -> dict[int, Card]:
     """The kind of card that each column counts, for the columns that name one."""
-    names = list(map(plain, cells))
+    names = list(map(label, cells))
     suits = {card.suit for card in map(_card, names) if card and card.suit}
     read = _card if len(suits) > 2 else _affixed_card  # with no other suits, 2s is a plural
     cards = {place: card for place, name in enumerate(names) if (card := read(name))}

@@ -85,8 +85,8 @@ def _named_roles(body: Body, asked: Roles) -> Roles:
         """The column with the first of these names that there is."""
         columns = next((found[name] for name in names if found[name]), [])
         if columns[1:] and role not in asked:
-            names = listed((quote(body.name(place)) for place in columns[:9]), "or")
-            raise InputError(f"{ROLES[role]} could be in {names}. Choose with --column {role}=...")
+            which = listed((quote(body.name(place)) for place in columns[:9]), "or")
+            raise InputError(f"{ROLES[role]} could be in {which}. Choose with --column {role}=...")
         return columns
 
     roles = {"result": one("result", "result"), "shoe": one("shoe", "shoe")}
@@ -113,7 +113,9 @@ def _has_cards(roles: Roles) -> bool:
 def _is_header(cells: list[str]) -> bool:
     roles = [role for role in map(heading_role, cells) if role]
     is_coup = sum(len(read_cards(cell) or ()) for cell in cells) >= 4  # c2 is also a club
-    return bool(roles) and (not is_coup or {"card 1", "card 2", "card 3"} <= set(roles))
+    return len(roles) > sum(map(str.isdecimal, cells)) and (
+        not is_coup or {"card 1", "card 2", "card 3"} <= set(roles)
+    )
 
 
 def _first_coup(file: RowFile) -> int | None:
@@ -175,7 +177,8 @@ def log_layout(file: RowFile, columns: Columns | None) -> LogLayout:
             roles = _named_roles(body, chosen)
         if _has_cards(roles):
             return LogLayout(body, roles)
-    if len(file.head) == 1 and headers and not read_winner(file.head[0][1][0]):
+    last = [cell for cell in file.head[-1][1] if len(cell) > 1]  # P and B would be results
+    if len(file.head) - 1 in headers and len(set(last)) == len(last) > 1:
         raise InputError(f"{file.name} has a header but no coups. Add a row for each coup.")
     has_cards = asked.get("cards") or (asked.get("player") and asked.get("banker"))
     headed = any(len(set(map(heading_role, file.head[at][1])) - {None}) > 1 for at in headers)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from exact.common.errors import InputError
-from exact.files.columns import plain, squashed
+from exact.files.columns import label, plain, squashed
 from exact.files.counts import NUMBERED_PICTURES
 from exact.game.cards import Card, counted_cards, find_card
 from exact.game.coup import Winner
@@ -73,7 +73,7 @@ def read_winner(cell: str) -> Winner | None:
 
 @lru_cache(maxsize=1024)
 def read_total(cell: str) -> int | None:
-    match = re.fullmatch(r"([0-9]{1,2})(?:[.,]0+|[点點])?", plain(cell))
+    match = re.fullmatch(r"([0-9]{1,2})(?:[.,]0+|[点點])?", label(cell))
     return int(match[1]) if match else None
 
 
@@ -84,7 +84,7 @@ def is_blank(cell: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _token_cards(token: str, no_card: str | None) -> tuple[Card, ...] | None:
-    name = re.sub(r"\.0+$", "", plain(token).strip("'\"‘’“”"))
+    name = label(token.strip("'\"‘’“”"))
     if name in NO_CARD or name == no_card:
         return ()
     name = re.sub(r"(?<![0-9])1[123](?![0-9])", lambda match: NUMBERED_PICTURES[match[0]], name)
@@ -108,8 +108,10 @@ def read_cards(cell: str, no_card: str | None = None) -> tuple[Card, ...] | None
     >>> [str(card) for card in read_cards('["K", "10", "3h"]')]
     ['K', 'T', '3h']
     """
-    if len(cell) <= 4 and plain(cell) in NO_CARD:
+    if len(cell) <= 4 and is_blank(cell):
         return ()
+    if "." in cell:
+        cell = label(cell)
     if cell[:1] + cell[-1:] in ("[]", "()", "{}"):
         cell = cell[1:-1]
     if len(cell) > 12:

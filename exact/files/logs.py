@@ -96,8 +96,11 @@ class HandLog:
 
     def _cards(self, cells: list[str], columns: Sequence[int], coup: LoggedCoup) -> Held:
         cards: Held = ()
+        one_each = len(columns) > 2 and not self._layout.to_the_end
         for at, place in enumerate(columns):
             found = read_cards(cells[place], self._no_card)
+            if one_each and found and len(found) > 1:
+                found = None
             # Only a third card can be left out, so an earlier gap means that a card is lost.
             if found is None or (found and len(cards) < min(at, 2) and not coup._lost_cards):
                 faulty = place if found is None else columns[at - 1]

@@ -136,9 +136,10 @@ class RowFile:
                 rows = self._text_rows(blocks, "utf-8" if decoded else self._encoding)
             for line, cells in rows:
                 cells = list(map(str.strip, cells))
-                if (text := "".join(cells)) and not (text[0] in "-=+:" and _is_rule(cells)):
+                if (text := "".join(cells)) and not (text[0] in "-=+:`" and _is_rule(cells)):
                     yield line, cells
 
 
 def _is_rule(cells: list[str]) -> bool:
-    return all(set(cell) <= set("-=+:") and len(cell) >= 3 for cell in cells if cell)
+    """A line drawn under a header, or a Markdown fence."""
+    return all(re.fullmatch(r"[-=+:]{3,}|```\w*", cell) for cell in cells if cell)

@@ -13,6 +13,7 @@ from exact.game.cards import KINDS, ORDERS, Card, bare_labels, labelled_detail
 from exact.game.shoe import Shoe
 
 _NAME_THEM = "name the columns, as in --column counts=2-11 --order 0-9"
+_SUMS = {"total", "totals", "total:", "sum", "grand total", "合计", "合計", "总计", "總計"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class ShoeFile:
         """Each row's line, counts and cells."""
         pick, commas = itemgetter(*self._places), self._body.file.separator == ","
         for line, cells in self._body.rows():
+            if cells[0].lower() in _SUMS:
+                raise InputError(
+                    f"{self._cell_place(line, 0)}: {quote(cells[0])} looks like the sum of other "
+                    "rows. Delete the row, or if it is a shoe give it another name."
+                )
             try:
                 counts = tuple(map(read_count, pick(cells), repeat(commas)))
             except InputError:

@@ -18,6 +18,7 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8",
 }
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # in what a program printed to a terminal
 _BACCARAT_WORDS = re.compile("[庄莊闲閒閑和局靴牌点點果]")
 
 
@@ -45,6 +46,8 @@ def _narrow(sample: bytes) -> str:
     words = {e: len(_BACCARAT_WORDS.findall(_decoded(sample, e))) for e in ("gb18030", "cp950")}
     if any(words.values()):
         return max(words, key=words.__getitem__)
+    if re.search(rb"\x81[0-9][\x81-\xfe][0-9]", sample):  # a suit sign, for one
+        return "gb18030"
     # Accented letters mostly stand alone, while Chinese words make long runs of high bytes.
     if re.search(rb"([\xa1-\xfe][\x40-\xfe]){2}", sample) and re.search(rb"[\xa1-\xfe]{3}", sample):
         for test, encoding in (("gb2312", "gb18030"), ("cp950", "cp950")):
@@ -102,6 +105,7 @@ class Lines:
             self._require_text(text)
             # Marks of byte order also turn up inside files that were joined together.
             text = rest + text.replace("\ufeff", "").replace("\x1a", "")
+            text = _COLOUR.sub("", text) if "\x1b" in text else text
             lines = io.StringIO(text, newline="").readlines() or [""]
             if len(longest := max(lines, key=len)) > MAX_LINE:
                 raise InputError(

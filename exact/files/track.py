@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from exact.analyses.odds import Odds
 from exact.bets.choice import BetsLike, choose_bets
@@ -12,7 +11,7 @@ from exact.common.numbers import Number
 from exact.common.progress import OnProgress
 from exact.engine.outcomes import require_playable
 from exact.files.audit import Problem, Referee, Remaining
-from exact.files.columns import plain
+from exact.files.columns import label
 from exact.files.logs import HandLog, LoggedCoup, read_log
 from exact.files.priced import Counts, Game, Priced, in_chunks
 from exact.files.rows import Source
@@ -50,11 +49,6 @@ class Summary:
     first: TrackChunk
 
 
-@lru_cache(maxsize=64)
-def _same_label(label: str) -> str:
-    return plain(label).removesuffix(".0")
-
-
 class Track(Stream):
     """A `TrackedCoup` for each row of a log. The file is read anew for each pass over them."""
 
@@ -88,15 +82,15 @@ class Track(Stream):
         )
 
     def _chunks(self) -> Iterator[TrackChunk]:
-        referee, left, label = Referee(self._game.tableau), Remaining(self.shoe), ""
+        referee, left, shoe = Referee(self._game.tableau), Remaining(self.shoe), ""
         number, faulty, causes, first = 0, 0, Counter[str](), None
         for coups in in_chunks(self._log._coups(self._game.tableau)):
             shoes, problems = [], []
             for coup in coups:
-                if coup.shoe != label:
-                    if label and _same_label(coup.shoe) != _same_label(label):
+                if coup.shoe != shoe:
+                    if shoe and label(coup.shoe) != label(shoe):
                         left = Remaining(self._fresh)
-                    label = coup.shoe
+                    shoe = coup.shoe
                 number += 1
                 shoes.append(left.counts())
                 if faults := referee.faults(coup) + left.take(coup.player + coup.banker):
