@@ -59,6 +59,13 @@ class Track(Stream):
         self.layout, self._name, self._progress = log.layout, log._body.file.name, progress
         self._finished: Summary | None = None
 
+    def _priced(self, shoes: list[Counts], lines: list[int]) -> Priced:
+        try:
+            return Priced(self._game, shoes, self._name, lines, lenient=True)
+        except InputError as error:
+            hint = " If 10 in this log is the rank alone, give --tens rank." * self._log._any_ten
+            raise InputError(f"{error}{hint}") from None
+
     def _chunk(
         self, first: int, coups: list[LoggedCoup], shoes: list[Counts], problems: list[Problem]
     ) -> TrackChunk:
@@ -75,7 +82,7 @@ class Track(Stream):
         return TrackChunk(
             {"coup": list(range(first, first + len(coups))), "line": lines},
             {name: [coup.carried[name] for coup in coups] for name in self._log._carried},
-            Priced(self._game, shoes, self._name, lines, lenient=True),
+            self._priced(shoes, lines),
             problems,
             notes,
             coups,
@@ -105,7 +112,7 @@ class Track(Stream):
             if self._progress:
                 self._progress(self._log._body.file.progress())
         assert first is not None  # a log with no coups was refused
-        after = Priced(self._game, [left.counts()], self._name, [coup.line], lenient=True)
+        after = self._priced([left.counts()], [coup.line])
         self._finished = Summary(number, faulty, dict(causes.most_common()), after.odds(0), first)
         yield TrackChunk(
             {"coup": [number + 1], "line": [None]},
