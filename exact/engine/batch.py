@@ -18,12 +18,12 @@ def _in_floats(forms: Forms, counts: Array, replacement: bool, workers: int) -> 
     def fill(piece: slice) -> None:
         forms.evaluate(counts[piece], replacement, out[:, piece])
 
-    if len(counts) > 4 * CHUNK and workers > 1:
-        size = max(2 * CHUNK, min(PIECE, -(-len(counts) // workers)))
+    if len(counts) > 2 * CHUNK and workers > 1:
+        size = max(CHUNK, min(PIECE, -(-len(counts) // workers)))
         with threads(workers) as executor:
             list(executor.map(fill, (slice(at, at + size) for at in range(0, len(counts), size))))
     elif len(counts):
-        with one_blas_thread if len(counts) > 4 * CHUNK else nullcontext():
+        with one_blas_thread if len(counts) > 2 * CHUNK else nullcontext():
             fill(slice(None))
     return out
 

@@ -14,7 +14,7 @@ import numpy as np
 from exact.engine import multisets
 from exact.engine.arithmetic import Array, ways_table
 
-CHUNK = 1000  # shoes at a time: enough to hide the cost of a numpy call, and few enough for cache
+CHUNK = 2000  # shoes at a time: enough to hide the cost of a numpy call, and few enough for cache
 
 
 def _size(kinds: int, degree: int) -> int:
@@ -73,8 +73,13 @@ class Half:
         """Take the counts of a chunk of shoes, one a row."""
         self._factors[0] = counts.T
         np.subtract(self._factors[0], 0 if replacement else self._gone, self._factors[1:])
-        for source, factor, out in self._products:
-            np.multiply(source, factor, out)
+        # numpy copies broadcast rows that are shorter than its buffer, which costs a third more.
+        usual = np.setbufsize(256)
+        try:
+            for source, factor, out in self._products:
+                np.multiply(source, factor, out)
+        finally:
+            np.setbufsize(usual)
         for matrix, source, out in self._folds:
             np.matmul(matrix, source, out)
 

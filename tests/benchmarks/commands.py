@@ -1,0 +1,79 @@
+"""Whole commands, as multiples of a whole `exact odds` run."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from tests.benchmarks.measure import command, depleted_shoes, python, show, whole_odds_run
+from tests.logs import as_csv, dealt, log_rows
+
+_FIRST = """
+import time, exact
+shoe = exact.Shoe.decks(8).without("Kh 9s 9s 2d")
+exact.house_edge
+start = time.perf_counter()
+exact.house_edge({!r}, shoe)
+print(time.perf_counter() - start)
+"""
+
+
+def _show(label, seconds, megabytes):
+    show(
+        label,
+        f"{seconds:6.2f} s",
+        f"{seconds / whole_odds_run():6.2f} x odds",
+        f"{megabytes:4.0f} MB",
+    )
+
+
+def whole_runs():
+    numpy = min(python("-c", "import numpy") for _ in range(15)).seconds
+    show(
+        "exact odds",
+        f"{whole_odds_run():6.2f} s",
+        f"{whole_odds_run() / numpy:6.2f} x import numpy",
+    )
+    for line in (
+        "chemin",
+        "sheet dragon-bonus-player",
+        "sheet lucky-8-player",
+        "bets",
+        "tables --check",
+    ):
+        _show(f"exact {line}", *command(*line.split(), rounds=3)[:2])
+
+
+def first_evaluations():
+    for bet, reads in (
+        ("dragon-bonus-player", "values"),
+        ("tiger-pair", "four ranks"),
+        ("lucky-match", "six ranks"),
+        ("lucky-8-player", "six suits"),
+        ("contrast-bonus", "six colours"),
+    ):
+        runs = [python("-c", _FIRST.format(bet)) for _ in range(5)]
+        _show(f"{bet} ({reads})", min(float(run.output) for run in runs), runs[0].megabytes)
+
+
+def _write_log(path, rows):
+    header, *coups = (
+        row for seed in range(400) for row in log_rows("suit signs", dealt(64, seed))[bool(seed) :]
+    )
+    lines = ([row // 64, *coups[row % len(coups)]] for row in range(rows))
+    path.write_text(as_csv([["shoe", *header]]) + as_csv(lines), "utf-8")
+
+
+def _write_shoes(path, rows):
+    numbered = np.column_stack([np.arange(rows), depleted_shoes(rows)])
+    np.savetxt(path, numbered, "%d", ",", header="id,0,1,2,3,4,5,6,7,8,9", comments="")
+
+
+def long_files():
+    with tempfile.TemporaryDirectory() as folder:
+        source, out = Path(folder, "in.csv"), Path(folder, "out.csv")
+        for name, write in (("batch", _write_shoes), ("track", _write_log)):
+            for rows, rounds in ((100_000, 3), (1_000_000, 1)):
+                write(source, rows)
+                run = command(name, source, "--out", out, rounds=rounds)
+                _show(f"exact {name}, {rows:,} rows to CSV", run.seconds, run.megabytes)
