@@ -160,19 +160,39 @@ def _return_forms(bet: Bet, tableau: Tableau) -> tuple[Forms, list[int]]:
     return Forms(lines.polynomial.kinds, lines.polynomial.degree, coefficients), list(groups)
 
 
-@lru_cache(maxsize=32)
-def _line_forms(bet: Bet, tableau: Tableau) -> Forms:
-    lines = face_tally(bet, tableau)
-    coefficients = np.array([lines.coefficients({(at,): 1}) for at in range(len(bet.lines))])
-    return Forms(lines.polynomial.kinds, lines.polynomial.degree, coefficients)
+@lru_cache(maxsize=8)
+def _line_forms(
+    bets: tuple[Bet, ...], tableau: Tableau
+) -> list[tuple[Forms, dict[int, list[int]]]]:
+    """Bets whose polynomials have one shape share one `Forms`, and equal lines one output of it.
+
+    With each come the outputs that are the lines of each of its bets.
+    """
+    shapes: dict[tuple[int, int], tuple[dict[bytes, int], dict[int, list[int]]]] = {}
+    for place, bet in enumerate(bets):
+        lines = face_tally(bet, tableau)
+        shape = lines.polynomial.kinds, lines.polynomial.degree
+        outputs, of_bet = shapes.setdefault(shape, ({}, {}))
+        rows = (lines.coefficients({(at,): 1}).tobytes() for at in range(len(bet.lines)))
+        of_bet[place] = [outputs.setdefault(row, len(outputs)) for row in rows]
+    return [
+        (Forms(*shape, np.array([np.frombuffer(row, np.int64) for row in outputs])), of_bet)
+        for shape, (outputs, of_bet) in shapes.items()
+    ]
 
 
-def batch_lines(bet: Bet, counts: Array, replacement: bool, tableau: Tableau) -> Array:
-    """[payoff, shoe]: the deals of the cards that the bet reads, in shoes of six cards or more."""
-    forms, array = _line_forms(bet, tableau), counts_by(counts, face_tally(bet, tableau).faces, bet)
-    total = all_ways(_sizes(array), forms.degree, replacement)
-    lines = evaluate(forms, array, replacement).astype(total.dtype)
-    return np.vstack([lines, total - lines.sum(axis=0)])
+def batch_lines(
+    bets: tuple[Bet, ...], counts: Array, replacement: bool, tableau: Tableau
+) -> list[Array]:
+    """For each bet, [payoff, shoe]: the deals of the cards it reads, from six cards or more."""
+    found, cards = {}, _sizes(counts)
+    for forms, of_bet in _line_forms(bets, tableau):
+        total = all_ways(cards, forms.degree, replacement)
+        array = counts_by(counts, "value" if forms.kinds == len(KINDS["value"]) else "rank")
+        outputs = evaluate(forms, array, replacement).astype(total.dtype)
+        for place, rows in of_bet.items():
+            found[place] = np.vstack([outputs[rows], total - outputs[rows].sum(axis=0)])
+    return [found[place] for place in range(len(bets))]
 
 
 def batch_edges(

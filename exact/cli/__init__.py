@@ -1,5 +1,6 @@
 """The command line. Each command is a thin call of a public function."""
 
+import gc
 import io
 import os
 import signal
@@ -67,4 +68,5 @@ def main() -> None:
         # Windows would otherwise write a pipe in a code page that lacks most of Unicode.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed
+    gc.set_threshold(50_000)  # rows of a file make many small objects, and no cycles
     cli(prog_name="exact")

@@ -13,6 +13,8 @@ from exact.display.report import Cell, Figure, Quantity, Report, Table, kind_of
 
 # What a spreadsheet would run as a formula, or cut to 15 digits.
 _UNSAFE = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]|\s*[0-9]{16,}\s*$")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
+_NEEDS_CARE = re.compile(r'[",\r\n\t=+\-@＝＋－＠]|[0-9]{16}')
 _SHORT_NUMBER = re.compile(r"[+-]?[0-9]{1,15}([.,][0-9]+)?%?|-")
 
 
@@ -50,6 +52,14 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     # Only with this ending does the csv module quote a lone carriage return in every release.
     csv.writer(out, lineterminator="\r\n").writerows(rows)
     return out.getvalue().replace("\r\n", "\n")
+
+
+def text_fields(texts: list[str]) -> list[str]:
+    """A column of users' text as CSV fields. Most columns need nothing done to them."""
+    if not _NEEDS_CARE.search(" ".join(texts)):
+        return texts
+    guarded = map(as_text, texts)
+    return ['"' + x.replace('"', '""') + '"' if _NEEDS_QUOTES.search(x) else x for x in guarded]
 
 
 def _fields(cell: Cell, digits: int | None) -> dict[str, object]:

@@ -12,7 +12,7 @@ from typing import IO
 from exact.common.numbers import ratio_text
 from exact.common.shown import PREVIEW
 from exact.display import markup
-from exact.display.data import as_text, csv_text, json_text
+from exact.display.data import json_text, text_fields
 from exact.display.report import Report
 from exact.display.views import rows
 from exact.display.views.rows import Column
@@ -31,20 +31,23 @@ def _replayed(spool: IO[str]) -> Iterator[str]:
 
 
 def _csv(chunks: Iterable[Chunk], digits: int | None) -> Iterator[str]:
+    """Fields are joined here, since the csv module would scan every digit for things to quote."""
     for number, chunk in enumerate(chunks):
         columns, figures = chunk.columns(), chunk.priced.game.figures
         fractions = [f"{name}_exact" for name in figures]
-        for name, cells in columns.items():
-            if name in fractions:  # a spreadsheet would take 3/10 for a date
-                columns[name] = [cell and "'" + cell for cell in cells]
-            elif isinstance(cells[0], str):
-                columns[name] = list(map(as_text, cells))
         if digits is not None:
             for name, ratios in zip(figures, chunk.priced.ratios(), strict=True):
                 pairs = zip(*ratios, strict=True)
                 columns[name] = [ratio_text(n, d, digits) if d else None for n, d in pairs]
-        header = [map(as_text, columns)] * (number == 0)
-        yield csv_text(chain(header, zip(*columns.values(), strict=True)))
+        for name, cells in columns.items():
+            if name in fractions:  # a spreadsheet would take 3/10 for a date
+                columns[name] = ["'" + cell if cell else "" for cell in cells]
+            elif name not in figures and isinstance(cells[0], str):
+                columns[name] = text_fields(cells)
+            else:
+                columns[name] = ["" if cell is None else str(cell) for cell in cells]
+        header = [text_fields(list(columns))] * (number == 0)
+        yield "\n".join(map(",".join, chain(header, zip(*columns.values(), strict=True)))) + "\n"
 
 
 def _json(stream: Stream, chunks: Iterable[Chunk], digits: int | None) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Replaying a logged coup against the tableau and the shoe."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from exact.common.errors import listed, quote
 from exact.files.logs import LoggedCoup
@@ -49,19 +49,19 @@ class Referee:
         return tuple(faults)
 
     def faults(self, coup: LoggedCoup) -> list[Fault]:
-        player, banker = [c.value for c in coup.player], [c.value for c in coup.banker]
-        faults = [
-            ("A cell cannot be read", f"{quote(text)} in {quote(column)}")
-            for column, text in coup.unreadable.items()
-        ]
+        player, banker, faults = coup.player, coup.banker, []
+        for column, text in coup.unreadable.items():
+            faults.append(("A cell cannot be read", f"{quote(text)} in {quote(column)}"))
         if coup._lost_cards:
             return faults
         if not (2 <= len(player) <= 3 and 2 <= len(banker) <= 3):
             return faults + self._wrong_sizes(len(player), len(banker))
-        third = player[2] if player[2:] else None
-        initials = (player[0] + player[1]) % 10, (banker[0] + banker[1]) % 10
-        faults += self._draws(initials[0], third, initials[1], len(banker) == 3)
-        totals = sum(player) % 10, sum(banker) % 10
+        third = player[2].value if player[2:] else None
+        answer = banker[2].value if banker[2:] else None
+        player_two = (player[0].value + player[1].value) % 10
+        banker_two = (banker[0].value + banker[1].value) % 10
+        faults += self._draws(player_two, third, banker_two, answer is not None)
+        totals = (player_two + (third or 0)) % 10, (banker_two + (answer or 0)) % 10
         if coup.player_total not in (None, totals[0]):
             faults.append(_wrong_total("Player", coup.player_total, totals[0]))
         if coup.banker_total not in (None, totals[1]):
@@ -86,15 +86,28 @@ def _wrong_total(side: str, logged: int | None, right: int) -> Fault:
     return f"{side}'s total is wrong", f"it is logged as {logged}, but the cards make {right}"
 
 
-# For each card: its level of detail, and its place in the counts at that level and each coarser.
+# The counts by value, by rank and by card stand in one list. Its last entry never runs out, and
+# stands in wherever a card or the shoe lacks the detail.
+_ALL_KINDS = [(detail, kind) for detail in DETAILS for kind in KINDS[detail]]
+_ENDLESS = 2**62
+_LEVELS = (slice(0, 10), slice(10, 23), slice(23, 75))
 _PLACES = {
-    (card.value, card.rank, card.suit): (
-        DETAILS.index(card.detail),
-        [KINDS[d].index(card.blurred(d)) for d in DETAILS[: DETAILS.index(card.detail) + 1]],
+    str(card): (
+        level := DETAILS.index(card.detail),
+        *(
+            _ALL_KINDS.index((d, card.blurred(d))) if at <= level else -1
+            for at, d in enumerate(DETAILS)
+        ),
     )
-    for kinds in KINDS.values()
-    for card in kinds
+    for _, card in _ALL_KINDS
 }
+
+
+@lru_cache(maxsize=4)
+def _all_counts(shoe: Shoe) -> tuple[int, ...]:
+    known = DETAILS[: DETAILS.index(shoe.known_by) + 1]
+    counts = [count for detail in known for count in shoe.counts_by(detail)]
+    return (*counts, *[_ENDLESS] * (len(_ALL_KINDS) + 1 - len(counts)))
 
 
 class Remaining:
@@ -104,27 +117,24 @@ class Remaining:
     """
 
     def __init__(self, shoe: Shoe) -> None:
-        self._known = DETAILS.index(shoe.known_by)
-        self._levels = [list(shoe.counts_by(detail)) for detail in DETAILS[: self._known + 1]]
-        self._step = 0 if shoe.replacement else 1
+        self._known, self._counts = DETAILS.index(shoe.known_by), list(_all_counts(shoe))
+        self._replacement = shoe.replacement
 
     def counts(self) -> tuple[int, ...]:
-        return tuple(self._levels[self._known])
+        return tuple(self._counts[_LEVELS[self._known]])
 
     def take(self, cards: tuple[Card, ...]) -> list[Fault]:
         """Cards that the shoe does not hold change nothing."""
-        absent = []
+        counts, absent = self._counts, []
         for card in cards:
-            level, places = _PLACES[card.value, card.rank, card.suit]
-            held = list(zip(self._levels, places, strict=False))
-            for counts, place in held:
-                if not counts[place]:
-                    absent.append(str(card))
-                    break
-            else:
-                for counts, place in held:
-                    counts[place] -= self._step
-                if level < self._known and self._step:
+            level, by_value, by_rank, by_card = _PLACES[card._text]
+            if not (counts[by_value] and counts[by_rank] and counts[by_card]):
+                absent.append(card)
+            elif not self._replacement:
+                counts[by_value] -= 1
+                counts[by_rank] -= 1
+                counts[by_card] -= 1
+                if level < self._known:
                     self._known = level
         if not absent:
             return []

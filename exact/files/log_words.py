@@ -6,7 +6,7 @@ from functools import lru_cache
 from exact.common.errors import InputError
 from exact.files.columns import label, plain, squashed
 from exact.files.counts import NUMBERED_PICTURES
-from exact.game.cards import Card, counted_cards, find_card
+from exact.game.cards import SHORT, Card, counted_cards, find_card
 from exact.game.coup import Winner
 
 _SIDES = {
@@ -98,6 +98,7 @@ def _token_cards(token: str, no_card: str | None) -> tuple[Card, ...] | None:
 
 _BETWEEN = re.compile(r"(?:[\s,;|/+，、；]|(?<=\S)-|-\s)+")
 _OF_SUIT = re.compile(r"\s+of\s+(spade|heart|diamond|club)s?", re.IGNORECASE)
+_PLAIN = {form: card for text, card in SHORT.items() for form in (text, text.upper(), text.title())}
 _SIGNS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 
 
@@ -108,6 +109,11 @@ def read_cards(cell: str, no_card: str | None = None) -> tuple[Card, ...] | None
     >>> [str(card) for card in read_cards('["K", "10", "3h"]')]
     ['K', 'T', '3h']
     """
+    try:
+        if no_card is None:  # the commonest case, at a third of the cost
+            return tuple([_PLAIN[token] for token in cell.replace(",", " ").split()])
+    except KeyError:
+        pass
     if len(cell) <= 4 and is_blank(cell):
         return ()
     if "." in cell:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from exact.common.errors import InputError, quote
@@ -52,6 +53,7 @@ class HandLog:
         self._no_card = None if no_card is None else plain(str(no_card))
         used = {at for role, columns in self._roles.items() for at in columns if role != "shoe"}
         self._carried = self._body.carried(used)
+        self._remembered = lru_cache(maxsize=8192)(self._cards_in)
         if no_card is None:
             self._require_zero_is_a_card()
         cards = self._sampled(*self._roles.get("cards", []), *self._hand_columns())
@@ -94,20 +96,30 @@ class HandLog:
                     return True
         return False
 
-    def _cards(self, cells: list[str], columns: Sequence[int], coup: LoggedCoup) -> Held:
+    def _cards_in(self, cells: Sequence[str]) -> tuple[Held, list[int]]:
+        """The cards in some cells, and the places among those cells that cannot be read."""
         cards: Held = ()
-        one_each = len(columns) > 2 and not self._layout.to_the_end
-        for at, place in enumerate(columns):
-            found = read_cards(cells[place], self._no_card)
-            if one_each and found and len(found) > 1:
-                found = None
+        faulty, one_each = [], len(cells) > 2 and not self._layout.to_the_end
+        for at, cell in enumerate(cells):
+            found = read_cards(cell, self._no_card)
+            if found is None or (one_each and found[1:]):
+                faulty.append(at)
+                continue
             # Only a third card can be left out, so an earlier gap means that a card is lost.
-            if found is None or (found and len(cards) < min(at, 2) and not coup._lost_cards):
-                faulty = place if found is None else columns[at - 1]
-                coup.unreadable[self._body.name(faulty)], coup._lost_cards = cells[faulty], True
-            cards += found or ()
+            if found and len(cards) < at and len(cards) < 2 and not faulty:
+                faulty.append(at - 1)
+            cards += found
         if self._any_ten:
-            return tuple([card if card.value else _ANY_TEN for card in cards])
+            cards = tuple([card if card.value else _ANY_TEN for card in cards])
+        return cards, faulty
+
+    def _cards(self, cells: list[str], columns: Sequence[int], coup: LoggedCoup) -> Held:
+        simple = len(columns) == 1 and not self._any_ten  # the commonest case, kept short
+        if simple and (cards := read_cards(cells[columns[0]], self._no_card)):
+            return cards
+        cards, faulty = self._remembered(tuple(map(cells.__getitem__, columns)))
+        for place in map(columns.__getitem__, faulty):
+            coup.unreadable[self._body.name(place)], coup._lost_cards = cells[place], True
         return cards
 
     def _deal(self, cells: list[str], coup: LoggedCoup, tableau: Tableau) -> None:
@@ -125,11 +137,12 @@ class HandLog:
     def _coups(self, tableau: Tableau) -> Iterator[LoggedCoup]:
         roles, shoe = self._roles, ""
         claims = [(roles[role][0], *claim) for role, claim in _CLAIMS.items() if roles.get(role)]
-        shoe_columns, carried = roles.get("shoe", []), self._carried.items()
+        shoe_columns, in_deal_order = roles.get("shoe", []), bool(roles.get("cards"))
+        carried = list(self._carried.items())
         for line, cells in self._body.rows(ragged=self._layout.to_the_end):
-            shoe = " ".join([cells[place] for place in shoe_columns]).strip() or shoe
-            coup = LoggedCoup(line, shoe, {name: cells[place] for name, place in carried})
-            if roles.get("cards"):
+            shoe = " ".join(map(cells.__getitem__, shoe_columns)).strip() or shoe
+            coup = LoggedCoup(line, shoe, {name: cells[at] for name, at in carried})
+            if in_deal_order:
                 self._deal(cells, coup, tableau)
             else:
                 coup.player = self._cards(cells, roles["player"], coup)

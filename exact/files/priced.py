@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from math import gcd
+from fractions import Fraction
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
 
-from exact.analyses.batch import batch_lines, batch_odds, counts_by, scale_of
+from exact.analyses.batch import batch_lines, scale_of
 from exact.analyses.odds import Combinations, Odds
 from exact.analyses.price import Price
-from exact.bets.bet import Bet, line_counts, payoffs
+from exact.bets.bet import Bet, Line, compiled, line_counts, payoffs
 from exact.common.errors import InputError, located
-from exact.engine.arithmetic import Array
+from exact.engine.arithmetic import Array, integer_type
+from exact.engine.batch import all_ways, weighted_sum
 from exact.engine.outcomes import winner_counts
+from exact.game.cards import KINDS
 from exact.game.coup import MOST_CARDS, WINNERS
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
@@ -24,6 +26,9 @@ CHUNK = 4000  # rows at a time
 Counts = tuple[int, ...]
 Ratios = tuple[list[int], list[int]]  # numerators and denominators; 0/0 where there are no odds
 Item = TypeVar("Item")
+
+# Its payoffs are the WINNERS. As a bet, it shares its lines with the main bets.
+_WHO_WINS = Bet("Winner", tuple(Line(x, f"{x}.wins", Fraction(1)) for x in WINNERS[:2]))
 
 
 def in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -51,7 +56,7 @@ class Game:
 
 
 class Priced:
-    """Counts of deals for some shoes, as Python integers: `[outcome, shoe]`.
+    """Counts of deals for some shoes: `[outcome, shoe]`.
 
     A shoe from which a coup may not finish is refused, or if `lenient` left without odds.
     """
@@ -60,8 +65,11 @@ class Priced:
         self, game: Game, shoes: Sequence[Counts], name: str, lines: Sequence[int], lenient: bool
     ) -> None:
         self.game, self.shoes, self.cards = game, shoes, list(map(sum, shoes))
-        self._wins: Array = np.zeros((len(WINNERS), len(shoes)), object)
-        self._lines = [np.zeros((len(payoffs(bet)), len(shoes)), object) for bet in game.bets]
+        dtype = integer_type(max(self.cards) ** MOST_CARDS)
+        self._wins: Array = np.zeros((len(WINNERS), len(shoes)), dtype)
+        self._lines: list[Array] = [
+            np.zeros((len(payoffs(x)), len(shoes)), dtype) for x in game.bets
+        ]
         one_by_one: dict[int, list[int]] = {}  # for each row, the bets that the batch left out
         by_width: dict[int, list[int]] = {}
         for row, (shoe, cards) in enumerate(zip(shoes, self.cards, strict=True)):
@@ -93,17 +101,20 @@ class Priced:
 
     def _batch(self, rows: list[int]) -> list[int]:
         """Fill in these rows. Gives back the bets that read suits, or more than is known."""
-        game, counts = self.game, np.array([self.shoes[row] for row in rows], np.int64)
-        values = counts_by(counts, "value")
-        many = batch_odds(values, replacement=game.replacement, tableau=game.tableau, workers=1)
-        self._wins[:, rows] = many.banker, many.player, many.tie
-        left_out = []
-        for at, bet in enumerate(game.bets):
-            try:
-                self._lines[at][:, rows] = batch_lines(bet, counts, game.replacement, game.tableau)
-            except InputError:
-                left_out.append(at)
-        return left_out
+        game, width = self.game, len(self.shoes[rows[0]])
+        cells = chain.from_iterable(map(self.shoes.__getitem__, rows))
+        counts = np.fromiter(cells, np.int64, len(rows) * width).reshape(-1, width)
+        needs = [compiled(bet, game.tableau).needs for bet in game.bets]
+        taken = [at for at, x in enumerate(needs) if x != "card" and len(KINDS[x]) <= width]
+        bets = (_WHO_WINS, *(game.bets[at] for at in taken))
+        targets = (self._wins, *(self._lines[at] for at in taken))
+        found = batch_lines(bets, counts, game.replacement, game.tableau)
+        # Under a tableau with no six-card coups, the polynomial counts shorter deals.
+        deals = all_ways(counts.sum(axis=1), MOST_CARDS, game.replacement)
+        found[0] = found[0] * (deals // found[0].sum(axis=0))
+        for target, lines in zip(targets, found, strict=True):
+            target[:, rows] = lines
+        return [at for at in range(len(needs)) if at not in taken]
 
     def odds(self, row: int) -> Odds | None:
         banker, player, tie = self._wins[:, row].tolist()
@@ -119,27 +130,28 @@ class Priced:
             shoe, self.game.tableau, Combinations(banker, player, tie, total), _prices=tuple(prices)
         )
 
-    def ratios(self) -> list[Ratios]:
-        """The game's `figures`, not in lowest terms."""
-        total = self._wins.sum(axis=0).tolist()
-        found = [(wins, total) for wins in self._wins.tolist()]
+    def _ratios(self) -> Iterator[tuple[Array, Array]]:
+        total = self._wins.sum(axis=0)
+        yield from ((wins, total) for wins in self._wins)
         for bet, lines in zip(self.game.bets, self._lines, strict=True):
             scale = scale_of(bet)
-            lost = np.array([int(-pay * scale) for pay in payoffs(bet)], object) @ lines
-            found.append((lost.tolist(), (lines.sum(axis=0) * scale).tolist()))
-        return found
+            lost = weighted_sum([int(-pay * scale) for pay in payoffs(bet)], list(lines))
+            yield lost, weighted_sum([scale], [lines.sum(axis=0)])
+
+    def ratios(self) -> list[Ratios]:
+        """The game's `figures`, not in lowest terms."""
+        return [(top.tolist(), bottom.tolist()) for top, bottom in self._ratios()]
 
     def columns(self) -> dict[str, list[Any]]:
         """Each figure as a float, rounded once, and as the text of its fraction."""
-        ratios = self.ratios()
-        floats = [[n / d if d else None for n, d in zip(*x, strict=True)] for x in ratios]
-        favoured = [""] * len(self.shoes)
-        for bet, (lost, _) in zip(self.game.bets, ratios[len(WINNERS) :], strict=True):
-            for row in (row for row, amount in enumerate(lost) if amount < 0):
-                favoured[row] += "; " * bool(favoured[row]) + bet.key
-        fractions = [
-            [f"{n // g}/{d // g}" if g else None for n, d, g in zip(*x, map(gcd, *x), strict=True)]
-            for x in ratios
-        ]
+        floats, fractions, favoured = [], [], [""] * len(self.shoes)
+        names = [*WINNERS, *(bet.key for bet in self.game.bets)]
+        for name, (top, bottom) in zip(names, self._ratios(), strict=True):
+            common = np.maximum(np.gcd(top, bottom), 1)
+            lowest = (top // common).tolist(), (bottom // common).tolist()
+            floats.append([n / d if d else None for n, d in zip(*lowest, strict=True)])
+            fractions.append([f"{n}/{d}" if d else None for n, d in zip(*lowest, strict=True)])
+            for row in np.flatnonzero(top < 0).tolist():  # only an edge can be negative
+                favoured[row] += "; " * bool(favoured[row]) + name
         columns: list[Any] = [self.cards, *floats, favoured, *fractions]
         return dict(zip(self.game.column_names, columns, strict=True))

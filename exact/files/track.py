@@ -16,7 +16,7 @@ from exact.files.logs import HandLog, LoggedCoup, read_log
 from exact.files.priced import Counts, Game, Priced, in_chunks
 from exact.files.rows import Source
 from exact.files.streams import Chunk, Stream
-from exact.game.coup import Hand
+from exact.game.cards import cards_text
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import TableauLike, as_tableau
 
@@ -75,8 +75,8 @@ class Track(Stream):
             row = problem.coup - first
             messages[row] += " " * bool(messages[row]) + problem.message
         notes = {
-            "player_cards": [str(Hand(coup.player)) for coup in coups],
-            "banker_cards": [str(Hand(coup.banker)) for coup in coups],
+            "player_cards": [cards_text(coup.player) for coup in coups],
+            "banker_cards": [cards_text(coup.banker) for coup in coups],
             "problems": messages,
         }
         return TrackChunk(

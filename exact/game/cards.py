@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Literal
 
@@ -41,8 +41,12 @@ class Card:
             return self
         return Card(self.value, self.rank if self.value or detail == "rank" else None)
 
-    def __str__(self) -> str:
+    @cached_property
+    def _text(self) -> str:
         return (self.rank or "0") + (self.suit or "")
+
+    def __str__(self) -> str:
+        return self._text
 
 
 Cards = str | Iterable[str | int | Card]
@@ -72,9 +76,9 @@ def _suited(ranks: dict[str, Card], signs: Iterable[str]) -> dict[str, Card]:
 
 
 # Short spellings may be run together. Words may not, and a final s on one is a plural.
-_SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, _SUIT_SIGNS)
+SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, _SUIT_SIGNS)
 _SPELLINGS = (
-    _SHORT
+    SHORT
     | _WORDS
     | _suited(_WORDS, "♠♥♦♣♤♡♢♧")
     | {word + ("es" if word == "six" else "s"): card for word, card in _WORDS.items()}
@@ -103,7 +107,7 @@ def parse_card(card: object) -> Card:
     """
     found = None
     if isinstance(card, Card):
-        found = card if _SHORT.get(str(card).lower()) == card else None
+        found = card if SHORT.get(str(card).lower()) == card else None
     elif isinstance(card, str | Integral):
         found = find_card(card if isinstance(card, str) else quote(card))
     if found is None:
@@ -124,7 +128,7 @@ def _run_together(token: str) -> tuple[Card, ...]:
     step = [0] * len(token)
     for start in reversed(range(len(token))):
         for length in (1, 2, 3):
-            if readings[start + length] and token[start : start + length] in _SHORT:
+            if readings[start + length] and token[start : start + length] in SHORT:
                 readings[start] = min(2, readings[start] + readings[start + length])
                 step[start] = length
     if readings[0] == 0:
@@ -136,7 +140,7 @@ def _run_together(token: str) -> tuple[Card, ...]:
         )
     cards, start = [], 0
     while start < len(token):
-        cards.append(_SHORT[token[start : start + step[start]]])
+        cards.append(SHORT[token[start : start + step[start]]])
         start += step[start]
     return tuple(cards)
 
@@ -177,6 +181,10 @@ def parse_cards(cards: Cards, most: int, what: str) -> tuple[Card, ...]:
     if (size := sum(count for _, count in entries)) > most:
         raise InputError(f"{what} has at most {most} cards, not {size:,}. Leave the others out.")
     return tuple(card for card, count in entries for _ in range(count))
+
+
+def cards_text(cards: Iterable[Card]) -> str:
+    return " ".join([card._text for card in cards])
 
 
 def coarsest(details: Iterable[Detail]) -> Detail:

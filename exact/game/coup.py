@@ -6,7 +6,7 @@ from typing import Literal
 
 from exact.common.errors import InputError
 from exact.common.shown import Shown
-from exact.game.cards import Card, Cards, parse_cards
+from exact.game.cards import Card, Cards, cards_text, parse_cards
 from exact.game.tableau import NATURAL, Tableau, TableauLike, as_tableau, spans
 
 Winner = Literal["banker", "player", "tie"]
@@ -42,7 +42,7 @@ class Hand:
         return self.initial >= NATURAL
 
     def __str__(self) -> str:
-        return " ".join(map(str, self.cards))
+        return cards_text(self.cards)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@ import sys
 
 # One thread each, unless a benchmark asks for more. This must come before numpy loads.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# An installed package has its bytecode. Without it, start-up would flatter every ratio.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 from tests.benchmarks import commands, counting, engine
 from tests.benchmarks.measure import machine

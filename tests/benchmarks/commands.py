@@ -1,11 +1,12 @@
 """Whole commands, as multiples of a whole `exact odds` run."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.measure import command, depleted_shoes, python, show, whole_odds_run
+from tests.benchmarks.measure import beside_odds, command, depleted_shoes, python, show
 from tests.logs import as_csv, dealt, log_rows
 
 _FIRST = """
@@ -18,22 +19,15 @@ print(time.perf_counter() - start)
 """
 
 
-def _show(label, seconds, megabytes):
-    show(
-        label,
-        f"{seconds:6.2f} s",
-        f"{seconds / whole_odds_run():6.2f} x odds",
-        f"{megabytes:4.0f} MB",
-    )
+def _show(label, run, rounds=5):
+    best, odds = beside_odds(run, rounds)
+    ratio = f"{best.seconds / odds:6.2f} x odds"
+    show(label, f"{best.seconds:6.2f} s", ratio, f"{best.megabytes:4.0f} MB")
 
 
 def whole_runs():
-    numpy = min(python("-c", "import numpy") for _ in range(15)).seconds
-    show(
-        "exact odds",
-        f"{whole_odds_run():6.2f} s",
-        f"{whole_odds_run() / numpy:6.2f} x import numpy",
-    )
+    numpy, odds = beside_odds(partial(python, "-c", "import numpy"), 15)
+    show("exact odds", f"{odds:6.2f} s", f"{odds / numpy.seconds:6.2f} x import numpy")
     for line in (
         "chemin",
         "sheet dragon-bonus-player",
@@ -41,7 +35,12 @@ def whole_runs():
         "bets",
         "tables --check",
     ):
-        _show(f"exact {line}", *command(*line.split(), rounds=3)[:2])
+        _show(f"exact {line}", partial(command, *line.split()))
+
+
+def _first_evaluation(bet):
+    run = python("-c", _FIRST.format(bet))
+    return run._replace(seconds=float(run.output))
 
 
 def first_evaluations():
@@ -52,13 +51,12 @@ def first_evaluations():
         ("lucky-8-player", "six suits"),
         ("contrast-bonus", "six colours"),
     ):
-        runs = [python("-c", _FIRST.format(bet)) for _ in range(5)]
-        _show(f"{bet} ({reads})", min(float(run.output) for run in runs), runs[0].megabytes)
+        _show(f"{bet} ({reads})", partial(_first_evaluation, bet))
 
 
 def _write_log(path, rows):
     header, *coups = (
-        row for seed in range(400) for row in log_rows("suit signs", dealt(64, seed))[bool(seed) :]
+        row for seed in range(1600) for row in log_rows("suit signs", dealt(64, seed))[bool(seed) :]
     )
     lines = ([row // 64, *coups[row % len(coups)]] for row in range(rows))
     path.write_text(as_csv([["shoe", *header]]) + as_csv(lines), "utf-8")
@@ -73,7 +71,7 @@ def long_files():
     with tempfile.TemporaryDirectory() as folder:
         source, out = Path(folder, "in.csv"), Path(folder, "out.csv")
         for name, write in (("batch", _write_shoes), ("track", _write_log)):
-            for rows, rounds in ((100_000, 3), (1_000_000, 1)):
+            for rows, rounds in ((100_000, 7), (1_000_000, 1)):
                 write(source, rows)
-                run = command(name, source, "--out", out, rounds=rounds)
-                _show(f"exact {name}, {rows:,} rows to CSV", run.seconds, run.megabytes)
+                run = partial(command, name, source, "--out", out)
+                _show(f"exact {name}, {rows:,} rows to CSV", run, rounds)

@@ -66,13 +66,14 @@ def python(*arguments):
     return Run(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), "\n".join(output))
 
 
-def command(*arguments, rounds=1):
-    return min(python("-m", "exact", *arguments) for _ in range(rounds))
+def command(*arguments):
+    return python("-m", "exact", *arguments)
 
 
-@cache
-def whole_odds_run():
-    return command("odds", rounds=15).seconds
+def beside_odds(run, rounds):
+    """The fastest of some runs, and the time of `exact odds`. They take turns."""
+    pairs = [(run(), command("odds").seconds) for _ in range(rounds)]
+    return min(run for run, _ in pairs), min(seconds for _, seconds in pairs)
 
 
 def depleted_shoes(shoes, seed=0):
