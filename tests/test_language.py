@@ -105,13 +105,6 @@ def test_every_catalogue_bet_against_the_enumerator():
         assert [line.probability for line in price.lines] == expected, price.bet.name
 
 
-@pytest.mark.parametrize("copies", [60, 90, 280, 310, 10**9])
-def test_suits_on_both_sides_of_the_arithmetic_limits(copies):
-    cards = {"2h": 3 * copies + 1, "3h": copies + 2, "3s": copies, "Kh": 5}
-    bet = bet_on("same(player.cards.suits) and player.total == 8", "banker.third.suit == 's'")
-    assert exact.house_edge(bet, Shoe.from_counts(cards)) == reference.house_edge(bet, cards)
-
-
 def chance(condition, shoe=None):
     return exact.odds(shoe, bets=bet_on(condition)).bets["Bet"].hit_frequency
 

@@ -147,10 +147,10 @@ def _line(section: Section) -> Line:
     section.allow(["name", "when", "pays"])
     when, pays = section.text("when"), section.need("pays")
     with section.at("when"):
-        condition = parse_condition(when)
+        condition = " ".join(parse_condition(when).text.split())
     with section.at("pays"):
         amount = parse_pay(pays)
-    return Line(section.text("name", condition.text), condition.text, amount)
+    return Line(section.text("name", condition), condition, amount)
 
 
 def _read(toml: str, place: str, default_name: str, key: str = "") -> Bet:

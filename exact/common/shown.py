@@ -1,7 +1,7 @@
 """The hook through which results show as tables without importing the display layer."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 PREVIEW = 100  # the rows that a long result shows
 
@@ -22,6 +22,9 @@ class Shown:
 
     def __str__(self) -> str:
         return self._shown("preview", "{:,} more rows are not shown.").rstrip("\n")
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
     def _repr_html_(self) -> str:
         return self._shown("notebook", "<p>{:,} more rows are not shown.</p>")

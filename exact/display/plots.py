@@ -1,5 +1,7 @@
 """Pictures of a tracked shoe and of a count by depth. They need the 'plot' extra."""
 
+from functools import partial
+from io import BytesIO
 from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -86,12 +88,19 @@ def _count(count: Count) -> "Figure":
     return figure
 
 
+def _png(figure: "Figure") -> bytes:
+    figure.savefig(picture := BytesIO(), format="png")
+    return picture.getvalue()
+
+
 def plot(result: Track | Count, path: FilePath | None = None) -> "Figure":
     """Draw what `track` or `count` returns, and save it if a PNG, SVG or PDF path is given."""
     if not isinstance(result, Track | Count):
         raise InputError(f"Cannot plot {type(result).__name__}. Pass what track or count returns.")
     format = None if path is None else picture_format(path)
     figure = _track(result) if isinstance(result, Track) else _count(result)
+    # Jupyter learns to show figures only once pyplot is loaded, and this does without pyplot.
+    figure._repr_png_ = partial(_png, figure)  # type: ignore[attr-defined]
     if path is not None:
         with whole_file(path) as file:
             figure.savefig(file, format=format, dpi=120)

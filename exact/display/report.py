@@ -123,7 +123,7 @@ class Report:
             "enumerated": "Figures with ~ are enumerated: every case was visited and the sum taken "
             "in floats. JSON gives the error bounds.",
             "exact": f"{others} are exact; decimals are rounded once.",
-            "irrational": "Standard deviations and correlations are roots of exact values.",
+            "irrational": "Square roots are taken from exact values.",
         }
         legend = " ".join(sentence for kind, sentence in said.items() if kind in kinds)
         return [*self.notes, *([legend] if legend else [])]

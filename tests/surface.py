@@ -1,0 +1,141 @@
+"""The public surface, one fact a line. `python -m tests.surface` adds new lines to surface.txt."""
+
+import dataclasses
+import inspect
+import io
+import json
+from pathlib import Path
+
+import exact
+from exact.cli import cli
+from tests.helpers import run
+
+PINNED = Path(__file__).with_name("surface.txt")
+SAVED = Path(__file__).with_name("saved")
+
+SHOES = "name,0,1,2,3,4,5,6,7,8,9\nlate,9,2,0,3,1,4,0,2,3,1"
+LOG = "note,player,banker\na,10 6,K 5"
+
+# A run of each form of each command, with its input and its exit status.
+RUNS = {
+    "odds": (["odds", "--given", "not tie", "--tableau", SAVED / "tableau-1.toml"], None, 0),
+    "deal": (["deal", "A2533K"], None, 0),
+    "tableau": (["tableau"], None, 0),
+    "chemin": (["chemin", "--shoe", "TT2233456"], None, 0),
+    "bets": (["bets", "--shoe", "TTT444"], None, 0),
+    "bets NAME": (["bets", "lucky-6"], None, 0),
+    "sheet": (["sheet", "tie"], None, 0),
+    "grid --of": (["grid", "--rows", "size", "--of", "tie"], None, 0),
+    "grid --bet": (["grid", "--rows", "size", "--bet", "tie"], None, 0),
+    "formula": (["formula", "player-pair"], None, 0),
+    "batch": (["batch", "-"], SHOES, 0),
+    "track": (["track", "-"], LOG, 1),
+    "tables": (["tables"], None, 0),
+    "tables NAME": (["tables", "headline"], None, 0),
+    "tables --check": (["tables", "headline", "--check"], None, 0),
+    "count": (["count", "tie"], None, 0),
+    "count --tags": (["count", "tie", "--tags", "6=-1 8=1", "--trigger", 1, "--left", 20], None, 0),
+    "count --perfect": (["count", "tie", "--perfect", "--left", 17], None, 0),
+    "simulate": (["simulate", "dragon-7", "--perfect", "--shoes", 20], None, 0),
+    "foresight": (["foresight", 1], None, 0),
+}
+
+# The keys under these are data, not names.
+_OPEN = {"counts", "carried", "causes", "tags", "effects_of_removal", "pay_tables", "house_edges"}
+_OPEN |= {"bets", "tables", "house_edge_by_decks", "banker_draws_against", "player_draws"}
+
+
+def _keys(data, path):
+    if isinstance(data, list):
+        for each in data:
+            yield from _keys(each, f"{path}[]")
+    elif isinstance(data, dict) and "value" in data and isinstance(data["value"], float):
+        yield f"{path}: {'exact' if 'exact' in data else data.get('method', 'irrational')}"
+    elif isinstance(data, dict) and path.endswith(".shoe") and not path.startswith("odds"):
+        yield f"{path}: shoe"
+    elif isinstance(data, dict):
+        for key, each in data.items():
+            yield from _keys(each, f"{path}.{'*' if path.split('.')[-1] in _OPEN else key}")
+    elif data is not None:
+        yield f"{path}: {type(data).__name__}"
+
+
+def _parameters(name, function):
+    yield f"{name}()"
+    found = (x for x in inspect.signature(function).parameters.values() if x.name != "self")
+    for place, each in enumerate(found):
+        how = "keyword" if each.kind is each.KEYWORD_ONLY else f"place {place}"
+        default = "" if each.default is each.empty else f", default {each.default!r}"
+        yield f"{name}({each.name}): {how}{default * ('frozenset' not in default)}"
+
+
+def _attributes(value, seen):
+    """Those of a result, and of every object of ours that it holds."""
+    kind = type(value)
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list | tuple) and not hasattr(value, "_fields"):
+        for each in value[:1] + value[-1:]:
+            yield from _attributes(each, seen)
+    elif kind.__module__.startswith("exact.") and kind not in seen:
+        seen.add(kind)
+        for name in (x for x in dir(value) if x[0] != "_" and not hasattr(tuple, x)):
+            if inspect.ismethod(each := getattr(value, name)):
+                yield from _parameters(f"{kind.__name__}.{name}", each)
+            else:
+                yield f"{kind.__name__}.{name}"
+                yield from _attributes(each, seen)
+        if not dataclasses.is_dataclass(value) and hasattr(value, "__iter__"):
+            yield from _attributes(list(value), seen)
+
+
+def results():
+    count, progress = {"tags": "6=-1 8=1", "trigger": 1}, []
+    return [
+        exact.odds(),
+        exact.deal("A2533"),
+        exact.catalogue(exact.Shoe.parse("TTT444")),
+        exact.sheet("tie"),
+        exact.grid("size"),
+        exact.formula("player-pair"),
+        exact.batch_odds([[4] * 10]),
+        exact.batch_edges("tie", [[4] * 10]),
+        exact.batch(io.StringIO(SHOES)),
+        exact.track(io.StringIO(LOG)),
+        exact.tables(),
+        exact.table("headline"),
+        exact.check_tables("headline"),
+        exact.best_tags("tie"),
+        exact.count("tie", **count, left=20),
+        exact.simulate("tie", **count, shoes=20, progress=progress.append),
+        exact.foresight(1),
+        exact.chemin(exact.Shoe.parse("TT2233456")),
+        exact.Bet.load("tie"),
+        exact.Tableau(),
+        exact.odds().bets["tie"],
+    ], [exact.read_shoes(io.StringIO(SHOES)), exact.read_log(io.StringIO(LOG)), *progress]
+
+
+def current():
+    lines, seen = set(), set()
+    for name in exact.__all__:
+        value = getattr(exact, name)
+        built = inspect.isfunction(value) or name in ("Shoe", "Tableau")
+        lines.update(f"python exact.{x}" for x in (_parameters(name, value) if built else [name]))
+    for value in (each for group in results() for each in group):
+        lines.update(f"python {line}" for line in _attributes(value, seen))
+    for name, command in cli.commands.items():
+        lines.update(f"flag {name} {x.opts[0]}" for x in command.params if x.opts[0][0] == "-")
+    for name, (arguments, stdin, status) in RUNS.items():
+        data = json.loads(run(*arguments, "--format", "json", stdin=stdin, status=status).stdout)
+        lines.update(f"json {line}" for line in _keys(data, f"{name} "))
+    lines.update(f"bet {path.stem}" for path in Path(exact.__path__[0]).glob("bets/*/*.toml"))
+    return lines | {f"table {name}" for name in exact.tables().tables}
+
+
+def pinned():
+    return set(PINNED.read_text().splitlines())
+
+
+if __name__ == "__main__":
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | current())))

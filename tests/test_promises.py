@@ -1,0 +1,34 @@
+"""Programs written against a release keep working, and files saved with one keep opening."""
+
+from fractions import Fraction
+
+import exact
+from tests import reference, surface
+from tests.helpers import tableau_of
+from tests.surface import SAVED
+
+
+def test_the_public_surface():
+    pinned, current = surface.pinned(), surface.current()
+    assert pinned - current == set(), "These were released, so they must stay."
+    assert current - pinned == set(), "If these are meant to be public: python -m tests.surface"
+
+
+def test_a_saved_bet():
+    bet = exact.Bet.load(SAVED / "bet-1.toml")
+    assert [str(line.pays) for line in bet.lines] == ["8", "7/2", "19/20", "1/2", "0", "-1", "3"]
+    assert bet.with_pays("winning-lines").lines[-1].pays == 2
+    assert bet.with_pays("all-lines").lines[-2].pays == Fraction(-1, 2)
+    cards = ["Kh", "Kh", "Qs", "4d", "4c", "9s", "7h", "3d", "2s", "Ac"]
+    assert exact.house_edge(bet, exact.Shoe.parse(cards)) == reference.house_edge(bet, cards)
+
+
+def test_a_saved_tableau():
+    rules = ["DDDDDSSS", *reference.PUNTO_BANCO[1:]]
+    rules[4], rules[7] = "DDDDDDDDSSD", "SSSSSSDDSSD"
+    assert exact.Tableau.load(SAVED / "tableau-1.toml") == tableau_of(rules)
+
+
+def test_a_saved_table():
+    check = exact.check_tables(SAVED / "table-1.toml")
+    assert (check.agree, check.known_differences, check.unexplained) == (29, 1, 0)
