@@ -1,7 +1,7 @@
 """The examples in the README, the manual and the notebooks, run as they stand.
 
-In a page, a TOML block that starts with a file name, or `$ cat NAME`, makes that file. In a command's
-output, `...` stands for any lines.
+In a page, a TOML block that starts with a file name, or `$ cat NAME`, makes that file. In a
+command's output, `...` stands for any lines.
 """
 
 import doctest

@@ -10,7 +10,7 @@ import pytest
 import exact
 from exact import InputError, Shoe, Tableau
 from exact.common.numbers import Estimate, Root
-from exact.published.printed import Printed
+from exact.published.printed import agrees, read_printed
 from tests.differences_page import PAGE, page_text
 from tests.helpers import bet_on, fraction, refused, run, run_json
 
@@ -185,7 +185,7 @@ def test_an_unknown_name_gets_the_nearest():
 
 
 @pytest.mark.parametrize(
-    ("text", "value", "agrees"),
+    ("text", "value", "expected"),
     [
         ("0.12", Fraction(1, 8), True),
         ("0.13", Fraction(1, 8), True),
@@ -199,5 +199,5 @@ def test_an_unknown_name_gets_the_nearest():
         ("0", None, False),
     ],
 )
-def test_agreement_is_at_the_printed_precision(text, value, agrees):
-    assert Printed.parse(text).agrees_with(value) is agrees
+def test_agreement_is_at_the_printed_precision(text, value, expected):
+    assert agrees(read_printed(text), value) is expected

@@ -13,7 +13,7 @@ from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import whole
 from exact.common.toml_file import FilePath, Section, read_toml
 from exact.published.figures import FIGURES, TOTAL
-from exact.published.printed import Printed, Record
+from exact.published.printed import Printed, Record, read_printed
 from exact.published.request import KEYS, Request, as_text, setting
 
 MAX_CELLS = 10_000
@@ -138,7 +138,7 @@ def _label(label: object, axis: Axis, what: str) -> str:
     return text
 
 
-def _read_printed(printed: Section, part: PartLayout) -> None:
+def _fill_printed(printed: Section, part: PartLayout) -> None:
     columns = list(part.columns.entries)
     for row, given in printed.data.items():
         texts = given if isinstance(given, list) else [given]
@@ -152,10 +152,10 @@ def _read_printed(printed: Section, part: PartLayout) -> None:
             for column, text in zip(columns, texts, strict=True):
                 if text != "":
                     places = whole(part.request(row, column).places or 0, "places", 0, 90)
-                    part.printed[row, column] = Printed.parse(text, places)
+                    part.printed[row, column] = read_printed(text, places)
 
 
-def _read_difference(difference: Section, part: PartLayout) -> None:
+def _fill_difference(difference: Section, part: PartLayout) -> None:
     difference.allow(["why", "cells"])
     why, cells = " ".join(difference.text("why").split()), difference.need("cells")
     with difference.at("cells"):
@@ -167,7 +167,7 @@ def _read_difference(difference: Section, part: PartLayout) -> None:
             place = _label(cell[0], part.rows, "row"), _label(cell[1], part.columns, "column")
             if place not in part.printed or place in part.records:
                 raise InputError(f"{quote(cell)} has no printed figure, or is recorded twice.")
-            part.records[place] = Record(Printed.parse(cell[2]), why)
+            part.records[place] = Record(read_printed(cell[2]), why)
 
 
 def _part(section: Section, file: Request, folder: Path, room: int) -> PartLayout:
@@ -181,9 +181,9 @@ def _part(section: Section, file: Request, folder: Path, room: int) -> PartLayou
     if len(rows.entries) * len(columns.entries) > room:
         raise section.error("rows", f"the file has over {MAX_CELLS:,} cells. Split it.")
     part = PartLayout(section.text("title", ""), section.place(), shared, rows, columns, {}, {})
-    _read_printed(section.section("printed"), part)
+    _fill_printed(section.section("printed"), part)
     for difference in section.sections("difference"):
-        _read_difference(difference, part)
+        _fill_difference(difference, part)
     return part
 
 

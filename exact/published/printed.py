@@ -29,45 +29,47 @@ class Printed:
     places: int
     percent: bool
 
-    @classmethod
-    def parse(cls, text: object, least_places: int = 0) -> "Printed":
-        """
-        >>> figure = Printed.parse("1.06%")
-        >>> figure.value, figure.places
-        (Fraction(53, 5000), 2)
-        """
-        plain = text.strip().replace("\u2212", "-") if isinstance(text, str) else ""
-        match = _NUMBER.fullmatch(plain)
-        if not match or not any(map(str.isdigit, plain)):
-            raise InputError(
-                f"{quote(text)} is not a printed figure. Write it in quotes, with a point for "
-                'decimals: "0.4586", "1.06%" or "2,101,008".'
-            )
-        decimals, percent = match["decimals"] or "", bool(match["percent"])
-        digits = int(match["whole"].replace(",", "") + decimals)
-        value = Fraction(digits, 10 ** (len(decimals) + 2 * percent))
-        return cls(plain, value, max(len(decimals), least_places), percent)
 
-    def agrees_with(self, value: Value) -> bool:
-        """Within half a unit of the last place, and for a simulated value its sampling error."""
-        allowed = Fraction(1, 2 * 10 ** (self.places + 2 * self.percent))
-        if isinstance(value, Estimate):
-            allowed += STANDARD_ERRORS * Fraction(value.error)
-            value = Fraction(value.value)
-        elif isinstance(value, Root):
-            value = Fraction(value.text(self.places + 40))
-        return value is not None and abs(value - self.value) <= allowed
+def read_printed(text: object, least_places: int = 0) -> Printed:
+    """
+    >>> figure = read_printed("1.06%")
+    >>> figure.value, figure.places
+    (Fraction(53, 5000), 2)
+    """
+    plain = text.strip().replace("\u2212", "-") if isinstance(text, str) else ""
+    match = _NUMBER.fullmatch(plain)
+    if not match or not any(map(str.isdigit, plain)):
+        raise InputError(
+            f"{quote(text)} is not a printed figure. Write it in quotes, with a point for "
+            'decimals: "0.4586", "1.06%" or "2,101,008".'
+        )
+    decimals, percent = match["decimals"] or "", bool(match["percent"])
+    digits = int(match["whole"].replace(",", "") + decimals)
+    value = Fraction(digits, 10 ** (len(decimals) + 2 * percent))
+    return Printed(plain, value, max(len(decimals), least_places), percent)
 
-    def is_cut_short(self, value: Value) -> bool:
-        """Whether this is a longer whole number as a spreadsheet keeps it.
 
-        Such a figure has zeros after its 15th digit. That digit may be rounded, cut off, or a sum
-        of cut cells, so it is allowed to be out by less than 2.
-        """
-        if not isinstance(value, Fraction) or value.denominator > 1:
-            return False
-        unit = 10 ** max(0, len(str(abs(value))) - SPREADSHEET_DIGITS)
-        return bool(unit > 1 and self.value % unit == 0 and abs(self.value - value) < 2 * unit)
+def agrees(printed: Printed, value: Value) -> bool:
+    """Within half a unit of the last place, and for a simulated value its sampling error."""
+    allowed = Fraction(1, 2 * 10 ** (printed.places + 2 * printed.percent))
+    if isinstance(value, Estimate):
+        allowed += STANDARD_ERRORS * Fraction(value.error)
+        value = Fraction(value.value)
+    elif isinstance(value, Root):
+        value = Fraction(value.text(printed.places + 40))
+    return value is not None and abs(value - printed.value) <= allowed
+
+
+def _is_cut_short(printed: Printed, value: Value) -> bool:
+    """Whether this is a longer whole number as a spreadsheet keeps it.
+
+    Such a figure has zeros after its 15th digit. That digit may be rounded, cut off, or a sum
+    of cut cells, so it is allowed to be out by less than 2.
+    """
+    if not isinstance(value, Fraction) or value.denominator > 1:
+        return False
+    unit = 10 ** max(0, len(str(abs(value))) - SPREADSHEET_DIGITS)
+    return bool(unit > 1 and printed.value % unit == 0 and abs(printed.value - value) < 2 * unit)
 
 
 @dataclass(frozen=True)
@@ -81,15 +83,15 @@ class Record:
 def judged(printed: Printed, record: Record | None, value: Value) -> tuple[Verdict, str]:
     """The verdict and its cause. A record counts only while it is true."""
     if record is None:
-        if printed.agrees_with(value):
+        if agrees(printed, value):
             return "agrees", ""
-        if printed.is_cut_short(value):
+        if _is_cut_short(printed, value):
             return "fifteen_digits", "Only 15 digits were kept, as in a spreadsheet."
         if value is None:
             return "unexplained", "There is no such figure for this cell."
         return "unexplained", "No difference is recorded for this cell."
-    if printed.agrees_with(value):
+    if agrees(printed, value):
         return "unexplained", "A difference is recorded, but the printed figure is right."
-    if not record.right.agrees_with(value):
+    if not agrees(record.right, value):
         return "unexplained", f"The value recorded as right, {record.right.text}, is wrong too."
     return "recorded", record.why
