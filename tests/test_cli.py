@@ -95,6 +95,8 @@ def test_the_formula_is_for_sympy():
 def test_a_catalogue_file_is_a_start_for_ones_own(tmp_path):
     run("bets", "dragon-7", "--out", path := tmp_path / "mine.toml")
     assert fraction(run_json("sheet", path)["house_edge"]) == exact.house_edge("dragon-7")
+    assert "being read" in refused("sheet", path, "--out", path)
+    assert "being read" in refused("odds", "--bet", path, "--out", path)
 
 
 def test_a_users_text_stays_text(tmp_path):
@@ -125,6 +127,10 @@ def test_a_count_by_depth_is_plotted(tmp_path):
         ("odds --shoe K=-1", "whole number"),
         ("odds --shoe K=1.5", "whole number"),
         ("odds --shoe ''", "empty"),
+        ("odds --shoe 32,32,32,32,32,32,32,32,32,128", "--counts"),
+        ("odds --remove 'two kings'", "K=2"),
+        ("odds --bet lucky-6 --pays 1,000", "not 1,000"),
+        ("tables headline --out headline.html", "takes a folder"),
         ("odds --shoe TTT44", "2/5"),
         ("odds --decks 1 --remove K=5", "holds 4"),
         ("odds --decks inf --remove K", "infinite"),

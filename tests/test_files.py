@@ -160,8 +160,26 @@ def test_a_shoe_that_runs_out():
     assert "next" in run("track", "-", "--shoe", "9 4 K 3 2 2", stdin="9 4 K 3").stdout
 
 
-def test_a_log_that_counts_down_gets_a_warning():
-    assert "WARNING" in track("coup,player,banker\n3,K 9,4 3\n2,K 9,4 3\n1,K 9,4 3").layout
+@pytest.mark.parametrize(
+    ("header", "labels", "warning"),
+    [
+        ("hand", "1 10 2", "line 4, 'hand' falls from 10 to 2"),
+        ("shoe_idx", "1 2 1", "line 4, shoe '1' comes again"),
+        ("winner", "1 0 1", "Winners were not checked"),
+        ("table", "1 " * 5, "--column shoe="),
+    ],
+)
+def test_doubts_are_warned_of(header, labels, warning):
+    text = f"{header},player,banker\n" + "".join(f"{x},K 9,4 3\n" for x in labels.split())
+    result = track(text, Shoe.decks(1))
+    assert len(result.warnings) == 1 and warning in " ".join(str(result).split())
+
+
+def test_burned_cards_leave_before_the_coup():
+    text = "burn,player,banker\n5 Q,K 9,4 3\n,K 9,4 3"
+    assert "not used: burn" in track(text).layout
+    result = run_json("track", "-", "--column", "burn=burn", stdin=text)
+    assert [coup["shoe"]["size"] for coup in result["coups"]] == [414, 410]
 
 
 def test_long_results_show_their_first_rows():

@@ -17,7 +17,7 @@ from tests.helpers import random_rules, tableau_of
 @pytest.mark.parametrize(
     ("text", "cards"),
     [
-        ("a 1 Ace ACES", "A A A A"),
+        ("a 1 Ace ACE", "A A A A"),
         ("10,t,Ten,0", "T T T 0"),
         ("TTT444", "T T T 4 4 4"),
         ("AsKh", "As Kh"),
@@ -25,7 +25,7 @@ from tests.helpers import random_rules, tableau_of
         ("10s9H", "Ts 9h"),
         ("♠10 K♥️ queen of clubs", "Ts Kh Qc"),
         ("K=3 2 = 1", "K K K 2"),
-        ("kings sixes", "K 6"),
+        ("kings=1 sixes=1", "K 6"),
         ("Ｋ，５", "K 5"),
     ],
 )

@@ -235,3 +235,16 @@ def test_foresight_against_every_ordering(positions, groups):
 def test_bad_foresight(positions, groups):
     with pytest.raises(InputError):
         exact.foresight(positions, groups=groups)
+
+
+@pytest.mark.parametrize(
+    ("condition", "warned"),
+    [
+        ("player.first.value in [9, 10]", True),
+        ("tie and count(cards.values, 10) == 0", True),
+        ("sum(player.cards.values) == 10", False),
+        ("player.first.value + player.second.value == 10", False),
+    ],
+)
+def test_a_sheet_warns_of_ten_as_a_value(condition, warned):
+    assert any("worth 0" in text for text in exact.sheet(bet_on(condition)).warnings) is warned

@@ -180,6 +180,11 @@ def test_a_broken_table_file_gets_its_place_and_cause(tmp_path, text, message):
         exact.table(path)
 
 
+def test_a_line_has_no_house_edge(tmp_path):
+    (path := tmp_path / "lines.toml").write_text(PART + 'columns = ["house_edge"]')
+    assert [cell.value for cell in exact.table(path).cells] == [None, None, exact.house_edge("tie")]
+
+
 def test_an_unknown_name_gets_the_nearest():
     assert "Did you mean 'dragon-bonus'" in refused("tables", "dragon-bonnus")
 

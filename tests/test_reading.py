@@ -131,6 +131,18 @@ def test_counts_in_other_forms(form):
     assert shoes(as_csv([map(form.format, shoe) for shoe in SHOES], ";"), order="0-9") == SHOES
 
 
+def test_a_header_that_only_numbers_the_columns():
+    assert shoes(as_csv([[f"V{n}" for n in range(1, 11)], *SHOES]), order="0-9") == SHOES
+    assert shoes(as_csv([range(13), [4] * 13]), order="A-K") == [(16, *[4] * 9)]
+
+
+def test_a_header_of_two_rows_or_one_that_counts_from_zero():
+    rows = log_rows("floats from 1 to 13", COUPS)[1:]
+    two = [["Player", None, None, "Banker"], ["Card 1", "Card 2", "Card 3"] * 2]
+    assert hands(workbook(two + rows)) == hands(as_csv(two + rows)) == values(COUPS)
+    assert hands(as_csv([["p0", "p1", "p2", "b0", "b1", "b2"], *rows])) == values(COUPS)
+
+
 def test_text_tables():
     markdown = [f"| {' | '.join(map(str, row))} |" for row in SHOE_ROWS]
     assert shoes("\n".join([markdown[0], "|---" * 11 + "|", *markdown[1:]])) == SHOES
@@ -184,6 +196,10 @@ BAD_SHOES = {
     "no column counts K": as_csv([reference.RANKS[:-1], [4] * 12]),
     "more than one column counts 9": as_csv([*row, row[-2]] for row in SHOE_ROWS),
     "--order 0-9": as_csv(SHOES),
+    "'faces' may count": as_csv([["faces", *"A23456789T"], [96, *[32] * 10]]),
+    "'V' may count": as_csv([[*"A23456789TVDR"], [32] * 13]),
+    "no header names": as_csv([[f"V{n}" for n in range(1, 11)], *SHOES]),
+    "is JSON": '{"A": 32}',
     "no shoes": as_csv(SHOE_ROWS[:1]),
     "is empty": " \n\n",
     "binary": gzip.compress(as_csv(SHOE_ROWS).encode()),

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from exact.analyses.price import Price, price
 from exact.bets.bet import Bet, BetLike, as_bet, compiled
+from exact.bets.expression import parse_condition
 from exact.common.numbers import decimal_text
 from exact.game.cards import KINDS, Detail
 from exact.game.coup import MOST_CARDS
@@ -47,6 +48,12 @@ class Sheet(Price):
             "or an earlier line always takes it."
             for line in self.lines[:-1]
             if not line.probability
+        ]
+        warnings += [
+            f"The line '{line.name}' compares a card's value with 10 or more. Values run from 0 "
+            "to 9: tens and pictures are worth 0, and .rank tells them apart."
+            for line in self.bet.lines
+            if parse_condition(line.when).takes_ten_for_a_value
         ]
         if self.favours_bettor:
             warnings.append(

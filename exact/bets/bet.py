@@ -1,5 +1,6 @@
 """A bet: lines of condition and pay, read from TOML."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -95,6 +96,8 @@ class Bet(Shown):
             if tables and re.fullmatch(r"(?!push|lose|evens)[A-Za-z][^,]*", pays):
                 hint = suggest(pays, tables)
                 raise InputError(f"{self.name} has no pay table {quote(pays)}. {hint}")
+            if re.search(r"[0-9],0[0-9]{2}", pays):
+                raise InputError(f"In {quote(pays)}, commas part the pays. Write 1000, not 1,000.")
             pays = pays.split(",")
         amounts = [parse_pay(pay) for pay in (pays if isinstance(pays, Iterable) else [pays])]
         lines = list(self.lines)
@@ -182,6 +185,8 @@ def as_bet(bet: BetLike) -> Bet:
     """The bet that a public function was given: itself, a catalogue name or a file."""
     if isinstance(bet, Bet):
         return bet
+    if not isinstance(bet, str | os.PathLike):
+        raise InputError(f"{quote(bet)} is not a bet. Give a catalogue name, a file or a Bet.")
     if isinstance(bet, str):
         name = re.sub(r"[ _]", "-", bet.lower())
         if name not in _loaded and name in catalogue_names():

@@ -1,12 +1,11 @@
 """The bets that a caller chose, at the pays they chose."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import replace
 
 from exact.bets.bet import Bet, BetLike, Pays, as_bet
 from exact.bets.pays import parse_commission
-from exact.common.errors import InputError, quote
+from exact.common.errors import InputError
 from exact.common.names import unique
 from exact.common.numbers import Number
 
@@ -22,10 +21,8 @@ def choose_bets(
     pays: Pays | None = None,
 ) -> tuple[Bet, ...]:
     """The main bets unless others are named. No two of those returned share a key."""
-    if isinstance(bets, Bet | str | os.PathLike):
+    if isinstance(bets, str) or not isinstance(bets, Iterable | None):
         bets = [bets]
-    if bets is not None and not isinstance(bets, Iterable):
-        raise InputError(f"{quote(bets)} is not a bet. Give a catalogue name, a file or a Bet.")
     chosen = list(dict.fromkeys(map(as_bet, MAIN_BETS if bets is None else bets)))
     if pays is not None:
         if len(chosen) != 1 or commission is not None or tie_pays is not None:

@@ -136,6 +136,19 @@ class Expression:
     text: str
     tree: ast.expr = field(compare=False, repr=False)
 
+    @property
+    def takes_ten_for_a_value(self) -> bool:
+        """Whether a card's value is tested against 10 to 13, which it never is."""
+        for node in ast.walk(self.tree):
+            counted = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "count"
+            if counted or isinstance(node, ast.Compare):
+                sides = list(ast.iter_child_nodes(node))
+                items = [item for side in sides for item in getattr(side, "elts", [side])]
+                reads = any(getattr(item, "attr", "") in ("value", "values") for item in items)
+                if reads and any(getattr(item, "value", None) in range(10, 14) for item in items):
+                    return True
+        return False
+
     def compile(self, words: Words) -> Scalar:
         try:
             value = _Compiler(words).value(self.tree)

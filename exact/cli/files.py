@@ -1,6 +1,5 @@
 """Commands that read a file of shoes or of coups."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,11 +39,8 @@ def _column_option(help: str) -> Decorator:
     return click.option("--column", metavar="ROLE=COLUMNS", multiple=True, help=help)
 
 
-def _reading(file: str, options: Options) -> Options:
+def _reading(options: Options) -> Options:
     check(options)
-    for path in filter(None, [options["out"], options.get("plot")]):
-        if os.path.isfile(path) and os.path.isfile(file) and os.path.samefile(path, file):
-            raise InputError(f"{quote(path, 200)} is the file being read. Write to another.")
     columns: dict[str, str] = {}
     for given in options["column"]:
         role, equals, which = given.partition("=")
@@ -80,7 +76,7 @@ def batch(file: str, **options: Any) -> None:
     FILE is CSV, TSV, text or xlsx, or - for standard input. It has one shoe a row, under a header
     that names values, ranks or cards. Other columns are carried through.
     """
-    shoes = exact.read_shoes(file, order=options["order"], **_reading(file, options))
+    shoes = exact.read_shoes(file, order=options["order"], **_reading(options))
     how = {"bets": bets_of(options), "replacement": options["replace"], **pick(options, "tableau")}
     with _writing(shoes.layout, options) as progress:
         show(exact.batch(shoes, **how, progress=progress), options)
@@ -94,8 +90,8 @@ def batch(file: str, **options: Any) -> None:
 )
 @click.argument("log")
 @_column_option(
-    "Where to find player, banker, cards (in deal order), player_total, banker_total, result or "
-    "shoe, by name or number; repeat for more."
+    "Where to find player, banker, cards (in deal order), player_total, banker_total, result, "
+    "shoe or burn, by name or number; repeat for more."
 )
 @option("--no-card", "TEXT", "The log's mark for an undrawn card, if it is unusual: 0.")
 @option("--tens", "rank|value", "Whether 10 is one rank, or stands for J, Q and K too.")
@@ -114,11 +110,13 @@ def track(log: str, **options: Any) -> None:
 
     shoe, later = shoe_of(options), shoe_of(options | {"remove": ()}) or exact.Shoe.decks(8)
     how = {"bets": bets_of(options), "later_shoes": later, **pick(options, "tableau")}
-    coups = exact.read_log(log, **pick(options, "no_card", "tens"), **_reading(log, options))
+    coups = exact.read_log(log, **pick(options, "no_card", "tens"), **_reading(options))
     with _writing(coups.layout, options) as progress:
         show(result := exact.track(coups, shoe, **how, progress=progress), options)
     if options["plot"]:
         exact.plot(result, options["plot"])
     if format_of(options) == "csv" or options["out"]:
         click.echo("\n  ".join(summary_lines(result)), err=True)
+        for warning in result.warnings:
+            click.echo(f"Warning: {warning}", err=True)
     click.get_current_context().exit(DIFFERENCES if result.causes else 0)

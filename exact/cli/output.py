@@ -26,11 +26,23 @@ def format_of(options: Options) -> str:
     return options["format"] or by_suffix.get(suffix, "table")
 
 
+def _require_not_read(path: str) -> None:
+    """Refuse to write over a bet, a tableau or any other file that this command was given."""
+    given = click.get_current_context().params
+    for value in (
+        given[name] for name in ("bet", "bets", "name", "tableau", "file", "log") if name in given
+    ):
+        for other in value if isinstance(value, tuple) else [value or ""]:
+            if os.path.isfile(other) and os.path.isfile(path) and os.path.samefile(other, path):
+                raise InputError(f"{quote(path, 200)} is a file being read. Write to another.")
+
+
 def check(options: Options) -> None:
     """Refuse bad output options before any long work starts."""
     format_of(options)
     checked_digits(options["digits"])
     for path in filter(None, [options["out"], options.get("plot")]):
+        _require_not_read(path)
         if not Path(path).parent.is_dir():
             raise InputError(
                 f"Cannot write {quote(path, 200)}: its folder does not exist. Make it."
@@ -42,13 +54,14 @@ def check(options: Options) -> None:
 
 
 def write(texts: Iterable[str], out: str | None) -> None:
-    if out in (None, "-"):
+    if out is None or out == "-":
         sys.stdout.writelines(texts)
         sys.stdout.flush()
         return
     from exact.display.output import whole_file
 
-    with whole_file(out or "") as file:
+    _require_not_read(out)
+    with whole_file(out) as file:
         file.writelines(text.encode(errors="replace") for text in texts)
 
 

@@ -1,5 +1,6 @@
 """The command for published tables."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ import exact
 from exact.cli.options import FORMAT, TABLEAU, examples, flag, option, pick, refuse
 from exact.cli.output import DIFFERENCES, check, progress_bar, show
 from exact.common.errors import InputError, listed
+from exact.display.render import FORMATS
 
 
 @click.command(
@@ -31,6 +33,8 @@ def tables(names: tuple[str, ...], **options: Any) -> None:
     """
     folder, options["out"] = options["out"], None
     check(options)
+    if folder and Path(folder).suffix in FORMATS.values() and not Path(folder).is_dir():
+        raise InputError(f"--out takes a folder here. For one table, use --format and > {folder}")
     how = pick(options, "decks", "tableau")
     if not options["check"] and folder is None:
         if names[1:]:

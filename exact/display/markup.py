@@ -18,7 +18,8 @@ section { break-inside: avoid; overflow-x: auto; margin-top: 1em; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .2em .6em; text-align: left; border-bottom: 1px solid #d5d5d5; }
 th { border-bottom: 1px solid; vertical-align: bottom; } tr { break-inside: avoid; }
-.number { text-align: right; } td.number { white-space: nowrap; } td.long { word-break: break-all;
+.number { text-align: right; } td.number, td.short { white-space: nowrap; }
+ td.long { word-break: break-all;
   white-space: normal; }
 .warning { border: 2px solid #a40000; color: #a40000; font-weight: 600; padding: .4em .7em; }
 .note { color: #555; font-size: .9em; margin: .4em 0; }
@@ -70,7 +71,9 @@ def element(tag: str, text: str, style: str = "") -> str:
 
 def html_row(tag: str, texts: Iterable[str], numeric: Iterable[bool]) -> str:
     cells = (
-        element(tag, text, ("number" + " long" * (len(text) > 60)) * is_number)
+        element(tag, text, "number" + " long" * (len(text) > 60))
+        if is_number
+        else element(tag, text, "short" * (" " in text and len(text) < 14))
         for text, is_number in zip(texts, numeric, strict=True)
     )
     return f"<tr>{''.join(cells)}</tr>\n"

@@ -63,6 +63,7 @@ def _json(stream: Stream, chunks: Iterable[Chunk], digits: int | None) -> Iterat
                 problems.write(f"{',' * bool(problems.tell())}\n{json_text(asdict(problem), None)}")
         if isinstance(stream, Track):
             yield f'],\n"next": {json_text(rows.optional_odds_data(stream.next), digits)},\n'
+            yield f'"warnings": {json_text(stream.warnings, None)},\n'
             yield f'"causes": {json_text(stream.causes, None)},\n"problems": ['
             yield from _replayed(problems)
     yield "]}\n"
@@ -210,6 +211,7 @@ def _for_reading(
     if isinstance(stream, Track):
         verdict, *causes = rows.summary_lines(stream)
         yield writer.paragraph(verdict) + "".join(map(writer.item, causes))
+        yield from (writer.paragraph(f"Warning: {warning}") for warning in stream.warnings)
     yield writer.closing()
 
 

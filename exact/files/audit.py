@@ -12,6 +12,8 @@ from exact.game.tableau import NATURAL, Tableau
 
 Fault = tuple[str, str]  # a cause, under which faults are counted, and the rule or the particulars
 
+TOO_MANY = "More copies of a card than the shoe holds"
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -139,4 +141,4 @@ class Remaining:
         if not absent:
             return []
         none_left = f"it has no {listed(dict.fromkeys(absent), 'or')} left"
-        return [("More copies of a card than the shoe holds", none_left)]
+        return [(TOO_MANY, none_left)]

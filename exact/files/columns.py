@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from itertools import zip_longest
 
 from exact.common.errors import InputError, quote, suggest
 from exact.common.names import unique
@@ -88,23 +90,39 @@ def places(parts: Iterable[str], header: Sequence[str], file: RowFile) -> list[i
 
 @dataclass(frozen=True)
 class Body:
-    """The rows of a file from its `start`, a place in the head. The row before may be a header."""
+    """The rows of a file from its `start`, a place in the head. The row before may be a header.
+
+    If `grouped`, the row above that has headings that each span several columns.
+    """
 
     file: RowFile
     start: int
     has_header: bool
+    grouped: bool = False
+
+    @cached_property
+    def names(self) -> list[str]:
+        if not self.grouped:
+            return self.header
+        names, group = [], ""
+        for upper, own in zip_longest(self.file.head[self.start - 2][1], self.header, fillvalue=""):
+            group = upper or group
+            names.append(f"{group} {own}".strip())
+        return names
 
     @property
     def header(self) -> list[str]:
         return self.file.head[self.start - 1][1] if self.has_header else []
 
-    @property
+    @cached_property
     def sample(self) -> list[list[str]]:
         return [cells for _, cells in self.file.head[self.start :] if cells != self.header]
 
     @property
     def width(self) -> int:
-        width = len(self.header) or max(map(len, self.sample))
+        width = len(self.names)
+        if not (width and self.file.separator):  # in a workbook, no cell can slip along
+            width = max(width, *map(len, self.sample))
         if width > MAX_COLUMNS and self._blank_from(MAX_COLUMNS):
             return MAX_COLUMNS
         if width > MAX_COLUMNS:
@@ -119,7 +137,7 @@ class Body:
         return [cells[place] for cells in self.sample if len(cells) > place and cells[place]]
 
     def name(self, place: int) -> str:
-        named = self.header[place] if place < len(self.header) else ""
+        named = self.names[place] if place < len(self.names) else ""
         return " ".join(named.split()) or f"column {place + 1}"
 
     def carried(self, used: Collection[int]) -> dict[str, int]:
@@ -127,13 +145,13 @@ class Body:
         others = [
             place
             for place in range(self.width)
-            if place not in used and (any(self.header[place : place + 1]) or self.column(place))
+            if place not in used and (any(self.names[place : place + 1]) or self.column(place))
         ]
         return dict(zip(unique(map(self.name, others)), others, strict=True))
 
     def described(self) -> str:
         header = self.file.head[self.start - 1][0] if self.has_header else 0
-        titles = self.start - self.has_header
+        titles = self.start - self.has_header - self.grouped
         skipped = f"; {titles} line{'s' * (titles > 1)} of title skipped" * bool(titles)
         return (
             f"{self.file.format}; {f'header on line {header}' if header else 'no header'}{skipped}"
@@ -142,6 +160,7 @@ class Body:
     def rows(self, ragged: bool = False) -> Iterator[Row]:
         """Each at least `width` cells long. A header that comes again is passed over."""
         width, header = self.width, self.header
+        ragged |= not self.file.separator
         exactly = self.file.separator in SPACES and not ragged
         # A header of bare numbers could also be a row.
         again = header if not "".join(header).isdecimal() else None

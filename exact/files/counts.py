@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from exact.common.errors import InputError, listed, quote
-from exact.files.columns import label, plain
+from exact.files.columns import label, plain, squashed
 from exact.game.cards import KINDS, MAX_COUNT, Card, find_card, labelled_detail
 
 NUMBERED_PICTURES = {"11": "j", "12": "q", "13": "k"}
@@ -66,9 +66,22 @@ def heading_card(cell: str) -> Card | None:
     return _affixed_card(label(cell))
 
 
+def names_pictures(cell: str) -> bool:
+    return bool(re.fullmatch(r"jqk|(face|picture|court|paint|monkey)s?(cards)?", squashed(cell)))
+
+
+def is_numbering(cells: Sequence[str]) -> bool:
+    """Whether a row only numbers its columns, as programs do: 0, 1, 2 or V1, V2, V3."""
+    numbers = [re.sub(r"^[a-z]", "", label(cell)) for cell in cells if cell]
+    runs = (list(map(str, range(start, start + len(numbers)))) for start in (0, 1))
+    return len(numbers) >= 10 and numbers in runs
+
+
 def header_cards(cells: Sequence[str]) -> dict[int, Card]:
     """The kind of card that each column counts, for the columns that name one."""
     names = list(map(label, cells))
+    if any({f"{x}1", f"{x}10"} <= set(names) and f"{x}13" not in names for x in "vc"):
+        return {}  # V1 to V10 says nothing of where the tens are
     suits = {card.suit for card in map(_card, names) if card and card.suit}
     read = _card if len(suits) > 2 else _affixed_card  # with no other suits, 2s is a plural
     cards = {place: card for place, name in enumerate(names) if (card := read(name))}

@@ -19,6 +19,7 @@ ROLES = {
     "banker_total": "Banker's total",
     "result": "the result",
     "shoe": "the shoe",
+    "burn": "burned cards",
 }
 
 _NAME_THEM = (
@@ -46,8 +47,16 @@ class LogLayout:
         if self.to_the_end:
             after = ", after its number" * bool(self.roles["cards"][0])
             found.insert(0, f"each row is one coup's cards in deal order{after}")
-        unchecked = ["no results to check"] * (not self.roles.get("result"))
-        return "; ".join([self.body.described(), *found, *unchecked])
+        used = {place for columns in self.roles.values() for place in columns}
+        if others := ", ".join(self.body.carried(used)):
+            found.append(f"not used: {others}")
+        return "; ".join([self.body.described(), *found])
+
+    def unused(self, role: str) -> list[int]:
+        """The columns whose names suggest a role that they do not fill."""
+        used = {place for columns in self.roles.values() for place in columns}
+        named = (at for at, name in enumerate(self.body.names) if heading_role(name) == role)
+        return [at for at in named if at not in used and self.body.column(at)]
 
 
 def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
@@ -77,7 +86,7 @@ def _content_role(role: str, cells: list[str]) -> str | None:
 def _named_roles(body: Body, asked: Roles) -> Roles:
     found: Roles = defaultdict(list)
     taken = {place for columns in asked.values() for place in columns}
-    for place, name in enumerate(body.header):
+    for place, name in enumerate(body.names):
         if (role := heading_role(name)) and place not in taken:
             found[_content_role(role, body.column(place)) or ""].append(place)
 
@@ -91,7 +100,8 @@ def _named_roles(body: Body, asked: Roles) -> Roles:
 
     roles = {"result": one("result", "result"), "shoe": one("shoe", "shoe")}
     for side in SIDES:
-        first, second, third = (one(side, f"{side} {place}") for place in (1, 2, 3))
+        seats = range(3) if found[f"{side} 0"] else range(1, 4)
+        first, second, third = (one(side, f"{side} {seat}") for seat in seats)
         whole = first + second if first and second else one(side, f"{side} cards", f"{side} hand")
         holds_third = any(len(read_cards(x) or ()) > 2 for c in whole for x in body.column(c))
         roles[side] = whole + third if whole and not holds_third else whole
@@ -100,8 +110,8 @@ def _named_roles(body: Body, asked: Roles) -> Roles:
     if asked.get("cards"):
         return roles | {"player": [], "banker": []}
     if not (roles["player"] and roles["banker"]):
-        seats = [place for seat in range(1, 7) for place in one("cards", f"card {seat}")]
-        cards = seats if len(seats) >= 4 else one("cards", "cards")
+        dealt = [place for seat in range(1, 7) for place in one("cards", f"card {seat}")]
+        cards = dealt if len(dealt) >= 4 else one("cards", "cards")
         roles |= {"cards": cards, "player": [], "banker": []}
     return roles
 
@@ -171,8 +181,9 @@ def log_layout(file: RowFile, columns: Columns | None) -> LogLayout:
     above = file.head[: 50 if first_coup is None else first_coup + 1]
     headers = [at for at, (_, cells) in enumerate(above) if _is_header(cells)]
     for at in reversed(headers) if named_at is None else [named_at]:
-        body = Body(file, at + 1, True)
-        chosen = {role: places(parts, body.header, file) for role, parts in asked.items()}
+        upper = [heading_role(cell) for cell in file.head[at - 1][1]] if at else []
+        body = Body(file, at + 1, True, grouped={"player hand", "banker hand"} <= set(upper))
+        chosen = {role: places(parts, body.names, file) for role, parts in asked.items()}
         with located(file.name):
             roles = _named_roles(body, chosen)
         if _has_cards(roles):

@@ -13,7 +13,12 @@ _SIDES = {
     "player": "players?|punto|[闲閒閑]家?|玩家|p",
     "banker": "bankers?|bank|banco|dealer|[庄莊]家?|b",
 }
-_ORDINALS = ("1|first|1st|one|一", "2|second|2nd|two|二", "3|third|3rd|three|三|draw|drawn|[补補]")
+_ORDINALS = (
+    "0",
+    "1|first|1st|one|一",
+    "2|second|2nd|two|二",
+    "3|third|3rd|three|三|draw|drawn|hit|[补補]",
+)
 
 # What may stand before or after a side's name. "hand" is cards or a total, as its cells decide.
 _OF_A_SIDE = {
@@ -22,12 +27,13 @@ _OF_A_SIDE = {
     "total": "(final|hand)?(total|score|points?|pts|value|sum|count)|[点點][数數]?|分数?",
 } | {
     str(place): f"(card|c|rank|牌|第)?({ordinal})(card|[张張]?牌?)?(rank|value)?"
-    for place, ordinal in enumerate(_ORDINALS, 1)
+    for place, ordinal in enumerate(_ORDINALS)
 }
 _OTHERS = {
-    "result": "(coup|game|hand|round)?(results?|winner|outcome|won|win|winningside|winninghand)"
-    "|[结結]果|[赢贏]家|[胜勝]方",
-    "shoe": "(shoe|boot)(number|num|no|nr|id|index)?|牌?靴[号號数數次]?",
+    "result": "(coup|game|hand|round)?(results?|winner|outcome|(who)?(won|wins?))"
+    "|winning(side|hand)|[结結]果|[赢贏]家|[胜勝]方",
+    "shoe": "(shoe|boot|sabot|shuffle)(number|num|no|nr|id|index|idx|[gu]uid|seq|key|name)?"
+    "|deckid|牌?靴[号號数數次]?",
     "cards": "(all|coup)?cards(dealt)?|dealt(cards)?|deal(order)?|sequence|牌",
     "number": "(coup|round|hand|game)(number|num|no|nr|id)?|局[号號数數]?",
 } | {f"card {place}": f"c(ard)?{place}" for place in range(1, 7)}
@@ -36,7 +42,7 @@ _WON = "(wins?|won|[赢贏胜勝])?"
 _RESULTS: dict[Winner, str] = {
     "player": f"({_SIDES['player']}){_WON}",
     "banker": f"({_SIDES['banker']}){_WON}",
-    "tie": f"(t|tie|tied|draw|[eé]galit[eé]|standoff|和局?|平局?){_WON}",
+    "tie": f"(t|tie|tied|draw|push|[eé]galit[eé]|standoff|和局?|平局?){_WON}",
 }
 
 NO_CARD = frozenset(["", "x", "-", "--", "–", "—", "-1", "n/a", "#n/a", "<na>", "无", "無"]) | {
@@ -67,7 +73,7 @@ def heading_role(cell: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def read_winner(cell: str) -> Winner | None:
-    name = squashed(cell[:100])
+    name = squashed(re.sub(r"^\w+\.(?=\w+$)", "", cell[:100]))  # an enum prints as Winner.BANKER
     return next((side for side, words in _RESULTS.items() if re.fullmatch(words, name)), None)
 
 

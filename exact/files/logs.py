@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
 
 from exact.common.errors import InputError, quote
 from exact.files.columns import Columns, plain
@@ -38,6 +37,7 @@ class LoggedCoup:
     carried: dict[str, str]
     player: Held = ()
     banker: Held = ()
+    burned: Held = ()
     player_total: int | None = None
     banker_total: int | None = None
     winner: Winner | None = None
@@ -63,7 +63,6 @@ class HandLog:
             "10 is any ten-valued card, as no J, Q or K is logged (--tens rank says otherwise)"
         ]
         notes = notes * (by_value and tens is None)
-        notes += ["WARNING: the coups count down, but are taken in file order"] * self._reversed()
         self.layout = "; ".join([layout.described(), *notes])
 
     def _hand_columns(self) -> list[int]:
@@ -85,16 +84,6 @@ class HandLog:
                 f"{self._body.file.name}: 0 stands only for third cards, and tens are written "
                 "otherwise. Give --no-card 0 if it means no card, or --no-card x if it is a ten."
             )
-
-    def _reversed(self) -> bool:
-        for place, name in enumerate(self._body.header):
-            if heading_role(name) == "number":
-                numbers = [
-                    int(x) for x in self._body.column(place)[:9] if x.isdecimal() and len(x) < 19
-                ]
-                if len(numbers) > 2 and all(a > b for a, b in pairwise(numbers)):
-                    return True
-        return False
 
     def _cards_in(self, cells: Sequence[str]) -> tuple[Held, list[int]]:
         """The cards in some cells, and the places among those cells that cannot be read."""
@@ -138,7 +127,7 @@ class HandLog:
         roles, shoe = self._roles, ""
         claims = [(roles[role][0], *claim) for role, claim in _CLAIMS.items() if roles.get(role)]
         shoe_columns, in_deal_order = roles.get("shoe", []), bool(roles.get("cards"))
-        carried = list(self._carried.items())
+        carried, burn_columns = list(self._carried.items()), roles.get("burn", [])
         for line, cells in self._body.rows(ragged=self._layout.to_the_end):
             shoe = " ".join(map(cells.__getitem__, shoe_columns)).strip() or shoe
             coup = LoggedCoup(line, shoe, {name: cells[at] for name, at in carried})
@@ -147,6 +136,8 @@ class HandLog:
             else:
                 coup.player = self._cards(cells, roles["player"], coup)
                 coup.banker = self._cards(cells, roles["banker"], coup)
+            for place in burn_columns:
+                coup.burned += self._cards(cells, [place], coup)
             for place, attribute, read in claims:
                 setattr(coup, attribute, claimed := read(cells[place]))
                 if claimed is None and not is_blank(cells[place]):
@@ -169,8 +160,8 @@ def read_log(
     """Read coups, one a row, from CSV, TSV, text or xlsx: a path, an open file or "-".
 
     `columns` names any that are not recognised, by role: "player", "banker", "cards" (in deal
-    order), "player_total", "banker_total", "result" and "shoe". `no_card` is the log's mark for
-    an undrawn card. `tens` says whether 10 is a "rank" or the "value" of all pictures too.
+    order), "player_total", "banker_total", "result", "shoe" and "burn". `no_card` is the log's
+    mark for an undrawn card. `tens` says whether 10 is a "rank" or the "value" of pictures too.
 
     >>> from io import StringIO
     >>> [str(card) for coup in read_log(StringIO("A 2 5 3 3")) for card in coup.banker]

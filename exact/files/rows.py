@@ -40,12 +40,15 @@ class RowFile:
         self._size: int | None = None  # None for a pipe
         self._start: int | None = None
         self._done = 0
-        if isinstance(source, str | os.PathLike) and source != "-":
-            self.name = str(source)
-        elif source == "-" and sys.stdin is not None:
+        if isinstance(source, str) and source == "-" and sys.stdin is not None:
             self._source, self.name = getattr(sys.stdin, "buffer", sys.stdin), "standard input"
+        elif isinstance(source, str | os.PathLike):
+            self.name = str(source)
         elif not hasattr(source, "read"):
-            raise InputError(f"{quote(source)} is no file. Give a path, or an open file.")
+            raise InputError(
+                f"A {type(source).__name__} is no file. Give a path or an open file; for a data "
+                "frame, io.StringIO(frame.to_csv())."
+            )
         rows = self._rows()
         self.head = list(islice(rows, HEAD))
         self._rest: Iterator[Row] | None = rows
@@ -103,6 +106,8 @@ class RowFile:
         head = list(islice(rest := iter(lines), HEAD))
         if head and (told := re.fullmatch(r'"?sep=([,;|\t])"?\s*', head[0], re.IGNORECASE)):
             head[0], self.separator = "", told[1]
+        if re.match(r'[\s\[]*\{\s*"[^"]*"\s*:', "".join(head[:5])):
+            raise InputError(f"{self.name} is JSON. Save it as CSV, with one shoe or coup a row.")
         self.separator = self.separator or separators.chosen(head, self._is_heading)
         kind = f"{lines.encoding} text" if lines.encoding else "text"
         self.format = f"{kind}, split at {(PUNCTUATION | SPACES)[self.separator]}"

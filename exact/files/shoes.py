@@ -7,7 +7,15 @@ from operator import itemgetter
 
 from exact.common.errors import InputError, located, quote
 from exact.files.columns import Body, Columns, asked_for, naming_row, places
-from exact.files.counts import header_cards, header_fault, heading_card, is_number, read_count
+from exact.files.counts import (
+    header_cards,
+    header_fault,
+    heading_card,
+    is_number,
+    is_numbering,
+    names_pictures,
+    read_count,
+)
 from exact.files.rows import RowFile, Source
 from exact.game.cards import KINDS, ORDERS, Card, bare_labels, labelled_detail
 from exact.game.shoe import Shoe
@@ -77,7 +85,7 @@ def _body(file: RowFile, named_at: int | None, order: str | None) -> Body:
     for at, (_, cells) in enumerate(file.head):
         cards = header_cards(cells)
         lettered = sum(not is_number(cells[place]) for place in cards)
-        if not header_fault(cards) or (len(cards) >= 7 and lettered):
+        if not header_fault(cards) or (len(cards) >= 7 and lettered) or is_numbering(cells):
             return Body(file, at + 1, True)
         if not _is_title(cells):
             above = file.head[at - 1][1] if at else []
@@ -88,19 +96,44 @@ def _body(file: RowFile, named_at: int | None, order: str | None) -> Body:
     )
 
 
+def _require_all_tens(body: Body, named: dict[int, Card]) -> None:
+    """A column headed 10 must not be taken for all tens while pictures stand in another."""
+    if len(named) != len(KINDS["value"]):
+        return
+    sums = {
+        at: sum(int(x) for x in body.column(at) if x.isdecimal() and len(x) < 19) for at in named
+    }
+    (tens,) = (at for at, card in named.items() if card.value == 0)
+    like_one_rank = 9 * sums.pop(tens) < 2 * sum(sums.values())
+    for at in body.carried(named).values():
+        follows = at == tens + 1 and like_one_rank and all(map(is_number, body.column(at)))
+        if follows or names_pictures(body.name(at)):
+            raise InputError(
+                f"the column {quote(body.name(at))} may count pictures. If so, add them to the "
+                "tens, or head three columns J, Q and K. If not, give --column counts=..."
+            )
+
+
 def _cards(body: Body, chosen: list[int] | None, order: str | None) -> dict[int, Card]:
     """The kind of card that each column of counts holds."""
     header = [cell if chosen is None or at in chosen else "" for at, cell in enumerate(body.header)]
     named = header_cards(header)
+    if is_numbering(header) and header_fault(named):
+        named = {}
     if order is None and len(named) >= 7:
         if fault := header_fault(named):
             raise InputError(f"in the header, {fault}; or {_NAME_THEM}.")
+        if chosen is None:
+            _require_all_tens(body, named)
         return named
     if chosen is None and len(named) >= 7:
         labels = bare_labels(len(named), order)
         detail = labelled_detail(labels)
         if [card.blurred(detail) for card in named.values()] != list(labels):
-            raise InputError(f"the header does not agree with --order {order}. Leave that out.")
+            raise InputError(
+                f"the header does not agree with --order {order}. If the header is right, leave "
+                f"the order out; if not, {_NAME_THEM}."
+            )
         return named
     if chosen is None:
         rows = body.sample[:20]

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from exact.analyses.odds import Odds
 from exact.bets.choice import BetsLike, choose_bets
-from exact.common.errors import InputError
+from exact.common.errors import InputError, quote
 from exact.common.numbers import Number
 from exact.common.progress import OnProgress
 from exact.engine.outcomes import require_playable
-from exact.files.audit import Problem, Referee, Remaining
-from exact.files.columns import label
+from exact.files.audit import TOO_MANY, Problem, Referee, Remaining
 from exact.files.logs import HandLog, LoggedCoup, read_log
+from exact.files.order import Order
 from exact.files.priced import Counts, Game, Priced, in_chunks
 from exact.files.rows import Source
 from exact.files.streams import Chunk, Stream
@@ -45,6 +45,7 @@ class Summary:
     coups: int
     faulty: int
     causes: dict[str, int]
+    warnings: tuple[str, ...]
     next: Odds | None
     first: TrackChunk
 
@@ -88,19 +89,27 @@ class Track(Stream):
             coups,
         )
 
+    def _doubts(self, causes: Counter[str]) -> Iterator[str]:
+        layout = self._log._layout
+        if not layout.roles.get("result"):
+            for place in layout.unused("result")[:1]:
+                name = quote(layout.body.name(place))
+                yield f"Winners were not checked: {name} does not hold Player, Banker or Tie."
+        if causes[TOO_MANY] and not layout.roles.get("shoe"):
+            yield "If the log covers several shoes, name their column with --column shoe=..."
+
     def _chunks(self) -> Iterator[TrackChunk]:
-        referee, left, shoe = Referee(self._game.tableau), Remaining(self.shoe), ""
+        referee, left, order = Referee(self._game.tableau), Remaining(self.shoe), Order(self._log)
         number, faulty, causes, first = 0, 0, Counter[str](), None
         for coups in in_chunks(self._log._coups(self._game.tableau)):
             shoes, problems = [], []
             for coup in coups:
-                if coup.shoe != shoe:
-                    if shoe and label(coup.shoe) != label(shoe):
-                        left = Remaining(self._fresh)
-                    shoe = coup.shoe
+                if order.starts_a_shoe(coup):
+                    left = Remaining(self._fresh)
+                faults = left.take(coup.burned) if coup.burned else []
                 number += 1
                 shoes.append(left.counts())
-                if faults := referee.faults(coup) + left.take(coup.player + coup.banker):
+                if faults := faults + referee.faults(coup) + left.take(coup.player + coup.banker):
                     problems += [
                         Problem(number, coup.line, c, f"{c} ({why}).") for c, why in faults
                     ]
@@ -113,7 +122,9 @@ class Track(Stream):
                 self._progress(self._log._body.file.progress())
         assert first is not None  # a log with no coups was refused
         after = self._priced([left.counts()], [coup.line])
-        self._finished = Summary(number, faulty, dict(causes.most_common()), after.odds(0), first)
+        warnings = (*order.warnings.values(), *self._doubts(causes))
+        ranked = dict(causes.most_common())
+        self._finished = Summary(number, faulty, ranked, warnings, after.odds(0), first)
         yield TrackChunk(
             {"coup": [number + 1], "line": [None]},
             {name: [""] for name in first.carried},
@@ -152,6 +163,11 @@ class Track(Stream):
     def causes(self) -> dict[str, int]:
         """The number of coups with each kind of problem, commonest first."""
         return self._summary.causes
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Signs that the log may not mean what it was taken to mean."""
+        return self._summary.warnings
 
 
 def track(

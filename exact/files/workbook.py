@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import openpyxl
 
-from exact.common.errors import InputError, quote, suggest
+from exact.common.errors import InputError, listed, quote, suggest
 from exact.files.separators import Row
 
 MAX_UNPACKED = 2_000_000_000
@@ -51,7 +51,7 @@ def _sheet(book: Any, wanted: str | None, name: str) -> tuple[Any, str]:
     ]
     if wanted is None and filled[1:]:
         raise InputError(
-            f"{name} has {len(filled)} sheets with data: {quote(', '.join(filled), 200)}. "
+            f"{name} has {len(filled)} sheets with data: {listed(map(quote, filled[:9]))}. "
             "Choose one with --sheet."
         )
     title = wanted or (filled or list(sheets))[0]

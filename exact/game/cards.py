@@ -77,12 +77,8 @@ def _suited(ranks: dict[str, Card], signs: Iterable[str]) -> dict[str, Card]:
 
 # Short spellings may be run together. Words may not, and a final s on one is a plural.
 SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, _SUIT_SIGNS)
-_SPELLINGS = (
-    SHORT
-    | _WORDS
-    | _suited(_WORDS, "♠♥♦♣♤♡♢♧")
-    | {word + ("es" if word == "six" else "s"): card for word, card in _WORDS.items()}
-)
+_PLURALS = {word + ("es" if word == "six" else "s"): card for word, card in _WORDS.items()}
+_SPELLINGS = SHORT | _WORDS | _suited(_WORDS, "♠♥♦♣♤♡♢♧") | _PLURALS
 _SUIT_WORDS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 _OF_SUIT = re.compile(rf"(?<=\w) of ({'|'.join(_SUIT_WORDS)})\b")
 
@@ -117,6 +113,8 @@ def parse_card(card: object) -> Card:
 
 @lru_cache(maxsize=4096)
 def _run_together(token: str) -> tuple[Card, ...]:
+    if token in _PLURALS:  # "two kings" must not become a 2 and a king
+        raise InputError(f"Say how many {token} with an equals sign, as in {_PLURALS[token]}=2.")
     if token in _SPELLINGS:
         return (_SPELLINGS[token],)
     if token in ("11", "12", "13"):

@@ -17,8 +17,10 @@ from exact.game.cards import (
     bare_labels,
     coarsest,
     counted_cards,
+    find_card,
     labelled_detail,
     parse_card,
+    tokens,
 )
 
 MAX_DECKS = 10**12
@@ -80,6 +82,13 @@ class Shoe:
     @classmethod
     def parse(cls, cards: Cards) -> "Shoe":
         """The shoe that holds just these cards: `"TTT444"`, `"A=32 2=30 0=120"`, `"Kh=2 9d"`."""
+        words = tokens(cards) if isinstance(cards, str) else []
+        bare = len(words) in (10, 13) and all(map(str.isdecimal, words))
+        if bare and not all(map(find_card, words)):
+            raise InputError(
+                f"{quote(cards)} looks like counts, not cards. Give counts with --counts "
+                "(Shoe.from_counts), or label them, as in A=32."
+            )
         return cls._from_entries(counted_cards(cards))
 
     @classmethod

@@ -108,8 +108,13 @@ def _priced(read: Callable[[Request, Price], Value], with_pays: bool = True) -> 
     return figure
 
 
-def _of_price(name: str, with_pays: bool = True) -> Figure:
-    return _priced(lambda _, price: attrgetter(name)(price), with_pays)
+def _of_whole_bet(read: Callable[[Price], Value], with_pays: bool = True) -> Figure:
+    """A single line has no such figure."""
+
+    def whole_bet(request: Request, price: Price) -> Value:
+        return read(price) if len(_lines(request, price, TOTAL)) == len(price.lines) else None
+
+    return _priced(whole_bet, with_pays)
 
 
 def _effect_of_removal(request: Request, tableau: Tableau) -> Value:
@@ -161,12 +166,12 @@ FIGURES: dict[str, Figure] = {
     "combinations": _priced(_combinations, with_pays=False),
     "probability": _priced(_probability, with_pays=False),
     "return": _priced(_return),
-    "house_edge": _of_price("house_edge"),
-    "house_edge_resolved": _of_price("house_edge_resolved"),
-    "return_to_player": _of_price("return_to_player"),
-    "hit_frequency": _of_price("hit_frequency", with_pays=False),
-    "variance": _of_price("variance"),
-    "standard_deviation": _priced(lambda _, price: Root(price.variance)),
+    "house_edge": _of_whole_bet(attrgetter("house_edge")),
+    "house_edge_resolved": _of_whole_bet(attrgetter("house_edge_resolved")),
+    "return_to_player": _of_whole_bet(attrgetter("return_to_player")),
+    "hit_frequency": _of_whole_bet(attrgetter("hit_frequency"), with_pays=False),
+    "variance": _of_whole_bet(attrgetter("variance")),
+    "standard_deviation": _of_whole_bet(lambda price: Root(price.variance)),
     "effect_of_removal": _effect_of_removal,
     "streak": _priced(_streak, with_pays=False),
     "foresight_gain": _foresight_gain,

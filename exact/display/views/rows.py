@@ -64,7 +64,9 @@ def problem_lines(chunk: Chunk) -> Iterator[str]:
         row = problem.coup - chunk.labels["coup"][0]
         hands = [chunk.notes[f"{side}_cards"][row] for side in ("player", "banker")]
         cards = f", Player {hands[0] or '-'}, Banker {hands[1] or '-'}" * any(hands)
-        yield one_line(f"Coup {problem.coup}, line {problem.line}{cards}: {problem.message}")
+        shoe = chunk.coups[row].shoe if isinstance(chunk, TrackChunk) else ""
+        place = f"Coup {problem.coup}, line {problem.line}" + f", shoe {shoe}" * bool(shoe)
+        yield one_line(f"{place}{cards}: {problem.message}")
 
 
 def _coups(count: int) -> str:
