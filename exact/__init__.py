@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from exact.analyses.odds import Odds, house_edge, odds
     from exact.analyses.price import Catalogue, Price, catalogue
     from exact.analyses.sheet import Sheet, sheet
-    from exact.bets.bet import Bet
+    from exact.bets.bet import Bet, Line
     from exact.common.errors import InputError
     from exact.common.numbers import Estimate
     from exact.display.export import write_tables
@@ -52,7 +52,7 @@ _MODULES = {
     "game.shoe": "Shoe",
     "game.tableau": "Tableau",
     "game.coup": "Coup deal",
-    "bets.bet": "Bet",
+    "bets.bet": "Bet Line",
     "analyses.price": "Catalogue Price catalogue",
     "analyses.odds": "Odds house_edge odds",
     "analyses.batch": "BatchEdges BatchOdds batch_edges batch_odds",
@@ -90,6 +90,7 @@ __all__ = [
     "Grid",
     "HandLog",
     "InputError",
+    "Line",
     "Odds",
     "Price",
     "PublishedTable",

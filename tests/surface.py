@@ -14,7 +14,8 @@ PINNED = Path(__file__).with_name("surface.txt")
 SAVED = Path(__file__).with_name("saved")
 
 SHOES = "name,0,1,2,3,4,5,6,7,8,9\nlate,9,2,0,3,1,4,0,2,3,1"
-LOG = "note,player,banker\na,10 6,K 5"
+LOG = "winner,player,banker\na,10 6,K 5"
+_COUNT = ["--tags", "6=-1 8=1", "--trigger", 1]
 
 # A run of each form of each command, with its input and its exit status.
 RUNS = {
@@ -26,7 +27,7 @@ RUNS = {
     "bets NAME": (["bets", "lucky-6"], None, 0),
     "sheet": (["sheet", "tie"], None, 0),
     "grid --of": (["grid", "--rows", "size", "--of", "tie"], None, 0),
-    "grid --bet": (["grid", "--rows", "size", "--bet", "tie"], None, 0),
+    "grid --bet": (["grid", "--rows", "tie", "--columns", "size", "--bet", "tie"], None, 0),
     "formula": (["formula", "player-pair"], None, 0),
     "batch": (["batch", "-"], SHOES, 0),
     "track": (["track", "-"], LOG, 1),
@@ -34,9 +35,10 @@ RUNS = {
     "tables NAME": (["tables", "headline"], None, 0),
     "tables --check": (["tables", "headline", "--check"], None, 0),
     "count": (["count", "tie"], None, 0),
-    "count --tags": (["count", "tie", "--tags", "6=-1 8=1", "--trigger", 1, "--left", 20], None, 0),
+    "count --tags": (["count", "tie", *_COUNT, "--left", 20], None, 0),
     "count --perfect": (["count", "tie", "--perfect", "--left", 17], None, 0),
     "simulate": (["simulate", "dragon-7", "--perfect", "--shoes", 20], None, 0),
+    "simulate --tags": (["simulate", "tie", *_COUNT, "--burn", 3, "--shoes", 20], None, 0),
     "foresight": (["foresight", 1], None, 0),
 }
 
@@ -120,7 +122,7 @@ def current():
     lines, seen = set(), set()
     for name in exact.__all__:
         value = getattr(exact, name)
-        built = inspect.isfunction(value) or name in ("Shoe", "Tableau")
+        built = inspect.isfunction(value) or name in ("Bet", "Line", "Shoe", "Tableau")
         lines.update(f"python exact.{x}" for x in (_parameters(name, value) if built else [name]))
     for value in (each for group in results() for each in group):
         lines.update(f"python {line}" for line in _attributes(value, seen))

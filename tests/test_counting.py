@@ -161,7 +161,7 @@ def plain_edge(name, cards):
     [("tie", {"T": -1, "7": 2}, "value", 12, 1), ("either-pair", None, 2, 5, 0)],
 )
 def test_simulation_against_dealing_card_by_card(name, tags, burn, cut, extra):
-    cards, rng = list("TK72" * 5 if tags is None else "T7772TTT22" * 3), random.Random(0)
+    cards, rng = list("TK72" * 4 if tags is None else "T7772TTT22" * 3), random.Random(0)
     bet = Bet.load(name)
     plain = [plain_shoe(rng, cards, name, tags, 3, burn, cut, extra) for _ in range(3000)]
     how = {"perfect": True} if tags is None else {"tags": tags, "trigger": 3}
@@ -244,3 +244,14 @@ def test_bad_counts(arguments, message):
 def test_bad_simulations(arguments, message):
     with pytest.raises(InputError, match=message):
         exact.simulate("tie", perfect=True, **arguments)
+
+
+def test_default_depths_are_those_within_reach():
+    depths = exact.count("tie", Shoe.decks(100), tags="8=1", trigger=4).depths
+    assert {4875, 325} < {depth.left for depth in depths} and 2600 not in (x.left for x in depths)
+
+
+def test_figures_that_mean_little_say_so():
+    short = exact.count("tie", Shoe.parse("TTT444"), tags="4=1", trigger=0)
+    assert short.system.betting_correlation is None
+    assert exact.simulate("tie", tags="4=1", trigger=900, shoes=200).warnings

@@ -52,7 +52,7 @@ def test_batch_in_every_format():
     assert fraction(late["probability"]["tie"]) == Fraction(228401, 2656500)
     row = rows_of(run("batch", "-", "--format", "csv", "--digits", 2, stdin=text))[0]
     assert (row["note"], row["banker (2)"], row["banker"]) == ("'=1+1", "<b>|", "0.30")
-    assert (row["banker_exact"], row["favours_bettor"]) == ("'3/10", "player; tie")
+    assert (row["banker_exact"], row["favourable_bets"]) == ("'3/10", "player; tie")
     assert "* -80.0000%" in run("batch", "-", stdin=text).stdout
     assert r"| &lt;b&gt;\| |" in run("batch", "-", "--format", "markdown", stdin=text).stdout
     assert "<td>&lt;b&gt;|</td>" in run("batch", "-", "--format", "html", stdin=text).stdout

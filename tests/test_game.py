@@ -1,6 +1,7 @@
 import math
 import random
 from fractions import Fraction
+from types import MappingProxyType
 
 import numpy as np
 import pytest
@@ -224,3 +225,10 @@ def test_decimals_are_rounded_once():
         "0.0",
         "-2.0",
     ]
+
+
+def test_labelled_counts_are_not_taken_for_cards():
+    with pytest.raises(InputError, match="not a list of cards"):
+        Shoe.decks(8).without(MappingProxyType({"K": 3}))
+    with pytest.raises(InputError, match="True or False"):
+        Shoe((4,) * 10, "False")

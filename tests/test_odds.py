@@ -178,8 +178,9 @@ def test_a_data_frame_is_read_by_its_labels():
             return np.array([[32] * 9 + [128]])
 
     assert exact.batch_odds(Frame(list("A23456789T"))).tie.tolist() == [475627426473216]
-    with pytest.raises(InputError, match="each value once"):
-        exact.batch_odds(Frame(list("A23456789K")))
+    for labels in ("A23456789K", [f"count_{card}" for card in "A23456789T"]):
+        with pytest.raises(InputError, match="each value once"):
+            exact.batch_odds(Frame(list(labels)))
 
 
 @pytest.mark.parametrize(

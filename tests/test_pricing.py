@@ -1,6 +1,7 @@
 import random
 from collections import Counter
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 
 import pytest
@@ -139,12 +140,12 @@ def test_grids_against_the_enumerator():
         cell = reference.total(player) - 3, banker[2][1] if banker[2:] else None
         cells[cell] += chance
         wins[cell] += chance * (reference.winner(player, banker) == "tie")
-    axes = "player.total - 3", "banker.third.suit", shoe
-    assert exact.grid(*axes).cells == cells
-    assert exact.grid(*axes).column_values == ("s", "h", "d", "c", None)
-    assert exact.grid(*axes, of="tie", joint=True).cells == dict(wins)
-    assert exact.grid(*axes, of="tie").cells == {c: wins[c] / cells[c] for c in cells}
-    assert exact.grid(*axes, bet="tie").cells == {c: 1 - 9 * wins[c] / cells[c] for c in cells}
+    grid = partial(exact.grid, "player.total - 3", "banker.third.suit", shoe=shoe)
+    assert grid().cells == cells
+    assert grid().column_values == ("s", "h", "d", "c", None)
+    assert grid(of="tie", joint=True).cells == dict(wins)
+    assert grid(of="tie").cells == {c: wins[c] / cells[c] for c in cells}
+    assert grid(bet="tie").cells == {c: 1 - 9 * wins[c] / cells[c] for c in cells}
 
 
 def test_a_grid_by_decks():

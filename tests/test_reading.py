@@ -220,6 +220,12 @@ def test_bad_files_of_shoes(message):
         shoes(BAD_SHOES[message])
 
 
+def test_a_faulty_first_row_is_no_title():
+    assert exact.track(io.StringIO("K 9 Z 3\nK 9 9 3\nK 8 9 3")).problems[0].line == 1
+    with pytest.raises(InputError, match="line 1, column 3"):
+        shoes("late,3,,,,3,,,,,\n" + as_csv(["a", *shoe] for shoe in SHOES), order="0-9")
+
+
 def test_a_header_and_an_order_that_disagree():
     assert shoes(as_csv(SHOE_ROWS), order="A-T") == SHOES
     with pytest.raises(InputError, match="does not agree"):

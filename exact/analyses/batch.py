@@ -12,6 +12,7 @@ from exact.analyses.count_arrays import checked_counts
 from exact.bets.bet import Bet, BetLike, as_bet, compiled, line_counts, payoffs
 from exact.bets.tally import Tally
 from exact.common.errors import InputError, located
+from exact.common.numbers import yes_or_no
 from exact.common.shown import PREVIEW, Shown
 from exact.engine.arithmetic import FLOAT_LIMIT, Array
 from exact.engine.batch import all_ways, evaluate, weighted_sum
@@ -94,7 +95,7 @@ def batch_odds(
     ([216], [720])
     """
     array, rules = checked_counts(counts, ("value",)), as_tableau(tableau)
-    cards = _sizes(array)
+    cards, replacement = _sizes(array), yes_or_no(replacement, "replacement")
     total = all_ways(cards, MOST_CARDS, replacement)
     wins = evaluate(winner_forms(rules), array, replacement, worker_count(workers))
     banker, player = wins.astype(total.dtype, copy=False)
@@ -211,7 +212,7 @@ def batch_edges(
     bet, rules = as_bet(bet), as_tableau(tableau)
     forms, weights = _return_forms(bet, rules)
     array = counts_by(checked_counts(counts, ("value", "rank")), face_tally(bet, rules).faces, bet)
-    cards = _sizes(array)
+    cards, replacement = _sizes(array), yes_or_no(replacement, "replacement")
     total = all_ways(cards, forms.degree, replacement)
     returned = evaluate(forms, array, replacement, worker_count(workers))
     numerator = weighted_sum([scale_of(bet), *(-w for w in weights)], [total, *returned])

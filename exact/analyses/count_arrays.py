@@ -1,5 +1,6 @@
 """Checking an array of shoes, one a row."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,16 @@ _COLUMNS = {"value": "10 columns (values 0 to 9)", "rank": "13 columns (ranks A 
 
 
 def _in_order(array: Array, labels: Any, detail: Detail) -> Array:
-    """A data frame's columns go by their labels, if those are cards."""
-    cards = [card for label in labels if (card := find_card(str(label)))]
-    if list(labels) == list(range(array.shape[1])) or not cards:
+    """A data frame's columns go by their labels."""
+    numbers = [re.sub(r"^\D*", "", str(label)) for label in labels]
+    if numbers == list(map(str, range(array.shape[1]))):  # as in 0, 1, 2 or n0, n1, n2
         return array
+    cards = [card for label in labels if (card := find_card(str(label)))]
     kinds = [card.blurred(labelled_detail(cards)) for card in cards]
     if len(kinds) != array.shape[1] or set(kinds) != set(KINDS[detail]):
         raise InputError(
             f"The columns {quote(', '.join(map(str, labels)))} do not name each {detail} once. "
-            "Rename them, or pass a plain array."
+            f"Rename them, or pass .to_numpy() with {_COLUMNS[detail]}."
         )
     return array[:, [kinds.index(kind) for kind in KINDS[detail]]]
 

@@ -9,9 +9,11 @@ from typing import Any
 import sympy
 
 from exact.analyses.batch import face_tally
+from exact.analyses.price import NO_LINE
 from exact.bets.bet import Bet, BetLike, as_bet, line_counts, payoffs, places_for
 from exact.bets.pays import parse_pay
 from exact.common.errors import InputError, quote
+from exact.common.numbers import yes_or_no
 from exact.common.shown import Shown
 from exact.engine import multisets
 from exact.game.cards import KINDS
@@ -113,7 +115,7 @@ def formula(bet: BetLike, *, tableau: TableauLike = None) -> Formula:
     bet, rules = as_bet(bet), as_tableau(tableau)
     # A count of six-card deals is a polynomial of degree 6 in d, so seven points fix it.
     samples = [line_counts(bet, Shoe.decks(decks), rules) for decks in range(1, MOST_CARDS + 2)]
-    names = [*(line.name for line in bet.lines), "Anything else"]
+    names = [*(line.name for line in bet.lines), NO_LINE]
     lines = []
     for name, pays, counts in zip(names, payoffs(bet), zip(*samples, strict=True), strict=True):
         count = sympy.factor(sympy.interpolate(list(counts), d))
@@ -131,7 +133,7 @@ def polynomial(bet: BetLike, *, replacement: bool = False, tableau: TableauLike 
     >>> edge.subs({symbol: 32 for symbol in edge.free_symbols})
     43/415
     """
-    bet = as_bet(bet)
+    bet, replacement = as_bet(bet), yes_or_no(replacement, "replacement")
     lines = face_tally(bet, as_tableau(tableau))
     by_value = lines.faces == "value"
     counts = [sympy.Symbol(f"n{card.value if by_value else card}") for card in KINDS[lines.faces]]

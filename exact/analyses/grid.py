@@ -75,8 +75,8 @@ def _in_order(values: set[Any]) -> tuple[Any, ...]:
 def grid(
     rows: str,
     columns: str | None = None,
-    shoe: Shoe | None = None,
     *,
+    shoe: Shoe | None = None,
     of: str | None = None,
     bet: BetLike | None = None,
     joint: bool = False,

@@ -27,7 +27,7 @@ def parse_pay(pay: Number) -> Fraction:
         if odds := re.fullmatch(r"([0-9.]+)\s*(:|-?to-?|-?for-?)\s*([0-9.]+)", text[:100]):
             won = rational(odds[1], "") / rational(odds[3], "") - ("for" in odds[2])
         else:
-            won = rational(pay, "")
+            won = rational(text.replace("%", "?") or pay, "")  # 9% is more likely a slip than a pay
     except (InputError, ZeroDivisionError):
         raise InputError(
             f"{quote(pay)} is not a pay. Write it as 8, 8:1, 8 to 1, 9 for 1, 0.95, push or lose."

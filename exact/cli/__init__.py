@@ -69,4 +69,9 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are removed
     gc.set_threshold(50_000)  # rows of a file make many small objects, and no cycles
-    cli(prog_name="exact")
+    try:
+        cli(prog_name="exact")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:  # drafts are gone by now; Python would wait for busy threads
+            os._exit(INTERRUPTED)
+        raise

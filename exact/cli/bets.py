@@ -36,7 +36,7 @@ def bets(name: str | None, **options: Any) -> None:
         return
     shoe_options = "decks shoe counts order remove replace tableau"
     refuse(options, shoe_options, "has no effect on a bet's file. Use 'exact sheet' to price it.")
-    if options["format"]:
+    if options["format"] or format_of(options) != "table":
         show(exact.Bet.load(name), options)
     else:
         write([exact.Bet.load(name).source], options["out"])
@@ -52,11 +52,8 @@ def sheet(bet: str, **options: Any) -> None:
 
     BET is a name from 'exact bets', or a TOML file.
     """
-    result = exact.sheet(bets_of(options, bet)[0], shoe_of(options), tableau=options["tableau"])
-    show(result, options)
-    if options["out"] or format_of(options) in ("json", "csv"):
-        for warning in result.warnings:
-            click.echo(f"Warning: {warning}", err=True)
+    chosen = bets_of(options, bet)[0]
+    show(exact.sheet(chosen, shoe_of(options), tableau=options["tableau"]), options)
 
 
 @click.command(
@@ -84,7 +81,7 @@ def grid(rows: str, columns: str | None, bet: str | None, **options: Any) -> Non
         refuse(options, "commission tie_pays pays", "needs a bet. Add --bet.")
     chosen = None if bet is None else bets_of(options, bet)[0]
     more = pick(options, "of", "joint", "player", "banker", "given", "tableau")
-    show(exact.grid(rows, columns, shoe_of(options), bet=chosen, **more), options)
+    show(exact.grid(rows, columns, shoe=shoe_of(options), bet=chosen, **more), options)
 
 
 @click.command(epilog=examples("formula player-pair", "formula banker --latex"))

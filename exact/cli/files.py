@@ -117,6 +117,4 @@ def track(log: str, **options: Any) -> None:
         exact.plot(result, options["plot"])
     if format_of(options) == "csv" or options["out"]:
         click.echo("\n  ".join(summary_lines(result)), err=True)
-        for warning in result.warnings:
-            click.echo(f"Warning: {warning}", err=True)
     click.get_current_context().exit(DIFFERENCES if result.causes else 0)

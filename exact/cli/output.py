@@ -14,6 +14,7 @@ from exact.cli.options import Options
 from exact.common.errors import InputError, quote
 from exact.common.progress import OnProgress, Progress
 from exact.display.render import FORMATS, checked_digits, pieces
+from exact.display.report import one_line
 
 DIFFERENCES, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # exit statuses
 
@@ -75,6 +76,9 @@ def screen(options: Options) -> tuple[int, bool]:
 
 def show(result: object, options: Options) -> None:
     write(pieces(result, format_of(options), options["digits"], *screen(options)), options["out"])
+    if options["out"] or format_of(options) in ("json", "csv"):  # where nobody would see them
+        for warning in getattr(result, "warnings", ()):
+            click.echo(f"Warning: {one_line(warning)}", err=True)
 
 
 def _duration(seconds: float) -> str:

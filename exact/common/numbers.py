@@ -65,6 +65,13 @@ def whole(value: object, what: str, low: int, high: int) -> int:
     return number
 
 
+def yes_or_no(value: object, what: str) -> bool:
+    """Text such as "False" would count as true."""
+    if isinstance(value, str) or value not in (True, False):
+        raise InputError(f"{what} is {quote(value)}. Use True or False.")
+    return bool(value)
+
+
 def _with_point(scaled: int, places: int) -> str:
     digits = str(scaled).zfill(places + 1)
     return f"{digits[:-places]}.{digits[-places:]}" if places else digits

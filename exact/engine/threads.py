@@ -53,7 +53,7 @@ one_blas_thread = _OneBlasThread()
 
 @contextmanager
 def threads(workers: int) -> Iterator["Executor"]:
-    """An executor that drops its waiting work if the caller is interrupted."""
+    """An executor that drops its work, and waits for none, if the caller is interrupted."""
     from concurrent.futures import ThreadPoolExecutor
 
     with one_blas_thread:
@@ -61,4 +61,4 @@ def threads(workers: int) -> Iterator["Executor"]:
         try:
             yield executor
         finally:
-            executor.shutdown(cancel_futures=True)
+            executor.shutdown(wait=False, cancel_futures=True)

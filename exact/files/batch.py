@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from exact.analyses.odds import Odds
 from exact.bets.choice import BetsLike, choose_bets
-from exact.common.numbers import Number
+from exact.common.numbers import Number, yes_or_no
 from exact.common.progress import OnProgress
 from exact.files.priced import Game, Priced, in_chunks
 from exact.files.rows import Source
@@ -64,5 +64,9 @@ def batch(
     >>> [(row.carried["name"], row.odds.tie) for row in rows]
     [('last', Fraction(1, 5))]
     """
-    game = Game(choose_bets(bets, commission, tie_pays), bool(replacement), as_tableau(tableau))
+    game = Game(
+        choose_bets(bets, commission, tie_pays),
+        yes_or_no(replacement, "replacement"),
+        as_tableau(tableau),
+    )
     return Batch(shoes if isinstance(shoes, ShoeFile) else read_shoes(shoes), game, progress)

@@ -152,7 +152,10 @@ class Body:
     def described(self) -> str:
         header = self.file.head[self.start - 1][0] if self.has_header else 0
         titles = self.start - self.has_header - self.grouped
-        skipped = f"; {titles} line{'s' * (titles > 1)} of title skipped" * bool(titles)
+        first = quote(" ".join(filter(None, self.file.head[0][1])), 40)
+        skipped = f"; {titles} line{'s' * (titles > 1)} of title skipped, from {first}" * bool(
+            titles
+        )
         return (
             f"{self.file.format}; {f'header on line {header}' if header else 'no header'}{skipped}"
         )

@@ -132,7 +132,8 @@ def _first_coup(file: RowFile) -> int | None:
     """The first row that is mostly cards. Rows above it are titles."""
     for at, (_, cells) in enumerate(file.head):
         read = [read_cards(cell) for cell in cells]
-        if sum(len(cards or ()) for cards in read) >= (4 if None in read else 1):
+        held = sum(len(cards or ()) for cards in read)
+        if held > 2 * read.count(None) or held >= 4:
             return at
     return None
 

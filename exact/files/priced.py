@@ -14,7 +14,7 @@ from exact.analyses.price import Price
 from exact.bets.bet import Bet, Line, compiled, line_counts, payoffs
 from exact.common.errors import InputError, located
 from exact.engine.arithmetic import Array, integer_type
-from exact.engine.batch import all_ways, weighted_sum
+from exact.engine.batch import weighted_sum
 from exact.engine.outcomes import winner_counts
 from exact.game.cards import KINDS
 from exact.game.coup import MOST_CARDS, WINNERS
@@ -52,7 +52,7 @@ class Game:
     @property
     def column_names(self) -> list[str]:
         exact = (f"{name}_exact" for name in self.figures)
-        return ["cards_left", *self.figures, "favours_bettor", *exact]
+        return ["cards_left", *self.figures, "favourable_bets", *exact]
 
 
 class Priced:
@@ -109,9 +109,6 @@ class Priced:
         bets = (_WHO_WINS, *(game.bets[at] for at in taken))
         targets = (self._wins, *(self._lines[at] for at in taken))
         found = batch_lines(bets, counts, game.replacement, game.tableau)
-        # Under a tableau with no six-card coups, the polynomial counts shorter deals.
-        deals = all_ways(counts.sum(axis=1), MOST_CARDS, game.replacement)
-        found[0] = found[0] * (deals // found[0].sum(axis=0))
         for target, lines in zip(targets, found, strict=True):
             target[:, rows] = lines
         return [at for at in range(len(needs)) if at not in taken]

@@ -17,7 +17,7 @@ from exact.files.counts import (
     read_count,
 )
 from exact.files.rows import RowFile, Source
-from exact.game.cards import KINDS, ORDERS, Card, bare_labels, labelled_detail
+from exact.game.cards import KINDS, Card, bare_labels, labelled_detail, ordered
 from exact.game.shoe import Shoe
 
 _NAME_THEM = "name the columns, as in --column counts=2-11 --order 0-9"
@@ -79,6 +79,10 @@ def _is_title(cells: list[str]) -> bool:
     return numbers < min(5, sum(map(bool, cells)))
 
 
+def _is_faulty_shoe(cells: list[str]) -> bool:
+    return len(cells) >= 10 and sum(map(is_number, cells)) >= 2
+
+
 def _body(file: RowFile, named_at: int | None, order: str | None) -> Body:
     if named_at is not None:
         return Body(file, named_at + 1, True)
@@ -88,6 +92,8 @@ def _body(file: RowFile, named_at: int | None, order: str | None) -> Body:
         if not header_fault(cards) or (len(cards) >= 7 and lettered) or is_numbering(cells):
             return Body(file, at + 1, True)
         if not _is_title(cells):
+            while at and _is_faulty_shoe(file.head[at - 1][1]):
+                at -= 1
             above = file.head[at - 1][1] if at else []
             return Body(file, at, order is not None and sum(map(bool, above)) >= 10)
     raise InputError(
@@ -147,7 +153,7 @@ def _cards(body: Body, chosen: list[int] | None, order: str | None) -> dict[int,
                 "no header names the cards. Add one, such as A,2,3,4,5,6,7,8,9,T; or give "
                 "--order 0-9 if tens come first, A-T if they come last, or A-K for ranks."
             )
-        if len(chosen) != len(ORDERS.get(str(order).upper(), chosen)):
+        if len(chosen) != len(ordered(order)):
             first = body.file.head[body.start][0]
             raise InputError(
                 f"from line {first}, {len(chosen)} columns hold numbers, which does not fit "

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from exact.analyses.odds import Odds
 from exact.bets.choice import BetsLike, choose_bets
@@ -155,7 +156,7 @@ class Track(Stream):
         """The odds of the coup after the last one logged."""
         return self._summary.next
 
-    @property
+    @cached_property
     def problems(self) -> list[Problem]:
         return [problem for chunk in self._chunks() for problem in chunk.problems]
 

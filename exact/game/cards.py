@@ -149,14 +149,21 @@ def tokens(text: str) -> list[str]:
         raise InputError(
             f"The list of cards is over {MAX_TEXT:,} characters long. Use counts, such as K=32."
         )
-    return re.sub(r" ?= ?", "=", _normalised(text)).replace(",", " ").split()
+    text = re.sub(r" ?= ?", "=", _normalised(text))
+    if grouped := re.search(r"=[0-9]{1,3},[0-9]{3}\b", text):
+        raise InputError(
+            f"In {quote(grouped[0])}, the comma could mark thousands or part two cards. "
+            "Leave it out, or use a space."
+        )
+    return text.replace(",", " ").split()
 
 
 def counted_cards(cards: Cards) -> list[tuple[Card, int]]:
     """Each card of a list with its count, in order. `K=3` is one entry."""
     if not isinstance(cards, str):
-        if not isinstance(cards, Iterable) or isinstance(cards, bytes | dict):
-            raise InputError(f"{quote(cards)} is not a list of cards. Use text such as 'K 5 5'.")
+        # A mapping or a pandas Series could hold its cards as labels or as values.
+        if not isinstance(cards, Iterable) or isinstance(cards, bytes) or hasattr(cards, "items"):
+            raise InputError(f"{quote(cards)} is not a list of cards. Use a list, or 'K=2 5'.")
         return [(parse_card(card), 1) for card in cards]
     entries = []
     for token in tokens(cards):
@@ -204,6 +211,12 @@ ORDERS: dict[str, tuple[Card, ...]] = {
 }
 
 
+def ordered(order: str) -> tuple[Card, ...]:
+    if str(order).upper() not in ORDERS:
+        raise InputError(f"The order {quote(order)} is unknown. Use 0-9, A-T or A-K.")
+    return ORDERS[order.upper()]
+
+
 def bare_labels(size: int, order: str | None, what: str = "counts") -> tuple[Card, ...]:
     """The cards that a list of unlabelled numbers stands for."""
     if order is None:
@@ -215,9 +228,6 @@ def bare_labels(size: int, order: str | None, what: str = "counts") -> tuple[Car
                 "Add --order 0-9 if tens come first, or --order A-T if they come last."
             )
         raise InputError(f"Found {size} bare {what}. Give 10 (by value) or 13 (by rank, A to K).")
-    labels = ORDERS.get(str(order).upper())
-    if labels is None:
-        raise InputError(f"The order {quote(order)} is unknown. Use 0-9, A-T or A-K.")
-    if size != len(labels):
+    if size != len(labels := ordered(order)):
         raise InputError(f"The order {order} needs {len(labels)} {what}, but there are {size}.")
     return labels

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from exact.common.errors import InputError, quote
-from exact.common.numbers import whole
+from exact.common.numbers import whole, yes_or_no
 from exact.game.cards import (
     DETAILS,
     KINDS,
@@ -69,6 +69,8 @@ class Shoe:
             labelled = zip(KINDS[self.known_by], counts, strict=True)
             checked = tuple(whole(n, f"The count of {card}", 0, MAX_COUNT) for card, n in labelled)
             object.__setattr__(self, "counts", checked)
+        if type(self.replacement) is not bool:
+            object.__setattr__(self, "replacement", yes_or_no(self.replacement, "replacement"))
         if not any(self.counts):
             raise InputError("The shoe is empty. Give it some cards, or remove fewer.")
 

@@ -96,16 +96,20 @@ def _sum_up_to(
     return sums
 
 
-def _refuse_if_costly(held: dict[int, int], deepest: int) -> None:
-    tagged = {tag: min(copies, deepest) for tag, copies in held.items()}
-    tagged[[*held][-1]] = MOST_CARDS
-    rows = min(deepest, sum(tagged.values()))
+def _held(counts: Sequence[int], plan: Strategy) -> dict[int, int]:
+    """The number of cards with each tag. The commonest tag comes last."""
+    tags = plan.tags.whole()
+    copies = {tag: sum(n for t, n in zip(tags, counts, strict=True) if t == tag) for tag in tags}
+    commonest = max(copies, key=copies.__getitem__)
+    return {tag: copies[tag] for tag in sorted(copies, key=lambda t: (t == commonest, -abs(t)))}
+
+
+def affordable(counts: Sequence[int], plan: Strategy, left: int) -> bool:
+    tagged = {tag: min(copies, left) for tag, copies in _held(counts, plan).items()}
+    tagged[[*tagged][-1]] = MOST_CARDS
+    rows = min(left, sum(tagged.values()))
     cells = rows * (1 + sum(abs(tag) * copies for tag, copies in tagged.items()))
-    if deepest > MAX_LEFT or cells > MAX_CELLS or cells * sum(tagged.values()) > MAX_ADDITIONS:
-        raise InputError(
-            f"With {deepest:,} cards left these tags have too many running counts to list. "
-            "Use smaller tags or fewer cards left, or use 'exact simulate'."
-        )
+    return left <= MAX_LEFT and cells <= MAX_CELLS and cells * sum(tagged.values()) <= MAX_ADDITIONS
 
 
 def worth(
@@ -113,11 +117,12 @@ def worth(
 ) -> dict[int, tuple[Fraction, Fraction]]:
     """For each number of cards left: the chance of a bet, and the polynomial's mean over a deal,
     counting only the deals that are bet on."""
-    tags, cards = plan.tags.whole(), sum(counts)
-    copies = {tag: sum(n for t, n in zip(tags, counts, strict=True) if t == tag) for tag in tags}
-    commonest = max(copies, key=copies.__getitem__)
-    held = {tag: copies[tag] for tag in sorted(copies, key=lambda t: (t == commonest, -abs(t)))}
-    _refuse_if_costly(held, max(depths))
+    tags, cards, held = plan.tags.whole(), sum(counts), _held(counts, plan)
+    if not affordable(counts, plan, max(depths)):
+        raise InputError(
+            f"With {max(depths):,} cards left these tags have too many running counts to list. "
+            "Use smaller tags or fewer cards left, or use 'exact simulate'."
+        )
 
     weights = coefficients * multisets.monomials(ways_table(counts, False, object), degree)
     of_tag = np.array([[tag == each for each in tags] for tag in held], np.int64)

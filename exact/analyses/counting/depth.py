@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from math import comb, perm
 
 from exact.analyses.batch import face_tally, scale_of
@@ -15,7 +16,7 @@ from exact.analyses.counting.tags import Strategy, TagsLike, require_countable, 
 from exact.bets.bet import Bet, BetLike, as_bet, payoffs
 from exact.bets.tally import Tally
 from exact.common.errors import InputError, located
-from exact.common.numbers import Estimate, Number, whole
+from exact.common.numbers import MAX_DIGITS, Estimate, Number, whole
 from exact.common.progress import OnProgress, Progress
 from exact.common.shown import Shown
 from exact.game.coup import MOST_CARDS
@@ -69,6 +70,12 @@ def counted_tally(
     return lines, counts, plan and replace(plan, tags=plan.tags.by(lines.faces))
 
 
+def _short_enough(shoe: Shoe, left: int) -> bool:
+    """Whether the number of subsets, which every sum is counted in, stays quick to work with."""
+    fewer = min(left, shoe.size - left)
+    return fewer < 4 * MAX_DIGITS and comb(shoe.size, fewer) < 10**MAX_DIGITS
+
+
 def _depths(left: int | Iterable[int], shoe: Shoe) -> list[int]:
     listed = left if isinstance(left, Iterable) and not isinstance(left, str) else [left]
     depths = [whole(each, "The number of cards left", 0, 10**18) for each in listed]
@@ -77,6 +84,12 @@ def _depths(left: int | Iterable[int], shoe: Shoe) -> list[int]:
             f"Cannot have {', '.join(map(str, depths[:9])) or 'no'} cards left: a coup can need "
             f"{MOST_CARDS}, and the shoe holds {shoe.size:,}. Use a number between those."
         )
+    for depth in depths:
+        if not _short_enough(shoe, depth):
+            raise InputError(
+                f"With {depth:,} of {shoe.size:,} cards left, the fractions would have over "
+                f"{MAX_DIGITS:,} digits. Use fewer cards, or 'exact simulate'."
+            )
     return list(dict.fromkeys(depths))
 
 
@@ -136,9 +149,13 @@ def count(
     if plan:
         usual = [shoe.size * part // 16 for part in range(15, 0, -1)] + [shoe.size // 32]
         usual = [each for each in usual if each >= MOST_CARDS] or [shoe.size]
-        worth = by_tags.worth(
-            coefficients, degree, counts, plan, _depths(usual if left is None else left, shoe)
-        )
+        within = [
+            x for x in usual if _short_enough(shoe, x) and by_tags.affordable(counts, plan, x)
+        ]
+        wanted = _depths((within or usual[-1:]) if left is None else left, shoe)
+        job = partial(by_tags.worth, coefficients, degree, counts, plan)
+        with pool(workers, executor, scheduler) as found:
+            (worth,) = found.results(job, [wanted])
         depths = tuple(Depth(n, frequency, gain / scale) for n, (frequency, gain) in worth.items())
         return Count(bet, shoe, rules, rated(plan.tags, bet, shoe, rules), plan.trigger, depths)
 

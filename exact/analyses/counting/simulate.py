@@ -52,6 +52,12 @@ class Simulation(Shown):
     gain_per_shoe: Estimate
     gain_per_100_coups: Estimate
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        bets = self.bet_frequency.value * self.coups_per_shoe.value * self.shoes
+        few = "Too few bets were made for the standard errors to be trusted. Use more shoes."
+        return (few,) * (bets < 1000 or self.shoes < 100)
+
 
 @dataclass(frozen=True)
 class _Job:

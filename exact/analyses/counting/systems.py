@@ -31,11 +31,12 @@ class System:
 
     tags: dict[str, Fraction]
     turning_count: Fraction | None
-    _correlation: Root
+    _correlation: Root | None
 
     @property
-    def betting_correlation(self) -> float:
-        return float(self._correlation)
+    def betting_correlation(self) -> float | None:
+        """None if the tags, or the effects, are all alike."""
+        return None if self._correlation is None else float(self._correlation)
 
     @property
     def level(self) -> Fraction:
@@ -72,12 +73,12 @@ def rated(tags: Tags, bet: Bet, shoe: Shoe, tableau: Tableau) -> System:
         return mean([x * y for x, y in zip(xs, ys, strict=True)]) - mean(xs) * mean(ys)
 
     both, spread = covariance(tags.values, effects), covariance(tags.values, tags.values)
-    square = both * abs(both) / (spread * covariance(effects, effects)) if both else Fraction(0)
+    spreads = spread * covariance(effects, effects)
     turning = None
     if both > 0 and not sum(n * tag for n, tag in zip(counts, tags.values, strict=True)):
         # With M cards left, each card gone moves the return by (N - 1) / M times its effect.
         turning = price(bet, shoe, tableau).house_edge * DECK * spread / both / (shoe.size - 1)
-    return System(tags.labelled(), turning, Root(square))
+    return System(tags.labelled(), turning, Root(both * abs(both) / spreads) if spreads else None)
 
 
 def _best_at(level: int, weights: Sequence[int], effects: Sequence[int]) -> tuple[int, ...] | None:

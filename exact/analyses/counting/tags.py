@@ -8,7 +8,16 @@ from typing import Any
 
 from exact.common.errors import InputError, quote
 from exact.common.numbers import Number, rational
-from exact.game.cards import KINDS, Card, Detail, bare_labels, labelled_detail, parse_card, tokens
+from exact.game.cards import (
+    KINDS,
+    Card,
+    Detail,
+    bare_labels,
+    labelled_detail,
+    ordered,
+    parse_card,
+    tokens,
+)
 from exact.game.shoe import Shoe
 
 DECK = 52
@@ -18,7 +27,11 @@ TagsLike = str | Mapping[Any, Number] | Iterable[Number]
 
 
 def _entries(tags: TagsLike, order: str | None) -> list[tuple[Card, object]]:
-    if isinstance(tags, Mapping):
+    if order is not None:
+        ordered(order)
+    if hasattr(tags, "items"):
+        if order is not None:
+            raise InputError("These tags have labels, so they take no order. Leave it out.")
         return [(parse_card(label), tag) for label, tag in tags.items()]
     if not isinstance(tags, Iterable):
         raise InputError(f"{quote(tags)} holds no tags. Write them as '4=-1 5=-1 8=2'.")

@@ -111,13 +111,12 @@ def simulation(shown: Simulation) -> Report:
     ]
     own = ("bet", "shoe", "tableau", "system", "trigger")
     data |= {key: value for key, value in vars(shown).items() if key not in own}
-    bets = shown.bet_frequency.value * shown.coups_per_shoe.value * shown.shoes
+    data["warnings"] = shown.warnings
     return Report(
         f"Counting {shown.bet.name} over whole shoes",
         facts,
         [Table("", ["Figure", "Value"], rows)],
         data,
         ["Each bet is scored by its exact expected return, given the cards seen."],
-        ["Too few bets were made for the standard errors to be trusted. Use more --shoes."]
-        * (min(bets, 10 * shown.shoes) < 1000),
+        shown.warnings,
     )
