@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 import exact
 from tests.helpers import DRAGON_TAGS, refused, run_json
 
-LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing():
