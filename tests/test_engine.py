@@ -6,7 +6,9 @@ import pytest
 import exact
 from exact import Shoe
 from exact.engine.arithmetic import exact_type, integer_type
-from exact.engine.batch import weighted_sum
+from exact.engine.batch import evaluate, weighted_sum
+from exact.engine.bilinear import Forms
+from exact.engine.outcomes import winners
 from tests import reference
 from tests.helpers import bet_on
 
@@ -33,3 +35,24 @@ def test_bets_on_few_cards_and_on_ranks(condition):
     many = exact.batch_edges(bet, [shoe.counts])
     assert exact.house_edge(bet, shoe) == edge
     assert int(many.numerator[0]) == edge * int(many.denominator[0])
+
+
+@pytest.mark.parametrize("factors", [(3, (2**53 + 1) // 3), (7, (2**63 - 1) // 7), (2, 2**62)])
+@pytest.mark.parametrize("unused", [0, 2**70])
+def test_results_right_at_the_limits(factors, unused):
+    """As floats, 2^53 + 1 looks like 2^53, and 2^63 - 1 like 2^63."""
+    count, coefficient = factors
+    forms = Forms(2, 2, np.array([[0, coefficient, unused]], object if unused else np.int64))
+    assert evaluate(forms, np.array([[count, 1]]), False).tolist() == [[count * coefficient]]
+
+
+def test_large_weights_do_not_wrap():
+    polynomial = winners(exact.Tableau())
+    plain = polynomial.coefficients({0: 1}).tolist()
+    assert polynomial.coefficients({0: 2**60}).tolist() == [each * 2**60 for each in plain]
+
+
+def test_cards_that_the_coup_does_not_take():
+    """Whether or not they are drawn, the fifth and sixth cards are any two of the shoe."""
+    cases = exact.foresight([5, 6], Shoe.parse("999444"), bets="tie").cases
+    assert [case.probability * 10 for case in cases] == [2, 3, 3, 2]

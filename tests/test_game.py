@@ -232,3 +232,9 @@ def test_labelled_counts_are_not_taken_for_cards():
         Shoe.decks(8).without(MappingProxyType({"K": 3}))
     with pytest.raises(InputError, match="True or False"):
         Shoe((4,) * 10, "False")
+
+
+@pytest.mark.parametrize("total", range(8))
+def test_every_total_of_player(total):
+    coup = exact.deal([total, 7, 0, 0, 0])
+    assert len(coup.player.cards) == (3 if reference.PUNTO_BANCO[0][total] == "D" else 2)

@@ -156,6 +156,7 @@ PART = '[[part]]\nbet = "tie"\nrows = "lines"\n'
         ("title = 'x'", "at least one part"),
         ("deck = 6\n" + PART, "line 1.*Did you mean 'decks'"),
         ("decks = 0\n" + PART, "line 2.*number of decks"),
+        (f"decks = [0x{'f' * 3900}]\n" + PART, "line 1.*digits"),
         ("decks = true\n" + PART, "line 1.*text or as a number"),
         (PART + 'columns = ["edge"]', "line 4.*'house_edge'"),
         (PART + 'columns = ["return", "return"]', "repeats"),
@@ -172,7 +173,7 @@ PART = '[[part]]\nbet = "tie"\nrows = "lines"\n'
         (PART + f"columns = {{ vary = 'decks', over = {list(range(1, 700))} }}\n", "which figure"),
         ((PART + f"columns = {{ vary = 'decks', over = {list(range(1, 700))} }}\n") * 5, "cells"),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_a_broken_table_file_gets_its_place_and_cause(tmp_path, text, message):
     (path := tmp_path / "broken.toml").write_text(text)

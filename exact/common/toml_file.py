@@ -137,6 +137,8 @@ def parse_toml(text: str, name: str) -> Section:
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > MAX_LINE:
             raise InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Shorten it.")
+        if re.search(r"0x[0-9A-Fa-f_]{1000}", line):  # Python could not even print such a number
+            raise InputError(f"{name}, line {number}: a number has over 1,000 digits. Shorten it.")
     with located(name):
         try:
             data = tomllib.loads(text, parse_float=Decimal)

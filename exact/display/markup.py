@@ -12,7 +12,7 @@ body { font: 14px/1.4 system-ui, sans-serif; color: #1a1a1a; max-width: 60em; ma
   padding: 0 1em; }
 h1 { font-size: 1.6em; margin: 0 0 .5em; padding-bottom: .2em; border-bottom: 2px solid; }
 h2 { font-size: 1.05em; margin: 1.3em 0 .3em; }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: .1em 1em; margin: 0; }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: .1em 1em; margin: 0 0 1em; }
 dt { font-weight: 600; } dd { margin: 0; overflow-wrap: anywhere; }
 section { break-inside: avoid; overflow-x: auto; margin-top: 1em; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
