@@ -37,10 +37,12 @@ def test_bets_on_few_cards_and_on_ranks(condition):
     assert int(many.numerator[0]) == edge * int(many.denominator[0])
 
 
-@pytest.mark.parametrize("factors", [(3, (2**53 + 1) // 3), (7, (2**63 - 1) // 7), (2, 2**62)])
+@pytest.mark.parametrize(
+    "factors", [(3, (2**53 + 1) // 3), (7, (2**63 - 1) // 7), (2, 2**62), (103, 2**63 // 103 + 1)]
+)
 @pytest.mark.parametrize("unused", [0, 2**70])
 def test_results_right_at_the_limits(factors, unused):
-    """As floats, 2^53 + 1 looks like 2^53, and 2^63 - 1 like 2^63."""
+    """As floats, 2^53 + 1 looks like 2^53, and products near 2^63 can land on its other side."""
     count, coefficient = factors
     forms = Forms(2, 2, np.array([[0, coefficient, unused]], object if unused else np.int64))
     assert evaluate(forms, np.array([[count, 1]]), False).tolist() == [[count * coefficient]]
