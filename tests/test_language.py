@@ -182,9 +182,16 @@ def test_bad_conditions(condition, message):
 def test_a_condition_too_costly_to_count_is_refused():
     with pytest.raises(InputError, match="too costly"):
         chance(
-            "count(c.rank == 'K' and c.suit == 'h' or c.rank == 'Q' and c.suit == 's' "
-            "for c in cards) > 1"
+            "any(c.rank == 'K' and c.suit == 'h' or c.value > 4 and c.suit == 's' for c in cards)"
         )
+
+
+def test_one_lucky_card_needs_the_suits():
+    assert chance("'Kh' in first_four", Shoe.decks(1)) == Fraction(4, 52)
+    with pytest.raises(InputError, match="suits"):
+        chance("'Kh' in cards", Shoe.decks(8).without("5"))
+    with pytest.raises(InputError, match="reads suits"):
+        exact.best_tags(bet_on("'Kh' in cards"))
 
 
 VOCABULARY = r"""

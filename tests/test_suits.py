@@ -1,5 +1,7 @@
 """Each way through the engine's counting of suits, against the enumerator."""
 
+import random
+
 import pytest
 
 import exact
@@ -26,6 +28,9 @@ def check(conditions, cards, replacement=False):
         CONDITIONS,
         ["player.first == banker.second", "count(first_four.colors, 'red') == 3"],
         ["same(cards.colors) and tie"],
+        ["'Kh' in cards and tie", "count(c.value == 2 and c.color == 'red' for c in cards) > 1"],
+        ["player.pair and '3s' in banker.cards", "player.first == '2d'"],
+        ["player.first == 'Kh'"],
     ],
 )
 def test_a_lopsided_shoe(conditions, replacement):
@@ -43,3 +48,17 @@ def test_six_of_one_card():
 @pytest.mark.parametrize("copies", [60, 90, 280, 310, 10**9])
 def test_both_sides_of_the_arithmetic_limits(copies):
     check(CONDITIONS, {"2h": 3 * copies + 1, "3h": copies + 2, "3s": copies, "Kh": 5})
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_bets_on_lucky_cards(seed):
+    rng = random.Random(seed)
+    lucky, other = rng.sample(sorted(LOPSIDED), 2)
+    group = rng.choice(["cards", "first_four", "player.cards", "banker.first_two"])
+    conditions = [
+        f"count({group}, '{lucky}') + size % 2 > 1",
+        f"any(c.rank == '{other[0]}' and c.color == 'red' for c in {group}) and player.wins",
+        f"banker.third != '{other}'",
+        f"not '{lucky}' in banker.cards and player.third.value == 3",
+    ]
+    check(rng.sample(conditions, 2), LOPSIDED | {"Qh": 1}, replacement=seed % 3 == 0)

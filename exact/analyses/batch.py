@@ -124,7 +124,7 @@ def counts_by(counts: Array, detail: Detail, bet: Bet | None = None) -> Array:
 def face_tally(bet: Bet, tableau: Tableau, by_rank: bool = False) -> Tally:
     """A bet that reads no suits, compiled. Only those are polynomials in 10 or 13 counts."""
     lines = compiled(bet, tableau, by_rank)
-    if lines.suited:
+    if lines.needs == "card":
         raise InputError(
             f"{bet.name} reads suits, and this method works on values and ranks only. Use "
             "'exact sheet' for its effects of removal, or 'exact odds --remove' for any one shoe."

@@ -13,6 +13,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from exact.bets.circuit import Circuit, Node, needed, run
+from exact.bets.lookalikes import lookalikes
 from exact.bets.values import NAMED, Scalar, truth
 from exact.bets.words import Words
 from exact.common.errors import InputError
@@ -62,6 +63,7 @@ class Tally:
     digits: tuple[_Digit, ...]
     polynomial: Polynomial
     suited: tuple[SuitedDeals, ...]
+    groups: tuple[int, ...]  # the face of each of the 52 cards, where faces are `lookalikes`
 
     @property
     def faces(self) -> Detail:
@@ -70,7 +72,7 @@ class Tally:
     @property
     def needs(self) -> Detail:
         """The detail in which a shoe must be known."""
-        return "card" if self.suited else self.faces
+        return "card" if self.suited or self.groups else self.faces
 
     def require_known(self, shoe: Shoe) -> None:
         """Refuse a shoe that is known in less detail than the terms read."""
@@ -78,7 +80,7 @@ class Tally:
 
     def coefficients(self, weights: Mapping[Key, int]) -> Array:
         """A weighted sum of outcomes as one polynomial. Only for terms that read no suits."""
-        assert not self.suited
+        assert self.needs != "card"
         labels = {int(label) for part in self.polynomial.parts for label in np.unique(part.label)}
         by_label = {label: weights.get(self.key(label), 0) for label in labels - {0}}
         return self.polynomial.coefficients({x: weight for x, weight in by_label.items() if weight})
@@ -89,6 +91,14 @@ class Tally:
             label, place = divmod(label, digit.base)
             values.append(digit.value(place))
         return tuple(reversed(values))
+
+    def _by_face(self, shoe: Shoe) -> Sequence[int]:
+        if not self.groups:
+            return shoe.counts_by(self.faces)
+        counts = [0] * self.polynomial.kinds
+        for face, count in zip(self.groups, shoe.counts_by("card"), strict=True):
+            counts[face] += count
+        return counts
 
     def count(self, shoe: Shoe) -> Counter[Key]:
         """The number of ordered deals for each combination of the terms' values."""
@@ -101,7 +111,7 @@ class Tally:
                 table[rank if self.faces == "rank" else RANK_VALUES[rank]][suit] += count
             for deals in self.suited:
                 labels.update(deals.count(table, shoe.replacement))
-        labels.update(self.polynomial.count(shoe.counts_by(self.faces), shoe.replacement))
+        labels.update(self.polynomial.count(self._by_face(shoe), shoe.replacement))
         return Counter({self.key(label): labels[label] for label in sorted(labels) if label})
 
 
@@ -110,8 +120,9 @@ class _Job:
 
     def __init__(self, root: Node, deals: Deals) -> None:
         self.root, self.deals = root, deals
-        nodes = needed(root)
-        self._on_faces = [node for node in nodes if not node.suits]
+        self._on_faces, nodes = needed(root), list[Node]()
+        if deals.cards[0].suit is None:  # otherwise the faces settle the suits too
+            self._on_faces, nodes = [x for x in self._on_faces if not x.suits], self._on_faces
         self._on_both = [node for node in nodes if node.suits and node.faces]
         asked = {each for node in self._on_both for each in node.inputs} | {root}
         self._answers: list[dict[Node, Array]] = [{}]
@@ -133,8 +144,9 @@ class _Job:
         self.label_bytes = len(self._answers) * len(deals) * self._label_type.itemsize
 
     def _leaf(self, rows: slice, leaf: Node) -> Array:
-        is_rank = leaf.operation == "rank"
-        return (self.deals.face(leaf.seats[0]) if is_rank else self.deals.total(leaf.seats))[rows]
+        if leaf.operation == "total":
+            return self.deals.total(leaf.seats)[rows]
+        return self.deals.part(leaf.operation, leaf.seats[0], rows)
 
     def labels(self) -> Array:
         labels = np.empty((len(self._answers), len(self.deals)), self._label_type)
@@ -190,14 +202,15 @@ def _tally(
 ) -> Tally:
     roots, digits = _label_nodes(terms, given)
     by_rank |= any(node.operation == "rank" for root in roots for node in needed(root))
-    kinds = len(KINDS["rank" if by_rank else "value"])
+    grouped = lookalikes(roots) if any(root.suits for root in roots) else None
+    faces, groups = grouped or (KINDS["rank" if by_rank else "value"], ())
     if len(set(roots)) == 1:  # the same for every shape, so only the first four cards matter
         seats = tuple(sorted(roots[0].faces | roots[0].suits)) or FIRST_FOUR[:1]
-        jobs = [_Job(roots[0], any_cards(kinds, seats))]
+        jobs = [_Job(roots[0], any_cards(faces, seats))]
     else:
         jobs = [
             _Job(root, deals.dealing(*(seat for seat in SPARE if seat in root.faces)))
-            for root, deals in zip(roots, coups(tableau, kinds).values(), strict=True)
+            for root, deals in zip(roots, coups(tableau, faces).values(), strict=True)
         ]
     if sum(j.work for j in jobs) > MAX_WORK or sum(j.label_bytes for j in jobs) > MAX_LABEL_BYTES:
         raise InputError(
@@ -212,7 +225,7 @@ def _tally(
             plain.append(Terms.tally(job.deals, labels[0]))
         else:
             suited.append(SuitedDeals(job.deals, job.classes, labels))
-    return Tally(tableau, digits, Polynomial(kinds, tuple(plain)), tuple(suited))
+    return Tally(tableau, digits, Polynomial(len(faces), tuple(plain)), tuple(suited), groups)
 
 
 def tally(

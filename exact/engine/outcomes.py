@@ -11,6 +11,7 @@ from exact.engine.arithmetic import FLOAT_LIMIT, all_deals
 from exact.engine.bilinear import Forms
 from exact.engine.deals import BANKER, PLAYER, coups
 from exact.engine.polynomial import Polynomial, Terms
+from exact.game.cards import KINDS
 from exact.game.coup import MOST_CARDS, WINNERS, winner_of
 from exact.game.tableau import VALUES, Tableau
 
@@ -20,7 +21,7 @@ def winners(tableau: Tableau) -> Polynomial:
     """Coups labelled by their place in WINNERS."""
     label = np.array([WINNERS.index(winner_of(p, b)) for p in VALUES for b in VALUES], np.int8)
     parts = []
-    for seats, deals in coups(tableau, len(VALUES)).items():
+    for seats, deals in coups(tableau, KINDS["value"]).items():
         player, banker = (tuple(s for s in hand if s in seats) for hand in (PLAYER, BANKER))
         totals = deals.total(player) * np.int8(len(VALUES)) + deals.total(banker)
         parts.append(Terms.tally(deals, label.take(totals)))

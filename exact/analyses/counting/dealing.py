@@ -9,6 +9,7 @@ from exact.common.errors import InputError, quote
 from exact.common.numbers import whole
 from exact.engine.arithmetic import Array
 from exact.engine.deals import BANKER, PLAYER, coups
+from exact.game.cards import KINDS
 from exact.game.coup import MOST_CARDS
 from exact.game.tableau import VALUES, Tableau
 
@@ -75,7 +76,7 @@ class Procedure:
 def _lengths(tableau: Tableau) -> Array:
     """A coup's number of cards, by each hand's sum of two values (0-18) and the fifth card."""
     lengths = np.zeros((len(VALUES),) * 3, np.int8)
-    for seats, deals in coups(tableau, len(VALUES)).items():
+    for seats, deals in coups(tableau, KINDS["value"]).items():
         fifth = deals.total(PLAYER[2:]) if PLAYER[2] in seats else slice(None)
         lengths[deals.total(PLAYER[:2]), deals.total(BANKER[:2]), fifth] = len(seats)
     totals = np.arange(19) % 10
