@@ -165,6 +165,10 @@ def test_options_name_the_columns():
     assert shoes(workbook([["notes"]], SHOE_ROWS), sheet="Day 2") == SHOES
 
 
+def test_cards_in_exponent_notation():
+    assert hands("p1,p2,b1,b2\n0E+00,9.0e0,4,3") == [[0, 9, 4, 3]]
+
+
 def test_zero_for_no_card_is_not_taken_for_a_ten():
     text = log_text("floats from 1 to 13", COUPS).replace("nan", "0")
     with pytest.raises(InputError, match="--no-card 0"):

@@ -122,7 +122,7 @@ def read_cards(cell: str, no_card: str | None = None) -> tuple[Card, ...] | None
         pass
     if len(cell) <= 4 and is_blank(cell):
         return ()
-    if "." in cell:
+    if "." in cell or "+" in cell:  # a float, perhaps
         cell = label(cell)
     if cell[:1] + cell[-1:] in ("[]", "()", "{}"):
         cell = cell[1:-1]
