@@ -7,7 +7,6 @@ import ast
 from collections import Counter
 from fractions import Fraction
 from functools import cache
-from types import SimpleNamespace
 
 RANKS = "A23456789TJQK"
 VALUES = "TA23456789"
@@ -26,11 +25,17 @@ SSSSSSSSSS S
 PUNTO_BANCO = ("DDDDDDSS", *CHART.replace(" ", "").split())
 
 
+@cache
 def value(card):
     return VALUES.index(card[0]) if card[0] in VALUES else 0
 
 
 def total(cards):
+    return _total(tuple(cards))
+
+
+@cache
+def _total(cards):
     return sum(map(value, cards)) % 10
 
 
@@ -73,6 +78,14 @@ def coups(cards, replacement=False, rules=PUNTO_BANCO):
     return found
 
 
+def add_up(chances):
+    """As `sum`, but quicker: coups share very few denominators."""
+    above = Counter()
+    for chance in chances:
+        above[chance.denominator] += chance.numerator
+    return sum((Fraction(above[below], below) for below in above), Fraction(0))
+
+
 def winner(player, banker):
     difference = total(player) - total(banker)
     return "player" if difference > 0 else "banker" if difference < 0 else "tie"
@@ -102,11 +115,11 @@ class Cards(list):
 
 
 class Hand:
-    def __init__(self, own, other):
+    def __init__(self, own, other_total):
         self.cards = Cards(map(Card, own))
         self.first, self.second = self.first_two = Cards(self.cards[:2])
         self.total, self.initial, self.size = total(own), total(own[:2]), len(own)
-        self.natural, self.wins = self.initial > 7, total(own) > total(other)
+        self.natural, self.wins = self.initial > 7, total(own) > other_total
         self.pair = own[0][0] == own[1][0]
 
     @property
@@ -167,23 +180,36 @@ def _compiled(expression):
     return compile(ast.unparse(Guard().visit(ast.parse(expression))), "condition", "eval")
 
 
-def evaluate(expression, player, banker):
+_hand = cache(Hand)
+
+
+def words(player, banker):
+    """What each word of the bet language means in one coup."""
+    player, banker = _hand(player, total(banker)), _hand(banker, total(player))
+    return FUNCTIONS | {
+        "player": player,
+        "banker": banker,
+        "tie": player.total == banker.total,
+        "margin": abs(player.total - banker.total),
+        "size": player.size + banker.size,
+        "cards": Cards(player.cards + banker.cards),
+        "first_four": Cards(player.first_two + banker.first_two),
+    }
+
+
+def evaluate(expression, words):
     """The tests write these expressions themselves, so Python may run them."""
-    coup = SimpleNamespace(player=Hand(player, banker), banker=Hand(banker, player))
-    coup.tie, coup.margin = total(player) == total(banker), abs(total(player) - total(banker))
-    coup.cards = Cards(coup.player.cards + coup.banker.cards)
-    coup.first_four = Cards(coup.player.first_two + coup.banker.first_two)
-    coup.size = len(coup.cards)
-    return eval(_compiled(expression), FUNCTIONS | vars(coup))
+    return eval(_compiled(expression), words)
 
 
 def line_chances(conditions, dealt):
     """The chance that each condition is the first to hold, then that none does."""
-    chances = [Fraction(0)] * (len(conditions) + 1)
+    chances = [[] for _ in range(len(conditions) + 1)]
     for hands, chance in dealt.items():
-        holds = (place for place, when in enumerate(conditions) if evaluate(when, *hands))
-        chances[next(holds, -1)] += chance
-    return chances
+        coup = words(*hands)
+        holds = (place for place, when in enumerate(conditions) if evaluate(when, coup))
+        chances[next(holds, -1)].append(chance)
+    return list(map(add_up, chances))
 
 
 def house_edge(bet, cards, replacement=False):

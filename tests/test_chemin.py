@@ -1,6 +1,7 @@
 import random
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import pytest
@@ -36,33 +37,40 @@ def test_banker_departs_from_punto_banco_in_one_cell_of_model_1():
     }
 
 
-def payoffs(cards, model, player_draws):
-    """Player's return from naturals, and for each Banker decision from (standing, drawing)."""
-    naturals, decisions = Fraction(0), defaultdict(lambda: [Fraction(0), Fraction(0)])
+@cache
+def returns(cards):
+    """Player's return, by both sides' choices, both first pairs and Player's third card."""
+    found = Counter()
     for on_five, banker_draws in product("SD", (0, 1)):
         rules = (f"DDDDD{on_five}SS", *["SD"[banker_draws] * 11] * 8)
         for (player, banker), chance in reference.coups(cards, rules=rules).items():
             won = chance * {"player": 1, "banker": -1, "tie": 0}[reference.winner(player, banker)]
             pair, own = (tuple(sorted(map(reference.value, hand[:2]))) for hand in (player, banker))
-            if max(sum(pair) % 10, sum(own) % 10) > 7:
-                naturals += won / 4
-                continue
-            draws = Fraction(1, 2)  # on any other total, both passes are the same
-            if sum(pair) % 10 == 5:
-                draws = player_draws["{}-{}".format(*pair) if model == 3 else "5"]
             third = reference.value(player[2]) if player[2:] else None
-            seen = sum(own) % 10, own if model > 1 else None, third
-            decisions[seen][banker_draws] += won * (draws if on_five == "D" else 1 - draws)
+            found[on_five, banker_draws, pair, own, third] += won
+    return found
+
+
+def payoffs(cards, model, player_draws):
+    """Player's return from naturals, and for each Banker decision from (standing, drawing)."""
+    naturals, decisions = Fraction(0), defaultdict(lambda: [Fraction(0), Fraction(0)])
+    for (on_five, banker_draws, pair, own, third), won in returns(cards).items():
+        if max(sum(pair) % 10, sum(own) % 10) > 7:
+            naturals += won / 4
+            continue
+        draws = Fraction(1, 2)  # on any other total, both passes are the same
+        if sum(pair) % 10 == 5:
+            draws = player_draws["{}-{}".format(*pair) if model == 3 else "5"]
+        seen = sum(own) % 10, own if model > 1 else None, third
+        decisions[seen][banker_draws] += won * (draws if on_five == "D" else 1 - draws)
     return naturals, decisions
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_depleted_shoes_give_a_saddle_point_of_the_enumerated_game(seed):
     rng, model = random.Random(seed), 1 + seed % 3
-    cards = Counter(
-        rng.choices(rng.choice(["T5A4", "23678", "T5A469", "T68"]), k=rng.randint(6, 12))
-    )
-    solved = exact.chemin(Shoe.from_counts(cards), model=model)
+    cards = tuple(rng.choices(rng.choice(["T5A4", "23678", "T5A469", "T68"]), k=rng.randint(6, 12)))
+    solved = exact.chemin(Shoe.parse(cards), model=model)
     naturals, decisions = payoffs(cards, model, solved.player_draws)
     assert set(decisions) == set(solved.banker_draws)
     assert naturals + sum(map(min, decisions.values())) == solved.value
@@ -84,8 +92,8 @@ def test_many_shoes_pass_their_certificate():
 
 
 def test_the_best_reply():
-    cards = Counter("TTT55A4236")
-    reply = exact.chemin(Shoe.from_counts(cards), model=2, player_draws="25%")
+    cards = "TTT55A4236"
+    reply = exact.chemin(Shoe.parse(cards), model=2, player_draws="25%")
     naturals, decisions = payoffs(cards, 2, {"5": Fraction(1, 4)})
     assert reply.value == naturals + sum(map(min, decisions.values()))
     assert all(pair[int(reply.banker_draws[j])] == min(pair) for j, pair in decisions.items())

@@ -135,9 +135,9 @@ def plain_shoe(rng, cards, name, tags, trigger, burn, cut, extra):
     if burn == "value":
         seen.append(shoe.pop(0))
         burn = reference.value(seen[0]) or 10
-    del shoe[:burn]
+    burnt, shoe = shoe[:burn], shoe[burn:]
     while extra >= 0:
-        unseen = tuple(sorted((Counter(cards) - Counter(seen)).elements()))
+        unseen = tuple(sorted(shoe + burnt))
         worth = -plain_edge(name, unseen)
         if (
             worth > 0

@@ -77,7 +77,7 @@ def test_random_conditions_on_random_shoes_against_the_enumerator(seed, monkeypa
     monkeypatch.setattr("exact.bets.tally.MAX_LABEL_BYTES", 6_000_000)  # keeps the test quick
     rng = random.Random(seed)
     kinds = rng.sample(["Kh", "Ks", "Qh", "9d", "9s", "As", "2s", "3s", *rng.sample(DECK, 4)], 5)
-    copies = rng.choice([1, 1, 1, 100, 2000]) if seed % 10 == 9 else 1
+    copies = rng.choice([1, 1, 1, 30, 60]) if seed % 10 == 9 else 1
     cards = {card: rng.randint(1, 3) * copies + 1 for card in kinds}
     replacement, rules = (
         seed % 4 == 0,

@@ -99,7 +99,7 @@ def test_a_coup_under_way_against_the_enumerator(player, banker, given, replacem
         hands: chance
         for hands, chance in reference.coups(CARDS, replacement).items()
         if fits(player.split(), hands[0]) and fits(banker.split(), hands[1])
-        if given is None or reference.evaluate(given, *hands)
+        if given is None or reference.evaluate(given, reference.words(*hands))
     }
     shoe, fitting = Shoe(Shoe.parse(CARDS).counts, replacement), sum(dealt.values())
     bets = ["banker", "either-pair", "majestic-match-banker"]
