@@ -10,8 +10,9 @@ import sympy
 import exact
 from exact import Bet, InputError, Shoe
 from tests import reference
-from tests.helpers import bet_on, chances
+from tests.helpers import bet_on, chances, run
 
+TEN_AS_A_VALUE = "player.first.value in [9, 10]"
 CARDS = ["Kh", "Kh", "Qs", "5h", "5s", "3h", "9d", "6c"]
 
 
@@ -247,5 +248,33 @@ def test_bad_foresight(positions, groups):
         ("player.first.value + player.second.value == 10", False),
     ],
 )
-def test_a_sheet_warns_of_ten_as_a_value(condition, warned):
+def test_ten_as_a_value_draws_a_warning(condition, warned, recwarn):
     assert any("worth 0" in text for text in exact.sheet(bet_on(condition)).warnings) is warned
+    assert any("worth 0" in str(each.message) for each in recwarn) is warned
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["odds", "--given", TEN_AS_A_VALUE],
+        ["grid", "--rows", TEN_AS_A_VALUE],
+        ["grid", "--rows", "size", "--of", TEN_AS_A_VALUE],
+        ["odds", "--bet", "mine.toml"],
+        ["sheet", "mine.toml"],
+        ["formula", "mine.toml"],
+        ["simulate", "mine.toml", "--perfect", "--shoes", 10],
+    ],
+    ids=lambda command: command[0],
+)
+def test_every_command_warns_of_it_once(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.toml").write_text(f'[[line]]\nwhen = "{TEN_AS_A_VALUE}"\npays = 1')
+    said = run(*command, "--format", "json").stderr
+    assert said.startswith(f"Warning: '{TEN_AS_A_VALUE}' compares") and said.count("worth 0") == 1
+
+
+def test_a_sheet_reports_each_shoe_that_it_prices():
+    reports = []
+    sheet = exact.sheet("player-pair", progress=reports.append)
+    shoes = len(sheet.house_edge_by_decks) + len(sheet.effects_of_removal)
+    assert [(x.done, x.total) for x in reports] == [(n + 1, shoes) for n in range(shoes)]

@@ -7,6 +7,7 @@ from exact.analyses.price import Price, price
 from exact.bets.bet import Bet, BetLike, as_bet, compiled
 from exact.bets.expression import parse_condition
 from exact.common.numbers import decimal_text
+from exact.common.progress import OnProgress, Progress
 from exact.game.cards import KINDS, Detail
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
@@ -49,12 +50,7 @@ class Sheet(Price):
             for line in self.lines[:-1]
             if not line.probability
         ]
-        warnings += [
-            f"The line '{line.name}' compares a card's value with 10 or more. Values run from 0 "
-            "to 9: tens and pictures are worth 0, and .rank tells them apart."
-            for line in self.bet.lines
-            if parse_condition(line.when).takes_ten_for_a_value
-        ]
+        warnings += filter(None, (parse_condition(line.when).warning for line in self.bet.lines))
         if self.favours_bettor:
             warnings.append(
                 f"This bet favours the bettor, by {decimal_text(-100 * self.house_edge, 4)}% of "
@@ -63,33 +59,49 @@ class Sheet(Price):
         return tuple(warnings)
 
 
-def effects_of_removal(
-    bet: Bet, shoe: Shoe, tableau: Tableau, detail: Detail
-) -> dict[str, Fraction]:
+def _less_one_card(shoe: Shoe, detail: Detail) -> dict[str, Shoe]:
     """For each kind of card that the shoe holds. None where cards go back or a coup needs all."""
     if shoe.replacement or shoe.size <= MOST_CARDS:
         return {}
     counts = shoe.counts_by(detail)
+    held = (card for card, count in zip(KINDS[detail], counts, strict=True) if count)
+    return {str(card): Shoe(counts).without([card]) for card in held}
+
+
+def effects_of_removal(
+    bet: Bet, shoe: Shoe, tableau: Tableau, detail: Detail
+) -> dict[str, Fraction]:
     edge = price(bet, shoe, tableau).house_edge
-    return {
-        str(card): edge - price(bet, Shoe(counts).without([card]), tableau).house_edge
-        for card, count in zip(KINDS[detail], counts, strict=True)
-        if count
-    }
+    smaller = _less_one_card(shoe, detail)
+    return {card: edge - price(bet, less, tableau).house_edge for card, less in smaller.items()}
 
 
-def sheet(bet: BetLike, shoe: Shoe | None = None, *, tableau: TableauLike = None) -> Sheet:
+def sheet(
+    bet: BetLike,
+    shoe: Shoe | None = None,
+    *,
+    tableau: TableauLike = None,
+    progress: OnProgress = None,
+) -> Sheet:
     """The maths sheet of a bet, for a shoe (eight decks by default).
 
     >>> sheet("player-pair").lines[0].probability
     Fraction(31, 415)
     """
     bet, shoe, rules = as_bet(bet), as_shoe(shoe), as_tableau(tableau)
+    priced = price(bet, shoe, rules)
+    usual = {decks: Shoe.decks(decks) for decks in USUAL_DECKS}
+    smaller = _less_one_card(shoe, compiled(bet, rules).needs)
+    others, edges = [*usual.values(), *smaller.values()], {}
+    for done, other in enumerate(others, 1):
+        edges[other] = price(bet, other, rules).house_edge
+        if progress:
+            progress(Progress(done, len(others), "shoes"))
     return Sheet(
         bet,
-        price(bet, shoe, rules).combinations,
+        priced.combinations,
         shoe,
         rules,
-        {decks: price(bet, Shoe.decks(decks), rules).house_edge for decks in USUAL_DECKS},
-        effects_of_removal(bet, shoe, rules, compiled(bet, rules).needs),
+        {decks: edges[other] for decks, other in usual.items()},
+        {card: priced.house_edge - edges[other] for card, other in smaller.items()},
     )

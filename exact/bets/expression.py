@@ -4,13 +4,13 @@ import ast
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from exact.bets.circuit import Circuit, Node
 from exact.bets.functions import FUNCTIONS, condition, listing, matches
 from exact.bets.values import Items, Scalar, Text, Value, described, equal, number, truth
 from exact.bets.words import Words
-from exact.common.errors import InputError, quote, suggest
+from exact.common.errors import InputError, InputWarning, quote, suggest
 from exact.engine.deals import SHAPES
 
 MAX_LENGTH = 2_000
@@ -136,9 +136,9 @@ class Expression:
     text: str
     tree: ast.expr = field(compare=False, repr=False)
 
-    @property
-    def takes_ten_for_a_value(self) -> bool:
-        """Whether a card's value is tested against 10 to 13, which it never is."""
+    @cached_property
+    def warning(self) -> str | None:
+        """Set if a card's value is tested against 10 to 13, which it never is."""
         for node in ast.walk(self.tree):
             counted = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "count"
             if counted or isinstance(node, ast.Compare):
@@ -146,8 +146,11 @@ class Expression:
                 items = [item for side in sides for item in getattr(side, "elts", [side])]
                 reads = any(getattr(item, "attr", "") in ("value", "values") for item in items)
                 if reads and any(getattr(item, "value", None) in range(10, 14) for item in items):
-                    return True
-        return False
+                    return (
+                        f"{quote(self.text, 100)} compares a card's value with 10 or more. Values "
+                        "run from 0 to 9: tens and pictures are worth 0; .rank tells them apart."
+                    )
+        return None
 
     def compile(self, words: Words) -> Scalar:
         try:
@@ -203,7 +206,10 @@ def _checked(text: object) -> tuple[Expression, Scalar]:
         raise InputError(f"{quote(text)} is no expression. Write text such as 'player.total == 7'.")
     if len(text) > MAX_LENGTH:
         raise InputError(f"{quote(text)} is over {MAX_LENGTH:,} characters long. Shorten it.")
-    return _parse("".join(" " if sign.isspace() else sign for sign in text).strip())
+    expression, value = _parse("".join(" " if sign.isspace() else sign for sign in text).strip())
+    if expression.warning:
+        warnings.warn(expression.warning, InputWarning, stacklevel=1)
+    return expression, value
 
 
 def parse_expression(text: str) -> Expression:

@@ -9,7 +9,7 @@ import sys
 import click
 
 from exact.cli import bets, counting, files, game, published
-from exact.cli.output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED
+from exact.cli.output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, plain_warnings
 from exact.common.errors import InputError, MissingExtraError, suggest
 from exact.common.version import VERSION
 
@@ -37,7 +37,8 @@ class _ByJob(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with plain_warnings():
+                return super().invoke(ctx)
         except (InputError, MissingExtraError) as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(BAD_INPUT)

@@ -19,7 +19,7 @@ from exact.cli.options import (
     refuse,
     shoe_of,
 )
-from exact.cli.output import format_of, show, write
+from exact.cli.output import format_of, progress_bar, show, write
 
 
 @click.command(epilog=examples("bets --decks 6", "bets lucky-6 --out my-bet.toml"))
@@ -53,7 +53,9 @@ def sheet(bet: str, **options: Any) -> None:
     BET is a name from 'exact bets', or a TOML file.
     """
     chosen = bets_of(options, bet)[0]
-    show(exact.sheet(chosen, shoe_of(options), tableau=options["tableau"]), options)
+    with progress_bar() as bar:
+        result = exact.sheet(chosen, shoe_of(options), tableau=options["tableau"], progress=bar)
+    show(result, options)
 
 
 @click.command(

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 import click
 
 from exact.cli.options import Options
-from exact.common.errors import InputError, quote
+from exact.common.errors import InputError, InputWarning, quote
 from exact.common.progress import OnProgress, Progress
 from exact.display.render import FORMATS, checked_digits, pieces
 from exact.display.report import one_line
@@ -74,11 +75,28 @@ def screen(options: Options) -> tuple[int, bool]:
     return max(40, shutil.get_terminal_size().columns), sys.stdout.isatty() and not plain
 
 
+def _warn(warning: object) -> None:
+    """On stderr, once in a command."""
+    context = click.get_current_context(silent=True)
+    said = context.meta.setdefault("warnings", set()) if context else set()
+    if (text := one_line(str(warning))) not in said:
+        said.add(text)
+        click.echo(f"Warning: {text}", err=True)
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show Python's warnings as our own, without a line of source code."""
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = lambda message, *_, **__: _warn(message)
+        yield
+
+
 def show(result: object, options: Options) -> None:
     write(pieces(result, format_of(options), options["digits"], *screen(options)), options["out"])
     if options["out"] or format_of(options) in ("json", "csv"):  # where nobody would see them
         for warning in getattr(result, "warnings", ()):
-            click.echo(f"Warning: {one_line(warning)}", err=True)
+            _warn(warning)
 
 
 def _duration(seconds: float) -> str:

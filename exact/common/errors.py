@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Input that has no right answer. The message names the value, the cause and the fix."""
 
 
+class InputWarning(UserWarning):
+    """Input that has a right answer, but probably not to the question that was meant."""
+
+
 class MissingExtraError(ImportError):
     """An optional library is needed. The message gives the command that installs it."""
 
