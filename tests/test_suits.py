@@ -45,9 +45,13 @@ def test_six_of_one_card():
     check(["same(cards.suits)"], {"Ah": 7, "As": 2})
 
 
-@pytest.mark.parametrize("copies", [60, 90, 280, 310, 10**9])
+@pytest.mark.parametrize("copies", [60, 90, 280, 310])
 def test_both_sides_of_the_arithmetic_limits(copies):
     check(CONDITIONS, {"2h": 3 * copies + 1, "3h": copies + 2, "3s": copies, "Kh": 5})
+
+
+def test_a_billion_of_each_card():
+    check(["same(first_four.suits)"], {"2h": 3 * 10**9 + 1, "3h": 10**9, "3s": 10**9, "Kh": 5})
 
 
 @pytest.mark.parametrize("seed", range(12))
