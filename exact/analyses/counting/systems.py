@@ -55,14 +55,18 @@ class BestTags(Shown):
     systems: tuple[System, ...]
 
 
-def _effects(bet: Bet, shoe: Shoe, tableau: Tableau, detail: Detail) -> list[Fraction]:
-    effects = effects_of_removal(bet, shoe, tableau, detail)
+def _by_kind(effects: dict[str, Fraction], detail: Detail) -> list[Fraction]:
     return [effects.get(str(kind), Fraction(0)) for kind in KINDS[detail]]
 
 
 def rated(tags: Tags, bet: Bet, shoe: Shoe, tableau: Tableau) -> System:
+    effects = _by_kind(effects_of_removal(bet, shoe, tableau, tags.detail), tags.detail)
+    return _system(tags, shoe, price(bet, shoe, tableau).house_edge, effects)
+
+
+def _system(tags: Tags, shoe: Shoe, edge: Fraction, effects: Sequence[Fraction]) -> System:
     """Correlation over the cards of the shoe, so that tens weigh four times in a fresh one."""
-    counts, effects = shoe.counts_by(tags.detail), _effects(bet, shoe, tableau, tags.detail)
+    counts = shoe.counts_by(tags.detail)
 
     def covariance(xs: Sequence[Fraction], ys: Sequence[Fraction]) -> Fraction:
         def mean(values: Sequence[Fraction]) -> Fraction:
@@ -77,7 +81,7 @@ def rated(tags: Tags, bet: Bet, shoe: Shoe, tableau: Tableau) -> System:
     turning = None
     if both > 0 and not sum(n * tag for n, tag in zip(counts, tags.values, strict=True)):
         # With M cards left, each card gone moves the return by (N - 1) / M times its effect.
-        turning = price(bet, shoe, tableau).house_edge * DECK * spread / both / (shoe.size - 1)
+        turning = edge * DECK * spread / both / (shoe.size - 1)
     return System(tags.labelled(), turning, Root(both * abs(both) / spreads) if spreads else None)
 
 
@@ -115,14 +119,15 @@ def best_tags(bet: BetLike, shoe: Shoe | None = None, *, tableau: TableauLike = 
     if shoe.size <= MOST_CARDS:
         raise InputError(f"A shoe of {shoe.size} cards has none to spare. Use one of 7 or more.")
     detail, edge = face_tally(bet, rules).faces, price(bet, shoe, rules).house_edge
-    effects = _effects(bet, shoe, rules, detail)
+    by_card = effects_of_removal(bet, shoe, rules, detail)
+    effects = _by_kind(by_card, detail)
     scale = lcm(*(effect.denominator for effect in effects))
     in_deck = zip(Shoe.decks(1).counts_by(detail), shoe.counts_by(detail), strict=True)
     weights = [copies // 4 if held else 0 for copies, held in in_deck]
     found = (_best_at(level, weights, [int(e * scale) for e in effects]) for level in LEVELS)
     systems = tuple(
-        rated(Tags(detail, tuple(map(Fraction, tags))), bet, shoe, rules)
+        _system(Tags(detail, tuple(map(Fraction, tags))), shoe, edge, effects)
         for tags in dict.fromkeys(found)
         if tags
     )
-    return BestTags(bet, shoe, rules, edge, effects_of_removal(bet, shoe, rules, detail), systems)
+    return BestTags(bet, shoe, rules, edge, by_card, systems)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, gcd, lcm
 from typing import Any
 
@@ -81,7 +82,7 @@ class Tags:
         own = dict(zip(KINDS[self.detail], self.values, strict=True))
         return Tags(detail, tuple(own[kind.blurred(self.detail)] for kind in KINDS[detail]))
 
-    @property
+    @cached_property
     def unit(self) -> Fraction:
         """The largest number of which every tag is a whole multiple."""
         numerators, denominators = zip(
