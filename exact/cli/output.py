@@ -75,20 +75,18 @@ def screen(options: Options) -> tuple[int, bool]:
     return max(40, shutil.get_terminal_size().columns), sys.stdout.isatty() and not plain
 
 
-def _warn(warning: object) -> None:
-    """On stderr, once in a command."""
-    context = click.get_current_context(silent=True)
-    said = context.meta.setdefault("warnings", set()) if context else set()
-    if (text := one_line(str(warning))) not in said:
-        said.add(text)
-        click.echo(f"Warning: {text}", err=True)
-
-
 @contextmanager
 def plain_warnings() -> Iterator[None]:
-    """Show Python's warnings as our own, without a line of source code."""
+    """Show each warning once on stderr, without a line of source code."""
+    said = set()
+
+    def say(message: object, *_: object, **__: object) -> None:
+        if (text := one_line(str(message))) not in said:
+            said.add(text)
+            click.echo(f"Warning: {text}", err=True)
+
     with warnings.catch_warnings(action="always", category=InputWarning):
-        warnings.showwarning = lambda message, *_, **__: _warn(message)
+        warnings.showwarning = say
         yield
 
 
@@ -96,7 +94,7 @@ def show(result: object, options: Options) -> None:
     write(pieces(result, format_of(options), options["digits"], *screen(options)), options["out"])
     if options["out"] or format_of(options) in ("json", "csv"):  # where nobody would see them
         for warning in getattr(result, "warnings", ()):
-            _warn(warning)
+            warnings.warn(warning, InputWarning, stacklevel=1)
 
 
 def _duration(seconds: float) -> str:
