@@ -28,9 +28,6 @@ class Situation:
             None if given is None else parse_condition(given),
         )
 
-    def __bool__(self) -> bool:
-        return bool(self.player or self.banker or self.given)
-
     def __str__(self) -> str:
         hands = {"Player": self.player, "Banker": self.banker}
         parts = [f"{side} holds {Hand(cards)}" for side, cards in hands.items() if cards]

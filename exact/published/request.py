@@ -5,7 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from exact.bets.bet import Bet, Line, as_bet, catalogue_names
+from exact.bets.bet import Bet, Line, as_bet
 from exact.bets.choice import choose_bets
 from exact.bets.pays import parse_pay
 from exact.common.errors import InputError, quote
@@ -96,5 +96,5 @@ def setting(key: str, value: object, folder: Path) -> object:
     if key in _LISTS:
         return items
     text = ",".join(items)
-    is_file = key == "bet" and text not in catalogue_names() and set(text) & set("./\\")
+    is_file = key == "bet" and set(text) & set("./\\")
     return str(folder / text) if is_file or key == "tableau" else text
