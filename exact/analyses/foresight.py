@@ -12,6 +12,7 @@ from exact.bets.tally import Key, tally
 from exact.bets.values import Scalar
 from exact.bets.words import Words
 from exact.common.errors import InputError, located, quote
+from exact.common.lists import one_or_many
 from exact.common.numbers import Number, whole
 from exact.common.shown import Shown
 from exact.engine.deals import SPARE
@@ -83,8 +84,8 @@ def _groups(groups: Cards | Iterable[Cards] | None) -> tuple[frozenset[int], ...
     if not isinstance(groups, Iterable):
         raise InputError(f"{quote(groups)} is not a list of groups. Use one such as ['6 7 8 9'].")
     found: list[frozenset[int]] = []
-    for group in [groups] if isinstance(groups, str) else groups:
-        cards = [card for card, _ in counted_cards(group)]  # type: ignore[arg-type]
+    for group in one_or_many(groups):
+        cards = [card for card, _ in counted_cards(group)]
         values = frozenset(card.value for card in cards)
         tens = {card.rank for card in cards if card.value == 0}
         if any(card.suit for card in cards) or (
@@ -121,12 +122,9 @@ def foresight(
     0.06765
     """
     shoe, rules, known = as_shoe(shoe), as_tableau(tableau), _groups(groups)
-    listed = (
-        positions
-        if isinstance(positions, Iterable) and not isinstance(positions, str)
-        else [positions]
+    places = tuple(
+        sorted({whole(each, "A position", 1, MOST_CARDS) for each in one_or_many(positions)})
     )
-    places = tuple(sorted({whole(each, "A position", 1, MOST_CARDS) for each in listed}))
     chosen = choose_bets(bets, commission, tie_pays)
     if not places or not chosen:
         raise InputError("Give at least one position, from 1 to 6, and at least one bet.")

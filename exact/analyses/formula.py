@@ -9,10 +9,11 @@ from typing import Any
 import sympy
 
 from exact.analyses.batch import face_tally
-from exact.analyses.price import NO_LINE
+from exact.analyses.price import line_names
 from exact.bets.bet import Bet, BetLike, as_bet, line_counts, payoffs, places_for
 from exact.bets.pays import parse_pay
 from exact.common.errors import InputError, quote
+from exact.common.lists import one_or_many
 from exact.common.numbers import yes_or_no
 from exact.common.shown import Shown
 from exact.engine import multisets
@@ -66,9 +67,7 @@ class Formula(Shown):
 
     def house_edge_at(self, pays: Iterable[Expr]) -> Expr:
         """The house edge at other pays, one for each (winning) line. They may hold symbols."""
-        if isinstance(pays, str) or not isinstance(pays, Iterable):
-            pays = [pays]
-        amounts = [self._symbolic(pay) for pay in pays]
+        amounts = [self._symbolic(pay) for pay in one_or_many(pays)]
         changed: list[Expr] = list(payoffs(self.bet))
         for place, amount in zip(places_for(self.bet, len(amounts)), amounts, strict=True):
             changed[place] = amount
@@ -115,8 +114,7 @@ def formula(bet: BetLike, *, tableau: TableauLike = None) -> Formula:
     bet, rules = as_bet(bet), as_tableau(tableau)
     # A count of six-card deals is a polynomial of degree 6 in d, so seven points fix it.
     samples = [line_counts(bet, Shoe.decks(decks), rules) for decks in range(1, MOST_CARDS + 2)]
-    names = [*(line.name for line in bet.lines), NO_LINE]
-    lines = []
+    names, lines = line_names(bet), []
     for name, pays, counts in zip(names, payoffs(bet), zip(*samples, strict=True), strict=True):
         count = sympy.factor(sympy.interpolate(list(counts), d))
         lines.append(LineFormula(name, pays, count, sympy.factor(count / _falling(52 * d, 6))))

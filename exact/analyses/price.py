@@ -14,7 +14,10 @@ from exact.engine.outcomes import require_playable
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 
-NO_LINE = "Anything else"
+
+def line_names(bet: Bet) -> list[str]:
+    """A name for each of the bet's `payoffs`."""
+    return [*(line.name for line in bet.lines), "Anything else"]
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Price(Shown):
 
     @cached_property
     def lines(self) -> tuple[LineOdds, ...]:
-        names, total = [*(line.name for line in self.bet.lines), NO_LINE], sum(self.combinations)
+        names, total = line_names(self.bet), sum(self.combinations)
         return tuple(
             LineOdds(name, pays, count, Fraction(count, total))
             for name, pays, count in zip(names, payoffs(self.bet), self.combinations, strict=True)

@@ -15,6 +15,7 @@ from exact.bets.tally import Tally, Term, tally
 from exact.bets.values import Scalar, truth
 from exact.bets.words import Words
 from exact.common.errors import InputError, located, quote, suggest
+from exact.common.lists import one_or_many
 from exact.common.numbers import Number
 from exact.common.shown import Shown
 from exact.common.toml_file import FilePath, Section, parse_toml, read_text
@@ -99,7 +100,7 @@ class Bet(Shown):
             if re.search(r"[0-9],0[0-9]{2}", pays):
                 raise InputError(f"In {quote(pays)}, commas part the pays. Write 1000, not 1,000.")
             pays = pays.split(",")
-        amounts = [parse_pay(pay) for pay in (pays if isinstance(pays, Iterable) else [pays])]
+        amounts = [parse_pay(pay) for pay in one_or_many(pays)]
         lines = list(self.lines)
         for place, amount in zip(places_for(self, len(amounts)), amounts, strict=True):
             lines[place] = replace(lines[place], pays=amount)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from exact.bets.bet import Bet, BetLike, Pays, as_bet
 from exact.bets.pays import parse_commission
 from exact.common.errors import InputError
+from exact.common.lists import one_or_many
 from exact.common.names import unique
 from exact.common.numbers import Number
 
@@ -21,9 +22,7 @@ def choose_bets(
     pays: Pays | None = None,
 ) -> tuple[Bet, ...]:
     """The main bets unless others are named. No two of those returned share a key."""
-    if isinstance(bets, str) or not isinstance(bets, Iterable | None):
-        bets = [bets]
-    chosen = list(dict.fromkeys(map(as_bet, MAIN_BETS if bets is None else bets)))
+    chosen = list(dict.fromkeys(map(as_bet, MAIN_BETS if bets is None else one_or_many(bets))))
     if pays is not None:
         if len(chosen) != 1 or commission is not None or tie_pays is not None:
             raise InputError(

@@ -38,6 +38,10 @@ class LogLayout:
     roles: Roles
     to_the_end: bool = False
 
+    @property
+    def _used(self) -> set[int]:
+        return {place for columns in self.roles.values() for place in columns}
+
     def described(self) -> str:
         found = [
             f"{words} in {', '.join(self.body.name(place) for place in self.roles[role])}"
@@ -47,16 +51,14 @@ class LogLayout:
         if self.to_the_end:
             after = ", after its number" * bool(self.roles["cards"][0])
             found.insert(0, f"each row is one coup's cards in deal order{after}")
-        used = {place for columns in self.roles.values() for place in columns}
-        if others := ", ".join(self.body.carried(used)):
+        if others := ", ".join(self.body.carried(self._used)):
             found.append(f"not used: {others}")
         return "; ".join([self.body.described(), *found])
 
     def unused(self, role: str) -> list[int]:
         """The columns whose names suggest a role that they do not fill."""
-        used = {place for columns in self.roles.values() for place in columns}
         named = (at for at, name in enumerate(self.body.names) if heading_role(name) == role)
-        return [at for at in named if at not in used and self.body.column(at)]
+        return [at for at in named if at not in self._used and self.body.column(at)]
 
 
 def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from exact.analyses.price import NO_LINE
+from exact.analyses.price import line_names
 from exact.bets.expression import parse_expression
 from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import whole
@@ -116,7 +116,7 @@ def _axis(part: Section, key: str, given: object, shared: Request, folder: Path)
     name = ""
     if given == "lines":
         with part.at(key):
-            lines = [*(line.name for line in shared.chosen_bet().lines), NO_LINE, TOTAL]
+            lines = [*line_names(shared.chosen_bet()), TOTAL]
         name, entries = "line", [(line, {"line": line}) for line in dict.fromkeys(lines)]
     elif isinstance(given, dict):
         entries, name = _varied(part.section(key), folder), given["vary"]

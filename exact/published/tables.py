@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from exact.common.errors import InputError, located, quote, suggest
+from exact.common.lists import one_or_many
 from exact.common.progress import OnProgress, Progress
 from exact.common.shown import Shown
 from exact.common.toml_file import FilePath
@@ -179,9 +180,8 @@ def check_tables(
     progress: OnProgress = None,
 ) -> TableCheck:
     """Compute several tables as `table` does: by default, all the published ones."""
-    if isinstance(names, str | os.PathLike) or not isinstance(names, Iterable | None):
-        names = [names]
-    layouts = [_layout(name, decks) for name in dict.fromkeys(_names() if names is None else names)]
+    wanted = _names() if names is None else one_or_many(names)
+    layouts = [_layout(name, decks) for name in dict.fromkeys(wanted)]
     found: dict[str, PublishedTable] = {}
     for layout in layouts:
         if layout.name in found:

@@ -16,6 +16,7 @@ from exact.analyses.counting.tags import Strategy, TagsLike, require_countable, 
 from exact.bets.bet import Bet, BetLike, as_bet, payoffs
 from exact.bets.tally import Tally
 from exact.common.errors import InputError, located
+from exact.common.lists import one_or_many
 from exact.common.numbers import MAX_DIGITS, Estimate, Number, whole
 from exact.common.progress import OnProgress, Progress
 from exact.common.shown import Shown
@@ -77,8 +78,7 @@ def _short_enough(shoe: Shoe, left: int) -> bool:
 
 
 def _depths(left: int | Iterable[int], shoe: Shoe) -> list[int]:
-    listed = left if isinstance(left, Iterable) and not isinstance(left, str) else [left]
-    depths = [whole(each, "The number of cards left", 0, 10**18) for each in listed]
+    depths = [whole(each, "The number of cards left", 0, 10**18) for each in one_or_many(left)]
     if not depths or min(depths) < MOST_CARDS or max(depths) > shoe.size:
         raise InputError(
             f"Cannot have {', '.join(map(str, depths[:9])) or 'no'} cards left: a coup can need "
