@@ -12,7 +12,7 @@ from exact.common.shown import Shown
 from exact.common.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
-    from exact.analyses.batch import BatchEdges, BatchOdds, batch_edges, batch_odds
+    from exact.analyses.batch_pricing import BatchEdges, BatchOdds, batch_edges, batch_odds
     from exact.analyses.chemin import Chemin, chemin
     from exact.analyses.counting.depth import Count, count
     from exact.analyses.counting.simulate import Simulation, simulate
@@ -29,10 +29,10 @@ if TYPE_CHECKING:
     from exact.display.export import write_tables
     from exact.display.plots import plot
     from exact.display.render import render
-    from exact.files.batch import Batch, batch
-    from exact.files.logs import HandLog, read_log
-    from exact.files.shoes import ShoeFile, read_shoes
-    from exact.files.track import Track, track
+    from exact.files.logs.hand_log import HandLog, read_log
+    from exact.files.logs.track import Track, track
+    from exact.files.shoes.batch import Batch, batch
+    from exact.files.shoes.shoe_file import ShoeFile, read_shoes
     from exact.game.coup import Coup, deal
     from exact.game.shoe import Shoe
     from exact.game.tableau import Tableau
@@ -55,7 +55,7 @@ _MODULES = {
     "bets.bet": "Bet Line",
     "analyses.price": "Catalogue Price catalogue",
     "analyses.odds": "Odds house_edge odds",
-    "analyses.batch": "BatchEdges BatchOdds batch_edges batch_odds",
+    "analyses.batch_pricing": "BatchEdges BatchOdds batch_edges batch_odds",
     "analyses.sheet": "Sheet sheet",
     "analyses.grid": "Grid grid",
     "analyses.formula": "Formula formula polynomial",
@@ -66,10 +66,10 @@ _MODULES = {
     "analyses.counting.simulate": "Simulation simulate",
     "published.tables": "PublishedTable TableCheck TableList check_tables table tables",
     "display.export": "write_tables",
-    "files.shoes": "ShoeFile read_shoes",
-    "files.logs": "HandLog read_log",
-    "files.batch": "Batch batch",
-    "files.track": "Track track",
+    "files.shoes.shoe_file": "ShoeFile read_shoes",
+    "files.logs.hand_log": "HandLog read_log",
+    "files.shoes.batch": "Batch batch",
+    "files.logs.track": "Track track",
     "display.plots": "plot",
     "display.render": "render",
 }

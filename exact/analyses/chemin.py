@@ -15,14 +15,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exact.analyses.simplex import maximise
-from exact.bets.expression import parse_expression
-from exact.bets.tally import tally
 from exact.common.errors import InputError, quote
 from exact.common.numbers import Number, rational, whole
 from exact.common.shown import Shown
 from exact.engine.arithmetic import all_deals
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import NATURAL, TOTALS, VALUES, Tableau, TableauLike, as_tableau
+from exact.language.expression import parse_expression
+from exact.language.tally import tally
 
 CHOICE = 5  # the total on which Player may draw or stand
 

@@ -8,9 +8,6 @@ from fractions import Fraction
 from exact.analyses.price import Price
 from exact.bets.bet import line_term, payoffs
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.tally import Key, tally
-from exact.bets.values import Scalar
-from exact.bets.words import Words
 from exact.common.errors import InputError, located, quote
 from exact.common.lists import one_or_many
 from exact.common.numbers import Number, whole
@@ -20,6 +17,9 @@ from exact.game.cards import Cards, counted_cards
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau, spans
+from exact.language.tally import Key, tally
+from exact.language.values import Scalar
+from exact.language.vocabulary import Vocabulary
 
 MAX_CASES = 10_000
 
@@ -31,7 +31,7 @@ class _GroupAt:
     position: int
     groups: tuple[frozenset[int], ...]
 
-    def compile(self, words: Words) -> Scalar:
+    def compile(self, words: Vocabulary) -> Scalar:
         circuit = words.circuit
         value = circuit.leaf("total", ((words.shape + SPARE)[self.position - 1],))
         group = circuit.false

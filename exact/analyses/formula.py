@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from exact.analyses.batch import face_tally
+from exact.analyses.batch_pricing import face_tally
 from exact.analyses.price import line_names
 from exact.bets.bet import Bet, BetLike, as_bet, line_counts, payoffs, places_for
 from exact.bets.pays import parse_pay

@@ -8,15 +8,15 @@ from typing import Any
 
 from exact.analyses.sheet import USUAL_DECKS
 from exact.bets.bet import Bet, BetLike, as_bet, line_term, payoffs
-from exact.bets.expression import parse_condition, parse_expression
-from exact.bets.situation import Situation
-from exact.bets.tally import Term
-from exact.bets.values import NAMED
 from exact.common.errors import InputError, quote
 from exact.common.shown import Shown
 from exact.game.cards import Cards
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.language.expression import parse_condition, parse_expression
+from exact.language.situation import Situation
+from exact.language.tally import Term
+from exact.language.values import NAMED
 
 MAX_CELLS = 20_000
 MAX_DECK_COUNTS = 200

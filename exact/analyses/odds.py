@@ -8,14 +8,14 @@ from typing import NamedTuple
 from exact.analyses.price import Price, price
 from exact.bets.bet import BetLike, as_bet
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.expression import parse_condition
-from exact.bets.situation import BEFORE_THE_DEAL, Situation
 from exact.common.numbers import Number
 from exact.common.shown import Shown
-from exact.engine.outcomes import winner_counts
+from exact.engine.winners import winner_counts
 from exact.game.cards import Cards
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.language.expression import parse_condition
+from exact.language.situation import BEFORE_THE_DEAL, Situation
 
 
 class Combinations(NamedTuple):

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from exact.bets.bet import Bet, BetLike, as_bet, catalogue_names, line_counts, payoffs
 from exact.bets.choice import MAIN_BETS
-from exact.bets.situation import BEFORE_THE_DEAL, Situation
 from exact.common.errors import InputError
 from exact.common.numbers import Root
 from exact.common.shown import Shown
-from exact.engine.outcomes import require_playable
+from exact.engine.winners import require_playable
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.language.situation import BEFORE_THE_DEAL, Situation
 
 
 def line_names(bet: Bet) -> list[str]:

@@ -5,13 +5,13 @@ from fractions import Fraction
 
 from exact.analyses.price import Price, price
 from exact.bets.bet import Bet, BetLike, as_bet, compiled
-from exact.bets.expression import parse_condition
 from exact.common.numbers import decimal_text
 from exact.common.progress import OnProgress, Progress
 from exact.game.cards import KINDS, Detail
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.language.expression import parse_condition
 
 USUAL_DECKS = ("1", "2", "4", "6", "8", "inf")
 

@@ -1,1 +1,1 @@
-"""The bet language, bets, and the catalogue."""
+"""Bets: their files, the catalogue, their outcomes and what those pay."""

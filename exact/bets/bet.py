@@ -8,12 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
-from exact.bets.expression import Expression, parse_condition
 from exact.bets.pays import LOSE, parse_pay
-from exact.bets.situation import BEFORE_THE_DEAL, Situation
-from exact.bets.tally import Tally, Term, tally
-from exact.bets.values import Scalar, truth
-from exact.bets.words import Words
 from exact.common.errors import InputError, located, quote, suggest
 from exact.common.lists import one_or_many
 from exact.common.numbers import Number
@@ -21,6 +16,11 @@ from exact.common.shown import Shown
 from exact.common.toml_file import FilePath, Section, parse_toml, read_text
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
+from exact.language.expression import Expression, parse_condition
+from exact.language.situation import BEFORE_THE_DEAL, Situation
+from exact.language.tally import Tally, Term, tally
+from exact.language.values import Scalar, truth
+from exact.language.vocabulary import Vocabulary
 
 MAX_LINES = 200
 
@@ -46,7 +46,7 @@ class FirstOf:
 
     conditions: tuple[Expression, ...]
 
-    def compile(self, words: Words) -> Scalar:
+    def compile(self, words: Vocabulary) -> Scalar:
         place = words.circuit.constant(len(self.conditions))
         for earlier, condition in reversed(list(enumerate(self.conditions))):
             place = words.circuit.choice(truth(condition.compile(words)), earlier, place)

@@ -10,6 +10,7 @@ import click
 
 from exact.cli import bets, counting, files, game, published
 from exact.cli.output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, plain_warnings
+from exact.common.arguments import command_line
 from exact.common.errors import InputError, MissingExtraError, suggest
 from exact.common.version import VERSION
 
@@ -37,7 +38,7 @@ class _ByJob(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            with plain_warnings():
+            with command_line(), plain_warnings():
                 return super().invoke(ctx)
         except (InputError, MissingExtraError) as error:
             click.echo(f"Error: {error}", err=True)

@@ -60,10 +60,10 @@ def write(texts: Iterable[str], out: str | None) -> None:
         sys.stdout.writelines(texts)
         sys.stdout.flush()
         return
-    from exact.display.output import whole_file
+    from exact.display.atomic_write import atomic_write
 
     _require_not_read(out)
-    with whole_file(out) as file:
+    with atomic_write(out) as file:
         file.writelines(text.encode(errors="replace") for text in texts)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from exact.common.errors import InputError, quote
 from exact.common.toml_file import FilePath
-from exact.display.output import whole_file
+from exact.display.atomic_write import atomic_write
 from exact.display.render import FORMATS, checked_digits, checked_format, render, written
 from exact.display.views.published import check
 from exact.published.tables import TableCheck
@@ -29,6 +29,6 @@ def write_tables(
         ) from None
     paths = [Path(folder, name + FORMATS[format]) for name in texts]
     for path, text in zip(paths, texts.values(), strict=True):
-        with whole_file(path) as file:
+        with atomic_write(path) as file:
             file.write(text.encode(errors="replace"))
     return paths

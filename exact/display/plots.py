@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from exact.analyses.counting.depth import Count
 from exact.common.errors import InputError, needs_extra, quote
 from exact.common.toml_file import FilePath
-from exact.display.output import whole_file
+from exact.display.atomic_write import atomic_write
 from exact.display.report import one_line
-from exact.files.track import Track
+from exact.files.logs.track import Track
 from exact.game.coup import WINNERS
 
 if TYPE_CHECKING:
@@ -102,6 +102,6 @@ def plot(result: Track | Count, path: FilePath | None = None) -> "Figure":
     # Jupyter learns to show figures only once pyplot is loaded, and this does without pyplot.
     figure._repr_png_ = partial(_png, figure)  # type: ignore[attr-defined]
     if path is not None:
-        with whole_file(path) as file:
+        with atomic_write(path) as file:
             figure.savefig(file, format=format, dpi=120)
     return figure

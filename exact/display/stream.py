@@ -16,8 +16,8 @@ from exact.display.data import json_text, text_fields
 from exact.display.report import Report
 from exact.display.views import rows
 from exact.display.views.rows import Column
+from exact.files.logs.track import Track
 from exact.files.streams import Chunk, Stream
-from exact.files.track import Track
 
 
 def _spool() -> "SpooledTemporaryFile[str]":

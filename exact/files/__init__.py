@@ -1,1 +1,1 @@
-"""Users' files of shoes and of coups: reading them, pricing their rows and auditing them."""
+"""Users' files: tables of cells in any format, and the shoes and the logs that they hold."""

@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from exact.analyses.batch import batch_lines, scale_of
+from exact.analyses.batch_pricing import batch_lines, scale_of
 from exact.analyses.odds import Combinations, Odds
 from exact.analyses.price import Price
 from exact.bets.bet import Bet, Line, compiled, line_counts, payoffs
 from exact.common.errors import InputError, located
 from exact.engine.arithmetic import Array, integer_type
-from exact.engine.batch import weighted_sum
-from exact.engine.outcomes import winner_counts
+from exact.engine.many_shoes import weighted_sum
+from exact.engine.winners import winner_counts
 from exact.game.cards import KINDS
 from exact.game.coup import MOST_CARDS, WINNERS
 from exact.game.shoe import Shoe
@@ -38,7 +38,7 @@ def in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 @dataclass(frozen=True)
-class Game:
+class PricingOptions:
     """What all the rows of a file share."""
 
     bets: tuple[Bet, ...]
@@ -62,7 +62,12 @@ class Priced:
     """
 
     def __init__(
-        self, game: Game, shoes: Sequence[Counts], name: str, lines: Sequence[int], lenient: bool
+        self,
+        game: PricingOptions,
+        shoes: Sequence[Counts],
+        name: str,
+        lines: Sequence[int],
+        lenient: bool,
     ) -> None:
         self.game, self.shoes, self.cards = game, shoes, list(map(sum, shoes))
         dtype = integer_type(max(self.cards) ** MOST_CARDS)

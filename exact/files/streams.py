@@ -7,8 +7,8 @@ from typing import Any
 
 from exact.common.names import unique
 from exact.common.shown import Shown
-from exact.files.audit import Problem
-from exact.files.priced import Game, Priced
+from exact.files.logs.audit import Problem
+from exact.files.priced import Priced, PricingOptions
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Stream(Shown, ABC):
 
     layout: str
     _name: str
-    _game: Game
+    _game: PricingOptions
 
     @abstractmethod
     def _chunks(self) -> Iterator[Chunk]: ...

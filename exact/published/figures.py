@@ -15,14 +15,14 @@ from exact.analyses.foresight import foresight
 from exact.analyses.price import LineOdds, Price
 from exact.bets.bet import line_term, payoffs
 from exact.bets.choice import choose_bets
-from exact.bets.expression import parse_expression
-from exact.bets.situation import Situation
-from exact.bets.tally import Term
 from exact.common.errors import InputError, located, quote, suggest
 from exact.common.numbers import Estimate, Root, rational, whole
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
+from exact.language.expression import parse_expression
+from exact.language.situation import Situation
+from exact.language.tally import Term
 from exact.published.request import Request
 
 Value = Fraction | Root | Estimate | None  # None where there is no such figure

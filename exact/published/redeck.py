@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from exact.game.shoe import Shoe
-from exact.published.layout import Axis, Layout, PartLayout
+from exact.published.table_file import Axis, Layout, PartLayout
 
 
 def _axis(axis: Axis, decks: str) -> Axis:

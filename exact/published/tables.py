@@ -14,9 +14,9 @@ from exact.common.toml_file import FilePath
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.published.figures import Value, computed
-from exact.published.layout import Layout, PartLayout, Source, read_layout
 from exact.published.printed import Printed, Verdict, judged
 from exact.published.redeck import for_decks
+from exact.published.table_file import Layout, PartLayout, Source, read_layout
 
 _DATA = Path(__file__).with_name("data")
 

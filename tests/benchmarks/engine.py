@@ -8,7 +8,7 @@ from icepool import Deck
 
 import exact
 from exact.engine.bilinear import CHUNK
-from exact.engine.outcomes import winner_forms
+from exact.engine.winners import winner_forms
 from tests import reference
 from tests.benchmarks.measure import baseline, depleted_shoes, fastest, python, show
 

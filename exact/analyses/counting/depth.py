@@ -7,14 +7,12 @@ from fractions import Fraction
 from functools import partial
 from math import comb, perm
 
-from exact.analyses.batch import face_tally, scale_of
+from exact.analyses.batch_pricing import face_tally, scale_of
 from exact.analyses.counting import by_tags
 from exact.analyses.counting.perfect import MAX_RATIONAL, RELATIVE_ERROR, Job
-from exact.analyses.counting.pieces import Pool, pool
 from exact.analyses.counting.systems import System, rated
 from exact.analyses.counting.tags import Strategy, TagsLike, require_countable, strategy
 from exact.bets.bet import Bet, BetLike, as_bet, payoffs
-from exact.bets.tally import Tally
 from exact.common.errors import InputError, located
 from exact.common.lists import one_or_many
 from exact.common.numbers import MAX_DIGITS, Estimate, Number, whole
@@ -23,6 +21,8 @@ from exact.common.shown import Shown
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.language.tally import Tally
+from exact.work.pool import Pool, pool
 
 PERFECT_DEPTHS = (26, 20, 16, 13, 10, 8, 6)
 _QUICK = 100_000_000  # compositions that a default depth may have, and that need no forecast

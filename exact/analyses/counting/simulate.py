@@ -11,10 +11,9 @@ from math import sqrt
 
 import numpy as np
 
-from exact.analyses.batch import batch_edges
+from exact.analyses.batch_pricing import batch_edges
 from exact.analyses.counting.dealing import Procedure, running_sum, seen_before
 from exact.analyses.counting.depth import counted_tally
-from exact.analyses.counting.pieces import pool
 from exact.analyses.counting.systems import System, rated
 from exact.analyses.counting.tags import Strategy, TagsLike, strategy
 from exact.bets.bet import Bet, BetLike, as_bet
@@ -25,6 +24,7 @@ from exact.engine.arithmetic import Array
 from exact.game.cards import RANK_VALUES
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau
+from exact.work.pool import pool
 
 MAX_SHOES = 10**10
 PIECE_CARDS = 800_000  # fixed, because each piece has its own stream of random numbers

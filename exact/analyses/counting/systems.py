@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
-from exact.analyses.batch import face_tally
+from exact.analyses.batch_pricing import face_tally
 from exact.analyses.counting.tags import DECK, Tags, require_countable
 from exact.analyses.price import price
 from exact.analyses.sheet import effects_of_removal

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from exact.analyses.batch import BatchEdges, BatchOdds
+from exact.analyses.batch_pricing import BatchEdges, BatchOdds
 from exact.analyses.odds import Odds
 from exact.analyses.price import Price
 from exact.bets.bet import Bet

@@ -9,8 +9,8 @@ from exact.common.numbers import ratio_text
 from exact.display.report import Report, one_line
 from exact.display.views import inputs
 from exact.display.views.odds import odds_data, pays_text
+from exact.files.logs.track import Track, TrackChunk
 from exact.files.streams import Chunk, Stream
-from exact.files.track import Track, TrackChunk
 from exact.game.coup import WINNERS
 
 Column = tuple[tuple[str, str], bool, list[str]]  # two lines of heading; is it numeric; its cells

@@ -1,0 +1,82 @@
+"""The one owner of large results that are kept for reuse.
+
+They share a bound in bytes, and the least recently used go first. Their arrays are made read-only,
+since every caller gets the same ones.
+"""
+
+import sys
+import threading
+from collections.abc import Callable, Hashable, Mapping
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+
+MAX_BYTES = 200_000_000
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+_lock = threading.Lock()
+_entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(MAX_BYTES, lambda entry: entry[1])
+
+
+def _parts(value: object) -> list[object]:
+    """What a container, or an object of this package, holds."""
+    if isinstance(value, np.ndarray):
+        return value.ravel().tolist() if value.dtype == object else []
+    if isinstance(value, Mapping):
+        return [*value, *value.values()]
+    if isinstance(value, tuple | list | frozenset):
+        return list(value)
+    if type(value).__module__.startswith("exact."):
+        return list(getattr(value, "__dict__", {}).values())
+    return []
+
+
+def _freeze(value: object) -> int:
+    """Make every array in a value read-only, and give the value's size in bytes."""
+    size = 0
+    seen = set()
+    waiting = [value]
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        if isinstance(part, np.ndarray):
+            part.flags.writeable = False
+            size += part.nbytes
+        else:
+            size += sys.getsizeof(part)
+        waiting += _parts(part)
+    return size
+
+
+def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Keep a function's results while there is room. Its arguments must be hashable.
+
+    A result must not grow after it is returned, or the bound would not hold.
+    """
+
+    @wraps(function)
+    def remembering(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
+        key = (function, arguments, tuple(keywords.items()))
+        with _lock:
+            entry = _entries.get(key)
+        if entry is None:  # worked out with the lock free, so that other threads need not wait
+            result = function(*arguments, **keywords)
+            entry = (result, _freeze(result))
+            if entry[1] <= _entries.maxsize:
+                with _lock:
+                    _entries[key] = entry
+        value: Value = entry[0]
+        return value
+
+    return remembering
+
+
+def clear() -> None:
+    with _lock:
+        _entries.clear()

@@ -1,0 +1,1 @@
+"""Hand logs: reading their coups, following the shoe, and the audit."""

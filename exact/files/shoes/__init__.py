@@ -1,0 +1,1 @@
+"""Files of shoes, one a row, and their odds."""

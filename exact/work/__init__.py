@@ -1,0 +1,1 @@
+"""Where work runs: inline, on threads, or on a Dask cluster."""

@@ -1,0 +1,101 @@
+"""The program as a whole process: installed, interrupted, and without its extras."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXACT = [sys.executable, "-m", "exact"]
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals")
+
+
+def output(*command, status=0, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_it_runs_when_installed_elsewhere(tmp_path, source):
+    pip, alone = [sys.executable, "-m", "pip"], ["--no-deps", "--no-build-isolation", "--no-index"]
+    if source == "wheel":
+        output(*pip, "wheel", *alone, "--wheel-dir", tmp_path, ROOT)
+        (package,) = tmp_path.glob("exact_baccarat-*.whl")
+    elif (ROOT / ".git").exists():
+        package = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("not a clone")
+    output(*pip, "install", *alone, "--target", target := tmp_path / "site", package)
+    there = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(target)}}
+    assert str(target) in output(
+        sys.executable, "-c", "import exact; print(exact.__file__)", **there
+    )
+    assert "45.8597%" in output(
+        *target.glob("*/exact" + ".exe" * (os.name == "nt")), "odds", **there
+    )
+    assert "16.6836%" in output(*EXACT, "tables", "lucky-6", **there)
+    assert (target / "exact" / "py.typed").exists()
+
+
+def test_odds_loads_no_heavy_library():
+    loaded = output(sys.executable, "-X", "importtime", "-m", "exact", "odds")
+    assert "numpy" in loaded and not any(x in loaded for x in ("sympy", "openpyxl", "matplotlib"))
+
+
+@pytest.mark.parametrize(
+    ("library", "option"), [("matplotlib", "--plot=a.png"), ("distributed", "--scheduler=a")]
+)
+def test_a_missing_extra_names_its_command(library, option):
+    script = f"import sys; sys.modules[{library!r}] = None; from exact.cli import main; main()"
+    said = output(sys.executable, "-c", script, "count", "tie", "--perfect", option, status=2)
+    assert f"pip install {library}" in said and "Traceback" not in said
+
+
+@pytest.fixture
+def long_file(tmp_path):
+    (path := tmp_path / "shoes.csv").write_text(
+        "0,1,2,3,4,5,6,7,8,9\n" + "9,2,0,3,1,4,0,2,3,1\n" * 10**6
+    )
+    return path
+
+
+@posix
+def test_a_closed_pipe_ends_quietly(long_file):
+    with subprocess.Popen([*EXACT, "batch", long_file], stdout=-1, stderr=-1) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@posix
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_file_is_absent(long_file, stop):
+    command = [*EXACT, "batch", long_file, "--out", long_file.with_name("out.csv")]
+    with subprocess.Popen(command, stderr=-1, preexec_fn=_hear_interrupts) as process:
+        while not any(path.stat().st_size for path in long_file.parent.glob("*.part")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(stop)
+        assert (len(process.stderr.readlines()), process.wait()) == (1, 130)
+    assert list(long_file.parent.iterdir()) == [long_file]
+
+
+@posix
+def test_a_long_count_stops_on_ctrl_c():
+    command = [*EXACT, "count", "tie", "--perfect", "--left", "52"]
+    with subprocess.Popen(command, stderr=-1, preexec_fn=_hear_interrupts) as process:
+        assert b"17,279,601,405 compositions: about" in process.stderr.readline()
+        time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+
+
+def _hear_interrupts():
+    """A test run in the background would pass on its deafness to Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
