@@ -49,7 +49,7 @@ def completions(cards: int, dealt: int, replacement: bool) -> int:
     return ways(cards if replacement else cards - dealt, spare, replacement) if spare >= 0 else 0
 
 
-def ways_table(counts: Any, replacement: bool, dtype: type) -> Array:
-    """table[kind, k] is the number of ways to deal k cards of that kind."""
-    rows = [[ways(count, k, replacement) for k in range(MOST_CARDS + 1)] for count in counts]
+def ways_table(counts: Any, replacement: bool, dtype: type, most: int = MOST_CARDS) -> Array:
+    """table[kind, k] is the number of ways to deal k cards of that kind, up to `most`."""
+    rows = [[ways(count, k, replacement) for k in range(most + 1)] for count in counts]
     return np.array(rows, dtype)

@@ -18,7 +18,7 @@ CHUNK = 2000  # shoes at a time: enough to hide the cost of a numpy call, and fe
 
 
 def _size(kinds: int, degree: int) -> int:
-    return len(multisets.codes(kinds, degree))
+    return multisets.count(kinds, degree)
 
 
 def chunks(shoes: int) -> tuple[int, Iterator[slice]]:
@@ -123,8 +123,8 @@ class Forms:
         """Where one shoe's half monomials find their factors, and its monomials their halves."""
         half, degrees = self.split, range(self.degree + 1)
         powers = np.concatenate([multisets.exponents(half, k) for k in degrees], axis=1)
-        places = powers + multisets.BASE * np.arange(half)[:, None]
-        factors = np.concatenate([places, places + multisets.BASE * half], axis=1)
+        places = powers + (self.degree + 1) * np.arange(half)[:, None]
+        factors = np.concatenate([places, places + (self.degree + 1) * half], axis=1)
         starts = [0, *accumulate(_size(half, k) for k in degrees)]
         left, right = np.empty((2, self.coefficients.shape[1]), np.intp)
         for k in degrees:
@@ -136,5 +136,5 @@ class Forms:
     def evaluate_one(self, counts: Sequence[int], replacement: bool) -> list[int]:
         """One shoe in the fewest numpy calls. For equal halves, and results under 2^53."""
         factors, left, right, coefficients = self._gathers
-        halves = ways_table(counts, replacement, np.float64).take(factors).prod(axis=0)
+        halves = ways_table(counts, replacement, np.float64, self.degree).take(factors).prod(axis=0)
         return [int(each) for each in coefficients.dot(halves[left] * halves[right]).tolist()]

@@ -23,7 +23,7 @@ class Terms:
     @classmethod
     def tally(cls, deals: Deals, labels: Array) -> "Terms":
         degree = len(deals.seats)
-        size = len(multisets.codes(deals.kinds, degree))
+        size = multisets.count(deals.kinds, degree)
         pairs = labels.astype(np.int64) * size + deals.multiset
         if int(labels.max(initial=0)) * size <= 4 * len(deals):
             orderings = np.bincount(pairs)
@@ -72,7 +72,7 @@ class Polynomial:
         total: Array = np.zeros(1, dtype)
         for degree in range(self.degree + 1):
             if degree:
-                longer: Array = np.zeros(len(multisets.codes(self.kinds, degree)), dtype)
+                longer: Array = np.zeros(multisets.count(self.kinds, degree), dtype)
                 for with_card in multisets.grown(self.kinds, degree - 1).T:
                     longer[with_card] += total
                 total = longer

@@ -1,0 +1,47 @@
+import dataclasses
+import pickle
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from exact.common.distribution import Distribution
+from exact.common.errors import InputError
+
+
+def random_results(seed):
+    rng = random.Random(seed)
+    return [Fraction(rng.randint(-6, 12), rng.choice([1, 2, 20])) for _ in range(rng.randint(1, 9))]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_figures_are_those_of_a_list_of_equally_likely_results(seed):
+    first, second = random_results(seed), random_results(seed + 100)
+    results = sorted(3 * a + b for a, b in product(first, second))
+    found = Distribution.of(Counter(first)).scaled(3) + Distribution.of(Counter(second))
+
+    mean = sum(results) / len(results)
+    assert found == Distribution.of(Counter(results))
+    assert found.mean == mean
+    assert found.variance == sum((each - mean) ** 2 for each in results) / len(results)
+    assert sum(found.chances.values()) == 1
+    for place, result in enumerate(results, 1):
+        assert found.quantile(Fraction(place, len(results))) == result
+        assert found.at_least(result) * len(results) == sum(x >= result for x in results)
+        assert found.at_most(result) * len(results) == sum(x <= result for x in results)
+
+
+def test_it_is_a_frozen_value():
+    coin = Distribution.of({1: "1/2", -1: 0.5, 7: 0})
+    assert coin == Distribution.of({-1: 4, 1: 4}) == pickle.loads(pickle.dumps(coin))
+    assert coin.scaled(0).chances == {0: 1}
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        coin.nets = ()
+
+
+@pytest.mark.parametrize("weights", [{}, {1: 0}, {1: -1, 2: 3}, {"x": 1}])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(InputError):
+        Distribution.of(weights)
