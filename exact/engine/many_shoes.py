@@ -1,13 +1,12 @@
 """Evaluating polynomials for many shoes, exactly, on every core."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 
 import numpy as np
 
 from exact.engine.arithmetic import FLOAT_LIMIT, INT64_LIMIT, Array, integer_type
 from exact.engine.bilinear import CHUNK, Forms
-from exact.work.threads import one_blas_thread, threads
+from exact.work.runner import runner
 
 PIECE = 50_000  # the most shoes that a thread takes at a time
 
@@ -18,13 +17,11 @@ def _in_floats(forms: Forms, counts: Array, replacement: bool, workers: int) -> 
     def fill(piece: slice) -> None:
         forms.evaluate(counts[piece], replacement, out[:, piece])
 
-    if len(counts) > 2 * CHUNK and workers > 1:
-        size = max(CHUNK, min(PIECE, -(-len(counts) // workers)))
-        with threads(workers) as executor:
-            list(executor.map(fill, (slice(at, at + size) for at in range(0, len(counts), size))))
-    elif len(counts):
-        with one_blas_thread if len(counts) > 2 * CHUNK else nullcontext():
-            fill(slice(None))
+    if len(counts) <= 2 * CHUNK:
+        workers = 1
+    with runner(workers) as running:
+        size = max(CHUNK, min(PIECE, -(-len(counts) // running.workers)))
+        running.run(fill, (slice(at, at + size) for at in range(0, len(counts), size)))
     return out
 
 

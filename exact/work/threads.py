@@ -8,30 +8,55 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
 
+from exact.common.arguments import argument
 from exact.common.numbers import whole
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from exact.work.pieces import ExecutorRunner, Runner
 
 MAX_WORKERS = 1024
 
 
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def worker_count(workers: int | None) -> int:
-    """By default, the cores that this process may use, or OMP_NUM_THREADS if that is less."""
+    """How many threads to use: as many as were asked for, or as OMP_NUM_THREADS says.
+
+    There is never more than one for each core. More would be no faster, and each holds the arrays
+    of its piece in memory.
+    """
+    cores = usable_cores()
     if workers is not None:
-        return whole(workers, "The number of workers", 1, MAX_WORKERS)
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        what = f"The number of workers ({argument('workers')})"
+        return min(cores, whole(workers, what, 1, MAX_WORKERS))
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, min(usable or 1, int(limit))) if limit.isdecimal() else usable or 1
+    if limit.isdecimal():
+        return max(1, min(cores, int(limit)))
+    return cores
+
+
+def can_start_threads() -> bool:
+    """False in a browser (Pyodide), and in a process that has reached its limit of threads."""
+    trial = threading.Thread()
+    try:
+        trial.start()
+    except RuntimeError:
+        return False
+    trial.join()
+    return True
 
 
 class _OneBlasThread:
     """The limit is on the whole process: the first caller in sets it, the last out lifts it."""
 
     def __init__(self) -> None:
-        self._lock, self._callers, self._limit = threading.Lock(), 0, ExitStack()
+        self._lock = threading.Lock()
+        self._callers = 0
+        self._limit = ExitStack()
 
     def __enter__(self) -> None:
         from threadpoolctl import threadpool_limits
@@ -52,13 +77,13 @@ one_blas_thread = _OneBlasThread()
 
 
 @contextmanager
-def threads(workers: int) -> Iterator["Executor"]:
-    """An executor that drops its work, and waits for none, if the caller is interrupted."""
+def on_threads(workers: int) -> Iterator[Runner]:
+    """A runner that drops its work, and waits for none, if the caller is interrupted."""
     from concurrent.futures import ThreadPoolExecutor
 
     with one_blas_thread:
         executor = ThreadPoolExecutor(workers)
         try:
-            yield executor
+            yield ExecutorRunner(executor, workers)
         finally:
             executor.shutdown(wait=False, cancel_futures=True)

@@ -36,7 +36,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing():
 
 
 def test_a_scheduler_that_does_not_answer(monkeypatch):
-    monkeypatch.setattr("exact.work.pool.PATIENCE", 1)
+    monkeypatch.setattr("exact.work.cluster.PATIENCE", 1)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         assert "No Dask scheduler" in refused(
@@ -45,7 +45,7 @@ def test_a_scheduler_that_does_not_answer(monkeypatch):
 
 
 def test_a_scheduler_with_no_workers(monkeypatch):
-    monkeypatch.setattr("exact.work.pool.PATIENCE", 1)
+    monkeypatch.setattr("exact.work.cluster.PATIENCE", 1)
     with (
         LocalCluster(n_workers=0, **LOOPBACK) as cluster,
         pytest.raises(ValueError, match="no workers"),

@@ -22,7 +22,7 @@ from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.language.tally import Tally
-from exact.work.pool import Pool, pool
+from exact.work.runner import Runner, runner
 
 PERFECT_DEPTHS = (26, 20, 16, 13, 10, 8, 6)
 _QUICK = 100_000_000  # compositions that a default depth may have, and that need no forecast
@@ -93,7 +93,7 @@ def _depths(left: int | Iterable[int], shoe: Shoe) -> list[int]:
     return list(dict.fromkeys(depths))
 
 
-def _perfect(jobs: list[Job], scale: int, workers: Pool, progress: OnProgress) -> list[Depth]:
+def _perfect(jobs: list[Job], scale: int, workers: Runner, progress: OnProgress) -> list[Depth]:
     sizes = [job.compositions() for job in jobs]
     done, total, depths = 0, sum(sizes), []
     if progress and total > _QUICK:
@@ -154,7 +154,7 @@ def count(
         ]
         wanted = _depths((within or usual[-1:]) if left is None else left, shoe)
         job = partial(by_tags.worth, coefficients, degree, counts, plan)
-        with pool(workers, executor, scheduler) as found:
+        with runner(workers, executor, scheduler) as found:
             (worth,) = found.results(job, [wanted])
         depths = tuple(Depth(n, frequency, gain / scale) for n, (frequency, gain) in worth.items())
         return Count(bet, shoe, rules, rated(plan.tags, bet, shoe, rules), plan.trigger, depths)
@@ -165,5 +165,5 @@ def count(
         for n in _depths(usual if left is None else left, shoe)
     ]
     jobs = [job for job in jobs if job.compositions() <= _QUICK or left is not None]
-    with pool(workers, executor, scheduler) as found:
+    with runner(workers, executor, scheduler) as found:
         return Count(bet, shoe, rules, None, None, tuple(_perfect(jobs, scale, found, progress)))

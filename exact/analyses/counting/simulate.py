@@ -24,7 +24,7 @@ from exact.engine.arithmetic import Array
 from exact.game.cards import RANK_VALUES
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau
-from exact.work.pool import pool
+from exact.work.runner import runner
 
 MAX_SHOES = 10**10
 PIECE_CARDS = 800_000  # fixed, because each piece has its own stream of random numbers
@@ -143,7 +143,7 @@ def simulate(
     job = _Job(bet, counts, rules, plan, dealing, shoes, whole(seed, "The seed", 0, 2**64 - 1))
     batch_edges(bet, [counts], tableau=rules)  # compiled once here, not once on each thread
     sums = np.zeros((4, 4))
-    with pool(workers, executor, scheduler) as found:
+    with runner(workers, executor, scheduler) as found:
         for products in found.results(job, range(-(-shoes // job.piece_size))):
             sums += products
             if progress:
