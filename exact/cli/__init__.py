@@ -8,25 +8,17 @@ import sys
 
 import click
 
-from exact.cli import bets, counting, files, game, published
+from exact.cli.jobs import CommandFiles, by_job
 from exact.cli.output import BAD_INPUT, CLOSED_PIPE, INTERRUPTED, plain_warnings
 from exact.common.arguments import command_line
 from exact.common.errors import InputError, MissingExtraError, suggest
 from exact.common.version import VERSION
 
-JOBS = {
-    "Odds of a coup": [game.odds, game.deal, game.tableau, game.chemin],
-    "Price a bet": [bets.bets, bets.sheet, bets.grid, bets.formula],
-    "Read your files": [files.batch, files.track],
-    "Check a published table": [published.tables],
-    "Protect a game": [counting.count, counting.simulate, counting.foresight],
-}
-
 
 class _ByJob(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for job, commands in JOBS.items():
-            with formatter.section(job):
+        for job, commands in by_job().items():
+            with formatter.section(job.value):
                 formatter.write_dl([(f"{c.name:9}", c.get_short_help_str(66)) for c in commands])
 
     def resolve_command(
@@ -56,7 +48,7 @@ class _ByJob(click.Group):
 
 @click.group(
     cls=_ByJob,
-    commands=[command for commands in JOBS.values() for command in commands],
+    commands=CommandFiles(),
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Start with 'exact odds'. Each command's --help has examples.",
 )

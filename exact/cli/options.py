@@ -1,6 +1,7 @@
 """Options that mean the same in every command."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -40,10 +41,6 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def examples(*lines: str) -> str:
-    return "\b\nExamples:\n" + "\n".join(f"  exact {line}" for line in lines)
-
-
 TABLEAU = option("--tableau", "FILE", "Other drawing rules, from a TOML file.")
 ORDER = option("--order", "0-9|A-T|A-K", "The order of bare numbers.")
 REPLACE = flag("--replace", "Deal with replacement.")
@@ -81,7 +78,31 @@ FORMAT = together(
     option("--format", None, "[default: table]", type=click.Choice(list(FORMATS), False)),
     option("--digits", "N", "Decimal places to show."),
 )
-OUTPUT = together(FORMAT, option("--out", "FILE", "Write here, in the format of its extension."))
+
+
+def _checking_output(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Make a command refuse bad output options before it starts any long work."""
+
+    @wraps(function)
+    def checked(**options: Any) -> Any:
+        from exact.cli.output import check
+
+        check(options)
+        return function(**options)
+
+    return checked
+
+
+OUTPUT = together(
+    FORMAT,
+    option("--out", "FILE", "Write here, in the format of its extension."),
+    _checking_output,
+)
+
+
+def plot_option(what: str) -> Decorator:
+    """With this option, `show` also draws the result."""
+    return option("--plot", "FILE", f"Draw {what}, as PNG, SVG or PDF.")
 
 
 def pick(options: Options, *names: str) -> Options:

@@ -1,7 +1,12 @@
-"""The hook through which results show as tables without importing the display layer."""
+"""What lets a result show itself.
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+This is the one module that imports against the order of the layers, and pyproject.toml declares
+that to the import check. The imports wait until a result is shown.
+"""
+
+from __future__ import annotations
+
+from typing import Any
 
 PREVIEW = 100  # the rows that a long result shows
 
@@ -9,16 +14,18 @@ PREVIEW = 100  # the rows that a long result shows
 class Shown:
     """A value that prints as a table, and shows as one in Jupyter."""
 
-    # The package root fills this in.
-    _render: ClassVar[Callable[["Shown", str], str]]
-
-    def _preview(self) -> tuple["Shown", int]:
+    def _preview(self) -> tuple[Shown, int]:
         """The part to show, and the number of rows that it leaves out."""
         return self, 0
 
-    def _shown(self, format: str, more: str) -> str:
-        part, hidden = self._preview()
-        return Shown._render(part, format) + (more.format(hidden) if hidden else "")
+    def _shown(self, format: str, hidden_rows_note: str) -> str:
+        from exact.display.render import render
+
+        part, hidden_rows = self._preview()
+        text = render(part, format)
+        if hidden_rows:
+            text += hidden_rows_note.format(hidden_rows)
+        return text
 
     def __str__(self) -> str:
         return self._shown("preview", "{:,} more rows are not shown.").rstrip("\n")

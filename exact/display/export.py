@@ -6,7 +6,7 @@ from exact.common.errors import InputError, quote
 from exact.common.toml_file import FilePath
 from exact.display.atomic_write import atomic_write
 from exact.display.render import FORMATS, checked_digits, checked_format, render, written
-from exact.display.views.published import check
+from exact.display.views.tables_view import index_report
 from exact.published.tables import TableCheck
 
 
@@ -20,7 +20,7 @@ def write_tables(
     if "index" in map(str.lower, tables.tables):
         raise InputError("A table named 'index' would overwrite the index. Rename its file.")
     texts = {name: render(table, format, digits=digits) for name, table in tables.tables.items()}
-    texts["index"] = written(check(tables, FORMATS[format]), format, checked_digits(digits))
+    texts["index"] = written(index_report(tables, FORMATS[format]), format, checked_digits(digits))
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -48,15 +48,23 @@ def markdown_table(table: Table, digits: int | None) -> str:
     return head + "".join(markdown_row(cell_text(x, digits) for x in row) for row in table.rows)
 
 
+def markdown_section(table: Table, digits: int | None) -> str:
+    """A table, with its title and its note if it has them."""
+    text = markdown_table(table, digits)
+    if table.title:
+        text = f"## {markdown_text(table.title)}\n\n{text}"
+    if table.note:
+        text += f"\n{markdown_text(table.note)}\n"
+    return text
+
+
 def to_markdown(report: Report, digits: int | None) -> str:
     blocks = [f"# {markdown_text(report.title)}\n"]
     facts = (f"- **{markdown_text(k)}:** {markdown_text(v)}\n" for k, v in report.facts.items())
     blocks += ["".join(facts)]
     blocks += [f"**Warning:** {markdown_text(warning)}\n" for warning in report.warnings]
     for table in report.tables:
-        blocks += [f"## {markdown_text(table.title)}\n" * bool(table.title)]
-        blocks += [markdown_table(table, digits)]
-        blocks += [f"{markdown_text(table.note)}\n" * bool(table.note)]
+        blocks.append(markdown_section(table, digits))
     blocks += [f"{markdown_text(note)}\n" for note in report.footnotes()]
     return "\n".join(filter(None, blocks))
 
@@ -79,7 +87,7 @@ def html_row(tag: str, texts: Iterable[str], numeric: Iterable[bool]) -> str:
     return f"<tr>{''.join(cells)}</tr>\n"
 
 
-def _html_table(table: Table, digits: int | None, heading: str) -> str:
+def html_table(table: Table, digits: int | None, heading: str) -> str:
     numeric = [table.numeric(column) for column in range(len(table.columns))]
     rows = (
         html_row("td", (cell_text(cell, digits) for cell in row), numeric) for row in table.rows
@@ -99,7 +107,7 @@ def html_body(report: Report, digits: int | None, notebook: bool = False) -> str
         [
             f"{element(headings[0], report.title)}\n<dl>{facts}</dl>\n",
             *(element("p", f"Warning: {text}", "warning") + "\n" for text in report.warnings),
-            *(_html_table(table, digits, headings[1]) for table in report.tables),
+            *(html_table(table, digits, headings[1]) for table in report.tables),
             *(element("p", note, "note") + "\n" for note in report.footnotes()),
         ]
     )

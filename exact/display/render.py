@@ -1,45 +1,15 @@
 """Choosing the view for a result and the writer for a format. Each is loaded only when used."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from typing import Any
 
 from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import MAX_DIGITS, whole
+from exact.display.long_report import LongReport
+from exact.display.registry import view_of
 from exact.display.report import Report
 
 FORMATS = {"table": ".txt", "json": ".json", "csv": ".csv", "markdown": ".md", "html": ".html"}
-
-# The module of exact.display.views, and the function there, for each class of result.
-_VIEWS = {
-    "Tableau": "game.tableau",
-    "Coup": "game.coup",
-    "Odds": "odds.odds",
-    "BatchOdds": "odds.batch_odds",
-    "BatchEdges": "odds.batch_edges",
-    "Bet": "bets.bet",
-    "Price": "bets.price",
-    "Sheet": "bets.sheet",
-    "Catalogue": "bets.catalogue",
-    "Grid": "analyses.grid",
-    "Formula": "analyses.formula",
-    "Foresight": "analyses.foresight",
-    "Chemin": "chemin.chemin",
-    "BestTags": "counting.best_tags",
-    "Count": "counting.count",
-    "Simulation": "counting.simulation",
-    "TableList": "published.table_list",
-    "PublishedTable": "published.table",
-    "TableCheck": "published.check",
-}
-_STREAMS = ("Batch", "Track")
-
-
-def _kind(result: object) -> str:
-    for kind in type(result).__mro__:
-        if kind.__module__.startswith("exact.") and kind.__name__ in (*_VIEWS, *_STREAMS):
-            return kind.__name__
-    raise InputError(f"{quote(result)} is not a result. Pass one such as exact.odds() returns.")
 
 
 def checked_digits(digits: int | None) -> int | None:
@@ -77,18 +47,16 @@ def pieces(
 
     Results show themselves in two more formats: "preview" for `print`, and "notebook".
     """
-    kind, digits = _kind(result), checked_digits(digits)
-    if format == "latex" and kind == "Formula":
-        from exact.display.views.analyses import latex
-
-        return iter([latex(result)])
+    view = view_of(result)
+    digits = checked_digits(digits)
+    if format == "latex" and view.latex is not None:
+        return iter([view.latex(result)])
     checked_format(format, ("preview", "notebook"))
-    if kind in _STREAMS:
+    report = view.report(result)
+    if isinstance(report, LongReport):
         from exact.display.stream import streamed
 
-        return streamed(result, format, digits, width, color)
-    module, function = _VIEWS[kind].split(".")
-    report = getattr(import_module(f"exact.display.views.{module}"), function)(result)
+        return streamed(report, format, digits, width, color)
     return iter([written(report, format, digits, width, color)])
 
 

@@ -65,9 +65,8 @@ def _print_table(console: Console, table: Table, digits: int | None) -> None:
         console.print(Text(one_line(table.note), style="dim"))
 
 
-def to_terminal(report: Report, digits: int | None, width: int = 80, color: bool = False) -> str:
-    out = io.StringIO()
-    console = Console(
+def _console(out: io.StringIO, width: int, color: bool) -> Console:
+    return Console(
         file=out,
         width=width,
         height=25,
@@ -76,6 +75,21 @@ def to_terminal(report: Report, digits: int | None, width: int = 80, color: bool
         legacy_windows=False,
         color_system="standard" if color else None,
     )
+
+
+def _printed(out: io.StringIO) -> str:
+    return "".join(line.rstrip(" ") + "\n" for line in out.getvalue().splitlines())
+
+
+def terminal_table(table: Table, digits: int | None, width: int, color: bool) -> str:
+    out = io.StringIO()
+    _print_table(_console(out, width, color), table, digits)
+    return _printed(out)
+
+
+def to_terminal(report: Report, digits: int | None, width: int = 80, color: bool = False) -> str:
+    out = io.StringIO()
+    console = _console(out, width, color)
     console.print(Text(one_line(report.title), style="bold"))
     indent = max(map(cell_len, report.facts), default=0) + _GAP
     for label, fact in report.facts.items():
@@ -91,4 +105,4 @@ def to_terminal(report: Report, digits: int | None, width: int = 80, color: bool
         console.print()
         for note in footnotes:
             console.print(Text(one_line(note), style="dim"))
-    return "".join(line.rstrip(" ") + "\n" for line in out.getvalue().splitlines())
+    return _printed(out)

@@ -1,1 +1,5 @@
-"""One function for each kind of result: what its report holds, in any format."""
+"""What each result shows, in any format.
+
+The results that `NAME.py` defines have their views in `NAME_view.py`. The other files here hold
+what several views share.
+"""

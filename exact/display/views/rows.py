@@ -1,19 +1,20 @@
 """What is shown for the rows of a file, and before and after them."""
 
 from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from exact.analyses.odds import Odds
 from exact.bets.choice import MAIN_BETS
 from exact.common.numbers import ratio_text
+from exact.display.long_report import Column, Field
 from exact.display.report import Report, one_line
 from exact.display.views import inputs
-from exact.display.views.odds import odds_data, pays_text
+from exact.display.views.bet_view import pays_text
+from exact.display.views.odds_view import odds_data
 from exact.files.logs.track import Track, TrackChunk
 from exact.files.streams import Chunk, Stream
 from exact.game.coup import WINNERS
-
-Column = tuple[tuple[str, str], bool, list[str]]  # two lines of heading; is it numeric; its cells
 
 NOTE = "All figures are exact; decimals are rounded once. * marks a bet that favours the bettor."
 
@@ -39,13 +40,15 @@ def columns(stream: Stream, chunk: Chunk, digits: int | None) -> list[Column]:
         faulty = {problem.coup for problem in chunk.problems}
         numbers = [f"{'! ' * (n in faulty)}{n}" for n in chunk.labels["coup"]]
         if isinstance(stream, Track) and stream._log._roles.get("shoe"):
-            found.append((("", "Shoe"), False, [one_line(x.shoe) for x in chunk.coups] or [""]))
-        found.append((("", "Coup"), True, numbers if chunk.coups else ["next"]))
+            found.append(
+                Column(("", "Shoe"), False, [one_line(x.shoe) for x in chunk.coups] or [""])
+            )
+        found.append(Column(("", "Coup"), True, numbers if chunk.coups else ["next"]))
     else:
-        found.append((("", "Line"), True, list(map(str, chunk.labels["line"]))))
+        found.append(Column(("", "Line"), True, list(map(str, chunk.labels["line"]))))
         for name, cells in chunk.carried.items():
-            found.append((("", one_line(name)), False, list(map(one_line, cells))))
-    found.append((("Cards", "left"), True, list(map(str, chunk.priced.cards))))
+            found.append(Column(("", one_line(name)), False, list(map(one_line, cells))))
+    found.append(Column(("Cards", "left"), True, list(map(str, chunk.priced.cards))))
     headings = [(side.title(), "chance") for side in WINNERS]
     for bet in stream._game.bets:
         headings.append((bet.name if bet.key in MAIN_BETS else one_line(bet.key), "edge"))
@@ -55,7 +58,7 @@ def columns(stream: Stream, chunk: Chunk, digits: int | None) -> list[Column]:
             f"{'* ' * (n < 0)}{ratio_text(100 * n, d, places)}%" if d else "-"
             for n, d in zip(*ratios, strict=True)
         ]
-        found.append((heading, True, cells))
+        found.append(Column(heading, True, cells))
     return found
 
 
@@ -67,19 +70,6 @@ def problem_lines(chunk: Chunk) -> Iterator[str]:
         shoe = chunk.coups[row].shoe if isinstance(chunk, TrackChunk) else ""
         place = f"Coup {problem.coup}, line {problem.line}" + f", shoe {shoe}" * bool(shoe)
         yield one_line(f"{place}{cards}: {problem.message}")
-
-
-def _coups(count: int) -> str:
-    return f"{count:,} coup{'s' * (count != 1)}"
-
-
-def summary_lines(track: Track) -> list[str]:
-    """A verdict, then the causes."""
-    summary = track._summary
-    if not summary.faulty:
-        return [f"No problems in {_coups(summary.coups)}."]
-    causes = (f"{cause}: {_coups(count)}" for cause, count in summary.causes.items())
-    return [f"Problems in {summary.faulty:,} of {_coups(summary.coups)}, by cause:", *causes]
 
 
 def optional_odds_data(odds: Odds | None) -> dict[str, Any]:
@@ -98,3 +88,55 @@ def rows_data(chunk: Chunk) -> Iterator[dict[str, Any]]:
             | {"carried": chunk.carried_by(row)}
             | optional_odds_data(chunk.priced.odds(row))
         )
+
+
+def fields(chunk: Chunk, digits: int | None) -> list[Field]:
+    values = chunk.columns()
+    figures = chunk.priced.game.figures
+    fractions = [f"{name}_exact" for name in figures]
+    if digits is not None:
+        for name, ratios in zip(figures, chunk.priced.ratios(), strict=True):
+            pairs = zip(*ratios, strict=True)
+            values[name] = [ratio_text(n, d, digits) if d else None for n, d in pairs]
+    found = []
+    for name, cells in values.items():
+        if name in figures:
+            found.append(Field(name, "share", cells))
+        elif name in fractions:
+            found.append(Field(name, "fraction", cells))
+        elif isinstance(cells[0], str):
+            found.append(Field(name, "text", cells))
+        else:
+            found.append(Field(name, "number", cells))
+    return found
+
+
+@dataclass(frozen=True)
+class ChunkRows:
+    """One chunk of a file, in the forms that the writers ask for."""
+
+    stream: Stream
+    chunk: Chunk
+
+    def __len__(self) -> int:
+        return len(self.chunk)
+
+    def columns(self, digits: int | None) -> list[Column]:
+        return columns(self.stream, self.chunk, digits)
+
+    def fields(self, digits: int | None) -> list[Field]:
+        return fields(self.chunk, digits)
+
+    def objects(self) -> Iterator[dict[str, Any]]:
+        return rows_data(self.chunk)
+
+    def problem_lines(self) -> Iterator[str]:
+        return problem_lines(self.chunk)
+
+    def problem_objects(self) -> Iterator[dict[str, Any]]:
+        return map(asdict, self.chunk.problems)
+
+
+def rows_of(stream: Stream) -> Iterator[ChunkRows]:
+    for chunk in stream._chunks():
+        yield ChunkRows(stream, chunk)

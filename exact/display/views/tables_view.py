@@ -7,6 +7,7 @@ from typing import Any
 from exact.bets.pays import pay_text
 from exact.common.numbers import Estimate
 from exact.display import report
+from exact.display.registry import view
 from exact.display.report import Figure, Link, Report, Table
 from exact.display.views import inputs
 from exact.published.figures import SHARES
@@ -22,7 +23,8 @@ def _source_data(source: Source) -> dict[str, str | None]:
     return {key: value or None for key, value in vars(source).items()}
 
 
-def table_list(shown: TableList) -> Report:
+@view(TableList)
+def table_list_report(shown: TableList) -> Report:
     rows: list[list[report.Cell]] = [[name, x.title, x.figures] for name, x in shown.tables.items()]
     data = {name: vars(x) | {"source": _source_data(x.source)} for name, x in shown.tables.items()}
     note = "'exact tables NAME' computes one and gives its source; --check compares them all."
@@ -99,7 +101,8 @@ def _sampling_note(cells: Iterable[Cell]) -> list[str]:
     return [note] * any(isinstance(cell.value, Estimate) and bool(cell.printed) for cell in cells)
 
 
-def table(shown: PublishedTable) -> Report:
+@view(PublishedTable)
+def table_report(shown: PublishedTable) -> Report:
     counts = _own_counts(shown)
     differing = counts["figures"] - counts["agree"]
     summary = f"{counts['agree']} of {counts['figures']} figures agree"
@@ -135,7 +138,12 @@ def table(shown: PublishedTable) -> Report:
     )
 
 
-def check(shown: TableCheck, suffix: str = "") -> Report:
+@view(TableCheck)
+def check_report(shown: TableCheck) -> Report:
+    return index_report(shown, suffix="")
+
+
+def index_report(shown: TableCheck, suffix: str) -> Report:
     """With a `suffix`, this is the index of a folder of tables."""
     each = {name: _own_counts(table) for name, table in shown.tables.items()}
     rows: list[list[report.Cell]] = [

@@ -3,9 +3,10 @@
 from fractions import Fraction
 
 from exact.analyses.chemin import Chemin, Decision
+from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, fraction, percent
 from exact.display.views import inputs
-from exact.display.views.game import THIRD_CARD_COLUMNS, THIRD_CARDS
+from exact.display.views.tableau_view import THIRD_CARD_COLUMNS, THIRD_CARDS
 from exact.game.tableau import PUNTO_BANCO, TOTALS
 
 _MODELS = {
@@ -44,7 +45,8 @@ def _chart(solved: Chemin) -> Table:
     )
 
 
-def chemin(solved: Chemin) -> Report:
+@view(Chemin)
+def chemin_report(solved: Chemin) -> Report:
     chances = {f"Player draws on {hand}": chance for hand, chance in solved.player_draws.items()}
     for (total, cards, third), chance in solved.banker_draws.items():
         if 0 < chance < 1:

@@ -1,4 +1,4 @@
-"""The command for published tables."""
+"""The command `exact tables`."""
 
 from pathlib import Path
 from typing import Any
@@ -6,19 +6,22 @@ from typing import Any
 import click
 
 import exact
-from exact.cli.options import FORMAT, TABLEAU, examples, flag, option, pick, refuse
+from exact.cli.jobs import Job, command
+from exact.cli.options import FORMAT, TABLEAU, flag, option, pick, refuse
 from exact.cli.output import DIFFERENCES, check, progress_bar, show
 from exact.common.errors import InputError, listed
 from exact.display.render import FORMATS
 
 
-@click.command(
-    epilog=examples(
+@command(
+    Job.CHECK,
+    place=10,
+    examples=[
         "tables dragon-bonus --decks 6",
         "tables --check",
         "tables my-table.toml --check",
         "tables --out tables --format html",
-    )
+    ],
 )
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @flag("--check", "Compare every printed figure; exit with 1 if a difference is unexplained.")

@@ -1,0 +1,57 @@
+# The public names, one a line. Type checkers read this file, and so does __init__.py.
+
+from .analyses.batch_pricing import BatchEdges as BatchEdges
+from .analyses.batch_pricing import BatchOdds as BatchOdds
+from .analyses.batch_pricing import batch_edges as batch_edges
+from .analyses.batch_pricing import batch_odds as batch_odds
+from .analyses.chemin import Chemin as Chemin
+from .analyses.chemin import chemin as chemin
+from .analyses.counting.depth import Count as Count
+from .analyses.counting.depth import count as count
+from .analyses.counting.simulate import Simulation as Simulation
+from .analyses.counting.simulate import simulate as simulate
+from .analyses.counting.systems import BestTags as BestTags
+from .analyses.counting.systems import best_tags as best_tags
+from .analyses.foresight import Foresight as Foresight
+from .analyses.foresight import foresight as foresight
+from .analyses.formula import Formula as Formula
+from .analyses.formula import formula as formula
+from .analyses.formula import polynomial as polynomial
+from .analyses.grid import Grid as Grid
+from .analyses.grid import grid as grid
+from .analyses.odds import Odds as Odds
+from .analyses.odds import house_edge as house_edge
+from .analyses.odds import odds as odds
+from .analyses.price import Catalogue as Catalogue
+from .analyses.price import Price as Price
+from .analyses.price import catalogue as catalogue
+from .analyses.sheet import Sheet as Sheet
+from .analyses.sheet import sheet as sheet
+from .bets.bet import Bet as Bet
+from .bets.bet import Line as Line
+from .common.distribution import Distribution as Distribution
+from .common.errors import InputError as InputError
+from .common.numbers import Estimate as Estimate
+from .display.export import write_tables as write_tables
+from .display.plots import plot as plot
+from .display.render import render as render
+from .files.logs.hand_log import HandLog as HandLog
+from .files.logs.hand_log import read_log as read_log
+from .files.logs.track import Track as Track
+from .files.logs.track import track as track
+from .files.shoes.batch import Batch as Batch
+from .files.shoes.batch import batch as batch
+from .files.shoes.shoe_file import ShoeFile as ShoeFile
+from .files.shoes.shoe_file import read_shoes as read_shoes
+from .game.coup import Coup as Coup
+from .game.coup import deal as deal
+from .game.shoe import Shoe as Shoe
+from .game.tableau import Tableau as Tableau
+from .published.tables import PublishedTable as PublishedTable
+from .published.tables import TableCheck as TableCheck
+from .published.tables import TableList as TableList
+from .published.tables import check_tables as check_tables
+from .published.tables import table as table
+from .published.tables import tables as tables
+
+__version__: str

@@ -1,0 +1,1 @@
+"""One file for each command: `NAME_command.py` defines the function `NAME`."""

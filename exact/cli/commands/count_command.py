@@ -1,0 +1,52 @@
+"""The command `exact count`."""
+
+from typing import Any
+
+import click
+
+import exact
+from exact.cli.counting_options import DRAGON_EXAMPLE, STRATEGY, WORKERS, counting_arguments
+from exact.cli.jobs import Job, command
+from exact.cli.options import (
+    OUTPUT,
+    PAYS,
+    SHOE,
+    option,
+    pick,
+    plot_option,
+    refuse,
+)
+from exact.cli.output import progress_bar, show
+
+
+@command(
+    Job.PROTECT,
+    place=10,
+    examples=["count dragon-7", f"count {DRAGON_EXAMPLE}", "count tie --perfect --left 10"],
+)
+@click.argument("bet")
+@STRATEGY
+@option("--left", "N", "Cards unseen; several with commas.  [default: a range]")
+@plot_option("the figures by depth")
+@WORKERS
+@SHOE
+@PAYS
+@OUTPUT
+def count(bet: str, left: str | None, **options: Any) -> None:
+    """What counting is worth with so many cards left.
+
+    With no strategy: the bet's effects of removal and its best tags.
+    """
+    arguments = counting_arguments(bet, options)
+    if not (options["perfect"] or pick(options, "tags", "trigger")):
+        idle = options | {"left": left}
+        refuse(idle, "left plot workers scheduler", "needs --tags with --trigger, or --perfect.")
+        show(
+            exact.best_tags(arguments["bet"], arguments["shoe"], **pick(options, "tableau")),
+            options,
+        )
+        return
+    depths: Any = None if left is None else left.split(",")
+    with progress_bar() as progress:
+        result = exact.count(**arguments, left=depths, progress=progress)
+    show(result, options)
