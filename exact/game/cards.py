@@ -75,7 +75,7 @@ def _suited(ranks: dict[str, Card], signs: Iterable[str]) -> dict[str, Card]:
     }
 
 
-# Short spellings may be run together. Vocabulary may not, and a final s on one is a plural.
+# Short spellings may be run together. Words may not, and a final s on one is a plural.
 SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, _SUIT_SIGNS)
 _PLURALS = {word + ("es" if word == "six" else "s"): card for word, card in _WORDS.items()}
 _SPELLINGS = SHORT | _WORDS | _suited(_WORDS, "♠♥♦♣♤♡♢♧") | _PLURALS

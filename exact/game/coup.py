@@ -1,5 +1,7 @@
 """The play of one coup, with the reason for each draw or stand."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -7,11 +9,12 @@ from typing import Literal
 from exact.common.errors import InputError
 from exact.common.shown import Shown
 from exact.game.cards import Card, Cards, cards_text, parse_cards
-from exact.game.tableau import NATURAL, Tableau, TableauLike, as_tableau, spans
+from exact.game.tableau import NATURAL, VALUES, Tableau, TableauLike, as_tableau, spans
 
 Winner = Literal["banker", "player", "tie"]
 WINNERS: tuple[Winner, ...] = ("banker", "player", "tie")
 
+FEWEST_CARDS = 4
 MOST_CARDS = 6
 
 
@@ -20,25 +23,51 @@ def total_of(cards: Iterable[Card]) -> int:
 
 
 def winner_of(player_total: int, banker_total: int) -> Winner:
-    if player_total == banker_total:
-        return "tie"
-    return "player" if player_total > banker_total else "banker"
+    if player_total > banker_total:
+        return "player"
+    if banker_total > player_total:
+        return "banker"
+    return "tie"
+
+
+def outside_cards(tableau: Tableau) -> tuple[Card, ...]:
+    """The cards that begin the deal order and do not come from the shoe: one, or none."""
+    if tableau.player_starts_with is None:
+        return ()
+    return (tableau.player_starts_with,)
 
 
 @dataclass(frozen=True)
 class Hand:
+    """The cards of one side.
+
+    Parameters
+    ----------
+    cards : tuple of Card
+        In the order in which they were dealt.
+
+    Examples
+    --------
+    >>> hand = deal("A 2 5 3 3").banker
+    >>> str(hand), hand.initial, hand.total, hand.natural
+    ('2 3 3', 5, 8, False)
+    """
+
     cards: tuple[Card, ...]
 
     @property
     def total(self) -> int:
+        """The total of all the cards, 0 to 9."""
         return total_of(self.cards)
 
     @property
     def initial(self) -> int:
+        """The total of the first two cards."""
         return total_of(self.cards[:2])
 
     @property
     def natural(self) -> bool:
+        """Whether the first two cards make 8 or 9."""
         return self.initial >= NATURAL
 
     def __str__(self) -> str:
@@ -47,19 +76,49 @@ class Hand:
 
 @dataclass(frozen=True)
 class Coup(Shown):
-    """A finished coup. `steps` explains it; `unused` holds the cards it did not need."""
+    """A finished coup, as `deal` returns it.
+
+    Parameters
+    ----------
+    player, banker : Hand
+        The final hands.
+    steps : tuple of str
+        What happened and why, a sentence a step.
+    unused : tuple of Card
+        The cards that were given and not needed.
+    player_starts_with : Card, optional
+        Player's first card, if it came from outside the shoe.
+
+    Examples
+    --------
+    >>> deal("9 2 K 3").steps[-1]
+    'Player has a natural 9, so neither side draws.'
+    """
 
     player: Hand
     banker: Hand
     steps: tuple[str, ...]
     unused: tuple[Card, ...]
+    player_starts_with: Card | None = None
 
     @property
     def winner(self) -> Winner:
+        """The result: "banker", "player" or "tie"."""
         return winner_of(self.player.total, self.banker.total)
+
+    @property
+    def from_shoe(self) -> tuple[Card, ...]:
+        """The cards that the coup took from the shoe, in deal order."""
+        player = self.player.cards
+        banker = self.banker.cards
+        dealt = (player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:])
+        if self.player_starts_with is None:
+            return dealt
+        return dealt[1:]
 
 
 def player_rule(tableau: Tableau) -> str:
+    """The part of the tableau that decides Player's move, in words."""
     return f"Player draws on {spans(tableau.player_draws_on)}"
 
 
@@ -68,49 +127,119 @@ def banker_rule(total: int, player_third: int | None, tableau: Tableau) -> str:
     if player_third is None:
         return f"Banker then draws on {spans(tableau.banker_draws_when_player_stands)}"
     against = tableau.banker_draws_against[total]
-    plain = {0: "never draws", 10: "always draws"}
-    return f"on {total} Banker {plain.get(len(against), f'draws against {spans(against)}')}"
+    if not against:
+        return f"on {total} Banker never draws"
+    if len(against) == len(VALUES):
+        return f"on {total} Banker always draws"
+    return f"on {total} Banker draws against {spans(against)}"
 
 
 def deal(cards: Cards, *, tableau: TableauLike = None) -> Coup:
-    """Play one coup from cards in deal order: Player, Banker, Player, Banker, then third cards.
+    """Play one coup, and explain each draw or stand.
 
+    Parameters
+    ----------
+    cards : str or iterable of cards
+        The cards as they leave the shoe: Player, Banker, Player, Banker, then third cards. If the
+        tableau has `player_starts_with`, leave that card out and begin with Banker's first.
+    tableau : Tableau or path, optional
+        The drawing rules. By default, punto banco.
+
+    Returns
+    -------
+    Coup
+
+    Examples
+    --------
     >>> coup = deal("A 2 5 3 3")
     >>> coup.winner, coup.banker.total, coup.player.total
     ('banker', 8, 6)
     """
     rules = as_tableau(tableau)
-    given = parse_cards(cards, MOST_CARDS, "A coup")
-    if len(given) < 4:
+    dealer = _Dealer(_in_deal_order(cards, rules), rules)
+    dealer.play()
+    return dealer.coup()
+
+
+def _in_deal_order(cards: Cards, tableau: Tableau) -> tuple[Card, ...]:
+    """The cards given, after any that the tableau supplies."""
+    outside = outside_cards(tableau)
+    what = "A coup"
+    order = "Player, Banker, Player, Banker"
+    if outside:
+        what = f"Apart from the {outside[0]} that Player starts with, a coup"
+        order = "Banker, Player, Banker"
+    given = parse_cards(cards, MOST_CARDS - len(outside), what)
+    fewest = FEWEST_CARDS - len(outside)
+    if len(given) < fewest:
         raise InputError(
-            f"A coup needs at least 4 cards, not {len(given)}. "
-            "Give them in deal order: Player, Banker, Player, Banker."
+            f"{what} needs at least {fewest} cards, not {len(given)}. "
+            f"Give them in deal order: {order}."
         )
-    hands = {"Player": Hand(given[0:4:2]), "Banker": Hand(given[1:4:2])}
-    rest = list(given[4:])
-    steps = [f"{side} is dealt {hand}: {hand.total}." for side, hand in hands.items()]
+    return outside + given
 
-    def act(side: str, draws: bool, situation: str, rule: str) -> Card | None:
-        if not draws:
-            steps.append(f"{side} stands {situation} ({rule}).")
-            return None
-        if not rest:
+
+class _Dealer:
+    """Plays a coup from cards in deal order, and notes each step."""
+
+    def __init__(self, cards: tuple[Card, ...], tableau: Tableau) -> None:
+        self._tableau = tableau
+        self._hands = {"Player": Hand((cards[0], cards[2])), "Banker": Hand((cards[1], cards[3]))}
+        self._undealt = list(cards[FEWEST_CARDS:])
+        self._steps: list[str] = []
+
+    def play(self) -> None:
+        for card in outside_cards(self._tableau):
+            self._steps.append(f"Player starts with {card}, which is not from the shoe.")
+        naturals = []
+        for side, hand in self._hands.items():
+            self._steps.append(f"{side} is dealt {hand}: {hand.total}.")
+            if hand.natural:
+                naturals.append(f"{side} has a natural {hand.total}")
+        if naturals:
+            self._steps.append(f"{' and '.join(naturals)}, so neither side draws.")
+        else:
+            player_third = self._player_acts()
+            self._banker_acts(player_third)
+
+    def coup(self) -> Coup:
+        return Coup(
+            player=self._hands["Player"],
+            banker=self._hands["Banker"],
+            steps=tuple(self._steps),
+            unused=tuple(self._undealt),
+            player_starts_with=self._tableau.player_starts_with,
+        )
+
+    def _player_acts(self) -> int | None:
+        """Gives the value of Player's third card, or None if Player stands."""
+        total = self._hands["Player"].total
+        rule = player_rule(self._tableau)
+        if self._tableau.player_draws(total):
+            return self._draw("Player", f"on {total}", rule).value
+        self._stand("Player", f"on {total}", rule)
+        return None
+
+    def _banker_acts(self, player_third: int | None) -> None:
+        total = self._hands["Banker"].total
+        rule = banker_rule(total, player_third, self._tableau)
+        if player_third is None:
+            situation = f"on {total} after Player stands"
+        else:
+            situation = f"on {total} against a third card worth {player_third}"
+        if self._tableau.banker_draws(total, player_third):
+            self._draw("Banker", situation, rule)
+        else:
+            self._stand("Banker", situation, rule)
+
+    def _stand(self, side: str, situation: str, rule: str) -> None:
+        self._steps.append(f"{side} stands {situation} ({rule}).")
+
+    def _draw(self, side: str, situation: str, rule: str) -> Card:
+        if not self._undealt:
             raise InputError(f"{side} draws {situation}, but no card is left. Add another card.")
-        card = rest.pop(0)
-        hands[side] = Hand((*hands[side].cards, card))
-        steps.append(f"{side} draws {situation} ({rule}) and gets {card}: {hands[side].total}.")
+        card = self._undealt.pop(0)
+        hand = Hand((*self._hands[side].cards, card))
+        self._hands[side] = hand
+        self._steps.append(f"{side} draws {situation} ({rule}) and gets {card}: {hand.total}.")
         return card
-
-    naturals = [
-        f"{side} has a natural {hand.total}" for side, hand in hands.items() if hand.natural
-    ]
-    if naturals:
-        steps.append(f"{' and '.join(naturals)}, so neither side draws.")
-    else:
-        player, banker = hands["Player"].total, hands["Banker"].total
-        card = act("Player", rules.player_draws(player), f"on {player}", player_rule(rules))
-        third = None if card is None else card.value
-        seen = "after Player stands" if third is None else f"against a third card worth {third}"
-        rule = banker_rule(banker, third, rules)
-        act("Banker", rules.banker_draws(banker, third), f"on {banker} {seen}", rule)
-    return Coup(hands["Player"], hands["Banker"], tuple(steps), tuple(rest))

@@ -1,12 +1,16 @@
 """The drawing rules. They stand here and nowhere else."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from exact.common.errors import InputError, quote
+from exact.common.errors import InputError, located, quote
 from exact.common.numbers import whole
 from exact.common.shown import Shown
-from exact.common.toml_file import FilePath, read_toml
+from exact.common.toml_file import FilePath, Section, read_toml
+from exact.game.cards import Card, parse_card
 
 NATURAL = 8  # a two-card total of this or more ends the coup
 TOTALS = range(NATURAL)  # the two-card totals on which there is a choice
@@ -23,6 +27,139 @@ _BANKER_DRAWS_AGAINST = (
     frozenset[int](),
 )
 
+_LISTS_OF_TOTALS = ("player_draws_on", "banker_draws_when_player_stands")
+_FILE_KEYS = (*_LISTS_OF_TOTALS, "player_starts_with", "banker_draws_against")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tableau(Shown):
+    """Who draws a third card. `Tableau()` is punto banco.
+
+    Parameters
+    ----------
+    player_draws_on : set of int
+        The two-card totals on which Player draws.
+    banker_draws_when_player_stands : set of int
+        The two-card totals on which Banker draws after Player has stood.
+    banker_draws_against : sequence of 8 sets of int
+        For each of Banker's two-card totals, 0 to 7, the values of Player's third card against
+        which Banker draws.
+    player_starts_with : Card, str or int, optional
+        Player's first card, when it is printed on the table as in 7 Up: a rank with no suit, or 0
+        for a ten-valued card of no rank. A coup then takes one card fewer from the shoe.
+
+    Examples
+    --------
+    >>> Tableau(player_draws_on={0, 1, 2, 3, 4}).player_draws(5)
+    False
+    >>> print(Tableau(player_starts_with="7").player_starts_with)
+    7
+    """
+
+    player_draws_on: frozenset[int] = frozenset(range(6))
+    banker_draws_when_player_stands: frozenset[int] = frozenset(range(6))
+    banker_draws_against: tuple[frozenset[int], ...] = _BANKER_DRAWS_AGAINST
+    player_starts_with: Card | None = None
+
+    def __post_init__(self) -> None:
+        checked: dict[str, object] = {}
+        for name in _LISTS_OF_TOTALS:
+            checked[name] = _numbers(getattr(self, name), name, TOTALS)
+        checked["banker_draws_against"] = _rows(self.banker_draws_against)
+        if self.player_starts_with is not None:
+            checked["player_starts_with"] = starting_card(self.player_starts_with)
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def load(cls, path: FilePath) -> Tableau:
+        """Read a tableau file. Whatever it leaves out is as in punto banco.
+
+        Parameters
+        ----------
+        path : str or path
+            A TOML file whose keys are the parameters of `Tableau`.
+
+        Returns
+        -------
+        Tableau
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "stand.toml")
+        ...     _ = path.write_text("player_draws_on = [0, 1, 2, 3, 4]")
+        ...     Tableau.load(path).player_draws(5)
+        False
+        """
+        file = read_toml(path)
+        file.allow(_FILE_KEYS)
+        given: dict[str, Any] = {}
+        for name in _LISTS_OF_TOTALS:
+            if name in file.data:
+                with file.at(name):
+                    given[name] = _numbers(file.data[name], name, TOTALS)
+        if "player_starts_with" in file.data:
+            with file.at("player_starts_with"):
+                given["player_starts_with"] = starting_card(file.data["player_starts_with"])
+        given["banker_draws_against"] = _read_rows(file.section("banker_draws_against"))
+        return cls(**given)
+
+    def player_draws(self, total: int) -> bool:
+        """Whether Player draws, when neither hand is a natural.
+
+        Parameters
+        ----------
+        total : int
+            Player's two-card total.
+
+        Returns
+        -------
+        bool
+
+        Examples
+        --------
+        >>> Tableau().player_draws(5), Tableau().player_draws(6)
+        (True, False)
+        """
+        return total in self.player_draws_on
+
+    def banker_draws(self, total: int, player_third: int | None) -> bool:
+        """Whether Banker draws, when neither hand is a natural.
+
+        Parameters
+        ----------
+        total : int
+            Banker's two-card total.
+        player_third : int or None
+            The value of Player's third card, or None if Player stood.
+
+        Returns
+        -------
+        bool
+
+        Examples
+        --------
+        >>> Tableau().banker_draws(3, 8), Tableau().banker_draws(5, None)
+        (False, True)
+        """
+        if player_third is None:
+            return total in self.banker_draws_when_player_stands
+        return total < NATURAL and player_third in self.banker_draws_against[total]
+
+
+def starting_card(card: object) -> Card:
+    """Read the value of `player_starts_with`."""
+    with located("player_starts_with"):
+        found = parse_card(card)
+    if found.suit:
+        raise InputError(
+            f"player_starts_with is {quote(str(found))}, but a card from outside the shoe has no "
+            f"suit. Write {quote(found.rank)}."
+        )
+    return found
+
 
 def _numbers(numbers: object, name: str, allowed: range) -> frozenset[int]:
     if not isinstance(numbers, Iterable) or isinstance(numbers, str | dict):
@@ -30,60 +167,23 @@ def _numbers(numbers: object, name: str, allowed: range) -> frozenset[int]:
     return frozenset(whole(each, f"An entry of {name}", 0, allowed[-1]) for each in numbers)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tableau(Shown):
-    """Who draws a third card. `Tableau()` is punto banco.
+def _rows(rows: object) -> tuple[frozenset[int], ...]:
+    if not isinstance(rows, tuple | list) or len(rows) != len(TOTALS):
+        raise InputError("banker_draws_against needs a list of 8 rows: one for each total 0-7.")
+    return tuple(_numbers(row, "banker_draws_against", VALUES) for row in rows)
 
-    `banker_draws_against[total]` holds the values of Player's third card against which Banker
-    draws on that two-card total, 0 to 7.
 
-    >>> Tableau().banker_draws(3, 8), Tableau().banker_draws(5, None)
-    (False, True)
-    """
-
-    player_draws_on: frozenset[int] = frozenset(range(6))
-    banker_draws_when_player_stands: frozenset[int] = frozenset(range(6))
-    banker_draws_against: tuple[frozenset[int], ...] = _BANKER_DRAWS_AGAINST
-
-    def __post_init__(self) -> None:
-        for name in ("player_draws_on", "banker_draws_when_player_stands"):
-            object.__setattr__(self, name, _numbers(getattr(self, name), name, TOTALS))
-        rows = self.banker_draws_against
-        if not isinstance(rows, tuple | list) or len(rows) != len(TOTALS):
-            raise InputError("banker_draws_against needs a list of 8 rows: one for each total 0-7.")
-        checked = tuple(_numbers(row, "banker_draws_against", VALUES) for row in rows)
-        object.__setattr__(self, "banker_draws_against", checked)
-
-    @classmethod
-    def load(cls, path: FilePath) -> "Tableau":
-        """Read a tableau file. Whatever it leaves out is as in punto banco."""
-        file = read_toml(path)
-        lists = ("player_draws_on", "banker_draws_when_player_stands")
-        file.allow([*lists, "banker_draws_against"])
-        given = {}
-        for name in lists:
-            with file.at(name):
-                given[name] = _numbers(file.data.get(name, getattr(cls, name)), name, TOTALS)
-        rows = list(_BANKER_DRAWS_AGAINST)
-        against = file.section("banker_draws_against")
-        for key, values in against.data.items():
-            with against.at(key):
-                if key in lists:
-                    raise InputError(f"move {key} above the line [banker_draws_against].")
-                if key not in map(str, TOTALS):
-                    raise InputError(f"{quote(key)} is not a total Banker can draw on. Use 0 to 7.")
-                rows[int(key)] = _numbers(values, f"the row for {key}", VALUES)
-        return cls(**given, banker_draws_against=tuple(rows))
-
-    def player_draws(self, total: int) -> bool:
-        """Whether Player draws on this two-card total, when neither hand is a natural."""
-        return total in self.player_draws_on
-
-    def banker_draws(self, total: int, player_third: int | None) -> bool:
-        """Whether Banker draws, given the value of Player's third card (None if Player stood)."""
-        if player_third is None:
-            return total in self.banker_draws_when_player_stands
-        return total < NATURAL and player_third in self.banker_draws_against[total]
+def _read_rows(section: Section) -> tuple[frozenset[int], ...]:
+    """Punto banco's rows, with those that a file's [banker_draws_against] changes."""
+    rows = list(_BANKER_DRAWS_AGAINST)
+    for key, values in section.data.items():
+        with section.at(key):
+            if key in _FILE_KEYS:
+                raise InputError(f"move {key} above the line [banker_draws_against].")
+            if key not in map(str, TOTALS):
+                raise InputError(f"{quote(key)} is not a total Banker can draw on. Use 0 to 7.")
+            rows[int(key)] = _numbers(values, f"the row for {key}", VALUES)
+    return tuple(rows)
 
 
 PUNTO_BANCO = Tableau()
@@ -95,11 +195,14 @@ def as_tableau(tableau: TableauLike) -> Tableau:
     """The tableau that a public function was given: itself, a file, or punto banco."""
     if tableau is None:
         return PUNTO_BANCO
-    return tableau if isinstance(tableau, Tableau) else Tableau.load(tableau)
+    if isinstance(tableau, Tableau):
+        return tableau
+    return Tableau.load(tableau)
 
 
 def spans(numbers: Iterable[int]) -> str:
-    """
+    """Numbers as text, with each run of them shortened.
+
     >>> spans({0, 1, 2, 3, 7, 9})
     '0-3, 7, 9'
     """
@@ -109,4 +212,10 @@ def spans(numbers: Iterable[int]) -> str:
             runs[-1].append(number)
         else:
             runs.append([number])
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs) or "nothing"
+    return ", ".join(map(_run_text, runs)) or "nothing"
+
+
+def _run_text(run: list[int]) -> str:
+    if len(run) == 1:
+        return str(run[0])
+    return f"{run[0]}-{run[-1]}"
