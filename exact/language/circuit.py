@@ -1,10 +1,13 @@
-"""What a condition compiles to: a list of small operations on arrays of deals.
+"""What an expression compiles to: a list of small operations on arrays of deals.
 
 Equal operations are built once, constants are folded, and every node knows its range, which
 picks an integer type that cannot overflow.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -13,38 +16,50 @@ import numpy as np
 
 from exact.common.errors import InputError
 from exact.engine.arithmetic import Array
+from exact.language.scope import MAX_DIGITS, MAX_MAGNITUDE, Draw, LuckyCards
 
-MAX_MAGNITUDE = 10**15
 MAX_STEPS = 100_000
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
     "%": np.mod,
     "min": np.minimum,
     "max": np.maximum,
-    "==": np.equal,
-    "<": np.less,
-    "not": np.logical_not,
-    "and": np.logical_and,
-    "or": np.logical_or,
 }
-_LOGICAL = ("==", "<", "not", "and", "or")
+_COMPARISONS: dict[str, Callable[..., Any]] = {"==": np.equal, "<": np.less}
+_JOINS: dict[str, Callable[..., Any]] = {"and": np.logical_and, "or": np.logical_or}
+
+# These are largest and smallest where each input is at one end of its range.
+_EXTREME_AT_ENDS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "min": min,
+    "max": max,
+}
+_HIGHEST = {"total": 9, "rank": 12, "suit": 3}
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """One operation. Truth values are numbers from 0 to 1."""
+    """One operation on whole numbers. Truth values are 0 and 1."""
 
     number: int  # its inputs have lower numbers
     operation: str
-    inputs: tuple["Node", ...]
+    inputs: tuple[Node, ...]
     low: int
     high: int
     faces: frozenset[int] = frozenset()  # the seats whose value or rank it reads
     suits: frozenset[int] = frozenset()  # the seats whose suit it reads
     seats: tuple[int, ...] = ()  # a leaf's own seats
+    source: Draw | LuckyCards | None = None  # what a "draw" or "lucky" leaf is drawn from
+    chance: bool = False  # whether it depends on such a leaf
+
+    def __repr__(self) -> str:
+        # Inputs are shared, so writing them out could take exponential time.
+        return f"<Node {self.number}: {self.operation}, {self.low} to {self.high}>"
 
     @property
     def constant(self) -> bool:
@@ -57,35 +72,62 @@ class Node:
         return np.min_scalar_type(-size - 1)
 
     def compute(self, inputs: Sequence[Array]) -> Array:
-        function = _OPERATIONS[self.operation]
-        if self.operation in _LOGICAL:
-            # Logic on bool is many times faster than on int8, and the bytes are the same.
-            if self.operation not in ("==", "<"):
-                inputs = [each.view(bool) if each.itemsize == 1 else each for each in inputs]
-            truth: Array = function(*inputs) if len(inputs) == 1 else reduce(function, inputs)
-            return truth.view(np.int8)
-        result: Array = function(*inputs, dtype=self.dtype)
-        return result
+        """This node's values, from those of its inputs."""
+        if self.operation in _ARITHMETIC:
+            numbers: Array = _ARITHMETIC[self.operation](*inputs, dtype=self.dtype)
+            return numbers
+        result: Array
+        if self.operation in _COMPARISONS:
+            result = _COMPARISONS[self.operation](*inputs)
+        elif self.operation == "not":
+            result = np.logical_not(_as_bool(inputs[0]))
+        else:
+            result = reduce(_JOINS[self.operation], map(_as_bool, inputs))
+        return result.view(np.int8)
+
+
+def _as_bool(truths: Array) -> Array:
+    """Logic on bool is many times faster than on int8, and the bytes are the same."""
+    return truths.view(bool) if truths.itemsize == 1 else truths
+
+
+def require_in_range(size: int) -> None:
+    """Refuse a number that 64 bits cannot hold."""
+    if size > MAX_MAGNITUDE:
+        raise InputError(
+            f"A number here can be larger than {MAX_DIGITS} digits can hold, counting its "
+            "decimals. Use smaller numbers or fewer decimals."
+        )
 
 
 def _range(operation: str, a: Node, b: Node) -> tuple[int, int]:
-    if operation == "%":
-        if b.low <= 0 <= b.high:
-            raise InputError("The right side of % can be zero. Use a number that cannot be.")
-        return (0, b.high - 1) if b.low > 0 else (b.low + 1, 0)
-    function = _OPERATIONS[operation]
-    corners = np.array([[a.low, a.low, a.high, a.high], [b.low, b.high, b.low, b.high]], object)
-    ends = function(*corners)
-    return min(ends), max(ends)
+    """The lowest and highest result of an arithmetic operation."""
+    if operation != "%":
+        function = _EXTREME_AT_ENDS[operation]
+        ends = [function(x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
+        return min(ends), max(ends)
+    if b.low <= 0 <= b.high:
+        raise InputError("The right side of % can be zero. Use a number that cannot be.")
+    if a.constant and b.constant:
+        return a.low % b.low, a.low % b.low
+    if b.low > 0:
+        return 0, b.high - 1
+    return b.low + 1, 0
+
+
+def _in_order(nodes: Iterable[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: node.number)
 
 
 class Circuit:
     """Builds nodes."""
 
     def __init__(self) -> None:
-        self._nodes: dict[object, Node] = {}
+        self._nodes: dict[Hashable, Node] = {}
         self._steps = 0
-        self.false, self.true = self.constant(0), self.constant(1)
+        self.memo: dict[Hashable, Any] = {}  # work that the expressions of one circuit share
+        self.false = self.constant(0)
+        self.true = self.constant(1)
 
     def step(self) -> None:
         """Count one step of compiling, so that nested loops cannot run on and on."""
@@ -97,75 +139,131 @@ class Circuit:
 
     def _node(self, operation: str, inputs: tuple[Node, ...], low: int, high: int) -> Node:
         self.step()
-        if max(-low, high) > MAX_MAGNITUDE:
-            raise InputError("A number here can be larger than 10^15. Use smaller numbers.")
         if low == high:
             operation, inputs = "constant", ()
-        faces = frozenset[int]().union(*(each.faces for each in inputs))
-        suits = frozenset[int]().union(*(each.suits for each in inputs))
-        node = Node(len(self._nodes), operation, inputs, low, high, faces, suits)
-        return self._nodes.setdefault((operation, inputs, low), node)
+        require_in_range(max(-low, high))
+        key = (operation, inputs, low)
+        if key not in self._nodes:
+            faces = frozenset[int]().union(*(each.faces for each in inputs))
+            suits = frozenset[int]().union(*(each.suits for each in inputs))
+            chance = any(each.chance for each in inputs)
+            number = len(self._nodes)
+            node = Node(number, operation, inputs, low, high, faces, suits, chance=chance)
+            self._nodes[key] = node
+        return self._nodes[key]
 
     def constant(self, value: int) -> Node:
         return self._node("constant", (), value, value)
 
     def leaf(self, operation: str, seats: tuple[int, ...]) -> Node:
         """The "total" of some seats, or the "rank" or "suit" of one."""
-        high = {"total": 9, "rank": 12, "suit": 3}[operation]
-        read, unread = frozenset(seats), frozenset[int]()
-        faces, suits = (unread, read) if operation == "suit" else (read, unread)
-        node = Node(len(self._nodes), operation, (), 0, high, faces, suits, seats)
-        return self._nodes.setdefault((operation, seats), node)
+        key = (operation, seats)
+        if key not in self._nodes:
+            faces, suits = frozenset(seats), frozenset[int]()
+            if operation == "suit":
+                faces, suits = suits, faces
+            high = _HIGHEST[operation]
+            self._nodes[key] = Node(len(self._nodes), operation, (), 0, high, faces, suits, seats)
+        return self._nodes[key]
+
+    def draw(self, draw: Draw) -> Node:
+        """The value drawn, times the draw's denominator."""
+        numerators = draw.numerators
+        return self._chance_leaf("draw", draw, (), min(numerators), max(numerators))
+
+    def lucky(self, lucky_cards: LuckyCards, seats: Iterable[int]) -> Node:
+        """The product of the multipliers of the cards in these seats, which may repeat."""
+        seats = tuple(sorted(seats))
+        factors = [1]  # for a card that is not lucky
+        if any(lucky_cards.how_many.values):
+            factors += lucky_cards.multiplier.numerators
+        low = min(factors) ** len(seats)
+        high = max(factors) ** len(seats)
+        return self._chance_leaf("lucky", lucky_cards, seats, low, high)
+
+    def _chance_leaf(
+        self, operation: str, source: Draw | LuckyCards, seats: tuple[int, ...], low: int, high: int
+    ) -> Node:
+        if low == high:
+            return self.constant(low)
+        require_in_range(max(-low, high))
+        number = len(self._nodes)
+        node = Node(number, operation, (), low, high, seats=seats, source=source, chance=True)
+        return self._nodes.setdefault((source, seats), node)
 
     def arithmetic(self, operation: str, a: Node | int, b: Node | int) -> Node:
+        """One of + - * % min max."""
         a, b = self._as_node(a), self._as_node(b)
-        if a.constant and b.constant and b.low and operation == "%":
-            return self.constant(a.low % b.low)
         neutral = {"+": self.false, "-": self.false, "*": self.true}.get(operation)
-        if b is neutral or (a is neutral and operation != "-"):
-            return a if b is neutral else b
-        return self._node(operation, (a, b), *_range(operation, a, b))
+        if b is neutral:
+            return a
+        if a is neutral and operation != "-":
+            return b
+        low, high = _range(operation, a, b)
+        return self._node(operation, (a, b), low, high)
 
     def total(self, terms: Iterable[Node]) -> Node:
-        return reduce(lambda a, b: self.arithmetic("+", a, b), terms, self.false)
+        result = self.false
+        for term in terms:
+            result = self.arithmetic("+", result, term)
+        return result
 
     def equal(self, a: Node | int, b: Node | int) -> Node:
-        a, b = sorted((self._as_node(a), self._as_node(b)), key=lambda node: node.number)
-        return self._node("==", (a, b), int(a is b), int(a.low <= b.high and b.low <= a.high))
+        a, b = _in_order([self._as_node(a), self._as_node(b)])
+        overlap = a.low <= b.high and b.low <= a.high
+        return self._node("==", (a, b), low=int(a is b), high=int(overlap))
 
     def less(self, a: Node | int, b: Node | int) -> Node:
         a, b = self._as_node(a), self._as_node(b)
-        return self._node("<", (a, b), int(a.high < b.low), int(a.low < b.high))
+        return self._node("<", (a, b), low=int(a.high < b.low), high=int(a.low < b.high))
 
     def negation(self, a: Node) -> Node:
         return self._node("not", (a,), 1 - a.high, 1 - a.low)
 
+    def implies(self, premise: Node, conclusion: Node) -> Node:
+        """False only where the premise holds and the conclusion does not."""
+        if conclusion is self.true:
+            return self.true
+        return self.any([self.negation(premise), conclusion])
+
     def all(self, terms: Iterable[Node]) -> Node:
-        return self._joined("and", terms, self.true, self.false)
+        return self._joined("and", terms, neutral=self.true, final=self.false)
 
     def any(self, terms: Iterable[Node]) -> Node:
-        return self._joined("or", terms, self.false, self.true)
+        return self._joined("or", terms, neutral=self.false, final=self.true)
 
     def _joined(self, operation: str, terms: Iterable[Node], neutral: Node, final: Node) -> Node:
-        inputs = sorted(set(terms) - {neutral}, key=lambda node: node.number)
+        """An "and" or an "or": `neutral` changes nothing, and `final` settles it."""
+        inputs = _in_order(set(terms) - {neutral})
         if final in inputs:
             return final
-        # One question about suits makes fewer classes of suits than several do.
-        on_suits = [node for node in inputs if not node.faces]
-        if 1 < len(on_suits) < len(inputs):
-            inputs = [node for node in inputs if node.faces]
-            inputs.append(self._joined(operation, on_suits, neutral, final))
-        if len(inputs) <= 1:
-            return inputs[0] if inputs else neutral
+        if not inputs:
+            return neutral
+        if len(inputs) == 1:
+            return inputs[0]
+
+        # Coups are sorted into classes by what is asked of their cards, and of their suits.
+        # One question makes fewer classes than several do.
+        if any(node.chance for node in inputs):
+            gathered = {node for node in inputs if not node.chance}
+        else:
+            gathered = {node for node in inputs if not node.faces}
+        if 1 < len(gathered) < len(inputs):
+            inputs = [node for node in inputs if node not in gathered]
+            inputs.append(self._joined(operation, gathered, neutral, final))
         return self._node(operation, tuple(inputs), 0, 1)
 
     def choice(self, condition: Node, then: Node | int, otherwise: Node | int) -> Node:
         """`then` where the condition holds, and `otherwise` elsewhere."""
         then, otherwise = self._as_node(then), self._as_node(otherwise)
-        if condition.constant:
-            return then if condition.low else otherwise
-        change = self.arithmetic("*", condition, self.arithmetic("-", then, otherwise))
-        low, high = min(then.low, otherwise.low), max(then.high, otherwise.high)
+        if condition is self.true or then is otherwise:
+            return then
+        if condition is self.false:
+            return otherwise
+        difference = self.arithmetic("-", then, otherwise)
+        change = self.arithmetic("*", condition, difference)
+        low = min(then.low, otherwise.low)
+        high = max(then.high, otherwise.high)
         return self._node("+", (otherwise, change), low, high)
 
     def _as_node(self, value: Node | int) -> Node:
@@ -174,12 +272,13 @@ class Circuit:
 
 def needed(root: Node) -> list[Node]:
     """The root and everything it depends on, inputs first."""
-    found, waiting = {root}, [root]
+    found = {root}
+    waiting = [root]
     while waiting:
         fresh = set(waiting.pop().inputs) - found
         found |= fresh
         waiting += fresh
-    return sorted(found, key=lambda node: node.number)
+    return _in_order(found)
 
 
 def run(

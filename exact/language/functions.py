@@ -1,117 +1,133 @@
 """The functions of the bet language."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import combinations
 
 from exact.common.errors import InputError
 from exact.game.cards import RANKS
 from exact.game.coup import MOST_CARDS
 from exact.language.circuit import Circuit, Node
-from exact.language.values import PATTERNS, Items, Scalar, Value, described, equal, number, truth
+from exact.language.equality import equal, matches
+from exact.language.quantities import absolute, over_one_denominator
+from exact.language.scope import LuckyCards
+from exact.language.values import (
+    PATTERNS,
+    Items,
+    Scalar,
+    Seat,
+    Value,
+    as_number,
+    condition,
+    described,
+    listing,
+    options_of,
+    truth,
+)
 
 Arguments = Sequence[Value]
-
-
-def condition(circuit: Circuit, holds: Node, *read: Value) -> Scalar:
-    """A condition, which is false wherever something that it reads is undefined."""
-    return Scalar("truth", circuit.all([holds, *(each.defined for each in read)]), circuit.true)
-
-
-def listing(circuit: Circuit, values: Arguments) -> Items:
-    entries = tuple((circuit.true, value) for value in values)
-    return Items(entries, circuit.all(value.defined for value in values))
 
 
 def _items(circuit: Circuit, arguments: Arguments) -> Items:
     """One list, or several values that stand for a list of them."""
     if len(arguments) > 1:
         return listing(circuit, arguments)
-    if not arguments or not isinstance(arguments[0], Items):
-        found = described(arguments[0]) if arguments else "nothing"
-        raise InputError(f"This function takes a list, such as cards.values, not {found}.")
-    return arguments[0]
+    if arguments and isinstance(arguments[0], Items):
+        return arguments[0]
+    found = described(arguments[0]) if arguments else "nothing"
+    raise InputError(f"This function takes a list, such as cards.values, not {found}.")
 
 
-def matches(circuit: Circuit, items: Items, wanted: Value) -> list[Node]:
-    return [circuit.all([there, equal(circuit, item, wanted)]) for there, item in items.entries]
+def _presence(items: Items) -> list[Node]:
+    return [entry.present for entry in items.entries]
+
+
+def _numerators(circuit: Circuit, items: Items) -> tuple[list[Node], int]:
+    return over_one_denominator(circuit, [entry.item for entry in items.entries])
 
 
 def _abs(circuit: Circuit, arguments: Arguments) -> Scalar:
     if len(arguments) != 1:
         raise InputError("abs takes one number, as in abs(player.total - 5).")
-    node = number(arguments[0])
-    size = circuit.arithmetic("max", node, circuit.arithmetic("-", 0, node))
-    return Scalar("number", circuit.arithmetic("max", size, 0), arguments[0].defined)
+    number = as_number(arguments[0])
+    return Scalar("number", absolute(circuit, number.node), number.defined, number.denominator)
 
 
-def _extreme(circuit: Circuit, which: str, entries: Sequence[tuple[Node, Node]]) -> Node:
-    ends = [node.low if which == "max" else node.high for _, node in entries]
-    result = neutral = circuit.constant((min if which == "max" else max)(ends, default=0))
-    for there, node in entries:
-        result = circuit.arithmetic(which, result, circuit.choice(there, node, neutral))
+def _extreme(circuit: Circuit, which: str, presence: list[Node], nodes: list[Node]) -> Node:
+    """The "min" or "max" of the nodes that are present."""
+    if which == "max":
+        neutral = circuit.constant(min((node.low for node in nodes), default=0))
+    else:
+        neutral = circuit.constant(max((node.high for node in nodes), default=0))
+    result = neutral
+    for present, node in zip(presence, nodes, strict=True):
+        result = circuit.arithmetic(which, result, circuit.choice(present, node, neutral))
     return result
 
 
-def _min_or_max(which: str) -> Callable[[Circuit, Arguments], Scalar]:
-    def function(circuit: Circuit, arguments: Arguments) -> Scalar:
-        items = _items(circuit, arguments)
-        entries = [(there, number(item)) for there, item in items.entries]
-        defined = circuit.all([items.defined, circuit.any(there for there, _ in entries)])
-        return Scalar("number", _extreme(circuit, which, entries), defined)
-
-    return function
+def _min_or_max(which: str, circuit: Circuit, arguments: Arguments) -> Scalar:
+    items = _items(circuit, arguments)
+    presence = _presence(items)
+    numerators, denominator = _numerators(circuit, items)
+    defined = circuit.all([items.defined, circuit.any(presence)])
+    return Scalar("number", _extreme(circuit, which, presence, numerators), defined, denominator)
 
 
 def _sum(circuit: Circuit, arguments: Arguments) -> Scalar:
     items = _items(circuit, arguments)
-    terms = (circuit.arithmetic("*", there, number(item)) for there, item in items.entries)
-    return Scalar("number", circuit.total(terms), items.defined)
+    numerators, denominator = _numerators(circuit, items)
+    terms = []
+    for present, numerator in zip(_presence(items), numerators, strict=True):
+        terms.append(circuit.arithmetic("*", present, numerator))
+    return Scalar("number", circuit.total(terms), items.defined, denominator)
 
 
 def _count(circuit: Circuit, arguments: Arguments) -> Scalar:
+    """Each item is tested by itself, so an undrawn card is passed over."""
     if len(arguments) > 2:
         raise InputError("count takes a list and one thing to look for: count(cards.values, 9).")
     items = _items(circuit, arguments[:1])
-    if arguments[1:]:
-        counted = matches(circuit, items, arguments[1])
-    else:
-        counted = [
-            circuit.all([there, truth(item)]) if item.kind == "truth" else there
-            for there, item in items.entries
-        ]
-    return Scalar("number", circuit.total(counted), circuit.all(a.defined for a in arguments))
+    wanted = arguments[1] if len(arguments) == 2 else None
+    counted = []
+    for present, item in items.entries:
+        tests = [present, item.defined]
+        if wanted is not None:
+            tests.append(equal(circuit, item, wanted))
+        elif item.kind == "truth":
+            tests.append(truth(item))
+        counted.append(circuit.all(tests))
+    defined = circuit.true if wanted is None else wanted.defined
+    return Scalar("number", circuit.total(counted), defined)
 
 
 def _any(circuit: Circuit, arguments: Arguments) -> Scalar:
     items = _items(circuit, arguments)
-    holds = circuit.any(circuit.all([there, truth(item)]) for there, item in items.entries)
-    return condition(circuit, holds, items)
+    holding = [circuit.all([present, truth(item)]) for present, item in items.entries]
+    return condition(circuit, circuit.any(holding))
 
 
 def _all(circuit: Circuit, arguments: Arguments) -> Scalar:
     items = _items(circuit, arguments)
-    each = (circuit.any([circuit.negation(there), truth(item)]) for there, item in items.entries)
-    return condition(circuit, circuit.all(each), items)
+    holding = [circuit.implies(present, truth(item)) for present, item in items.entries]
+    return condition(circuit, circuit.all(holding))
 
 
 def _same(circuit: Circuit, arguments: Arguments) -> Scalar:
     items = _items(circuit, arguments)
-    agree = (
-        circuit.any([circuit.negation(circuit.all([a_there, b_there])), equal(circuit, a, b)])
-        for (a_there, a), (b_there, b) in combinations(items.entries, 2)
-    )
-    return condition(circuit, circuit.all(agree), items)
+    agreements = []
+    for a, b in combinations(items.entries, 2):
+        both_present = circuit.all([a.present, b.present])
+        agreements.append(circuit.implies(both_present, equal(circuit, a.item, b.item)))
+    return condition(circuit, circuit.all(agreements), items)
 
 
 def _equal_to_earlier(circuit: Circuit, items: Items) -> list[list[Node]]:
     """For each entry, whether it equals each one before it."""
-    return [
-        [
-            circuit.all([there, match])
-            for match in matches(circuit, Items(items.entries[:place], items.defined), item)
-        ]
-        for place, (there, item) in enumerate(items.entries)
-    ]
+    rows = []
+    for place, (present, item) in enumerate(items.entries):
+        earlier = matches(circuit, items.entries[:place], item)
+        rows.append([circuit.all([present, match]) for match in earlier])
+    return rows
 
 
 def _pattern(circuit: Circuit, arguments: Arguments) -> Scalar:
@@ -122,39 +138,77 @@ def _pattern(circuit: Circuit, arguments: Arguments) -> Scalar:
     earlier = _equal_to_earlier(circuit, items)
     pairs = circuit.total(match for row in earlier for match in row)
     repeats = circuit.total(circuit.any(row) for row in earlier)
-    result = circuit.false
+    result = circuit.constant(PATTERNS.index("none"))
     for place, name in enumerate(PATTERNS[1:], 1):
-        sets = [int(size) for size in name.split("+")]
-        same_pairs = circuit.equal(pairs, sum(size * (size - 1) // 2 for size in sets))
-        same_repeats = circuit.equal(repeats, sum(sets) - len(sets))
-        result = circuit.choice(circuit.all([same_pairs, same_repeats]), place, result)
+        sizes = [int(size) for size in name.split("+")]
+        if sum(sizes) <= len(items.entries):
+            same_pairs = circuit.equal(pairs, sum(size * (size - 1) // 2 for size in sizes))
+            same_repeats = circuit.equal(repeats, sum(sizes) - len(sizes))
+            result = circuit.choice(circuit.all([same_pairs, same_repeats]), place, result)
     return Scalar("pattern", result, items.defined)
 
 
 def _straight(circuit: Circuit, arguments: Arguments) -> Scalar:
+    """Ranks run in order if none repeats, and the highest and lowest are as close as can be."""
     items = _items(circuit, arguments)
     ace_low = []
-    for there, item in items.entries:
+    for _, item in items.entries:
         if not isinstance(item, Scalar) or item.kind != "rank":
             raise InputError("straight takes ranks, as in straight(first_four.ranks).")
-        ace_low.append((there, item.node))
-    ace_high = [(t, circuit.choice(circuit.equal(r, 0), len(RANKS), r)) for t, r in ace_low]
-    span = circuit.arithmetic("-", circuit.total(there for there, _ in ace_low), 1)
-    in_a_row = circuit.any(
-        circuit.equal(
-            circuit.arithmetic("-", _extreme(circuit, "max", run), _extreme(circuit, "min", run)),
-            span,
-        )
-        for run in (ace_low, ace_high)
-    )
+        ace_low.append(item.node)
+    ace_high = [circuit.choice(circuit.equal(rank, 0), len(RANKS), rank) for rank in ace_low]
+
+    presence = _presence(items)
+    least_span = circuit.arithmetic("-", circuit.total(presence), 1)
+    close = []
+    for ranks in (ace_low, ace_high):
+        highest = _extreme(circuit, "max", presence, ranks)
+        lowest = _extreme(circuit, "min", presence, ranks)
+        close.append(circuit.equal(circuit.arithmetic("-", highest, lowest), least_span))
     repeat = circuit.any(match for row in _equal_to_earlier(circuit, items) for match in row)
-    return condition(circuit, circuit.all([in_a_row, circuit.negation(repeat)]), items)
+    return condition(circuit, circuit.all([circuit.any(close), circuit.negation(repeat)]), items)
 
 
+def lucky(circuit: Circuit, arguments: Arguments, lucky_cards: LuckyCards | None) -> Scalar:
+    """The product of some cards' multipliers. A card that was not drawn is not lucky."""
+    if lucky_cards is None:
+        raise InputError(
+            "lucky needs lucky cards. In the bet file, add [lucky_cards] with how_many and "
+            "multiplier."
+        )
+    if len(arguments) == 1 and arguments[0].kind == "card":
+        arguments = [listing(circuit, arguments)]
+
+    certain_seats = []
+    product = circuit.true
+    for counts, seat in _seats_listed(circuit, _items(circuit, arguments)):
+        if counts is circuit.true:
+            certain_seats.append(seat)
+        else:
+            factor = circuit.choice(counts, circuit.lucky(lucky_cards, [seat]), 1)
+            product = circuit.arithmetic("*", product, factor)
+    product = circuit.arithmetic("*", product, circuit.lucky(lucky_cards, certain_seats))
+    return Scalar("number", product, circuit.true)
+
+
+def _seats_listed(circuit: Circuit, cards: Items) -> list[tuple[Node, int]]:
+    """The seats that a list of cards can hold, each after the condition under which it does."""
+    seats = []
+    for present, item in cards.entries:
+        for picked, card in options_of(circuit, item):
+            if not isinstance(card, Seat):
+                raise InputError(
+                    f"lucky takes cards, as in lucky(player.cards), not {described(card)}."
+                )
+            seats.append((circuit.all([present, picked, card.defined]), card.seat))
+    return seats
+
+
+# All but `lucky`, which also needs the bet's scope.
 FUNCTIONS: dict[str, Callable[[Circuit, Arguments], Scalar]] = {
     "abs": _abs,
-    "min": _min_or_max("min"),
-    "max": _min_or_max("max"),
+    "min": partial(_min_or_max, "min"),
+    "max": partial(_min_or_max, "max"),
     "sum": _sum,
     "count": _count,
     "any": _any,

@@ -1,11 +1,19 @@
-"""The kinds of thing that an expression can stand for, and how they compare."""
+"""The kinds of thing that an expression can stand for.
 
-from collections.abc import Sequence
+Each has a node `defined`, which is false in the coups where it reads a card that was not drawn.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from exact.common.errors import InputError, listed, quote, suggest
-from exact.game.cards import COLORS, RANKS, SUITS, find_card
+from exact.common.errors import InputError, quote
+from exact.game.cards import COLORS, RANKS, SUITS
 from exact.language.circuit import Circuit, Node
+
+MAX_ITEMS = 2_000
 
 # Sets of equal items, largest first, with single items left out.
 PATTERNS = ("none", "2", "2+2", "2+2+2", "3", "3+2", "3+3", "4", "4+2", "5", "6")
@@ -19,14 +27,28 @@ NAMED: dict[str, Sequence[object]] = {
     "pattern": PATTERNS,
 }
 
+# As in Python, a condition counts as 0 or 1.
+NUMERIC = frozenset({"number", "truth"})
+
+_TO_GET_A_NUMBER = {
+    "hand": "Use its .total.",
+    "card": "Use its .value.",
+    "rank": "Ranks have no order: list them, as in ['J', 'Q', 'K'], or use .value.",
+    "list": "Use count, sum, min or max on it.",
+}
+
 
 @dataclass(frozen=True)
 class Scalar:
-    """A "number", or one of the NAMED kinds. It is undefined where it reads an undrawn card."""
+    """A "number", which is `node / denominator`, or one of the NAMED kinds.
+
+    An expression has the same kind and denominator in coups of every shape.
+    """
 
     kind: str
     node: Node
     defined: Node
+    denominator: int = 1
 
 
 @dataclass(frozen=True)
@@ -49,43 +71,60 @@ class Text:
 
 @dataclass(frozen=True)
 class Side:
+    """Player's hand or Banker's."""
+
     name: str
     defined: Node
     kind = "hand"
 
 
-@dataclass(frozen=True)
-class Items:
-    """A list. Each entry has the condition under which it belongs to the list."""
+class Entry(NamedTuple):
+    """An item, and the condition under which it is there."""
 
-    entries: tuple[tuple[Node, "Value"], ...]
+    present: Node
+    item: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """A list. It is defined where every item that is present is."""
+
+    entries: tuple[Entry, ...]
     defined: Node
     kind = "list"
 
 
-Value = Scalar | Seat | Text | Side | Items
+@dataclass(frozen=True, eq=False)
+class OneOf:
+    """A card, hand or string that a condition picks. One option is present in each coup."""
+
+    kind: str
+    options: tuple[Entry, ...]
+    defined: Node
+
+
+Value = Scalar | Seat | Text | Side | Items | OneOf
 
 
 def described(value: Value) -> str:
+    """A value's kind, as it reads in a message."""
     if isinstance(value, Text):
         return f"the string {quote(value.text)}"
-    return "a condition" if value.kind == "truth" else f"a {value.kind}"
+    if value.kind == "truth":
+        return "a condition"
+    return f"a {value.kind}"
 
 
-def number(value: Value) -> Node:
-    """As in Python, a condition counts as 0 or 1."""
-    if isinstance(value, Scalar) and value.kind in ("number", "truth"):
-        return value.node
-    hint = {
-        "hand": "Use its .total.",
-        "card": "Use its .value.",
-        "rank": "Ranks have no order: list them, as in ['J', 'Q', 'K'], or use .value.",
-        "list": "Use count, sum, min or max on it.",
-    }.get(value.kind, "Compare it with == or in.")
+def as_number(value: Value) -> Scalar:
+    """The value, if it can be computed with."""
+    if isinstance(value, Scalar) and value.kind in NUMERIC:
+        return value
+    hint = _TO_GET_A_NUMBER.get(value.kind, "Compare it with == or in.")
     raise InputError(f"A number is needed here, not {described(value)}. {hint}")
 
 
 def truth(value: Value) -> Node:
+    """The node of a value that must be a condition."""
     if isinstance(value, Scalar) and value.kind == "truth":
         return value.node
     raise InputError(
@@ -94,59 +133,28 @@ def truth(value: Value) -> Node:
     )
 
 
-def _has_rank(circuit: Circuit, rank: Node, name: str) -> Node:
-    if rank.operation == "rank" and RANKS.index(name) < 9:
-        # Ace to nine are told by value, which more shoes know and which is quicker to count.
-        return circuit.equal(circuit.leaf("total", rank.seats), RANKS.index(name) + 1)
-    return circuit.equal(rank, RANKS.index(name))
+def condition(circuit: Circuit, holds: Node, *read: Value) -> Scalar:
+    """A condition, which is false wherever something that it reads is undefined."""
+    defined = [value.defined for value in read]
+    return Scalar("truth", circuit.all([holds, *defined]), circuit.true)
 
 
-def _is_named(circuit: Circuit, value: Value, text: str) -> Node:
-    card = find_card(text)
-    if isinstance(value, Seat):
-        if not (card and card.rank and card.suit):
-            raise InputError(
-                f"{quote(text)} is not a whole card, such as 'Kh'. For a rank, compare its .rank."
-            )
-        rank, suit = circuit.leaf("rank", (value.seat,)), circuit.leaf("suit", (value.seat,))
-        has_suit = circuit.equal(suit, SUITS.index(card.suit))
-        return circuit.all([_has_rank(circuit, rank, card.rank), has_suit])
-    if not isinstance(value, Scalar) or value.kind in ("number", "truth"):
-        raise InputError(
-            f"Cannot compare {described(value)} with the string {quote(text)}. "
-            "Strings go with .rank, .suit, .color and cards; numbers take no quotes."
-        )
-    if value.kind == "rank" and card and card.rank and not card.suit:
-        return _has_rank(circuit, value.node, card.rank)
-    names = [str(name) for name in NAMED[value.kind]]
-    word = dict(zip("♠♥♦♣", SUITS, strict=True)).get(text, text.lower())
-    if word not in names:
-        choices = listed(map(quote, names), "or")
-        hint = suggest(text, names) if value.kind == "color" else f"Use {choices}."
-        raise InputError(f"{quote(text)} is not a {value.kind}. {hint}")
-    return circuit.equal(value.node, names.index(word))
+def list_of(circuit: Circuit, entries: Iterable[Entry]) -> Items:
+    """A list whose items need not all be present."""
+    entries = tuple(entries)
+    if len(entries) > MAX_ITEMS:
+        raise InputError(f"This list can have over {MAX_ITEMS:,} items. Use a shorter one.")
+    defined = circuit.all(circuit.implies(present, item.defined) for present, item in entries)
+    return Items(entries, defined)
 
 
-def equal(circuit: Circuit, a: Value, b: Value) -> Node:
-    """Whether two values are equal, supposing that both are defined."""
-    if isinstance(b, Text):
-        return _is_named(circuit, a, b.text)
-    if isinstance(a, Text):
-        return _is_named(circuit, b, a.text)
-    if isinstance(a, Seat) and isinstance(b, Seat):
-        return circuit.all(
-            circuit.equal(circuit.leaf(part, (a.seat,)), circuit.leaf(part, (b.seat,)))
-            for part in ("rank", "suit")
-        )
-    kinds = {a.kind, b.kind}
-    alike = len(kinds) == 1 or kinds == {"number", "truth"}
-    if isinstance(a, Scalar) and isinstance(b, Scalar) and alike:
-        return circuit.equal(a.node, b.node)
-    hints = {
-        "hand": "Compare its .total.",
-        "list": "Use in, same or count on a list.",
-        "card": "Compare its .value, .rank, .suit or .color.",
-        "rank": "Put a rank in quotes, as in '9', or use .value.",
-    }
-    hint = next((hints[kind] for kind in hints if kind in kinds), "Compare like with like.")
-    raise InputError(f"Cannot compare {described(a)} with {described(b)}. {hint}")
+def listing(circuit: Circuit, values: Iterable[Value]) -> Items:
+    """A list whose items are all present."""
+    return list_of(circuit, (Entry(circuit.true, value) for value in values))
+
+
+def options_of(circuit: Circuit, value: Value) -> tuple[Entry, ...]:
+    """Each thing that a value can be, and when."""
+    if isinstance(value, OneOf):
+        return value.options
+    return (Entry(circuit.true, value),)
