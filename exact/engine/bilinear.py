@@ -1,140 +1,168 @@
 """The fast path: polynomials as matrix products.
 
-Split the kinds of card into two halves. A polynomial of degree 6 is then a sum of seven bilinear
-forms, pairing the left half's monomials of degree k with the right half's of degree 6 - k. Each
-form's matrix is folded into whichever side has more monomials, in one product on BLAS.
+Split the kinds of card into two halves. A polynomial of degree d is then a sum of bilinear forms,
+which pair the first half's monomials of degree k with the second half's of degree d - k. Each
+form's matrix is multiplied into the side of higher degree, for many shoes in one product on BLAS.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine import multisets
-from exact.engine.arithmetic import Array, ways_table
+from exact.engine import multisets, one_shoe, recovery
+from exact.engine.arithmetic import Array, exact_type
+from exact.engine.halves import Arithmetic, Half, HalfBuffers, paired
 
 CHUNK = 2000  # shoes at a time: enough to hide the cost of a numpy call, and few enough for cache
+MOST_BUFFERED = 4_000_000  # numbers; very large polynomials take fewer shoes at a time
 
 
-def _size(kinds: int, degree: int) -> int:
-    return multisets.count(kinds, degree)
+class Sums(NamedTuple):
+    """Values [output, shoe] as `added - excess`. Each is a sum of non-negative terms."""
+
+    added: Array
+    excess: Array
 
 
-def chunks(shoes: int) -> tuple[int, Iterator[slice]]:
-    """One width, and slices of it that cover the shoes. The last may overlap the one before."""
-    width = -(-shoes // -(-shoes // CHUNK))
-    starts = (min(start, shoes - width) for start in range(0, shoes, width))
-    return width, (slice(start, start + width) for start in starts)
+class HalfVectors(NamedTuple):
+    """One half's part in a polynomial's value, for many shoes.
 
-
-class Half:
-    """Buffers, and the steps that fill them, for one half of the kinds in a chunk of shoes.
-
-    `plain[row, shoe]` are the monomials of low degree. `folded[row, output, shoe]` are the others,
-    times their matrices; its rows pair with the plain rows of the other half.
+    `monomials[row, shoe]` are its own, of every degree up to `kept_degree` in turn.
+    `cofactors[row, output, shoe]` go with the other half's monomials. The value is the sum, over
+    both halves and all rows, of monomial times cofactor.
     """
 
-    def __init__(self, kinds: int, degree: int, matrices: list[Array], scratch: Array) -> None:
-        width, dtype = scratch.shape[1], scratch.dtype
-        starts = [0, *accumulate(_size(kinds, k) for k in range(degree + 1))]
-        kept = degree + 1 - len(matrices)
-        self.plain: Array = np.ones((starts[kept], width), dtype)
-        by_degree = [
-            (self.plain if k < kept else scratch)[a:b] for k, (a, b) in enumerate(pairwise(starts))
-        ]
-        self._factors: Array = np.empty((degree, kinds, width), dtype)
-        self._gone = np.arange(1, degree).astype(dtype)[:, None, None]
-
-        # A monomial is one of lower degree times the next falling factor of its last kind. In
-        # order of code, those that share a last kind and its exponent stand together.
-        self._products = []
-        for k, (source, out) in enumerate(pairwise(by_degree)):
-            done = 0
-            for kind in range(kinds):
-                start = 0
-                for held in range(k + 1) if kind else [k]:
-                    rows = _size(kind, k - held) if kind else 1
-                    factors = source[start : start + rows], self._factors[held, kind][None]
-                    self._products.append((*factors, out[done : done + rows]))
-                    start, done = start + rows, done + rows
-
-        ends = list(accumulate(map(len, matrices)))
-        self.folded: Array = np.empty((ends[-1], matrices[0].shape[1], width), dtype)
-        self._folds = []
-        for matrix, source, end in zip(matrices, reversed(by_degree), ends, strict=False):
-            flat = matrix.reshape(-1, matrix.shape[2]).astype(dtype)
-            out = self.folded[end - len(matrix) : end].reshape(-1, width)
-            # BLAS copies both sides of a matrix product, which a few rows do not repay.
-            parts = zip(flat, out, strict=True) if len(flat) <= 5 else [(flat, out)]
-            self._folds += [(rows, source, into) for rows, into in parts]
-
-    def fill(self, counts: Array, replacement: bool) -> None:
-        """Take the counts of a chunk of shoes, one a row."""
-        self._factors[0] = counts.T
-        np.subtract(self._factors[0], 0 if replacement else self._gone, self._factors[1:])
-        # numpy copies broadcast rows that are shorter than its buffer, which costs a third more.
-        usual = np.setbufsize(256)
-        try:
-            for source, factor, out in self._products:
-                np.multiply(source, factor, out)
-        finally:
-            np.setbufsize(usual)
-        for matrix, source, out in self._folds:
-            np.matmul(matrix, source, out)
+    kept_degree: int
+    monomials: Array
+    cofactors: Array
 
 
 class Forms:
-    """Polynomials of one degree, given as `coefficients[output, multiset]`."""
+    """Polynomials of one degree in the counts of `kinds` kinds of card.
+
+    `coefficients[output, multiset]` are int64 or Python integers. The first half is the first
+    `kinds // 2` kinds. Degree 0 has no halves: only `evaluate_one` and `many_shoes` take it.
+    """
 
     def __init__(self, kinds: int, degree: int, coefficients: Array) -> None:
-        self.kinds, self.degree, self.coefficients = kinds, degree, coefficients
+        self.kinds = kinds
+        self.degree = degree
+        self.coefficients = coefficients
         self.split = kinds // 2
-        # Each half's matrices, as [row of the other half, output, own row], by the other's degree.
-        self._matrices: tuple[list[Array], list[Array]] = [], []
-        for k in range(degree + 1):
-            places = multisets.joined((self.split, k), (kinds - self.split, degree - k))
-            if 2 * k <= degree:
-                self._matrices[1].append(coefficients[:, places].transpose(1, 0, 2))
-            else:
-                self._matrices[0].insert(0, coefficients[:, places].transpose(2, 0, 1))
+        self._largest = int(abs(coefficients).max(initial=0))
+        self._halves = self._planned_halves() if degree else ()
+        self._floats = coefficients.astype(np.float64) if self.fits_floats(1) else None
 
-    def halves(self, width: int, dtype: type | np.dtype[np.generic]) -> tuple[Half, Half]:
-        """The two halves, for chunks of this width. They take turns with one scratch buffer."""
-        sizes = self.split, self.kinds - self.split
-        scratch = np.empty((_size(sizes[1] + 1, self.degree), width), dtype)
-        left, right = (
-            Half(n, self.degree, m, scratch) for n, m in zip(sizes, self._matrices, strict=True)
+    def _planned_halves(self) -> tuple[Half, ...]:
+        first_kinds, second_kinds = self.split, self.kinds - self.split
+        first_kept = self.degree // 2
+        second_kept = (self.degree - 1) // 2
+
+        def block(first_degree: int) -> Array:
+            """Coefficients as [output, first half's monomial, second half's monomial]."""
+            second_degree = self.degree - first_degree
+            places = multisets.joined((first_kinds, first_degree), (second_kinds, second_degree))
+            return self.coefficients[:, places]
+
+        for_first = [block(self.degree - k).transpose(2, 0, 1) for k in range(second_kept + 1)]
+        for_second = [block(k).transpose(1, 0, 2) for k in range(first_kept + 1)]
+        return (
+            Half.plan(first_kinds, self.degree, first_kept, for_first),
+            Half.plan(second_kinds, self.degree, second_kept, for_second),
         )
-        return left, right
 
-    def evaluate(self, counts: Array, replacement: bool, out: Array) -> None:
-        """Fill `out[output, shoe]` from `counts[shoe, kind]`, in the arithmetic of `out`."""
-        width, slices = chunks(len(counts))
-        left, right = self.halves(width, out.dtype)
-        for chunk in slices:
-            left.fill(counts[chunk, : self.split], replacement)
-            right.fill(counts[chunk, self.split :], replacement)
-            out[:, chunk] = np.einsum("rs,ros->os", left.plain, right.folded)
-            out[:, chunk] += np.einsum("rs,ros->os", right.plain, left.folded)
+    def fits_floats(self, largest_count: int) -> bool:
+        """Whether no step can overflow a float, for shoes with at most so many of any kind."""
+        terms: int = self.coefficients.shape[1] * (self.degree + 1)
+        largest_monomial: int = max(largest_count, 1) ** self.degree
+        return terms * max(self._largest, 1) * largest_monomial < recovery.FLOAT_RANGE
 
-    @cached_property
-    def _gathers(self) -> tuple[Array, Array, Array, Array]:
-        """Where one shoe's half monomials find their factors, and its monomials their halves."""
-        half, degrees = self.split, range(self.degree + 1)
-        powers = np.concatenate([multisets.exponents(half, k) for k in degrees], axis=1)
-        places = powers + (self.degree + 1) * np.arange(half)[:, None]
-        factors = np.concatenate([places, places + (self.degree + 1) * half], axis=1)
-        starts = [0, *accumulate(_size(half, k) for k in degrees)]
-        left, right = np.empty((2, self.coefficients.shape[1]), np.intp)
-        for k in degrees:
-            block = multisets.joined((half, k), (half, self.degree - k))
-            left[block] = starts[k] + np.arange(block.shape[0])[:, None]
-            right[block] = starts[-1] + starts[self.degree - k] + np.arange(block.shape[1])
-        return factors, left, right, self.coefficients.astype(np.float64)
+    @property
+    def longest_sum(self) -> int:
+        """At least the number of products in any one sum that `sums` takes."""
+        second_kinds = self.kinds - self.split
+        in_a_fold = multisets.count(second_kinds, self.degree - 1)
+        in_the_pairing = 2 * multisets.count(second_kinds + 1, self.degree // 2)
+        return max(in_a_fold, in_the_pairing, self.kinds)
+
+    @property
+    def roundings(self) -> int:
+        """At least the number of roundings that any one term goes through in `sums`."""
+        in_factors = 3 * self.degree  # each is converted, lowered and multiplied in
+        in_sums = 3 * self.longest_sum  # a fold, Horner's step and the pairing
+        return in_factors + in_sums + 4  # and the coefficient, the excess and the difference
+
+    def _chunks(self, shoes: int) -> tuple[int, Iterator[slice]]:
+        """One width, and slices of it that cover the shoes. The last may overlap the one before."""
+        rows = sum(half.monomial_rows + half.folded_rows * half.outputs for half in self._halves)
+        widest = max(1, min(CHUNK, MOST_BUFFERED // rows))
+        width = ceiling(shoes, ceiling(shoes, widest))
+        starts = (min(start, shoes - width) for start in range(0, shoes, width))
+        return width, (slice(start, start + width) for start in starts)
+
+    def sums(self, counts: Array, replacement: bool, arithmetic: Arithmetic) -> Sums:
+        """The values for `counts[shoe, kind]`, of one shoe or more, as the arithmetic has them."""
+        width, chunks = self._chunks(len(counts))
+        # The halves take turns with one scratch buffer. The second is never the smaller.
+        scratch: Array = np.empty((self._halves[1].monomial_rows, width), arithmetic.dtype)
+        first, second = (HalfBuffers(half, arithmetic, scratch) for half in self._halves)
+        added: Array = np.empty((len(self.coefficients), len(counts)), arithmetic.dtype)
+        excess = np.empty_like(added)
+        for chunk in chunks:
+            first.fill(counts[chunk, : self.split], replacement)
+            second.fill(counts[chunk, self.split :], replacement)
+            added[:, chunk] = paired(first.monomials, second.cofactors)
+            added[:, chunk] += paired(second.monomials, first.cofactors)
+            np.add(first.excess, second.excess, excess[:, chunk])
+        return Sums(added, excess)
+
+    def half_vectors(self, side: int, counts: Array, largest_value: int) -> HalfVectors:
+        """The exact vectors of half 0 or 1, from its `counts[shoe, kind]`, without replacement.
+
+        Coefficients may be negative here. `largest_value` bounds the sum of the sizes of the terms
+        of any cofactor, with powers in place of falling factorials, and bounds the monomials too.
+        """
+        half = self._halves[side]
+        arithmetic = Arithmetic(exact_type(2 * largest_value))  # the terms, and the excess
+        width, chunks = self._chunks(len(counts))
+        scratch: Array = np.empty((half.monomial_rows, width), arithmetic.dtype)
+        buffers = HalfBuffers(half, arithmetic, scratch)
+        monomials: Array = np.empty((len(buffers.monomials), len(counts)), arithmetic.dtype)
+        cofactors: Array = np.empty((*buffers.cofactors.shape[:2], len(counts)), arithmetic.dtype)
+        for chunk in chunks:
+            buffers.fill(counts[chunk], replacement=False)
+            monomials[:, chunk] = buffers.monomials
+            cofactors[:, :, chunk] = buffers.cofactors
+            cofactors[0, :, chunk] -= buffers.excess
+        return HalfVectors(half.kept_degree, monomials, cofactors)
 
     def evaluate_one(self, counts: Sequence[int], replacement: bool) -> list[int]:
-        """One shoe in the fewest numpy calls. For equal halves, and results under 2^53."""
-        factors, left, right, coefficients = self._gathers
-        halves = ways_table(counts, replacement, np.float64, self.degree).take(factors).prod(axis=0)
-        return [int(each) for each in coefficients.dot(halves[left] * halves[right]).tolist()]
+        """The exact values for one shoe of any size, in the fewest numpy calls.
+
+        The coefficients must not be negative.
+        """
+
+        def values(dtype: type) -> Array:
+            monomials = one_shoe.monomials(counts, self.degree, replacement, dtype)
+            result: Array = self._coefficients_as(dtype).dot(monomials)
+            return result
+
+        # A term's factors are each converted and multiplied in, and then it joins one long sum.
+        roundings = 2 * (self.kinds + 1) + self.coefficients.shape[1]
+        exact: list[int] = recovery.exactly(values, roundings).tolist()
+        return exact
+
+    def _coefficients_as(self, dtype: type) -> Array:
+        if dtype is np.float64 and self._floats is not None:
+            return self._floats
+        if self.coefficients.dtype == object:
+            return recovery.converted(self.coefficients, dtype)
+        return self.coefficients.astype(dtype)
+
+
+def ceiling(top: int, bottom: int) -> int:
+    """The quotient, rounded up."""
+    return -(-top // bottom)

@@ -161,8 +161,7 @@ def count(
 
     usual = [each for each in PERFECT_DEPTHS if each <= shoe.size] or [shoe.size]
     jobs = [
-        Job(coefficients, degree, counts, n, max(map(abs, won.values())) * perm(n, degree))
-        for n in _depths(usual if left is None else left, shoe)
+        Job(coefficients, degree, counts, n) for n in _depths(usual if left is None else left, shoe)
     ]
     jobs = [job for job in jobs if job.compositions() <= _QUICK or left is not None]
     with runner(workers, executor, scheduler) as found:

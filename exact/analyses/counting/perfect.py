@@ -1,78 +1,84 @@
 """Perfect play: visiting every composition of the cards left.
 
-A composition is a left half and a right half. The bet's return is the product of two short
-vectors, one from each half, so a block of compositions is one matrix product. The returns are
+A composition is a first half and a second half of the kinds. The bet's return is the product of two
+short vectors, one from each half, so a block of compositions is one matrix product. The returns are
 integers that the arithmetic holds exactly, so the choice to bet is always right.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
-from itertools import accumulate, product
+from itertools import product
 from math import comb, fsum
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
+from exact.analyses.counting import compositions
+from exact.analyses.counting.compositions import exact_weights, float_weights
+from exact.common.arguments import argument
 from exact.common.errors import InputError
-from exact.engine.arithmetic import Array, exact_type
-from exact.engine.bilinear import Forms, chunks
+from exact.engine import low_rank
+from exact.engine.arithmetic import Array
+from exact.engine.bilinear import Forms
 
 MAX_COMPOSITIONS = 10**13
-MAX_HALF = 10_000_000
+MAX_HALF = 10_000_000  # half-compositions of one size
+MAX_LEFT = 100_000  # cards; with more, even counting the compositions is slow
 MAX_RATIONAL = 3_000_000  # compositions that are still summed in integers
 BLOCK = 16_384  # half-compositions to a side of one piece
-TILE = (192, 512)  # compositions to a side of one product, which stays in cache
+SAMPLE = 4096  # half-compositions to a side of the piece that is timed for a forecast
+TILE = (192, 200)  # compositions to a side of one product, which stays in cache
 
-# Every term is non-negative. It is rounded in two weights, twice a term in each of two dot
-# products, and a few more times at the end.
-RELATIVE_ERROR = (2 * sum(TILE) + 16) * 2.0**-53
-
-
-def _ways_to_hold(counts: tuple[int, ...], most: int) -> list[int]:
-    """The number of compositions of each size up to `most`."""
-    ways = [1] + [0] * most
-    for count in counts:
-        below = [0, *accumulate(ways)]
-        ways = [below[size + 1] - below[max(0, size - count)] for size in range(most + 1)]
-    return ways
+# Every term is non-negative. It is rounded twice a kind in its weights, at most twice a term in
+# each of two dot products, and a few more times on the way in and out.
+RELATIVE_ERROR = (2 * 52 + 2 * sum(TILE) + 16) * 2.0**-53
 
 
-@lru_cache(maxsize=4)
-def _compositions(counts: tuple[int, ...], size: int) -> Array:
-    """Every way to hold `size` cards, with no more of a kind than `counts`. One a row."""
-    rows = np.zeros((1, 0), np.int32)
-    for kind, count in enumerate(counts):
-        wanted = size - rows.sum(axis=1)
-        least = np.maximum(0, wanted - min(size, sum(counts[kind + 1 :])))
-        choices = np.minimum(min(size, count), wanted) - least + 1
-        taken = np.arange(choices.sum()) + np.repeat(least - choices.cumsum() + choices, choices)
-        rows = np.column_stack([np.repeat(rows, choices, axis=0), taken.astype(np.int32)])
-    return rows
+@dataclass(frozen=True)
+class Part:
+    """Some of one half's compositions: a range of those that hold so many cards."""
+
+    cards: int
+    rows: range
+
+    def held(self, counts: tuple[int, ...]) -> Array:
+        """The compositions as [row, kind], given the shoe's counts of this half's kinds."""
+        table = compositions.of_size(counts, self.cards)
+        return table[self.rows.start : self.rows.stop].astype(np.int64)
 
 
 @dataclass(frozen=True)
 class Piece:
-    """A block of compositions: for each half, its number of cards and a range of its rows."""
+    """A block of compositions: each row of one half with each row of the other."""
 
-    sizes: tuple[int, int]
-    rows: tuple[range, range]
+    first: Part
+    second: Part
 
     def __len__(self) -> int:
-        return len(self.rows[0]) * len(self.rows[1])
+        return len(self.first.rows) * len(self.second.rows)
+
+
+class Worth(NamedTuple):
+    """Weighted sums over the compositions that favour the bet: of 1, and of the polynomial."""
+
+    bets: Fraction
+    gain: Fraction
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """One depth. `bound` is at least the sum of the sizes of the polynomial's terms."""
+    """One depth: `left` cards of a shoe of `counts`, and the polynomial of the bet's return.
+
+    With `rational`, the sums are exact; otherwise they are within RELATIVE_ERROR.
+    """
 
     coefficients: Array
     degree: int
     counts: tuple[int, ...]
     left: int
-    bound: int
-    rational: bool = False
+    rational: bool = field(default=False, kw_only=True)
 
     @property
     def halves(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
@@ -80,70 +86,111 @@ class Job:
         return self.counts[:split], self.counts[split:]
 
     def _blocks(self) -> list[tuple[int, int]]:
-        left, right = (_ways_to_hold(half, self.left) for half in self.halves)
-        return list(zip(left, reversed(right), strict=True))
+        """For each number of cards in the first half, how many compositions each half has."""
+        first, second = (compositions.how_many(half, self.left) for half in self.halves)
+        return list(zip(first, reversed(second), strict=True))
 
     def compositions(self) -> int:
-        blocks = self._blocks() if self.left <= 100_000 else [(MAX_COMPOSITIONS, 2)]
-        total = sum(rows * columns for rows, columns in blocks)
-        if total > MAX_COMPOSITIONS or max(max(b) for b in blocks if all(b)) > MAX_HALF:
-            raise InputError(
-                f"{self.left:,} cards left have too many compositions to visit. "
-                "Use fewer cards left, or 'exact simulate --perfect'."
-            )
-        return total
+        """How many there are to visit. Too many are refused."""
+        if self.left <= MAX_LEFT:
+            blocks = [block for block in self._blocks() if all(block)]
+            total = sum(rows * columns for rows, columns in blocks)
+            if total <= MAX_COMPOSITIONS and max(map(max, blocks)) <= MAX_HALF:
+                return total
+        raise InputError(
+            f"{self.left:,} cards left have too many compositions to visit. "
+            f"Use fewer cards left, or simulate with {argument('perfect', True)}."
+        )
 
     def pieces(self) -> Iterator[Piece]:
-        for size, block in enumerate(self._blocks()):
-            cuts = ([range(n)[at : at + BLOCK] for at in range(0, n, BLOCK)] for n in block)
-            for rows, columns in product(*cuts):
-                yield Piece((size, self.left - size), (rows, columns))
+        for first_cards, (rows, columns) in enumerate(self._blocks()):
+            firsts = _parts(first_cards, rows)
+            seconds = _parts(self.left - first_cards, columns)
+            for first, second in product(firsts, seconds):
+                yield Piece(first, second)
 
     def seconds(self) -> float:
         """The time on one core, from a corner of the largest piece."""
-        piece = max(self.pieces(), key=len)
-        sample = Piece(piece.sizes, (piece.rows[0][:4096], piece.rows[1][:4096]))
-        self(sample)
+        largest = max(self.pieces(), key=len)
+        corner = (Part(part.cards, part.rows[:SAMPLE]) for part in (largest.first, largest.second))
+        sample = Piece(*corner)
+        self(sample)  # the first run fills the caches
         start = perf_counter()
         self(sample)
         return (perf_counter() - start) * self.compositions() / len(sample)
 
-    def _side(self, forms: Forms, side: int, piece: Piece) -> tuple[Array, Array]:
-        """The vectors of one half's compositions, and the ways to draw each from the shoe."""
-        counts, size, rows = self.halves[side], piece.sizes[side], piece.rows[side]
-        held = _compositions(counts, size)[rows.start : rows.stop]
-        width, slices = chunks(len(held))
-        half = forms.halves(width, exact_type(self.bound))[side]
-        parts = (half.plain, half.folded[:, 0])[:: -1 if side else 1]
-        vectors = np.empty((len(held), sum(map(len, parts))), half.plain.dtype)
-        for chunk in slices:
-            half.fill(held[chunk], replacement=False)
-            vectors[chunk] = np.concatenate(parts).T
-        ways = np.ones(len(held), object)
-        for count, taken in zip(counts, held.T, strict=True):
-            low, high = int(taken.min()), int(taken.max())
-            ways *= np.array([comb(count, k) for k in range(low, high + 1)], object)[taken - low]
-        return vectors, ways
-
-    def __call__(self, piece: Piece) -> tuple[Fraction, Fraction]:
+    def __call__(self, piece: Piece) -> Worth:
         """The piece's share of the chance of a bet, and of the polynomial's mean where positive."""
+        first_counts, second_counts = self.halves
+        first = piece.first.held(first_counts)
+        second = piece.second.held(second_counts)
+
+        weigh = exact_weights if self.rational else float_weights
+        row_weights = weigh(first_counts, first)
+        column_weights = weigh(second_counts, second)
+        share = row_weights.unit * column_weights.unit / comb(sum(self.counts), self.left)
+
+        tiles = _tiles(self._returns(first, second), row_weights.values, column_weights.values)
+        worth = _exact_worth(tiles) if self.rational else _float_worth(tiles)
+        return Worth(worth.bets * share, worth.gain * share)
+
+    def _returns(self, first: Array, second: Array) -> low_rank.Factors:
+        if self.degree == 0:  # a bet that reads no card returns the same everywhere
+            constant = np.full((len(first), 1), int(self.coefficients[0]), object)
+            return low_rank.Factors(constant, np.ones((1, len(second)), object))
         forms = Forms(len(self.counts), self.degree, self.coefficients[None])
-        (us, u_ways), (vs, v_ways) = (self._side(forms, side, piece) for side in (0, 1))
-        share = Fraction(1, comb(sum(self.counts), self.left))
-        if not self.rational:
-            share *= (u_most := u_ways.max()) * (v_most := v_ways.max())
-            u_ways, v_ways = (u_ways / u_most).astype(float), (v_ways / v_most).astype(float)
-        bets, gains = [], []
-        for i, j in product(range(0, len(us), TILE[0]), range(0, len(vs), TILE[1])):
-            rows, columns = slice(i, i + TILE[0]), slice(j, j + TILE[1])
-            won = us[rows] @ vs[columns].T
-            if self.rational:
-                won = (won if won.dtype == object else won.astype(np.int64)).astype(object)
-            elif won.dtype != np.float64:
-                won = won.astype(np.float64)
-            np.maximum(won, 0, out=won)
-            gains.append(u_ways[rows] @ (won @ v_ways[columns]))
-            np.minimum(won, 1, out=won)  # whole numbers, so this marks the bets
-            bets.append(u_ways[rows] @ (won @ v_ways[columns]))
-        add = sum if self.rational else fsum
-        return Fraction(add(bets)) * share, Fraction(add(gains)) * share
+        return low_rank.factors(forms, first, second)
+
+
+def _parts(cards: int, rows: int) -> list[Part]:
+    return [Part(cards, range(start, min(start + BLOCK, rows))) for start in range(0, rows, BLOCK)]
+
+
+class _Tile(NamedTuple):
+    """Exact returns [row, column], which the reader may overwrite, and the weights of each side."""
+
+    returns: Array
+    row_weights: Array
+    column_weights: Array
+
+    def weighted(self, entries: Array) -> float:
+        total: float = self.row_weights @ (entries @ self.column_weights)
+        return total
+
+
+def _tiles(returns: low_rank.Factors, row_weights: Array, column_weights: Array) -> Iterator[_Tile]:
+    height, width = TILE
+    for column in range(0, len(column_weights), width):
+        columns = slice(column, column + width)
+        second = np.ascontiguousarray(returns.second[:, columns])
+        for row in range(0, len(row_weights), height):
+            rows = slice(row, row + height)
+            yield _Tile(returns.first[rows] @ second, row_weights[rows], column_weights[columns])
+
+
+def _exact_worth(tiles: Iterator[_Tile]) -> Worth:
+    bets = Fraction(0)
+    gain = Fraction(0)
+    for tile in tiles:
+        won = np.maximum(tile.returns, 0)
+        if won.dtype == np.float64:
+            won = won.astype(np.int64)
+        gain += Fraction(tile.weighted(won.astype(object)))
+        bets += Fraction(tile.weighted(np.minimum(won, 1).astype(object)))
+    return Worth(bets, gain)
+
+
+def _float_worth(tiles: Iterator[_Tile]) -> Worth:
+    bets = []
+    gains = []
+    large_gain = Fraction(0)
+    for tile in tiles:
+        won = np.maximum(tile.returns, 0, out=tile.returns)
+        if won.dtype == object:  # Python's integers can be past the range of floats
+            unit = max(won.max(), 1)
+            large_gain += Fraction(tile.weighted((won / unit).astype(np.float64))) * unit
+        else:
+            gains.append(tile.weighted(won))
+        favourable = np.minimum(won, 1, out=won)  # whole numbers, so this marks the bets
+        bets.append(tile.weighted(favourable.astype(np.float64, copy=False)))
+    return Worth(Fraction(fsum(bets)), Fraction(fsum(gains)) + large_gain)

@@ -1,0 +1,84 @@
+"""The sums of perfect play, beside a visit to one composition at a time."""
+
+from fractions import Fraction
+from itertools import product
+from math import comb, prod
+
+import numpy as np
+import pytest
+
+from exact.analyses.counting import perfect
+from exact.analyses.counting.perfect import RELATIVE_ERROR, Job
+from exact.engine import low_rank, multisets
+from exact.engine.bilinear import Forms
+from tests.engine.test_many_shoes import term_by_term
+
+
+def signed_forms(kinds, degree, scale):
+    size = multisets.count(kinds, degree)
+    small = np.random.default_rng(kinds + degree).integers(-9, 10, (2, size)).astype(object)
+    coefficients = small[:1] * scale + small[1:]
+    return Forms(kinds, degree, coefficients.astype(np.int64) if scale < 2**59 else coefficients)
+
+
+def compositions(counts, size):
+    choices = (range(min(count, size) + 1) for count in counts)
+    return [list(held) for held in product(*choices) if sum(held) == size]
+
+
+def one_at_a_time(forms, counts, left):
+    shoes = compositions(counts, left)
+    (returns,) = term_by_term(forms, shoes, False)
+    bets = gain = Fraction(0)
+    for held, won in zip(shoes, returns, strict=True):
+        if won > 0:
+            chance = Fraction(prod(map(comb, counts, held)), comb(sum(counts), left))
+            bets += chance
+            gain += chance * won
+    return bets, gain
+
+
+def assert_sums_agree(forms, counts, left):
+    expected = one_at_a_time(forms, counts, left)
+    for rational, allowed in ((True, 0), (False, Fraction(RELATIVE_ERROR))):
+        job = Job(forms.coefficients[0], forms.degree, counts, left, rational=rational)
+        assert job.compositions() == len(compositions(counts, left))
+        found = map(sum, zip(*map(job, job.pieces()), strict=True))
+        for total, true in zip(found, expected, strict=True):
+            assert abs(total - true) <= allowed * true
+
+
+@pytest.mark.parametrize("degree", [0, 1, 2, 3, 6, 7])
+@pytest.mark.parametrize("counts", [(12,), (9, 4), (5, 0, 9), (3, 4, 2, 5, 3)])
+def test_any_shape(counts, degree):
+    assert_sums_agree(signed_forms(len(counts), degree, 1), counts, 8)
+
+
+@pytest.mark.parametrize("scale", [1, 2**40, 2**58, 10**25, 10**400])
+def test_pieces_and_tiles_join_up(monkeypatch, scale):
+    monkeypatch.setattr(perfect, "BLOCK", 11)
+    monkeypatch.setattr(perfect, "TILE", (3, 4))
+    assert_sums_agree(signed_forms(6, 4, scale), (3, 4, 2, 5, 3, 6), 7)
+
+
+def test_weights_past_the_range_of_floats():
+    assert_sums_agree(signed_forms(3, 3, 1), (10**15, 10**15, 10**14), 30)
+
+
+def test_returns_are_exact_in_every_type():
+    first = np.array(compositions((9, 9, 9), 9))[::5]
+    second = np.array(compositions((8, 8, 8), 8))[::5]
+    shoes = [[*a, *b] for a, b in product(first.tolist(), second.tolist())]
+    types = set()
+    for bits in range(20, 56):
+        forms = signed_forms(6, 4, 2**bits + 1)
+        factors = low_rank.factors(forms, first, second)
+        returns = factors.first @ factors.second
+        types.add(returns.dtype.name)
+        assert [int(each) for each in returns.ravel()] == term_by_term(forms, shoes, False)[0]
+    assert types == {"float64", "int64", "object"}
+
+
+def test_a_composition_of_ten_values_costs_fifty_terms():
+    half = np.array([[4, 4, 4, 4, 4]])
+    assert low_rank.factors(signed_forms(10, 6, 1), half, half).first.shape == (1, 50)
