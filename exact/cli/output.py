@@ -91,11 +91,11 @@ def plain_warnings() -> Iterator[None]:
 
 
 def show(result: object, options: Options) -> None:
-    write(pieces(result, format_of(options), options["digits"], *screen(options)), options["out"])
     if options.get("plot"):
         from exact.display.plots import plot
 
         plot(result, options["plot"])
+    write(pieces(result, format_of(options), options["digits"], *screen(options)), options["out"])
     if options["out"] or format_of(options) in ("json", "csv"):  # where nobody would see them
         for warning in getattr(result, "warnings", ()):
             warnings.warn(warning, InputWarning, stacklevel=1)

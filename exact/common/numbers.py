@@ -1,10 +1,12 @@
 """Reading numbers exactly, and rounding them once."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from math import isqrt
+from functools import partial
+from math import floor, isqrt, ldexp, log10, sqrt
 from numbers import Integral, Rational
 from typing import Literal
 
@@ -13,9 +15,12 @@ from exact.common.errors import InputError, quote
 Number = int | float | str | Fraction | Decimal
 
 MAX_DIGITS = 1000
+MOST_TINY_PLACES = 12  # a tiny number that needs more is written with an exponent
 
 _DECIMAL = r"(?:[0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})"
-_RATIONAL = re.compile(rf"([+-]?{_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?")
+_RATIONAL = re.compile(
+    rf"(?P<amount>[+-]?{_DECIMAL})\s*(?:/\s*(?P<divisor>{_DECIMAL})|(?P<percent>%))?"
+)
 
 
 @dataclass(frozen=True)
@@ -47,8 +52,10 @@ def rational(value: object, what: str) -> Fraction:
     if isinstance(value, float | Decimal) and re.fullmatch(r"[-0-9.]+[eE][-+][012]?[0-9]", text):
         text = format(Decimal(text), "f")
     match = _RATIONAL.fullmatch(text)
-    if match and (divisor := Fraction(match[2] or (100 if match[3] else 1))):
-        return Fraction(match[1]) / divisor
+    if match:
+        divisor = Fraction(100) if match["percent"] else Fraction(match["divisor"] or 1)
+        if divisor:
+            return Fraction(match["amount"]) / divisor
     raise InputError(f"{what} is {quote(value)}, which is not a number such as 4, 0.95 or 19/20.")
 
 
@@ -59,8 +66,8 @@ def whole(value: object, what: str, low: int, high: int) -> int:
     elif match := re.fullmatch(r"([+-]?[0-9]{1,30})(\.0*)?", str(value).strip()):
         number = int(match[1])
     else:
-        number = low - 1
-    if not low <= number <= high:
+        number = None
+    if number is None or not low <= number <= high:
         raise InputError(f"{what} is {quote(value)}. Use a whole number from {low:,} to {high:,}.")
     return number
 
@@ -72,19 +79,71 @@ def yes_or_no(value: object, what: str) -> bool:
     return bool(value)
 
 
+def integer_text(number: int) -> str:
+    """All the digits of a number. Python's `str` refuses more than 4,300."""
+    try:
+        return str(number)
+    except ValueError:
+        return str(Decimal(number))
+
+
+def fraction_text(value: Fraction) -> str:
+    """A fraction as `str` writes it, whatever its size."""
+    if value.denominator == 1:
+        return integer_text(value.numerator)
+    return f"{integer_text(value.numerator)}/{integer_text(value.denominator)}"
+
+
 def _with_point(scaled: int, places: int) -> str:
-    digits = str(scaled).zfill(places + 1)
-    return f"{digits[:-places]}.{digits[-places:]}" if places else digits
+    digits = integer_text(scaled).zfill(places + 1)
+    if not places:
+        return digits
+    return f"{digits[:-places]}.{digits[-places:]}"
+
+
+def _tiny_text(scaled_at: Callable[[int], int], places: int) -> str:
+    """Two digits of a size that is not zero, but rounds to zero at so many places.
+
+    `scaled_at(n)` is the size times 10**n, rounded. `places` may be a better start for the search.
+    """
+    while scaled_at(places + 1) < 100:
+        places += 1
+    scaled = scaled_at(places)
+    if places <= MOST_TINY_PLACES:
+        return _with_point(scaled, places)
+    return f"{_with_point(scaled, 1)}e-{places - 1}"
+
+
+def _leading_zeros(numerator: int, denominator: int) -> int:
+    """About how many zeros follow a small ratio's point, and never too many."""
+    return floor(log10(denominator) - log10(abs(numerator))) - 1
+
+
+def _rounded(size: int, denominator: int, places: int) -> int:
+    scale: int = 10**places
+    return (2 * size * scale + denominator) // (2 * denominator)
 
 
 def ratio_text(numerator: int, denominator: int, places: int) -> str:
-    """A ratio with a positive denominator as a decimal. Halves round away from zero."""
-    scaled = (2 * abs(numerator) * 10**places + denominator) // (2 * denominator)
-    return ("-" if numerator < 0 else "") + _with_point(scaled, places)
+    """A ratio with a positive denominator as a decimal. Halves round away from zero.
+
+    Only zero shows as zero: anything else that would gets its first two digits.
+
+    >>> ratio_text(0, 7, 2), ratio_text(-1, 700, 2), ratio_text(1, 7 * 10**50, 2)
+    ('0.00', '-0.0014', '1.4e-51')
+    """
+    sign = "-" if numerator < 0 else ""
+    size = abs(numerator)
+    scaled = _rounded(size, denominator, places)
+    if scaled or not size:
+        return sign + _with_point(scaled, places)
+    start = max(places, _leading_zeros(size, denominator))
+    return sign + _tiny_text(partial(_rounded, size, denominator), start)
 
 
 def decimal_text(value: Fraction, places: int) -> str:
-    """
+    """A fraction as `ratio_text` writes it.
+
     >>> decimal_text(Fraction(1, 8), 2)
     '0.13'
     """
@@ -100,14 +159,26 @@ class Root:
 
     square: Fraction
 
-    def text(self, places: int) -> str:
-        """
-        >>> Root(Fraction(2)).text(20)
-        '1.41421356237309504880'
-        """
+    def _rounded(self, places: int) -> int:
         twice = isqrt(int(4 * abs(self.square) * 100**places))
-        return ("-" if self.square < 0 else "") + _with_point((twice + 1) // 2, places)
+        return (twice + 1) // 2
+
+    def text(self, places: int) -> str:
+        """The root as a decimal. Only zero shows as zero.
+
+        >>> Root(Fraction(2)).text(20), Root(Fraction(2, 10**8)).text(2)
+        ('1.41421356237309504880', '0.00014')
+        """
+        sign = "-" if self.square < 0 else ""
+        scaled = self._rounded(places)
+        if scaled or not self.square:
+            return sign + _with_point(scaled, places)
+        zeros = _leading_zeros(self.square.numerator, self.square.denominator) // 2
+        return sign + _tiny_text(self._rounded, max(places, zeros))
 
     def __float__(self) -> float:
-        size = float(abs(self.square)) ** 0.5
-        return float(-size if self.square < 0 else size)
+        # The square may be beyond a float's range when its root is not.
+        size = abs(self.square)
+        shift = (size.numerator.bit_length() - size.denominator.bit_length()) // 2
+        root = ldexp(sqrt(size / Fraction(4) ** shift), shift)
+        return -root if self.square < 0 else root

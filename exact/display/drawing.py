@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.common.errors import needs_extra
@@ -15,6 +16,7 @@ else:
     Picture = Any
 
 WIDTH = 7.5  # inches
+_TITLE_LETTERS = 75
 
 
 def new_picture(title: str, height: float) -> Picture:
@@ -23,7 +25,8 @@ def new_picture(title: str, height: float) -> Picture:
         from matplotlib.figure import Figure
 
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
-    figure.suptitle(one_line(title), parse_math=False, wrap=True)
+    # matplotlib's own wrapping would read dollar signs as mathematics.
+    figure.suptitle(textwrap.fill(one_line(title), _TITLE_LETTERS), parse_math=False)
     return figure
 
 

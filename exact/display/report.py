@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from fractions import Fraction
 from math import floor, log10
 from typing import Any, Literal
 
-from exact.common.numbers import Estimate, Root, decimal_text
+from exact.common.numbers import Estimate, Root, decimal_text, fraction_text, integer_text
+from exact.display.cell_formulas import At, CellFormula, Span
 
 Quantity = Fraction | Root | Estimate
 
@@ -16,36 +18,62 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u206
 
 @dataclass(frozen=True)
 class Figure:
-    """A number and how to show it. An "integer" is a count of combinations."""
+    """A number and how to show it. An "integer" is a count of combinations.
+
+    `mark` goes before the number. Only a workbook uses the `formula`.
+    """
 
     value: Quantity
     style: Literal["percent", "decimal", "fraction", "integer"]
     places: int = 0
     mark: str = ""
+    formula: CellFormula | None = None
+
+    @property
+    def unit(self) -> str:
+        return "%" if self.style == "percent" else ""
 
     def text(self, digits: int | None) -> str:
-        value, unit = self.value, "%" * (self.style == "percent")
-        places, scale = self.places if digits is None else digits, 100 if unit else 1
+        return self.mark + self._number_text(digits)
+
+    def _number_text(self, digits: int | None) -> str:
+        value = self.value
+        places = self.places if digits is None else digits
+        scale = 100 if self.style == "percent" else 1
         if isinstance(value, Root):
-            text = value.text(places)
-        elif isinstance(value, Estimate):
-            text = _estimate_text(value, scale, unit, places, digits is None)
-        elif self.style == "fraction" or (self.style == "integer" and value.denominator > 1):
-            text = str(value)
-        elif self.style == "integer":
-            text = f"{int(value):,}"
-        else:
-            text = decimal_text(value * scale, places) + unit
-        return self.mark + text
+            return Root(value.square * scale**2).text(places) + self.unit
+        if isinstance(value, Estimate):
+            middle = Fraction(value.value) * scale
+            error = Fraction(value.error) * scale
+            if value.method == "enumerated":
+                return _enumerated_text(middle, error, places, self.unit)
+            if digits is None:  # show two digits of the error
+                places = max(0, (_first_digit_place(error) if error else places) + 1)
+            return _with_error(middle, error, places, self.unit)
+        if self.style == "integer" and value.denominator == 1:
+            return f"{Decimal(value.numerator):,}"
+        if self.style in ("fraction", "integer"):
+            return fraction_text(value)
+        return decimal_text(value * scale, places) + self.unit
 
 
-def _estimate_text(estimate: Estimate, scale: int, unit: str, places: int, free: bool) -> str:
-    value, error = Fraction(estimate.value) * scale, estimate.error * scale
-    sure = -floor(log10(error)) if error else places  # the place of the error's first digit
-    if estimate.method == "enumerated":
-        return "~" + decimal_text(value, max(0, min(places, sure - 1) if error else places)) + unit
-    places = max(0, sure + 1) if free else places
-    return f"{decimal_text(value, places)}{unit} ± {decimal_text(Fraction(error), places)}{unit}"
+def _first_digit_place(size: Fraction) -> int:
+    """The decimal place of a number's first digit: 3 for 0.004."""
+    return -floor(log10(size))
+
+
+def _with_error(value: Fraction, error: Fraction, places: int, unit: str) -> str:
+    return f"{decimal_text(value, places)}{unit} ± {decimal_text(error, places)}{unit}"
+
+
+def _enumerated_text(value: Fraction, bound: Fraction, places: int, unit: str) -> str:
+    """Only the digits that the bound makes sure of; or, if there are too few, the bound too."""
+    if bound:
+        places = max(0, min(places, _first_digit_place(bound) - 1))
+    rounds_to_zero = 2 * abs(value) * 10**places < 1
+    if value and rounds_to_zero and 100 * bound > abs(value):
+        return f"~{decimal_text(value, places)}{unit} (within {decimal_text(bound, 0)}{unit})"
+    return f"~{decimal_text(value, places)}{unit}"
 
 
 class Link(str):
@@ -71,6 +99,22 @@ def combinations(count: int) -> Figure:
     return Figure(Fraction(count), "integer")
 
 
+def live(cell: Cell, formula: str, **references: At | Span) -> Cell:
+    """A figure that a workbook holds as a formula, with the figure as its saved value.
+
+    The formula is in Excel's English notation, with a name in braces for each reference.
+
+    >>> part = live(decimal(Fraction(1, 2)), "{pay} * {p}", pay=At("Pays"), p=At("Probability"))
+    >>> cell_text(part, 2)
+    '0.50'
+    """
+    if isinstance(cell, int):
+        cell = combinations(cell)
+    if not isinstance(cell, Figure):
+        return cell
+    return replace(cell, formula=CellFormula(formula, tuple(references.items())))
+
+
 def one_line(text: str) -> str:
     """A user's text, with nothing in it that could steer a terminal or break a row."""
     return _CONTROL.sub(" ", text)
@@ -81,7 +125,9 @@ def cell_text(cell: Cell, digits: int | None) -> str:
         return cell.text(digits)
     if isinstance(cell, Link):
         return Link(one_line(cell))
-    return "-" if cell is None else one_line(str(cell))
+    if isinstance(cell, int):
+        return integer_text(cell)
+    return "-" if cell is None else one_line(cell)
 
 
 @dataclass(frozen=True)
@@ -92,6 +138,11 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+
+    @property
+    def name(self) -> str:
+        """What the table goes by in CSV, data frames and formulas."""
+        return self.title or self.columns[0]
 
     def numeric(self, column: int) -> bool:
         return any(isinstance(row[column], Figure | int) for row in self.rows)
@@ -126,10 +177,25 @@ class Report:
             "irrational": "Square roots are taken from exact values.",
         }
         legend = " ".join(sentence for kind, sentence in said.items() if kind in kinds)
-        return [*self.notes, *([legend] if legend else [])]
+        if not legend:
+            return list(self.notes)
+        return [*self.notes, legend]
 
 
 def kind_of(value: Quantity) -> str:
+    """How far a number can be trusted: exact, irrational, enumerated or simulated."""
     if isinstance(value, Estimate):
         return value.method
     return "irrational" if isinstance(value, Root) else "exact"
+
+
+def nearest_float(value: Quantity) -> float | None:
+    """None for a number beyond a float's range, which would become zero or infinite."""
+    try:
+        nearest = float(value)
+    except OverflowError:
+        return None
+    exact_part = value.square if isinstance(value, Root) else value
+    if nearest == 0 and isinstance(exact_part, Fraction) and exact_part != 0:
+        return None
+    return nearest

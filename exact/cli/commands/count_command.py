@@ -27,7 +27,7 @@ from exact.cli.output import progress_bar, show
 @click.argument("bet")
 @STRATEGY
 @option("--left", "N", "Cards unseen; several with commas.  [default: a range]")
-@plot_option("the figures by depth")
+@plot_option("the figures by depth, or the effects of removal")
 @WORKERS
 @SHOE
 @PAYS
@@ -40,7 +40,7 @@ def count(bet: str, left: str | None, **options: Any) -> None:
     arguments = counting_arguments(bet, options)
     if not (options["perfect"] or pick(options, "tags", "trigger")):
         idle = options | {"left": left}
-        refuse(idle, "left plot workers scheduler", "needs --tags with --trigger, or --perfect.")
+        refuse(idle, "left workers scheduler", "needs --tags with --trigger, or --perfect.")
         show(
             exact.best_tags(arguments["bet"], arguments["shoe"], **pick(options, "tableau")),
             options,

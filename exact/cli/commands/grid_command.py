@@ -13,6 +13,7 @@ from exact.cli.options import (
     flag,
     option,
     pick,
+    plot_option,
     refuse,
     shoe_of,
 )
@@ -37,6 +38,7 @@ from exact.cli.output import show
 @PAYS
 @UNDER_WAY
 @OUTPUT
+@plot_option("the cells")
 def grid(rows: str, columns: str | None, bet: str | None, **options: Any) -> None:
     """A chance or an edge, over one or two expressions.
 

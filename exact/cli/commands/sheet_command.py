@@ -11,6 +11,7 @@ from exact.cli.options import (
     PAYS,
     SHOE,
     bets_of,
+    plot_option,
     shoe_of,
 )
 from exact.cli.output import progress_bar, show
@@ -23,6 +24,7 @@ from exact.cli.output import progress_bar, show
 @SHOE
 @PAYS
 @OUTPUT
+@plot_option("the effects of removal")
 def sheet(bet: str, **options: Any) -> None:
     """The maths sheet of a bet.
 

@@ -1,41 +1,93 @@
 """A chance or an edge, over one or two expressions."""
 
+from fractions import Fraction
+from typing import Any
+
 from exact.analyses.grid import Grid
 from exact.common.errors import listed
+from exact.display.charts import bar_chart, heat_map
+from exact.display.drawing import Picture
 from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, percent
 from exact.display.views import inputs
 
 
-def _label(value: object) -> str:
-    return "undrawn" if value is None else str(value)
+def _labels(values: tuple[Any, ...]) -> list[str]:
+    return ["undrawn" if value is None else str(value) for value in values]
 
 
-@view(Grid)
-def grid_report(shown: Grid) -> Report:
-    axes = listed(filter(None, [shown.rows, shown.columns]))
-    measure = "House edge" if shown.bet else "Probability"
-    if shown.bet:
-        link = ", shared out by" if shown.joint else ", given"
-        title = f"House edge of {shown.bet.name}{link} {axes}"
-    elif shown.of:
-        title = f"Chance of {shown.of}{', jointly with' if shown.joint else ', given'} {axes}"
-    else:
-        title = f"Chances of {axes}"
-    columns = list(map(_label, shown.column_values)) if shown.columns else [measure]
-    rows: list[list[Cell]] = [
-        [_label(row), *(percent(shown.cells.get((row, column))) for column in shown.column_values)]
-        for row in shown.row_values
+def _measure(grid: Grid) -> str:
+    return "House edge" if grid.bet else "Probability"
+
+
+def _title(grid: Grid) -> str:
+    axes = listed(axis for axis in (grid.rows, grid.columns) if axis)
+    if grid.bet and grid.joint:
+        return f"House edge of {grid.bet.name}, shared out by {axes}"
+    if grid.bet:
+        return f"House edge of {grid.bet.name}, given {axes}"
+    if grid.of and grid.joint:
+        return f"Chance of {grid.of}, jointly with {axes}"
+    if grid.of:
+        return f"Chance of {grid.of}, given {axes}"
+    return f"Chances of {axes}"
+
+
+def _cells_by_row(grid: Grid) -> list[list[Fraction | None]]:
+    """None stands for what cannot happen."""
+    return [
+        [grid.cells.get((row, column)) for column in grid.column_values] for row in grid.row_values
     ]
-    key = measure.lower().replace(" ", "_")
-    data = inputs.data(shown.shoe, shown.tableau, shown.given) | {
-        "rows": shown.rows,
-        "columns": shown.columns,
-        "of": shown.of,
-        "bet": shown.bet and shown.bet.key,
-        "joint": shown.joint,
-        "cells": [{"row": r, "column": c, key: value} for (r, c), value in shown.cells.items()],
+
+
+def _table(grid: Grid) -> Table:
+    labelled = zip(_labels(grid.row_values), _cells_by_row(grid), strict=True)
+    rows: list[list[Cell]] = [[label, *map(percent, cells)] for label, cells in labelled]
+    if not grid.columns:
+        return Table("", [grid.rows, _measure(grid)], rows)
+    return Table(f"Across: {grid.columns}", [grid.rows, *_labels(grid.column_values)], rows)
+
+
+def _data(grid: Grid) -> dict[str, Any]:
+    key = _measure(grid).lower().replace(" ", "_")
+    cells = [{"row": row, "column": column, key: x} for (row, column), x in grid.cells.items()]
+    return inputs.data(grid.shoe, grid.tableau, grid.given) | {
+        "rows": grid.rows,
+        "columns": grid.columns,
+        "of": grid.of,
+        "bet": grid.bet and grid.bet.key,
+        "joint": grid.joint,
+        "cells": cells,
     }
-    table = Table(f"Across: {shown.columns}" * bool(shown.columns), [shown.rows, *columns], rows)
-    notes = ["A dash marks what cannot happen."] * any(None in row for row in rows)
-    return Report(title, inputs.facts(shown.shoe, shown.tableau, shown.given), [table], data, notes)
+
+
+def draw_grid(grid: Grid) -> Picture:
+    """Bars for one expression, and a heat map for two."""
+    cells = _cells_by_row(grid)
+    if not grid.columns:
+        return bar_chart(
+            _title(grid),
+            across=grid.rows,
+            labels=_labels(grid.row_values),
+            measure=_measure(grid),
+            series={_measure(grid): [row[0] for row in cells]},
+        )
+    return heat_map(
+        _title(grid),
+        down=grid.rows,
+        row_labels=_labels(grid.row_values),
+        across=grid.columns,
+        column_labels=_labels(grid.column_values),
+        measure=_measure(grid),
+        cells=cells,
+    )
+
+
+@view(Grid, plot=draw_grid)
+def grid_report(grid: Grid) -> Report:
+    table = _table(grid)
+    notes = []
+    if any(None in row for row in table.rows):
+        notes.append("A dash marks what cannot happen.")
+    facts = inputs.facts(grid.shoe, grid.tableau, grid.given)
+    return Report(_title(grid), facts, [table], _data(grid), notes)

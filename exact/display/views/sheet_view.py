@@ -8,7 +8,7 @@ from exact.display.report import Report, Table, decimal, percent
 from exact.display.views import inputs
 from exact.display.views.bet_view import bet_facts, conditions_table
 from exact.display.views.price_view import deals_note, full_price_data, returns_table, summary_table
-from exact.display.views.removal import removal_table
+from exact.display.views.removal import draw_removal, removal_table
 
 _CONVENTIONS = (
     "The first line whose condition holds is paid; otherwise the stake is lost. The house edge is "
@@ -17,7 +17,7 @@ _CONVENTIONS = (
 )
 
 
-@view(Sheet)
+@view(Sheet, plot=draw_removal)
 def sheet_report(shown: Sheet) -> Report:
     lines = list(zip(shown.lines, shown.break_even_pays, strict=True))
     fair = Table(

@@ -7,7 +7,7 @@ from exact.display.registry import view
 from exact.display.report import Report, Table, decimal, percent
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
-from exact.display.views.removal import removal_table
+from exact.display.views.removal import draw_removal, removal_table
 
 
 def tags_text(system: System) -> str:
@@ -22,7 +22,7 @@ def system_data(system: System) -> dict[str, Any]:
     }
 
 
-@view(BestTags)
+@view(BestTags, plot=draw_removal)
 def best_tags_report(shown: BestTags) -> Report:
     systems = Table(
         "The best balanced tags",
