@@ -180,6 +180,10 @@ def chemin(
     {'5': Fraction(9, 11)}
     """
     shoe, rules, model = as_shoe(shoe), as_tableau(tableau), whole(model, "The model", 1, 3)
+    if rules.player_starts_with is not None:
+        raise InputError(
+            "Chemin de fer deals every card from the shoe. Leave out player_starts_with."
+        )
     chance = None if player_draws is None else rational(player_draws, "The chance of drawing")
     if chance is not None and not 0 <= chance <= 1:
         raise InputError(f"{quote(player_draws)} is not a chance. Use 0 to 1, as in 1/2 or 80%.")

@@ -51,6 +51,7 @@ SHOE = together(
     option("--counts", "N,N,...", "The shoe as 10 or 13 bare counts."),
     ORDER,
     click.option("--remove", metavar="CARDS", multiple=True, help='Cards already dealt: "5 5 Kh".'),
+    click.option("--add", metavar="CARDS", multiple=True, help='Cards put in as well: "7=4".'),
     REPLACE,
     TABLEAU,
 )
@@ -113,12 +114,12 @@ def pick(options: Options, *names: str) -> Options:
 def shoe_of(options: Options) -> Shoe | None:
     """None if no option describes the shoe."""
     given = pick(options, "decks", "shoe", "counts", "order")
-    given |= {"remove": " ".join(options["remove"])} if options["remove"] else {}
-    return (
-        shoe_from_options(**given, replace=options["replace"])
-        if given or options["replace"]
-        else None
-    )
+    for name in ("remove", "add"):
+        if options[name]:
+            given[name] = " ".join(options[name])
+    if not given and not options["replace"]:
+        return None
+    return shoe_from_options(**given, replace=options["replace"])
 
 
 def bets_of(options: Options, *named: str) -> "tuple[Bet, ...]":

@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
@@ -18,14 +18,22 @@ MAX_BYTES = 200_000_000
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
+
+class _Entry(NamedTuple):
+    value: Any
+    size: int  # in bytes
+
+
 _lock = threading.Lock()
-_entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(MAX_BYTES, lambda entry: entry[1])
+_entries: LRUCache[Hashable, _Entry] = LRUCache(MAX_BYTES, lambda entry: entry.size)
 
 
 def _parts(value: object) -> list[object]:
     """What a container, or an object of this package, holds."""
     if isinstance(value, np.ndarray):
-        return value.ravel().tolist() if value.dtype == object else []
+        if value.dtype == object:
+            return list(value.flat)
+        return []
     if isinstance(value, Mapping):
         return [*value, *value.values()]
     if isinstance(value, tuple | list | frozenset):
@@ -67,16 +75,17 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
             entry = _entries.get(key)
         if entry is None:  # worked out with the lock free, so that other threads need not wait
             result = function(*arguments, **keywords)
-            entry = (result, _freeze(result))
-            if entry[1] <= _entries.maxsize:
+            entry = _Entry(result, _freeze(result))
+            if entry.size <= _entries.maxsize:
                 with _lock:
                     _entries[key] = entry
-        value: Value = entry[0]
+        value: Value = entry.value
         return value
 
     return remembering
 
 
 def clear() -> None:
+    """Forget everything that is kept."""
     with _lock:
         _entries.clear()

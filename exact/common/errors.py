@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+_MOST_SUGGESTED = 3
+_MOST_LISTED = 30
+
 
 class InputError(ValueError):
     """Input that has no right answer. The message names the value, the cause and the fix."""
@@ -21,32 +24,59 @@ def quote(value: object, limit: int = 60) -> str:
     if isinstance(value, int) and value.bit_length() > 4 * limit:
         return "a huge number"
     if isinstance(value, str):
-        return repr(value if len(value) <= limit else value[:limit] + "...")
-    text = " ".join(str(value).split())
-    return text if len(text) <= limit else text[:limit] + "..."
+        return repr(_shortened(value, limit))
+    return _shortened(" ".join(str(value).split()), limit)
+
+
+def _shortened(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    return text[:limit] + "..."
 
 
 def listed(words: Iterable[object], last: str = "and") -> str:
-    """
+    """One or more words as a list in a sentence.
+
     >>> listed(["a", "b", "c"], "or")
     'a, b or c'
     """
     *rest, final = map(str, words)
-    return f"{', '.join(rest)} {last} {final}" if rest else final
+    if not rest:
+        return final
+    return f"{', '.join(rest)} {last} {final}"
+
+
+def how_many(number: int, noun: str) -> str:
+    """A number with its noun, whose plural ends in s.
+
+    >>> how_many(1, "deck"), how_many(5200, "card")
+    ('1 deck', '5,200 cards')
+    """
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choices, or all of them when none is near."""
+    choices = list(choices)
+    if near := _nearest(word, choices):
+        return f"Did you mean {listed(map(quote, near), 'or')}?"
+    if 0 < len(choices) <= _MOST_LISTED:
+        return f"Use {listed(choices, 'or')}."
+    return ""
+
+
+def _nearest(word: str, choices: list[str]) -> list[str]:
+    """A few choices that are spelled like the word, or else that contain it."""
     from difflib import get_close_matches
 
-    choices = list(choices)
     by_lower_case = {choice.lower(): choice for choice in choices}
     word = word.lower()[:80]
-    near = get_close_matches(word, by_lower_case, n=3)
-    near = near or [choice for choice in by_lower_case if len(word) > 2 and word in choice][:3]
-    if near:
-        return f"Did you mean {listed((quote(by_lower_case[each]) for each in near), 'or')}?"
-    return f"Use {listed(choices, 'or')}." if 0 < len(choices) <= 30 else ""
+    near = get_close_matches(word, by_lower_case, n=_MOST_SUGGESTED)
+    if not near and len(word) > 2:
+        near = [choice for choice in by_lower_case if word in choice]
+    return [by_lower_case[choice] for choice in near[:_MOST_SUGGESTED]]
 
 
 @contextmanager

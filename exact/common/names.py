@@ -4,13 +4,16 @@ from collections.abc import Iterable
 
 
 def unique(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """
+    """The names, with a number after each that is taken or has come before.
+
     >>> unique(["a", "b", "a"], ["b"])
     ['a', 'b (2)', 'a (2)']
     """
-    used, result = set(taken), []
+    used = set(taken)
+    result = []
     for name in names:
-        candidate, copy = name, 1
+        candidate = name
+        copy = 1
         while candidate in used:
             copy += 1
             candidate = f"{name} ({copy})"

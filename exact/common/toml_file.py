@@ -9,18 +9,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from exact.common.errors import InputError, located, quote, suggest
 
 FilePath = str | os.PathLike[str]
 
+KeyPath = tuple[str | int, ...]  # from the top of a file; a number picks one table of a list
+
 FORMAT = 1
 MAX_BYTES = 256_000
 MAX_LINE = 4_000
 
-_HEADER = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*\]\]?\s*(#.*)?$")
-_KEY = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([\w-]+))\s*=""")
+_HEADER = re.compile(r"\s*(?P<opening>\[\[?)\s*(?P<name>[\w.\- ]+?)\s*\]\]?\s*(#.*)?$")
+_KEY = re.compile(
+    r"""\s*(?:"(?P<double_quoted>[^"]*)"|'(?P<single_quoted>[^']*)'|(?P<bare>[\w-]+))\s*="""
+)
 
 
 def read_text(path: FilePath) -> str:
@@ -35,12 +40,42 @@ def read_text(path: FilePath) -> str:
         raise InputError(f"Cannot read {quote(str(path), 200)}: {cause}. Check the path.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_BYTES:,} bytes. Shorten or split it.")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    encoding = "utf-8-sig"
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
     try:
-        return raw.decode("utf-16" if wide else "utf-8-sig")
+        return raw.decode(encoding)
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+
+
+def named_file(name: str, folder: Path, what: str, lister: str) -> Path | None:
+    """The file in one of the package's folders that a name stands for, or None for a user's path.
+
+    A plain word that is neither is refused. `what` says what the folder holds, and `lister` how
+    to list it.
+    """
+    if not is_plain_name(name):
+        return None
+    names = names_in(folder)
+    key = re.sub(r"[ _]", "-", name.lower())
+    if key in names:
+        return folder / f"{key}.toml"
+    if os.path.isfile(name):
+        return None
+    hint = suggest(name, names) or lister
+    raise InputError(f"{quote(name)} is neither {what} nor a file. {hint}")
+
+
+def is_plain_name(text: str) -> bool:
+    """Whether text has none of the marks of a path."""
+    return not set(text) & set("./\\")
+
+
+def names_in(folder: Path) -> list[str]:
+    """The names of a folder's TOML files, in order."""
+    return sorted(path.stem for path in folder.glob("*.toml"))
 
 
 @dataclass(frozen=True)
@@ -49,27 +84,34 @@ class _Source:
     text: str
 
     @cached_property
-    def lines(self) -> dict[tuple[str | int, ...], int]:
+    def lines(self) -> dict[KeyPath, int]:
         """The line on which each table and key stands, which tomllib does not keep."""
-        lines: dict[tuple[str | int, ...], int] = {}
-        latest: dict[tuple[str | int, ...], int] = {}
-        table: tuple[str | int, ...] = ()
+        lines: dict[KeyPath, int] = {}
+        latest: dict[KeyPath, int] = {}  # for each list of tables, the place of its last so far
+        table: KeyPath = ()
         for number, line in enumerate(self.text.split("\n"), 1):
             if header := _HEADER.match(line):
-                *parents, last = (part.strip() for part in header[2].split("."))
-                table = ()
-                for parent in parents:
-                    table += (parent,)
-                    table += (latest[table],) if table in latest else ()
-                table += (last,)
+                table = _header_path(header["name"], latest)
                 lines.setdefault(table, number)
-                if header[1] == "[[":
+                if header["opening"] == "[[":
                     latest[table] = latest.get(table, -1) + 1
                     table += (latest[table],)
                     lines[table] = number
             elif key := _KEY.match(line):
-                lines.setdefault((*table, key[1] or key[2] or key[3]), number)
+                name = key["double_quoted"] or key["single_quoted"] or key["bare"]
+                lines.setdefault((*table, name), number)
         return lines
+
+
+def _header_path(dotted_name: str, latest: dict[KeyPath, int]) -> KeyPath:
+    """Where a header such as [part.printed] points: into the latest table of any list it names."""
+    *parents, last = (part.strip() for part in dotted_name.split("."))
+    path: KeyPath = ()
+    for parent in parents:
+        path += (parent,)
+        if path in latest:
+            path += (latest[path],)
+    return (*path, last)
 
 
 @dataclass(frozen=True)
@@ -78,13 +120,18 @@ class Section:
 
     data: dict[str, Any]
     source: _Source
-    path: tuple[str | int, ...] = ()
+    path: KeyPath = ()
 
     def place(self, key: str | None = None) -> str:
-        path = self.path if key is None else (*self.path, key)
-        while path and path not in self.source.lines:
+        """The file, with the line of this key or else of the nearest table around it."""
+        path = self.path
+        if key is not None:
+            path += (key,)
+        while path:
+            if path in self.source.lines:
+                return f"{self.source.name}, line {self.source.lines[path]}"
             path = path[:-1]
-        return self.source.name + (f", line {self.source.lines[path]}" if path else "")
+        return self.source.name
 
     @contextmanager
     def at(self, key: str | None = None) -> Iterator[None]:
@@ -95,32 +142,40 @@ class Section:
             raise self.error(key, str(error)) from None
 
     def error(self, key: str | None, message: str) -> InputError:
+        """An error that points at this key."""
         return InputError(f"{self.place(key)}: {message}")
 
     def allow(self, keys: Iterable[str]) -> None:
+        """Refuse any key but these."""
         keys = list(keys)
         for key in self.data:
             if key not in keys:
                 raise self.error(key, f"unknown key {quote(key)}. {suggest(key, keys)}")
 
     def need(self, key: str) -> Any:
+        """The value of a key that must be there."""
         if key not in self.data:
             raise self.error(None, f"{quote(key)} is missing. Add a line: {key} = ...")
         return self.data[key]
 
     def text(self, key: str, default: str | None = None) -> str:
-        value = self.need(key) if default is None else self.data.get(key, default)
+        """The value of a key that holds text. With no default, it must be there."""
+        if default is not None and key not in self.data:
+            return default
+        value = self.need(key)
         if not isinstance(value, str):
             raise self.error(key, f"{quote(key)} is {quote(value)}. Write it as text, in quotes.")
         return value
 
     def section(self, key: str) -> "Section":
+        """The table under a key, which is empty if the key is missing."""
         value = self.data.get(key, {})
         if not isinstance(value, dict):
             raise self.error(key, f"{quote(key)} is not a table. Start it with a line: [{key}]")
         return Section(value, self.source, (*self.path, key))
 
     def sections(self, key: str) -> list["Section"]:
+        """The tables that each start with [[key]]."""
         values = self.data.get(key, [])
         if not isinstance(values, list) or not all(isinstance(each, dict) for each in values):
             raise self.error(
@@ -134,27 +189,37 @@ def parse_toml(text: str, name: str) -> Section:
     if not isinstance(text, str) or len(text) > MAX_BYTES:
         raise InputError(f"{name} must be TOML text of at most {MAX_BYTES:,} characters.")
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(line) > MAX_LINE:
-            raise InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Shorten it.")
-        if re.search(r"0x[0-9A-Fa-f_]{1000}", line):  # Python could not even print such a number
-            raise InputError(f"{name}, line {number}: a number has over 1,000 digits. Shorten it.")
+    _check_lines(text, name)
     with located(name):
-        try:
-            data = tomllib.loads(text, parse_float=Decimal)
-        except RecursionError:
-            raise InputError("lists or tables are nested too deeply. Flatten them.") from None
-        except (ValueError, ArithmeticError) as error:
-            raise InputError(
-                f"not valid TOML: {error}. Check the brackets, and put text in straight quotes."
-            ) from None
+        data = _parsed(text)
     top = Section(data, _Source(name, text))
-    if (version := data.pop("format", FORMAT)) != FORMAT:
+    version = data.pop("format", FORMAT)
+    if version != FORMAT:
         raise top.error(
             "format", f"format {quote(version)} is unknown; this release reads {FORMAT}. Upgrade."
         )
     return top
 
 
+def _check_lines(text: str, name: str) -> None:
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_LINE:
+            raise InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Shorten it.")
+        if re.search(r"0x[0-9A-Fa-f_]{1000}", line):  # Python could not even print such a number
+            raise InputError(f"{name}, line {number}: a number has over 1,000 digits. Shorten it.")
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except RecursionError:
+        raise InputError("lists or tables are nested too deeply. Flatten them.") from None
+    except (ValueError, ArithmeticError) as error:
+        raise InputError(
+            f"not valid TOML: {error}. Check the brackets, and put text in straight quotes."
+        ) from None
+
+
 def read_toml(path: FilePath) -> Section:
+    """The top table of a file."""
     return parse_toml(read_text(path), str(path))

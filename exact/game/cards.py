@@ -1,15 +1,19 @@
 """Cards, and the ways people write them."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Literal
 
+from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.common.numbers import whole
+from exact.common.records import labels_of
 
 Detail = Literal["value", "rank", "card"]
 DETAILS: tuple[Detail, ...] = ("value", "rank", "card")  # coarsest first
@@ -25,7 +29,22 @@ MAX_TEXT = 100_000
 
 @dataclass(frozen=True)
 class Card:
-    """A card, as far as it is known. `rank` is None for a ten-valued card of unknown rank."""
+    """A card, as far as it is known. Wherever one is taken, text such as "Kh" will do.
+
+    Parameters
+    ----------
+    value : int
+        What it is worth, 0 to 9.
+    rank : str, optional
+        One of A 2-9 T J Q K. None for a ten-valued card of unknown rank.
+    suit : str, optional
+        One of s h d c, if it is known.
+
+    Examples
+    --------
+    >>> print(Card(0, "K", "h"), Card(0))
+    Kh 0
+    """
 
     value: int
     rank: str | None = None
@@ -33,13 +52,36 @@ class Card:
 
     @property
     def detail(self) -> Detail:
-        return "card" if self.suit else "rank" if self.rank else "value"
+        """How well the card is known: by "card", "rank" or "value"."""
+        if self.suit:
+            return "card"
+        if self.rank:
+            return "rank"
+        return "value"
 
-    def blurred(self, detail: Detail) -> "Card":
-        """This card with no more than the given detail."""
+    def blurred(self, detail: Detail) -> Card:
+        """This card with no more than the given detail.
+
+        Parameters
+        ----------
+        detail : {"value", "rank", "card"}
+            The most to keep.
+
+        Returns
+        -------
+        Card
+
+        Examples
+        --------
+        >>> king = Card(0, "K", "h")
+        >>> print(king.blurred("rank"), king.blurred("value"))
+        K 0
+        """
         if detail == "card":
             return self
-        return Card(self.value, self.rank if self.value or detail == "rank" else None)
+        if detail == "rank" or self.value:  # any value but 0 tells the rank
+            return Card(self.value, self.rank)
+        return Card(0)
 
     @cached_property
     def _text(self) -> str:
@@ -67,17 +109,21 @@ _WORDS = dict(zip(_NAMES.split(), _BY_RANK, strict=True))
 
 
 def _suited(ranks: dict[str, Card], signs: Iterable[str]) -> dict[str, Card]:
-    return {
-        spelling: Card(card.value, card.rank, _SUIT_SIGNS[sign])
-        for rank, card in ranks.items()
-        for sign in signs
-        for spelling in (rank + sign, sign + rank)
-    }
+    """Each spelling of a rank with each suit sign, before it or after it."""
+    spellings = {}
+    for rank, card in ranks.items():
+        for sign in signs:
+            suited = Card(card.value, card.rank, _SUIT_SIGNS[sign])
+            spellings[rank + sign] = suited
+            spellings[sign + rank] = suited
+    return spellings
 
 
 # Short spellings may be run together. Words may not, and a final s on one is a plural.
 SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, _SUIT_SIGNS)
-_PLURALS = {word + ("es" if word == "six" else "s"): card for word, card in _WORDS.items()}
+_LONGEST_SHORT = max(map(len, SHORT))
+_PLURAL_NAMES = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"
+_PLURALS = dict(zip(_PLURAL_NAMES.split(), _BY_RANK, strict=True))
 _SPELLINGS = SHORT | _WORDS | _suited(_WORDS, "♠♥♦♣♤♡♢♧") | _PLURALS
 _SUIT_WORDS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 _OF_SUIT = re.compile(rf"(?<=\w) of ({'|'.join(_SUIT_WORDS)})\b")
@@ -86,9 +132,11 @@ _HOW = "Write ranks as A 2-9 T J Q K (0 for any ten-valued card), with suits s h
 
 
 def _normalised(text: str) -> str:
-    # U+FE0E and U+FE0F follow a suit sign that was typed as an emoji.
-    text = unicodedata.normalize("NFKC", text).replace("\ufe0f", "").replace("\ufe0e", "")
-    return _OF_SUIT.sub(lambda match: _SUIT_WORDS[match[1]], " ".join(text.lower().split()))
+    """In lower case and ordinary characters, with single spaces, and "of clubs" as a sign."""
+    text = unicodedata.normalize("NFKC", text)
+    text = text.replace("\ufe0f", "").replace("\ufe0e", "")  # these follow a suit typed as an emoji
+    text = " ".join(text.lower().split())
+    return _OF_SUIT.sub(lambda match: _SUIT_WORDS[match[1]], text)
 
 
 def find_card(text: str) -> Card | None:
@@ -97,22 +145,31 @@ def find_card(text: str) -> Card | None:
 
 
 def parse_card(card: object) -> Card:
-    """
+    """Read one card from its name, its value or a `Card`.
+
     >>> str(parse_card("♥10")), str(parse_card("Queen"))
     ('Th', 'Q')
     """
     found = None
-    if isinstance(card, Card):
-        found = card if SHORT.get(str(card).lower()) == card else None
-    elif isinstance(card, str | Integral):
-        found = find_card(card if isinstance(card, str) else quote(card))
+    if isinstance(card, str):
+        found = find_card(card)
+    elif isinstance(card, Integral):
+        found = find_card(quote(card))  # str() fails on a huge number
+    elif isinstance(card, Card) and SHORT.get(str(card).lower()) == card:
+        found = card
     if found is None:
         raise InputError(f"{quote(card)} is not a card. {_HOW}")
     return found
 
 
+def checked_count(card: Card, count: object) -> int:
+    """Read how many there are of a card."""
+    return whole(count, f"The count of {card}", 0, MAX_COUNT)
+
+
 @lru_cache(maxsize=4096)
-def _run_together(token: str) -> tuple[Card, ...]:
+def _read_token(token: str) -> tuple[Card, ...]:
+    """The cards in text with no spaces: one by any spelling, or several run together."""
     if token in _PLURALS:  # "two kings" must not become a 2 and a king
         raise InputError(f"Say how many {token} with an equals sign, as in {_PLURALS[token]}=2.")
     if token in _SPELLINGS:
@@ -121,14 +178,20 @@ def _run_together(token: str) -> tuple[Card, ...]:
         raise InputError(
             f"{quote(token)} could be a picture card or two cards. Write J, Q or K, or use a space."
         )
-    # readings[i] is the number of ways to read token[i:], counted as far as two.
-    readings = [0] * len(token) + [1, 0, 0]
-    step = [0] * len(token)
+    return _run_together(token)
+
+
+def _run_together(token: str) -> tuple[Card, ...]:
+    """Split text into short spellings, if there is just one way to do that."""
+    # From each place: the number of ways to read the rest, as far as two, and its first spelling.
+    readings = [0] * len(token) + [1]
+    first_spelling = [""] * len(token)
     for start in reversed(range(len(token))):
-        for length in (1, 2, 3):
-            if readings[start + length] and token[start : start + length] in SHORT:
-                readings[start] = min(2, readings[start] + readings[start + length])
-                step[start] = length
+        last_end = min(start + _LONGEST_SHORT, len(token))
+        for end in range(start + 1, last_end + 1):
+            if readings[end] and token[start:end] in SHORT:
+                readings[start] = min(2, readings[start] + readings[end])
+                first_spelling[start] = token[start:end]
     if readings[0] == 0:
         raise InputError(f"{quote(token.upper())} is not a card or a run of cards. {_HOW}")
     if readings[0] > 1:
@@ -136,10 +199,11 @@ def _run_together(token: str) -> tuple[Card, ...]:
             f"{quote(token.upper())} can be read as cards in more than one way. "
             "Put spaces between the cards."
         )
-    cards, start = [], 0
+    cards = []
+    start = 0
     while start < len(token):
-        cards.append(SHORT[token[start : start + step[start]]])
-        start += step[start]
+        cards.append(SHORT[first_spelling[start]])
+        start += len(first_spelling[start])
     return tuple(cards)
 
 
@@ -161,8 +225,7 @@ def tokens(text: str) -> list[str]:
 def counted_cards(cards: Cards) -> list[tuple[Card, int]]:
     """Each card of a list with its count, in order. `K=3` is one entry."""
     if not isinstance(cards, str):
-        # A mapping or a pandas Series could hold its cards as labels or as values.
-        if not isinstance(cards, Iterable) or isinstance(cards, bytes) or hasattr(cards, "items"):
+        if not _is_list_of_cards(cards):
             raise InputError(f"{quote(cards)} is not a list of cards. Use a list, or 'K=2 5'.")
         return [(parse_card(card), 1) for card in cards]
     entries = []
@@ -170,10 +233,26 @@ def counted_cards(cards: Cards) -> list[tuple[Card, int]]:
         name, equals, count = token.partition("=")
         if equals:
             card = parse_card(name.upper())
-            entries.append((card, whole(count, f"The count of {card}", 0, MAX_COUNT)))
+            entries.append((card, checked_count(card, count)))
         else:
-            entries += [(card, 1) for card in _run_together(token)]
+            entries += [(card, 1) for card in _read_token(token)]
     return entries
+
+
+def _is_list_of_cards(cards: object) -> bool:
+    """A mapping or a pandas row could hold its cards as labels or as values, so it is not one."""
+    if not isinstance(cards, Iterable) or isinstance(cards, bytes):
+        return False
+    if hasattr(cards, "items"):
+        return False
+    return not all_name_cards(labels_of(cards))
+
+
+def all_name_cards(labels: Sequence[str] | None) -> bool:
+    """Whether there are labels, and each is the name of a card."""
+    if not labels:
+        return False
+    return all(map(find_card, labels))
 
 
 def parse_cards(cards: Cards, most: int, what: str) -> tuple[Card, ...]:
@@ -183,7 +262,8 @@ def parse_cards(cards: Cards, most: int, what: str) -> tuple[Card, ...]:
     ['As', 'Kh', '5', '5']
     """
     entries = counted_cards(cards)
-    if (size := sum(count for _, count in entries)) > most:
+    size = sum(count for _, count in entries)
+    if size > most:
         raise InputError(f"{what} has at most {most} cards, not {size:,}. Leave the others out.")
     return tuple(card for card, count in entries for _ in range(count))
 
@@ -193,6 +273,7 @@ def cards_text(cards: Iterable[Card]) -> str:
 
 
 def coarsest(details: Iterable[Detail]) -> Detail:
+    """The least of some details."""
     return min(details, key=DETAILS.index, default="card")
 
 
@@ -212,6 +293,7 @@ ORDERS: dict[str, tuple[Card, ...]] = {
 
 
 def ordered(order: str) -> tuple[Card, ...]:
+    """The cards of a named order."""
     if str(order).upper() not in ORDERS:
         raise InputError(f"The order {quote(order)} is unknown. Use 0-9, A-T or A-K.")
     return ORDERS[order.upper()]
@@ -225,9 +307,11 @@ def bare_labels(size: int, order: str | None, what: str = "counts") -> tuple[Car
         if size == 10:
             raise InputError(
                 f"Ten bare {what} can be in either of two orders. "
-                "Add --order 0-9 if tens come first, or --order A-T if they come last."
+                f"Add {argument('order', '0-9')} if tens come first, "
+                f"or {argument('order', 'A-T')} if they come last."
             )
         raise InputError(f"Found {size} bare {what}. Give 10 (by value) or 13 (by rank, A to K).")
-    if size != len(labels := ordered(order)):
+    labels = ordered(order)
+    if size != len(labels):
         raise InputError(f"The order {order} needs {len(labels)} {what}, but there are {size}.")
     return labels

@@ -1,5 +1,6 @@
 """Games in which Player's first card is printed on the table, as in 7 Up."""
 
+import json
 import random
 
 import pytest
@@ -60,3 +61,14 @@ def test_a_bad_card_is_refused(text, message, tmp_path):
     path.write_text(text)
     with pytest.raises(InputError, match=message):
         Tableau.load(path)
+
+
+def test_reports_state_the_card_only_when_there_is_one():
+    assert json.loads(exact.render(SEVEN_UP, "json"))["player_starts_with"] == "7"
+    assert "first card is 7" in exact.render(SEVEN_UP)
+    assert "player_starts_with" not in exact.render(Tableau(), "json")
+
+
+def test_chemin_de_fer_has_no_such_card():
+    with pytest.raises(InputError, match="Leave out player_starts_with"):
+        exact.chemin(tableau=SEVEN_UP)

@@ -9,6 +9,8 @@ from exact.game.tableau import PUNTO_BANCO, Tableau, spans
 
 def tableau_text(tableau: Tableau) -> str:
     changes = []
+    if tableau.player_starts_with is not None:
+        changes.append(f"Player's first card is {tableau.player_starts_with}, not from the shoe")
     if tableau.player_draws_on != PUNTO_BANCO.player_draws_on:
         changes.append(f"Player draws on {spans(tableau.player_draws_on)}")
     if (
@@ -22,11 +24,14 @@ def tableau_text(tableau: Tableau) -> str:
 
 
 def tableau_data(tableau: Tableau) -> dict[str, Any]:
-    return {
+    rules: dict[str, Any] = {
         "player_draws_on": sorted(tableau.player_draws_on),
         "banker_draws_when_player_stands": sorted(tableau.banker_draws_when_player_stands),
         "banker_draws_against": dict(enumerate(map(sorted, tableau.banker_draws_against))),
     }
+    if tableau.player_starts_with is not None:
+        rules["player_starts_with"] = str(tableau.player_starts_with)
+    return rules
 
 
 def shoe_data(shoe: Shoe) -> dict[str, Any]:
