@@ -270,12 +270,15 @@ class Circuit:
         return value if isinstance(value, Node) else self.constant(value)
 
 
-def needed(root: Node) -> list[Node]:
-    """The root and everything it depends on, inputs first."""
+def needed(root: Node, stop: Callable[[Node], bool] | None = None) -> list[Node]:
+    """The root and everything it depends on, inputs first. Nothing is sought behind a `stop`."""
     found = {root}
     waiting = [root]
     while waiting:
-        fresh = set(waiting.pop().inputs) - found
+        node = waiting.pop()
+        if stop and stop(node):
+            continue
+        fresh = set(node.inputs) - found
         found |= fresh
         waiting += fresh
     return _in_order(found)

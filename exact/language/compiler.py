@@ -16,7 +16,7 @@ from exact.language.equality import without_repeats
 from exact.language.functions import FUNCTIONS, lucky
 from exact.language.review import Review
 from exact.language.scope import Scope
-from exact.language.syntax import GRAMMAR, Loop, Source, names_read, parse_source
+from exact.language.syntax import GRAMMAR, Loop, Source, names_read, own_offset, parse_source
 from exact.language.values import (
     Entry,
     Items,
@@ -32,6 +32,8 @@ from exact.language.values import (
 from exact.language.vocabulary import COUP_WORDS, Vocabulary
 
 FUNCTION_NAMES = (*FUNCTIONS, "lucky")
+
+_BLIND_TO_REPEATS = ("any", "all", "min", "max", "same")
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Mod: "%"}
 _SIGNS = {ast.UAdd: "+", ast.USub: "-"}
@@ -108,14 +110,25 @@ class _Walk:
     def circuit(self) -> Circuit:
         return self.compiler.words.circuit
 
-    def value(self, tree: ast.expr) -> Value:
-        with self.source.at(tree):
+    def value(self, tree: ast.expr, repeats_matter: bool = True) -> Value:
+        """The value of one part.
+
+        Where repeats do not matter, a set keeps them. Finding them could read ranks and suits
+        that nothing else does, and not every shoe is known in that detail.
+        """
+        try:
             self.circuit.step()
+            if isinstance(tree, ast.List | ast.Tuple | ast.Set | Loop):
+                return self._collection(tree, repeats_matter)
             return self._value(tree)
+        except InputError as error:
+            raise self.source.placed(error, own_offset(tree)) from None
 
     def _truth(self, tree: ast.expr) -> Node:
-        with self.source.at(tree):
+        try:
             return truth(self.value(tree))
+        except InputError as error:
+            raise self.source.placed(error, tree.col_offset) from None
 
     def _value(self, tree: ast.expr) -> Value:
         circuit = self.circuit
@@ -134,14 +147,6 @@ class _Walk:
                 return self.compiler.name(name)
             case ast.Attribute(value=owner, attr=word):
                 return self._attribute(self.value(owner), word)
-            case ast.List() | ast.Tuple():
-                return self._list(tree)
-            case ast.Set():
-                return without_repeats(circuit, self._list(tree))
-            case ast.GeneratorExp() | ast.ListComp():
-                return self._loop(tree)
-            case ast.SetComp():
-                return without_repeats(circuit, self._loop(tree))
             case ast.BoolOp(op=ast.And(), values=terms):
                 return condition(circuit, circuit.all(map(self._truth, terms)))
             case ast.BoolOp(op=ast.Or(), values=terms):
@@ -178,8 +183,16 @@ class _Walk:
             self.compiler.review.note_attribute(owner, word)
         return self.compiler.words.attribute(owner, word)
 
-    def _list(self, tree: ast.List | ast.Tuple | ast.Set) -> Items:
-        return listing(self.circuit, map(self.value, tree.elts))
+    def _collection(
+        self, tree: ast.List | ast.Tuple | ast.Set | Loop, repeats_matter: bool
+    ) -> Items:
+        if isinstance(tree, Loop):
+            items = self._loop(tree, repeats_matter)
+        else:
+            items = listing(self.circuit, map(self.value, tree.elts))
+        if repeats_matter and isinstance(tree, ast.Set | ast.SetComp):
+            return without_repeats(self.circuit, items)
+        return items
 
     def _arithmetic(self, tree: ast.BinOp) -> Scalar:
         left = self.value(tree.left)
@@ -193,7 +206,7 @@ class _Walk:
         return result
 
     def _reciprocal(self, tree: ast.expr) -> Value:
-        with self.source.at(tree):
+        try:
             divisor = as_number(self.value(tree))
             if not self._is_constant(tree):
                 raise InputError(
@@ -201,15 +214,14 @@ class _Walk:
                     "Divide by a number or a parameter, or list the cases with 'a if c else b'."
                 )
             return quantities.reciprocal(self.circuit, divisor)
+        except InputError as error:
+            raise self.source.placed(error, tree.col_offset) from None
 
     def _comparison(self, tree: ast.Compare) -> Scalar:
         sides = [self.value(tree.left)]
         for operator, side in zip(tree.ops, tree.comparators, strict=True):
-            if isinstance(operator, ast.In | ast.NotIn) and isinstance(side, ast.Set):
-                # Repeats change nothing here, and finding them could need more detail of the shoe.
-                sides.append(self._list(side))
-            else:
-                sides.append(self.value(side))
+            is_searched = isinstance(operator, ast.In | ast.NotIn)
+            sides.append(self.value(side, repeats_matter=not is_searched))
 
         review = self._review_of(tree)
         text = self.source.part(tree)
@@ -227,7 +239,8 @@ class _Walk:
     def _call(self, name: str, tree: ast.Call) -> Scalar:
         if name not in FUNCTION_NAMES:
             raise InputError(f"Unknown function {quote(name)}. {suggest(name, FUNCTION_NAMES)}")
-        arguments = [self.value(argument) for argument in tree.args]
+        repeats_matter = name not in _BLIND_TO_REPEATS
+        arguments = [self.value(argument, repeats_matter) for argument in tree.args]
         if name == "lucky":
             return lucky(self.circuit, arguments, self.compiler.scope.lucky_cards)
         result = FUNCTIONS[name](self.circuit, arguments)
@@ -237,10 +250,10 @@ class _Walk:
                     review.note_search(self.source.part(tree), tree, items, wanted)
         return result
 
-    def _loop(self, tree: Loop) -> Items:
+    def _loop(self, tree: Loop, repeats_matter: bool) -> Items:
         """The list that writing the loop out would give: one item for each of its source's."""
         loop = tree.generators[0]
-        items = self.value(loop.iter)
+        items = self.value(loop.iter, repeats_matter)
         is_simple = len(tree.generators) == 1 and not loop.is_async
         if not (is_simple and isinstance(loop.target, ast.Name) and isinstance(items, Items)):
             raise InputError("Loop with one name over one list: c.value for c in cards.")

@@ -8,22 +8,13 @@ import ast
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import prod
-
-import numpy as np
 
 from exact.common.errors import quote
-from exact.engine.arithmetic import Array
-from exact.language.circuit import Circuit, Node, needed, run
+from exact.language.circuit import Circuit, Node, needed
 from exact.language.comparisons import searched_list
 from exact.language.equality import equal
-from exact.language.scope import Draw
+from exact.language.impossible import never_holds
 from exact.language.values import Items, Scalar, Side, Value, options_of
-
-# Beyond these, only ranges are used to prove that a test never holds.
-_MOST_CASES = 3_000
-_MOST_NODES = 200
-_MOST_TESTS = 40
 
 _HANDS = frozenset({"player", "banker"})
 _TENS = range(10, 14)  # what a ten or a picture may be thought to be worth
@@ -111,7 +102,7 @@ class Review:
     def warning(self) -> str | None:
         """The first thing that looks like a mistake."""
         for claim in self._claims.values():
-            if _never_holds(claim.tests):
+            if never_holds(claim.tests):
                 return f"{quote(claim.text, 100)} {_complaint(claim)}"
         if self._voided:
             return (
@@ -119,36 +110,6 @@ class Review:
                 "To test each card by itself, use count(list, x) or a loop in any(...)."
             )
         return None
-
-
-def _never_holds(tests: set[Node]) -> bool:
-    undecided = [test for test in tests if test.high]
-    return len(undecided) <= _MOST_TESTS and not any(map(_may_hold, undecided))
-
-
-def _may_hold(test: Node) -> bool:
-    """Try every value of every leaf, as if the leaves were independent. True if in doubt."""
-    if test.constant:
-        return bool(test.low)
-    nodes = needed(test)
-    leaves = [node for node in nodes if not node.inputs and not node.constant]
-    if len(nodes) > _MOST_NODES or prod(map(_case_count, leaves)) > _MOST_CASES:
-        return True
-    axes = np.meshgrid(*map(_cases, leaves), sparse=True)
-    by_leaf = dict(zip(leaves, axes, strict=True))
-    return bool(run(nodes, {}, by_leaf.__getitem__)[test].any())
-
-
-def _case_count(leaf: Node) -> int:
-    if isinstance(leaf.source, Draw):
-        return len(leaf.source.values)
-    return leaf.high - leaf.low + 1
-
-
-def _cases(leaf: Node) -> Array:
-    if isinstance(leaf.source, Draw):
-        return np.array(leaf.source.numerators, leaf.dtype)
-    return np.array(range(leaf.low, leaf.high + 1), leaf.dtype)
 
 
 def _compares_value_with_ten(a: Value, b: Value) -> bool:

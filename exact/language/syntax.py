@@ -2,8 +2,6 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -46,27 +44,26 @@ class Source:
             pass
         raise InputError(f"This number is too long. Use at most {MAX_DIGITS} digits.")
 
-    @contextmanager
-    def at(self, tree: ast.expr) -> Iterator[None]:
-        """Give the errors raised inside the column of this part, unless they have one."""
-        try:
-            yield
-        except PlacedError:
-            raise
-        except InputError as error:
-            raise error_at(self.text, self._column(tree), str(error)) from None
+    def placed(self, error: InputError, offset: int) -> PlacedError:
+        """An error with the column of this byte, unless it has a column already."""
+        if isinstance(error, PlacedError):
+            return error
+        before = self.text.encode()[:offset].decode(errors="ignore")
+        return error_at(self.text, len(before) + 1, str(error))
 
-    def _column(self, tree: ast.expr) -> int:
-        offset = tree.col_offset
-        if isinstance(tree, ast.Attribute):
-            offset = (tree.end_col_offset or 0) - len(tree.attr.encode())
-        return len(self.text.encode()[:offset].decode(errors="ignore")) + 1
+
+def own_offset(tree: ast.expr) -> int:
+    """The byte at which a part's own fault lies: for `a.b`, at the `b`."""
+    if isinstance(tree, ast.Attribute):
+        return (tree.end_col_offset or 0) - len(tree.attr.encode())
+    return tree.col_offset
 
 
 def error_at(text: str, column: int, message: str) -> PlacedError:
     return PlacedError(f"in {quote(text, 100)}, column {column}: {message}")
 
 
+@lru_cache(maxsize=4096)
 def names_read(tree: ast.AST) -> frozenset[str]:
     """The names in a tree, but for functions called and the variables of its own loops."""
     if isinstance(tree, ast.Name):

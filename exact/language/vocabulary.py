@@ -15,10 +15,8 @@ from exact.language.values import Entry, Items, OneOf, Scalar, Seat, Side, Value
 COUP_WORDS = ("player", "banker", "tie", "margin", "size", "cards", "first_four")
 
 _PLACES = ("first", "second", "third")
-_HAND_WORDS = (
-    *("total", "initial", "size", "natural", "wins", "pair"),
-    *(*_PLACES, "cards", "first_two"),
-)
+_HAND_FACTS = ("total", "initial", "size", "natural", "wins", "pair")
+_HAND_WORDS = (*_HAND_FACTS, *_PLACES, "cards", "first_two")
 _CARD_WORDS = ("value", "rank", "suit", "color")
 _LIST_WORDS = {f"{word}s": word for word in _CARD_WORDS}
 _HANDS = {"player": PLAYER, "banker": BANKER}

@@ -2,74 +2,14 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import exact
 from exact import Bet, InputError, Shoe
-from exact.language.expression import parse_condition
 from tests import reference
 from tests.helpers import DECK, bet_on, random_rules, tableau_of
+from tests.language.random_text import random_condition
 
-
-def random_condition(rng, depth=2):
-    pick = rng.choice
-
-    def hand():
-        return pick(["player", "banker"])
-
-    def card():
-        return f"{hand()}.{pick(['first', 'second', 'third'])}"
-
-    def group():
-        return pick(["cards", "first_four", f"{hand()}.cards", f"{hand()}.first_two"])
-
-    def number(depth):
-        simple = [
-            f"{hand()}.{pick(['total', 'initial', 'size'])}",
-            f"{card()}.value",
-            pick(["margin", "size", str(rng.randint(-3, 9)), str(rng.randint(0, 300))]),
-            f"{pick(['min', 'max', 'sum'])}({group()}.values)",
-            f"count({group()}.colors, 'red')",
-            f"count(c for c in {group()} if c.value > 4)",
-            f"max(c.value for c in {hand()}.first_two if c.suit != 's')",
-        ]
-        if depth == 0 or rng.random() < 0.4:
-            return pick(simple)
-        a, b = number(depth - 1), number(depth - 1)
-        modulo = pick([3, 10, -4, "size"])
-        return pick(
-            [
-                f"({a} {pick('+-*')} {b})",
-                f"({a} % {modulo})",
-                f"abs({a})",
-                f"min({a}, {b})",
-                f"-{a}",
-            ]
-        )
-
-    if depth and rng.random() < 0.7:
-        a, b = random_condition(rng, depth - 1), random_condition(rng, depth - 1)
-        return pick([f"({a} and {b})", f"({a} or {b})", f"(not {a})", f"(({a}) + ({b}) == 1)"])
-    part, order = pick(["value", "rank", "suit", "color"]), pick(["<", "<=", ">", ">=", "==", "!="])
-    return pick(
-        [
-            f"{number(2)} {order} {number(1)}",
-            f"{number(0)} < {number(1)} <= {number(0)}",
-            f"{number(1)} {pick(['in', 'not in'])} [0, 2, {number(0)}]",
-            f"{card()}.{part} {pick(['==', '!='])} {card()}.{part}",
-            f"{card()} == {card()}",
-            f"{card()}.rank {pick(['in', 'not in'])} ('A', '9', 'K')",
-            f"{card()}.suit == '{pick('shdc')}'",
-            f"'{pick(['Kh', '9d', 'As'])}' in {group()}",
-            f"{hand()}.{pick(['natural', 'wins', 'pair'])}",
-            "tie",
-            f"same({group()}.{part}s)",
-            f"straight({group()}.ranks)",
-            f"pattern({group()}.{pick(['ranks', 'values'])}) in ['2', '3+2', '2+2+2', '4']",
-            f"{pick(['any', 'all'])}(c.color == 'red' or c.value < 3 for c in {hand()}.cards)",
-        ]
-    )
+pytestmark = pytest.mark.filterwarnings("ignore::exact.common.errors.InputWarning")
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -135,49 +75,6 @@ def test_a_bet_needs_only_the_detail_that_it_reads():
         chance("player.first.color == 'red'", by_rank)
 
 
-@pytest.mark.parametrize(
-    ("condition", "message"),
-    [
-        ("playr.wins", "column 1.*Did you mean 'player'"),
-        ("tie and banker.totl == 7", "column 16.*Did you mean 'total'"),
-        ("player.first.colour == 'red'", "Did you mean 'color'"),
-        ("cards.suit == 's'", "Did you mean 'suits'"),
-        ("cont(cards) == 4", "Did you mean 'count'"),
-        ("player.total = 7", "Compare with =="),
-        ("player.total", "A condition is needed"),
-        ("player.total == 8 or 9", "column 22.*A condition is needed"),
-        ("banker", "banker.wins"),
-        ("player.first.rank == 9", "in quotes"),
-        ("player.first.rank == 'X'", "not a rank"),
-        ("player.first.rank == '0'", "not a rank"),
-        ("player.first.rank > '9'", "no order"),
-        ("player.first.value == '9'", "no quotes"),
-        ("player.first.suit == player.first.color", "Cannot compare"),
-        ("player.first == 'K'", "whole card"),
-        ("pattern(cards.ranks) == '2+3'", "not a pattern"),
-        ("player.total % banker.total == 0", "can be zero"),
-        ("player.total // 2 == 1", "not part of"),
-        ("9 ** 9 ** 9 == 1", "not part of"),
-        ("size * 99999999999 * 99999999999 == 1", "larger than"),
-        ("tie # and size == 4", "comments"),
-        ("__import__('os').system('true')", "not part of"),
-        ("player.__class__ == 1", "has no"),
-        ("(lambda: tie)()", "not part of"),
-        ("tie\0", "cannot be read"),
-        ("", "no expression"),
-        ("tie or " * 400 + "tie", "characters"),
-        ("(" * 500 + "tie" + ")" * 500, "nested"),
-        ("not " * 200 + "tie", "nested"),
-        ("-" * 1900 + "1", "nested"),
-        ("any(" * 8 + "tie" + " for c in cards)" * 8, "steps"),
-    ],
-    ids=lambda each: each[:30].encode("unicode_escape").decode(),
-)
-def test_bad_conditions(condition, message):
-    with pytest.raises(InputError, match=message):
-        parse_condition(condition)
-
-
 def test_a_condition_too_costly_to_count_is_refused():
     with pytest.raises(InputError, match="too costly"):
         chance(
@@ -191,35 +88,6 @@ def test_one_lucky_card_needs_the_suits():
         chance("'Kh' in cards", Shoe.decks(8).without("5"))
     with pytest.raises(InputError, match="reads suits"):
         exact.best_tags(bet_on("'Kh' in cards"))
-
-
-VOCABULARY = r"""
-player banker .total .first .third .cards .rank .suit .values .ranks cards tie size ( ) [ ] , == <
-in not and or + - * % 0 7 'K' 'h' 'red' count( same( max( abs( pattern( straight( any( sum( for c
-if . ' \ é : { }
-"""
-WORDS = VOCABULARY.split()
-
-
-@settings(max_examples=1500, deadline=None, derandomize=True, database=None)
-@given(st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join) | st.text(max_size=20))
-def test_the_parser_accepts_or_explains(text):
-    try:
-        assert parse_condition(text).text
-    except InputError as error:
-        assert "\n" not in str(error)
-
-
-def test_mutated_conditions_are_accepted_or_explained():
-    rng, accepted = random.Random(0), 0
-    for _ in range(3000):
-        words = random_condition(rng, 1).replace("(", "( ").replace(".", " .").split()
-        words[rng.randrange(len(words))] = rng.choice(WORDS)
-        try:
-            accepted += bool(parse_condition(" ".join(words)))
-        except InputError as error:
-            assert len(str(error)) > 20
-    assert accepted > 50
 
 
 @pytest.mark.parametrize(
