@@ -22,6 +22,9 @@ FORMAT = 1
 MAX_BYTES = 256_000
 MAX_LINE = 4_000
 
+# How tomllib's messages begin when a name is used twice.
+_DEFINED_TWICE = ("Cannot overwrite", "Duplicate", "Cannot declare", "Cannot mutate")
+
 _HEADER = re.compile(r"\s*(?P<opening>\[\[?)\s*(?P<name>[\w.\- ]+?)\s*\]\]?\s*(#.*)?$")
 _KEY = re.compile(
     r"""\s*(?:"(?P<double_quoted>[^"]*)"|'(?P<single_quoted>[^']*)'|(?P<bare>[\w-]+))\s*="""
@@ -211,13 +214,17 @@ def _check_lines(text: str, name: str) -> None:
 
 def _parsed(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return tomllib.loads(text + "\n", parse_float=Decimal)  # so a last line has its number
     except RecursionError:
         raise InputError("lists or tables are nested too deeply. Flatten them.") from None
     except (ValueError, ArithmeticError) as error:
-        raise InputError(
-            f"not valid TOML: {error}. Check the brackets, and put text in straight quotes."
-        ) from None
+        fix = "Check the brackets, and put text in straight quotes."
+        if str(error).startswith(_DEFINED_TWICE):
+            fix = (
+                "A key or table is defined twice. Remove or rename one, and put a key with a "
+                'point in quotes, as in "1.5".'
+            )
+        raise InputError(f"not valid TOML: {error}. {fix}") from None
 
 
 def read_toml(path: FilePath) -> Section:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 from math import comb
 from operator import attrgetter
 
@@ -15,6 +14,7 @@ from exact.analyses.foresight import foresight
 from exact.analyses.price import LineOdds, Price
 from exact.bets.bet import line_term, payoffs
 from exact.bets.choice import choose_bets
+from exact.common.cache import cached
 from exact.common.errors import InputError, located, quote, suggest
 from exact.common.numbers import Estimate, Root, rational, whole
 from exact.game.coup import MOST_CARDS
@@ -30,8 +30,13 @@ Value = Fraction | Root | Estimate | None  # None where there is no such figure
 TOTAL = "Total"
 MAX_STREAK = 200
 
+Figure = Callable[[Request, Tableau], Value]
+FromPrice = Callable[[Request, Price], Value]
 
-@lru_cache(maxsize=64)
+_SIMULATION_KEYS = ("tags", "trigger", "shoes", "seed", "burn", "cut", "extra_coups")
+
+
+@cached
 def _by_values(
     terms: tuple[Term, ...], situation: Situation, shoe: Shoe, tableau: Tableau
 ) -> dict[tuple[str, ...], Counter[int]]:
@@ -43,24 +48,32 @@ def _by_values(
 
 
 def _price(request: Request, tableau: Tableau) -> Price | None:
+    """The cell's bet, priced over the coups that the cell is about. None if there are none."""
     bet = request.chosen_bet()
-    terms = (*(parse_expression(expression) for expression, _ in request.where), line_term(bet))
+    known_terms = [parse_expression(known.expression) for known in request.where]
+    known_values = tuple(known.value for known in request.where)
+    terms = (*known_terms, line_term(bet))
     situation = Situation.of(request.player, request.banker, request.given)
     with located(bet.name):
         found = _by_values(terms, situation, request.chosen_shoe(), tableau)
-    counts = found.get(tuple(value for _, value in request.where))
-    return Price(bet, tuple(counts[line] for line in range(len(payoffs(bet))))) if counts else None
+    counts = found.get(known_values)
+    if not counts:
+        return None
+    return Price(bet, tuple(counts[line] for line in range(len(payoffs(bet)))))
 
 
-def _lines(request: Request, price: Price, otherwise: str = "") -> list[LineOdds]:
-    """The lines that the request names: by default, those that win."""
-    name = request.line or otherwise
-    if not name:
-        return [line for line in price.lines if line.pays > 0]
+def _named_lines(price: Price, name: str) -> list[LineOdds]:
     names = [*(line.name for line in price.lines), TOTAL]
     if name not in names:
         raise InputError(f"{price.bet.name} has no line {quote(name)}. {suggest(name, names)}")
     return [line for line in price.lines if name in (line.name, TOTAL)]
+
+
+def _lines(request: Request, price: Price) -> list[LineOdds]:
+    """The lines that the request names: by default, those that win."""
+    if request.line:
+        return _named_lines(price, request.line)
+    return [line for line in price.lines if line.pays > 0]
 
 
 def _probability(request: Request, price: Price) -> Fraction:
@@ -68,69 +81,103 @@ def _probability(request: Request, price: Price) -> Fraction:
 
 
 def _combinations(request: Request, price: Price) -> Fraction | None:
+    """The number of deals: ordered ones, unless `counted_as` puts the cards in unordered groups."""
     if request.counted_as is None:
         return Fraction(sum(line.combinations for line in _lines(request, price)))
     if request.given or request.where:
         raise InputError("counted_as counts all deals, so it takes no condition. Use when.")
-    shoe, table = request.chosen_shoe(), Situation.of(request.player, request.banker, None)
-    cards, ways = shoe.size - len(table.player + table.banker), 1
-    for size in (whole(each, "counted_as", 1, MOST_CARDS) for each in request.counted_as):
-        cards, ways = cards - size, ways * comb(max(cards, 0), size)
-    return None if shoe.replacement else _probability(request, price) * ways
+    shoe = request.chosen_shoe()
+    on_table = Situation.of(request.player, request.banker, None)
+    undealt = shoe.size - len(on_table.player) - len(on_table.banker)
+    all_deals = _ways_to_deal(request.counted_as, undealt)
+    if shoe.replacement:
+        return None
+    return _probability(request, price) * all_deals
+
+
+def _ways_to_deal(group_sizes: tuple[str, ...], cards: int) -> int:
+    """The ways to deal unordered groups, one after another, from so many cards."""
+    ways = 1
+    for text in group_sizes:
+        size = whole(text, "counted_as", 1, MOST_CARDS)
+        ways *= comb(max(cards, 0), size)
+        cards -= size
+    return ways
 
 
 def _streak(request: Request, price: Price) -> Fraction:
     """Exactly so many wins and then a loss, or with "+" at least so many, in independent coups."""
-    text, chance = request.needs("streak"), _probability(request, price)
-    run = chance ** whole(text.removesuffix("+"), "The streak", 0, MAX_STREAK)
-    return run if text.endswith("+") else run * (1 - chance)
+    text = request.needs("streak")
+    chance = _probability(request, price)
+    wins = whole(text.removesuffix("+"), "The streak", 0, MAX_STREAK)
+    if text.endswith("+"):
+        return chance**wins
+    return chance**wins * (1 - chance)
 
 
 def _pays(request: Request, price: Price) -> Fraction | None:
+    """None unless the lines all pay the same."""
     pays = {line.pays for line in _lines(request, price)}
-    return pays.pop() if len(pays) == 1 else None
+    if len(pays) != 1:
+        return None
+    return pays.pop()
 
 
 def _return(request: Request, price: Price) -> Fraction:
-    return sum((line.expected_return for line in _lines(request, price, TOTAL)), Fraction(0))
+    lines = _named_lines(price, request.line or TOTAL)
+    return sum((line.expected_return for line in lines), Fraction(0))
 
 
-Figure = Callable[[Request, Tableau], Value]
+def _require_pays(request: Request) -> None:
+    """A bet has its own pays, but a condition must be given one."""
+    if request.when is not None:
+        request.needs("pays")
 
 
-def _priced(read: Callable[[Request, Price], Value], with_pays: bool = True) -> Figure:
+def _priced(read: FromPrice, with_pays: bool = True) -> Figure:
+    """The figure that is read from a cell's price. `with_pays` says if it depends on the pays."""
+
     def figure(request: Request, tableau: Tableau) -> Value:
-        if with_pays and request.when is not None:
-            request.needs("pays")
+        if with_pays:
+            _require_pays(request)
         price = _price(request, tableau)
-        return None if price is None else read(request, price)
+        if price is None:
+            return None
+        return read(request, price)
 
     return figure
 
 
 def _of_whole_bet(read: Callable[[Price], Value], with_pays: bool = True) -> Figure:
-    """A single line has no such figure."""
+    """A figure of the whole bet, which a single line does not have."""
 
     def whole_bet(request: Request, price: Price) -> Value:
-        return read(price) if len(_lines(request, price, TOTAL)) == len(price.lines) else None
+        lines = _named_lines(price, request.line or TOTAL)
+        if len(lines) < len(price.lines):
+            return None
+        return read(price)
 
     return _priced(whole_bet, with_pays)
 
 
 def _effect_of_removal(request: Request, tableau: Tableau) -> Value:
     request.needs("remove")
-    after, before = (_priced(_return)(r, tableau) for r in (request, replace(request, remove=None)))
-    return after - before if isinstance(after, Fraction) and isinstance(before, Fraction) else None
+    expected_return = _priced(_return)
+    after = expected_return(request, tableau)
+    before = expected_return(replace(request, remove=None), tableau)
+    if isinstance(after, Fraction) and isinstance(before, Fraction):
+        return after - before
+    return None
 
 
-def _before_the_deal(request: Request) -> Shoe:
+def _shoe_before_the_deal(request: Request) -> Shoe:
+    """The shoe, for a figure that cannot be had for a coup under way."""
     if request.player or request.banker or request.given or request.where:
         raise InputError(
             f"the figure {quote(request.show)} is for coups not yet dealt. "
             "Leave out player, banker and any condition given."
         )
-    if request.when is not None:
-        request.needs("pays")
+    _require_pays(request)
     return request.chosen_shoe()
 
 
@@ -139,25 +186,26 @@ def _foresight_gain(request: Request, tableau: Tableau) -> Value:
         bets = choose_bets(None, request.commission, request.tie_pays, request.pays)
     else:
         bets = (request.chosen_bet(),)
-    positions, shoe = request.needs("positions"), _before_the_deal(request)
+    positions = request.needs("positions")
+    shoe = _shoe_before_the_deal(request)
     return foresight(positions, shoe, groups=request.groups, bets=bets, tableau=tableau).gain
 
 
 def _betting_correlation(request: Request, tableau: Tableau) -> Value:
-    require_countable(shoe := _before_the_deal(request))
+    shoe = _shoe_before_the_deal(request)
+    require_countable(shoe)
     tags = Tags.parse(request.needs("tags"))
     return rated(tags, request.chosen_bet(), shoe, tableau)._correlation
 
 
-_simulate = lru_cache(maxsize=8)(simulate)  # one run serves all its figures
+_simulate = cached(simulate)  # one run serves all its figures
 
 
 def _simulated(request: Request, tableau: Tableau) -> Value:
-    options = ("tags", "trigger", "shoes", "seed", "burn", "cut", "extra_coups")
-    shoe, how = _before_the_deal(request), {name: request.needs(name) for name in options}
-    value: Value = getattr(
-        _simulate(request.chosen_bet(), shoe, tableau=tableau, **how), request.needs("show")
-    )
+    shoe = _shoe_before_the_deal(request)
+    options = {key: request.needs(key) for key in _SIMULATION_KEYS}
+    simulation = _simulate(request.chosen_bet(), shoe, tableau=tableau, **options)
+    value: Value = getattr(simulation, request.needs("show"))
     return value
 
 
@@ -196,11 +244,15 @@ SHARES = (
 
 
 def computed(request: Request, tableau: Tableau) -> Value:
+    """The figure that a cell shows, times its scale."""
     if request.show is None:
         raise InputError('nothing says which figure to show. Add one, as in show = "house_edge".')
-    value, scale = FIGURES[request.show](request, tableau), rational(request.scale, "The scale")
+    value = FIGURES[request.show](request, tableau)
+    scale = rational(request.scale, "The scale")
+    if value is None:
+        return None
     if isinstance(value, Root):
         return Root(value.square * scale * abs(scale))
     if isinstance(value, Estimate):
         return replace(value, value=value.value * scale, error=value.error * abs(scale))
-    return None if value is None else value * scale
+    return value * scale

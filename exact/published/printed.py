@@ -13,6 +13,7 @@ Verdict = Literal["agrees", "fifteen_digits", "recorded", "unexplained"]
 
 SPREADSHEET_DIGITS = 15
 STANDARD_ERRORS = 4
+_SPARE_PLACES = 40  # of a square root, beyond those printed
 
 _NUMBER = re.compile(
     r"(?P<whole>[+-]?(?:[1-9][0-9]{0,2}(?:,[0-9]{3}){1,30}|[0-9]{0,90}))"
@@ -31,33 +32,47 @@ class Printed:
 
 
 def read_printed(text: object, least_places: int = 0) -> Printed:
-    """
+    """Read a figure as printed. `least_places` is for a source that drops final zeros.
+
     >>> figure = read_printed("1.06%")
     >>> figure.value, figure.places
     (Fraction(53, 5000), 2)
     """
-    plain = text.strip().replace("\u2212", "-") if isinstance(text, str) else ""
+    plain = ""
+    if isinstance(text, str):
+        plain = text.strip().replace("\u2212", "-")  # a printer's minus sign
     match = _NUMBER.fullmatch(plain)
     if not match or not any(map(str.isdigit, plain)):
         raise InputError(
             f"{quote(text)} is not a printed figure. Write it in quotes, with a point for "
             'decimals: "0.4586", "1.06%" or "2,101,008".'
         )
-    decimals, percent = match["decimals"] or "", bool(match["percent"])
+    decimals = match["decimals"] or ""
+    percent = bool(match["percent"])
     digits = int(match["whole"].replace(",", "") + decimals)
-    value = Fraction(digits, 10 ** (len(decimals) + 2 * percent))
+    value = digits * _last_place(len(decimals), percent)
     return Printed(plain, value, max(len(decimals), least_places), percent)
+
+
+def _last_place(places: int, percent: bool) -> Fraction:
+    """What a 1 in the last decimal place is worth."""
+    unit = Fraction(1, 10**places)
+    if percent:
+        return unit / 100
+    return unit
 
 
 def agrees(printed: Printed, value: Value) -> bool:
     """Within half a unit of the last place, and for a simulated value its sampling error."""
-    allowed = Fraction(1, 2 * 10 ** (printed.places + 2 * printed.percent))
+    if value is None:
+        return False
+    allowed = _last_place(printed.places, printed.percent) / 2
     if isinstance(value, Estimate):
         allowed += STANDARD_ERRORS * Fraction(value.error)
         value = Fraction(value.value)
     elif isinstance(value, Root):
-        value = Fraction(value.text(printed.places + 40))
-    return value is not None and abs(value - printed.value) <= allowed
+        value = Fraction(value.text(printed.places + _SPARE_PLACES))
+    return abs(value - printed.value) <= allowed
 
 
 def _is_cut_short(printed: Printed, value: Value) -> bool:
@@ -68,8 +83,12 @@ def _is_cut_short(printed: Printed, value: Value) -> bool:
     """
     if not isinstance(value, Fraction) or value.denominator > 1:
         return False
-    unit = 10 ** max(0, len(str(abs(value))) - SPREADSHEET_DIGITS)
-    return bool(unit > 1 and printed.value % unit == 0 and abs(printed.value - value) < 2 * unit)
+    digits_lost = len(str(abs(value))) - SPREADSHEET_DIGITS
+    if digits_lost <= 0:
+        return False
+    unit: int = 10**digits_lost
+    ends_in_zeros = printed.value % unit == 0
+    return ends_in_zeros and abs(printed.value - value) < 2 * unit
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,39 @@
 """What one cell of a table asks for, in the terms of the command line's options."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from exact.bets.bet import Bet, Line, as_bet
 from exact.bets.choice import choose_bets
 from exact.bets.pays import parse_pay
+from exact.common.arguments import file_keys
 from exact.common.errors import InputError, quote
-from exact.game.shoe import Shoe, shoe_from_options
+from exact.common.toml_file import is_plain_name
+from exact.game.shoe import Shoe, is_infinite, shoe_from_options
+from exact.game.tableau import PUNTO_BANCO, Tableau
+
+
+class NamedFiles:
+    """The bets and tableaux that one table names. Each is read once, when first wanted."""
+
+    def __init__(self) -> None:
+        self.bet = cache(as_bet)
+        self.tableau = cache(Tableau.load)
+
+
+class Known(NamedTuple):
+    """An expression, and the value that it is known to have in a cell's coups."""
+
+    expression: str
+    value: str
 
 
 @dataclass(frozen=True)
 class Request:
-    """Every field but `where` is a key of a table file. Values stay text until they are used."""
+    """Every field but the last two is a key of a table file. Values stay text until used."""
 
     show: str | None = None
     scale: str = "1"
@@ -31,7 +50,6 @@ class Request:
     player: str | None = None
     banker: str | None = None
     given: str | None = None
-    where: tuple[tuple[str, str], ...] = ()  # expressions, each with the value it is known to have
     # The bet.
     bet: str | None = None
     when: str | None = None
@@ -51,23 +69,43 @@ class Request:
     burn: str = "value"
     cut: str = "14"
     extra_coups: str = "1"
+    # What is not a key.
+    where: tuple[Known, ...] = ()
+    files: NamedFiles = field(default_factory=NamedFiles, compare=False, repr=False)
 
     def needs(self, key: str) -> Any:
-        if (value := getattr(self, key)) is None:
+        """The value of a key that this cell's figure cannot do without."""
+        value = getattr(self, key)
+        if value is None:
             raise InputError(f"the figure {quote(self.show)} needs {key}. Add: {key} = ...")
         return value
 
     def chosen_shoe(self) -> Shoe:
-        options = ("decks", "shoe", "counts", "order", "remove", "replace")
-        shoe = shoe_from_options(**{name: getattr(self, name) for name in options})
-        return shoe if self.add is None else shoe.with_cards(self.add)
+        add = self.add
+        if is_infinite(self.decks):
+            add = None  # a few more cards leave its proportions as they are
+        with file_keys():
+            return shoe_from_options(
+                decks=self.decks,
+                shoe=self.shoe,
+                counts=self.counts,
+                order=self.order,
+                remove=self.remove,
+                add=add,
+                replace=self.replace,
+            )
+
+    def chosen_tableau(self) -> Tableau:
+        if self.tableau is None:
+            return PUNTO_BANCO
+        return self.files.tableau(self.tableau)
 
     def chosen_bet(self) -> Bet:
         """The bet named, or a one-line bet on the condition `when`."""
         if self.when is not None and self.bet is None:
             bet = Bet("The condition", (Line("Win", self.when, parse_pay(1)),))
         elif self.bet is not None and self.when is None:
-            bet = as_bet(self.bet)
+            bet = self.files.bet(self.bet)
         else:
             raise InputError("a cell needs either a bet or a condition. Set one of bet and when.")
         # These two may be set for a whole table of bets, of which they change only one.
@@ -76,11 +114,12 @@ class Request:
         return choose_bets(bet, commission, tie_pays, self.pays)[0]
 
 
-KEYS = tuple(field.name for field in fields(Request) if field.name != "where")
+KEYS = tuple(each.name for each in fields(Request) if each.name not in ("where", "files"))
 _LISTS = ("counted_as", "positions", "groups")
 
 
 def as_text(value: object, key: str) -> str:
+    """A file's text or number, as text."""
     if isinstance(value, bool) or not isinstance(value, str | int | Decimal):
         raise InputError(f"{key} is {quote(value)}. Write it as text or as a number.")
     return str(value)
@@ -92,9 +131,17 @@ def setting(key: str, value: object, folder: Path) -> object:
         if not isinstance(value, bool):
             raise InputError(f"replace is {quote(value)}. Write true or false.")
         return value
-    items = tuple(as_text(each, key) for each in (value if isinstance(value, list) else [value]))
+    items = tuple(as_text(each, key) for each in as_list(value))
     if key in _LISTS:
         return items
     text = ",".join(items)
-    is_file = key == "bet" and set(text) & set("./\\")
-    return str(folder / text) if is_file or key == "tableau" else text
+    if key == "tableau" or (key == "bet" and not is_plain_name(text)):
+        return str(folder / text)
+    return text
+
+
+def as_list(value: object) -> list[Any]:
+    """A file's list, or its one value as a list."""
+    if isinstance(value, list):
+        return value
+    return [value]

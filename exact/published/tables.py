@@ -1,26 +1,31 @@
 """Regenerating published tables, and checking them against print."""
 
-import os
-import re
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
-from exact.common.errors import InputError, located, quote, suggest
+from exact.common.arguments import file_keys
+from exact.common.errors import InputError, located, quote
 from exact.common.lists import one_or_many
 from exact.common.progress import OnProgress, Progress
 from exact.common.shown import Shown
-from exact.common.toml_file import FilePath
+from exact.common.toml_file import FilePath, named_file, names_in
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.published.figures import Value, computed
+from exact.published.layout import Layout, PartLayout, Place, Source
 from exact.published.printed import Printed, Verdict, judged
 from exact.published.redeck import for_decks
-from exact.published.table_file import Layout, PartLayout, Source, read_layout
+from exact.published.request import Request
+from exact.published.table_file import read_layout
 
 _DATA = Path(__file__).with_name("data")
 
 TablesLike = FilePath | Iterable[FilePath] | None
+Thing = TypeVar("Thing")
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Cell:
 
     @property
     def differs(self) -> bool:
+        """Whether a figure was printed, and is not the computed one."""
         return self.verdict not in (None, "agrees")
 
 
@@ -67,6 +73,7 @@ class PublishedTable(Shown):
 
     @property
     def cells(self) -> list[Cell]:
+        """The cells of all the parts, row by row."""
         return [cell for part in self.parts for cell in part.cells.values()]
 
 
@@ -77,27 +84,34 @@ class TableCheck(Shown):
     tables: dict[str, PublishedTable]
 
     def _count(self, *verdicts: Verdict) -> int:
-        return sum(c.verdict in verdicts for table in self.tables.values() for c in table.cells)
+        cells = (cell for table in self.tables.values() for cell in table.cells)
+        return sum(cell.verdict in verdicts for cell in cells)
 
     @property
     def figures(self) -> int:
+        """How many printed figures were compared."""
         return self.agree + self.known_differences + self.unexplained
 
     @property
     def agree(self) -> int:
+        """How many are right to their last place."""
         return self._count("agrees")
 
     @property
     def known_differences(self) -> int:
+        """How many differ for a known cause."""
         return self._count("fifteen_digits", "recorded")
 
     @property
     def unexplained(self) -> int:
+        """How many differ with no known cause."""
         return self._count("unexplained")
 
 
 @dataclass(frozen=True)
 class Listing:
+    """One table in a list. `figures` is how many printed figures it holds."""
+
     title: str
     source: Source
     figures: int
@@ -105,71 +119,56 @@ class Listing:
 
 @dataclass(frozen=True)
 class TableList(Shown):
+    """The published tables, by name."""
+
     tables: dict[str, Listing]
 
 
-def _names() -> list[str]:
-    return sorted(path.stem for path in _DATA.glob("*.toml"))
-
-
-def _layout(name: FilePath, decks: int | str | None = None) -> Layout:
-    if isinstance(name, str) and re.fullmatch(r"[^./\\]*", name):
-        if (key := re.sub(r"[ _]", "-", name.lower())) in _names():
-            name = _DATA / f"{key}.toml"
-        elif not os.path.isfile(name):
-            hint = suggest(name, _names()) or "'exact tables' lists them."
-            raise InputError(f"{quote(name)} is neither a published table nor a file. {hint}")
-    layout = read_layout(name)
-    if decks is None:
-        return layout
-    with located(layout.name):
-        return for_decks(layout, decks)
-
-
-def _cells(part: PartLayout, tableau: TableauLike) -> Iterator[tuple[Cell, Shoe, Tableau]]:
-    for place, request in part.requests().items():
-        with located(f"{part.place}, row {quote(place[0])}, column {quote(place[1])}"):
-            rules = as_tableau(tableau or request.tableau)
-            value = computed(request, rules)
-        printed = part.printed.get(place)
-        verdict, why = judged(printed, part.records.get(place), value) if printed else (None, "")
-        cell = Cell(*place, request.needs("show"), value, printed, verdict, why)
-        yield cell, replace(request, remove=part.shared.remove).chosen_shoe(), rules
-
-
-def _table(layout: Layout, tableau: TableauLike) -> PublishedTable:
-    parts, tableaux = [], set[Tableau]()
-    for part in layout.parts:
-        cells, shoes, rules = zip(*_cells(part, tableau and as_tableau(tableau)), strict=True)
-        shoe = shoes[0] if len(set(shoes)) == 1 else None
-        by_place = {(cell.row, cell.column): cell for cell in cells}
-        parts.append(Part(part.title, shoe, part.rows.name, part.columns.name, by_place))
-        tableaux.update(rules)
-    common = tableaux.pop() if len(tableaux) == 1 else None
-    return PublishedTable(
-        layout.name, layout.title, layout.about, layout.source, common, tuple(parts)
-    )
-
-
 def tables() -> TableList:
-    """The published tables, by name. Nothing is computed."""
-    layouts = map(_layout, _names())
-    return TableList(
-        {x.name: Listing(x.title, x.source, sum(len(p.printed) for p in x.parts)) for x in layouts}
-    )
+    """The published tables, by name. Nothing is computed.
+
+    Returns
+    -------
+    TableList
+
+    Examples
+    --------
+    >>> tables().tables["headline"].title
+    'The figures that everyone quotes'
+    """
+    listings = {}
+    for name in names_in(_DATA):
+        layout = _layout(name)
+        figures = sum(len(part.printed) for part in layout.parts)
+        listings[name] = Listing(layout.title, layout.source, figures)
+    return TableList(listings)
 
 
 def table(
     name: FilePath, *, decks: int | str | None = None, tableau: TableauLike = None
 ) -> PublishedTable:
-    """Compute a published table, by name, or a table file of your own, and compare it with print.
+    """Compute a table afresh, and compare it with print.
 
-    With `decks`, the table is made for that many decks.
+    Parameters
+    ----------
+    name : str or path
+        The name of a published table, or a table file of your own.
+    decks : int or "inf", optional
+        Make the table for this many decks. Only cells whose shoe is unchanged are compared.
+    tableau : Tableau or path, optional
+        Drawing rules for every cell, in place of the table's own.
 
+    Returns
+    -------
+    PublishedTable
+
+    Examples
+    --------
     >>> [cell.printed.text for cell in table("headline").cells if cell.differs]
     ['50.69%']
     """
-    return _table(_layout(name, decks), tableau)
+    layout = _layout(name, decks)
+    return _table(layout, _imposed(tableau))
 
 
 def check_tables(
@@ -179,14 +178,101 @@ def check_tables(
     tableau: TableauLike = None,
     progress: OnProgress = None,
 ) -> TableCheck:
-    """Compute several tables as `table` does: by default, all the published ones."""
-    wanted = _names() if names is None else one_or_many(names)
-    layouts = [_layout(name, decks) for name in dict.fromkeys(wanted)]
+    """Compute several tables as `table` does, and count how their printed figures stand.
+
+    Parameters
+    ----------
+    names : str, path or iterable of them, optional
+        Published tables by name, or table files. By default, all the published ones.
+    decks : int or "inf", optional
+        Make the tables for this many decks. Only cells whose shoe is unchanged are compared.
+    tableau : Tableau or path, optional
+        Drawing rules for every cell, in place of the tables' own.
+    progress : callable, optional
+        Called with a `Progress` before each table.
+
+    Returns
+    -------
+    TableCheck
+
+    Examples
+    --------
+    >>> check = check_tables("headline")
+    >>> check.agree, check.known_differences, check.unexplained
+    (5, 1, 0)
+    """
+    if names is None:
+        names = names_in(_DATA)
+    layouts = [_layout(name, decks) for name in dict.fromkeys(one_or_many(names))]
+    imposed = _imposed(tableau)
     found: dict[str, PublishedTable] = {}
     for layout in layouts:
         if layout.name in found:
             raise InputError(f"Two tables are named {quote(layout.name)}. Rename one file.")
         if progress:
             progress(Progress(len(found), len(layouts), "tables"))
-        found[layout.name] = _table(layout, tableau)
+        found[layout.name] = _table(layout, imposed)
     return TableCheck(found)
+
+
+def _layout(name: FilePath, decks: int | str | None = None) -> Layout:
+    """Read a published table by its name, or else a user's file."""
+    published = None
+    if isinstance(name, str):
+        published = named_file(name, _DATA, "a published table", "'exact tables' lists them.")
+    layout = read_layout(published or name)
+    if decks is None:
+        return layout
+    with located(layout.name):
+        return for_decks(layout, decks)
+
+
+def _imposed(tableau: TableauLike) -> Tableau | None:
+    """The caller's tableau. With none, each cell keeps its own."""
+    if not tableau:
+        return None
+    return as_tableau(tableau)
+
+
+def _table(layout: Layout, imposed: Tableau | None) -> PublishedTable:
+    parts = []
+    tableaux = set()
+    for part in layout.parts:
+        cells = {}
+        shoes = set()
+        for place, request in part.requests().items():
+            row, column = place
+            with located(f"{part.place}, row {quote(row)}, column {quote(column)}"), file_keys():
+                tableau = imposed or request.chosen_tableau()
+                cells[place] = _cell(part, place, request, tableau)
+                before_removal = replace(request, remove=part.shared.remove)
+                shoes.add(before_removal.chosen_shoe())
+            tableaux.add(tableau)
+        parts.append(Part(part.title, _only(shoes), part.rows.name, part.columns.name, cells))
+    return PublishedTable(
+        name=layout.name,
+        title=layout.title,
+        about=layout.about,
+        source=layout.source,
+        tableau=_only(tableaux),
+        parts=tuple(parts),
+    )
+
+
+def _cell(part: PartLayout, place: Place, request: Request, tableau: Tableau) -> Cell:
+    """Compute one cell, and judge the figure printed there."""
+    row, column = place
+    value = computed(request, tableau)
+    cell = Cell(row, column, request.needs("show"), value)
+    if place not in part.printed:
+        return cell
+    printed = part.printed[place]
+    verdict, why = judged(printed, part.records.get(place), value)
+    return replace(cell, printed=printed, verdict=verdict, why=why)
+
+
+def _only(things: set[Thing]) -> Thing | None:
+    """The one thing in a set, or None if it holds several."""
+    if len(things) != 1:
+        return None
+    return next(iter(things))

@@ -11,8 +11,8 @@ from exact.display.registry import view
 from exact.display.report import Figure, Link, Report, Table
 from exact.display.views import inputs
 from exact.published.figures import SHARES
+from exact.published.layout import Source
 from exact.published.printed import STANDARD_ERRORS
-from exact.published.table_file import Source
 from exact.published.tables import Cell, Part, PublishedTable, TableCheck, TableList
 
 _COUNTS = ("figures", "agree", "known_differences", "unexplained")
