@@ -99,7 +99,7 @@ def test_a_loop_variable_neither_hides_nor_reads_a_define():
         ("lucky_cards = 5", "line 1.*not a table"),
         ('[parameters]\nmeter = "high"', "line 2.*not a number"),
         ("[parameters]\nmeter = 1e20", "line 2.*18 digits"),
-        ("[parameters]\nx = 1\nx = 2", "overwrite|twice"),
+        ("[parameters]\nx = 1\nx = 2", "line 3.*defined twice"),
         ('[parameters]\nx = 1\n[define]\nx = "2"', "line 4.*defined twice.*parameters.*line 2"),
         ("[parameters]\nsize = 1", "line 2.*word of the bet language"),
         ("[random]\nlucky = 1", "line 2.*word of the bet language"),
