@@ -29,6 +29,7 @@ from .analyses.sheet import Sheet as Sheet
 from .analyses.sheet import sheet as sheet
 from .bets.bet import Bet as Bet
 from .bets.bet import Line as Line
+from .calculator.page import page as page
 from .common.distribution import Distribution as Distribution
 from .common.errors import InputError as InputError
 from .common.numbers import Estimate as Estimate

@@ -11,7 +11,7 @@ MAX_PAY = 10**9
 LOSE = Fraction(-1)
 PUSH = Fraction(0)
 
-_WORDS = {"push": PUSH, "lose": LOSE, "evens": Fraction(1)}
+PAY_WORDS = {"push": PUSH, "lose": LOSE, "evens": Fraction(1)}
 
 
 def parse_pay(pay: Number) -> Fraction:
@@ -21,8 +21,8 @@ def parse_pay(pay: Number) -> Fraction:
     ['8', '8', '19/20', '19/20', '0']
     """
     text = pay.strip().lower() if isinstance(pay, str) else ""
-    if text in _WORDS:
-        return _WORDS[text]
+    if text in PAY_WORDS:
+        return PAY_WORDS[text]
     try:
         if odds := re.fullmatch(r"([0-9.]+)\s*(:|-?to-?|-?for-?)\s*([0-9.]+)", text[:100]):
             won = rational(odds[1], "") / rational(odds[3], "") - ("for" in odds[2])

@@ -41,6 +41,12 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
+def bet_option(default: str) -> Decorator:
+    """`--bet`, whose help says which bets are taken without it."""
+    help = f"A catalogue name or a TOML file; repeat for more.  [default: {default}]"
+    return click.option("--bet", "bets", metavar="BET", multiple=True, help=help)
+
+
 TABLEAU = option("--tableau", "FILE", "Other drawing rules, from a TOML file.")
 ORDER = option("--order", "0-9|A-T|A-K", "The order of bare numbers.")
 REPLACE = flag("--replace", "Deal with replacement.")
@@ -60,16 +66,7 @@ PAYS = together(
     option("--tie-pays", "PAY", "For the bet 'tie': 9, '9 to 1'.  [default: 8]"),
     option("--pays", "PAYS", "Other pays for one bet: 12,23 or a pay table's name."),
 )
-BETS = together(
-    click.option(
-        "--bet",
-        "bets",
-        metavar="BET",
-        multiple=True,
-        help="A catalogue name or a TOML file; repeat for more.  [default: banker, player, tie]",
-    ),
-    PAYS,
-)
+BETS = together(bet_option(default="banker, player, tie"), PAYS)
 UNDER_WAY = together(
     option("--player", "CARDS", "Player's cards on the table."),
     option("--banker", "CARDS", "Banker's cards on the table."),
