@@ -123,10 +123,10 @@ def _suited(ranks: dict[str, Card], signs: Iterable[str]) -> dict[str, Card]:
 SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, _SUIT_SIGNS)
 _LONGEST_SHORT = max(map(len, SHORT))
 _PLURAL_NAMES = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"
-_PLURALS = dict(zip(_PLURAL_NAMES.split(), _BY_RANK, strict=True))
-_SPELLINGS = SHORT | _WORDS | _suited(_WORDS, "♠♥♦♣♤♡♢♧") | _PLURALS
-_SUIT_WORDS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
-_OF_SUIT = re.compile(rf"(?<=\w) of ({'|'.join(_SUIT_WORDS)})\b")
+PLURALS = dict(zip(_PLURAL_NAMES.split(), _BY_RANK, strict=True))
+SPELLINGS = SHORT | _WORDS | _suited(_WORDS, "♠♥♦♣♤♡♢♧") | PLURALS
+SUIT_WORDS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
+_OF_SUIT = re.compile(rf"(?<=\w) of ({'|'.join(SUIT_WORDS)})\b")
 
 _HOW = "Write ranks as A 2-9 T J Q K (0 for any ten-valued card), with suits s h d c if known."
 
@@ -136,12 +136,12 @@ def _normalised(text: str) -> str:
     text = unicodedata.normalize("NFKC", text)
     text = text.replace("\ufe0f", "").replace("\ufe0e", "")  # these follow a suit typed as an emoji
     text = " ".join(text.lower().split())
-    return _OF_SUIT.sub(lambda match: _SUIT_WORDS[match[1]], text)
+    return _OF_SUIT.sub(lambda match: SUIT_WORDS[match[1]], text)
 
 
 def find_card(text: str) -> Card | None:
     """The one card that the text names, if it names one."""
-    return _SPELLINGS.get(_normalised(text))
+    return SPELLINGS.get(_normalised(text))
 
 
 def parse_card(card: object) -> Card:
@@ -170,10 +170,10 @@ def checked_count(card: Card, count: object) -> int:
 @lru_cache(maxsize=4096)
 def _read_token(token: str) -> tuple[Card, ...]:
     """The cards in text with no spaces: one by any spelling, or several run together."""
-    if token in _PLURALS:  # "two kings" must not become a 2 and a king
-        raise InputError(f"Say how many {token} with an equals sign, as in {_PLURALS[token]}=2.")
-    if token in _SPELLINGS:
-        return (_SPELLINGS[token],)
+    if token in PLURALS:  # "two kings" must not become a 2 and a king
+        raise InputError(f"Say how many {token} with an equals sign, as in {PLURALS[token]}=2.")
+    if token in SPELLINGS:
+        return (SPELLINGS[token],)
     if token in ("11", "12", "13"):
         raise InputError(
             f"{quote(token)} could be a picture card or two cards. Write J, Q or K, or use a space."

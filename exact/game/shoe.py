@@ -32,6 +32,7 @@ from exact.game.composition import Entry
 from exact.game.labels import check_positions
 
 MAX_DECKS = 10**12
+INFINITE = ("inf", "infinite", "∞")  # what a number of decks may be in place of a number
 
 CountsLike = Mapping[Any, int] | Iterable[int | str]
 
@@ -254,7 +255,7 @@ class Shoe:
 
 def is_infinite(decks: object) -> bool:
     """Whether a number of decks asks for the infinite shoe."""
-    return isinstance(decks, str | float) and str(decks).lower() in ("inf", "infinite", "∞")
+    return isinstance(decks, str | float) and str(decks).lower() in INFINITE
 
 
 def as_shoe(shoe: Shoe | None) -> Shoe:

@@ -1,39 +1,19 @@
-"""One headless Chromium for all of the page's tests.
-
-It is found on the PATH. If EXACT_TEST_BROWSER names one, that is used, and nothing is skipped.
-"""
-
-import os
-import shutil
+"""One headless Chromium for all of the page's tests."""
 
 import pytest
 
 import exact
+from tests.calculator.browser import find_browser, running_browser
 from tests.calculator.visitor import Visitor
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-
-def find_browser():
-    if named := os.environ.get("EXACT_TEST_BROWSER"):
-        return shutil.which(named) or pytest.fail(f"EXACT_TEST_BROWSER: there is no {named}")
-    for name in BROWSERS:
-        if path := shutil.which(name):
-            return path
-    pytest.skip("The page's tests need Chromium. Install it, or set EXACT_TEST_BROWSER.")
 
 
 # Playwright keeps an event loop running, so it must stop before any other package's tests.
 @pytest.fixture(scope="package")
 def tab():
-    from playwright.sync_api import sync_playwright
-
-    path = find_browser()
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, "--disable-gpu"])
+    if find_browser() is None:
+        pytest.skip("The page's tests need Chromium. Install it, or set EXACT_TEST_BROWSER.")
+    with running_browser() as browser:
         yield browser.new_page()
-        browser.close()
 
 
 @pytest.fixture(scope="package")

@@ -86,7 +86,7 @@ def test_a_bet_on_the_ranks_of_all_six_cards(visitor):
     bet = exact.Bet.parse(
         """name = "Kings"
         [[line]]
-        when = "count(cards.ranks, K) >= 2 and banker.wins"
+        when = "count(cards.ranks, 'K') >= 2 and banker.wins"
         pays = "22:1"
         """
     )
@@ -136,7 +136,7 @@ def test_a_changed_pay_is_priced_marked_kept_and_restored(usual):
 
 def test_a_figure_that_is_not_zero_does_not_show_as_zero(usual):
     usual.go_to("shoe=K=100000000,5")
-    assert usual.text('[data-figure="player"]') == "0.000003%"
+    assert usual.text('[data-figure="player"]') == "0.0000030%"
 
 
 def test_the_chart_follows_the_edge_from_coup_to_coup(usual):

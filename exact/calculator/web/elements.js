@@ -51,15 +51,17 @@ export function setText(element, text) {
 }
 
 /**
- * A share as a percentage. One that would round to zero gets as many more places as it needs.
+ * A share as a percentage. One that would round to zero gets its first two digits.
  * @param {Fraction} share
  * @param {number} places
- * @returns {string}
  */
 export function percent(share, places = 4) {
-  const digits = share.times(HUNDRED).decimal(places);
+  const percentage = share.times(HUNDRED);
+  let digits = percentage.decimal(places);
   if (share.numerator !== 0n && !/[1-9]/.test(digits)) {
-    return percent(share, places + 1);
+    for (let more = places; !/[1-9]\d/.test(digits); more++) {
+      digits = percentage.decimal(more);
+    }
   }
   return `${digits.replace("-", MINUS_SIGN)}%`;
 }
