@@ -116,10 +116,12 @@ def _greet(address: str) -> None:
 @contextmanager
 def _quiet_client() -> Iterator[None]:
     """Dask logs a traceback for each lost connection, which our own errors already explain."""
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL)
+    logs = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    levels = {log: log.level for log in logs}
+    for log in logs:
+        log.setLevel(logging.CRITICAL)
     try:
         yield
     finally:
-        log.setLevel(level)
+        for log, level in levels.items():
+            log.setLevel(level)

@@ -1,0 +1,49 @@
+"""The ways to write cards."""
+
+import pytest
+
+from exact import InputError, Shoe
+from exact.game.cards import parse_cards
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ("a 1 Ace ACE", "A A A A"),
+        ("10,t,Ten,0", "T T T 0"),
+        ("TTT444", "T T T 4 4 4"),
+        ("AsKh", "As Kh"),
+        ("sAhK", "As Kh"),
+        ("10s9H", "Ts 9h"),
+        ("♠10 K♥️ queen of clubs", "Ts Kh Qc"),
+        ("K=3 2 = 1", "K K K 2"),
+        ("kings=1 sixes=1", "K 6"),
+        ("Ｋ，５", "K 5"),
+    ],
+)
+def test_card_notation(text, cards):
+    assert " ".join(map(str, parse_cards(text, 6, "A coup"))) == cards
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Z", "not a card"),
+        ("0s", "not a card"),
+        ("1010", "more than one way"),
+        ("AsK", "more than one way"),
+        ("12", "picture card"),
+        ("K=-1", "whole number"),
+        ("K=1.5", "whole number"),
+        ("K=" + "9" * 5000, "whole number"),
+        ("KQ=2", "not a card"),
+        ("", "empty"),
+        ("K=0", "empty"),
+        ("K" * 200_000, "characters"),
+        (None, "not a list of cards"),
+    ],
+    ids=lambda each: str(each)[:12],
+)
+def test_bad_cards(text, cause):
+    with pytest.raises(InputError, match=cause):
+        Shoe.parse(text)

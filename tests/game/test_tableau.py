@@ -1,0 +1,58 @@
+"""The drawing rules, and their files."""
+
+import pytest
+
+import exact
+from exact import InputError, Tableau
+from tests import reference
+from tests.helpers import tableau_of
+
+
+@pytest.mark.parametrize("total", range(8))
+@pytest.mark.parametrize("third", [*range(10), None])
+def test_every_cell_of_the_tableau(total, third):
+    draws = reference.PUNTO_BANCO[1 + total][10 if third is None else third] == "D"
+    assert Tableau().banker_draws(total, third) == draws
+    cards = [0, 0, 6, total, 1] if third is None else [0, 0, 0, total, third, 1]
+    assert len(exact.deal(cards).banker.cards) == 2 + draws
+
+
+@pytest.mark.parametrize("total", range(8))
+def test_every_total_of_player(total):
+    coup = exact.deal([total, 7, 0, 0, 0])
+    assert len(coup.player.cards) == (3 if reference.PUNTO_BANCO[0][total] == "D" else 2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_tableau_file_changes_only_what_it_names(tmp_path, encoding):
+    file = tmp_path / "rules.toml"
+    file.write_bytes(
+        "player_draws_on = [0, 1]\r\n[banker_draws_against]\r\n3 = [8]\r\n".encode(encoding)
+    )
+    rules = ["DDSSSSSS", *reference.PUNTO_BANCO[1:]]
+    rules[4] = "SSSSSSSSDSD"
+    assert Tableau.load(file) == tableau_of(rules)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\nplayer_draw_on = [1]", "line 2.*'player_draws_on'"),
+        ("player_draws_on = [8]", "line 1.*0 to 7"),
+        ("player_draws_on = [true]", "whole number"),
+        ("player_draws_on = 5", "a list"),
+        ("player_draws_on = [1", "not valid TOML"),
+        ("[banker_draws_against]\n3 = [1]\n9 = [1]", "line 3.*0 to 7"),
+        ("[banker_draws_against]\n3 = [10]", "0 to 9"),
+        ("[banker_draws_against]\nplayer_draws_on = [1]", "above the line"),
+        ("banker_draws_against = 3", "not a table"),
+        ("format = 2", "Upgrade"),
+        ("a = " + "[" * 1500 + "]" * 1500, "nested"),
+        ("#\n" * 200_000, "limit"),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_broken_tableau_files(tmp_path, text, message):
+    (file := tmp_path / "rules.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        Tableau.load(file)
