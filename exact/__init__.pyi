@@ -6,6 +6,7 @@ from .analyses.batch_pricing import batch_edges as batch_edges
 from .analyses.batch_pricing import batch_odds as batch_odds
 from .analyses.chemin import Chemin as Chemin
 from .analyses.chemin import chemin as chemin
+from .analyses.chemin_game import Decision as Decision
 from .analyses.counting.depth import Count as Count
 from .analyses.counting.depth import count as count
 from .analyses.counting.simulate import Simulation as Simulation
@@ -44,10 +45,17 @@ from .files.shoes.batch import Batch as Batch
 from .files.shoes.batch import batch as batch
 from .files.shoes.shoe_file import ShoeFile as ShoeFile
 from .files.shoes.shoe_file import read_shoes as read_shoes
+from .game.cards import Card as Card
 from .game.coup import Coup as Coup
+from .game.coup import Hand as Hand
 from .game.coup import deal as deal
 from .game.shoe import Shoe as Shoe
 from .game.tableau import Tableau as Tableau
+from .published.layout import Source as Source
+from .published.printed import Printed as Printed
+from .published.tables import Cell as Cell
+from .published.tables import Listing as Listing
+from .published.tables import Part as Part
 from .published.tables import PublishedTable as PublishedTable
 from .published.tables import TableCheck as TableCheck
 from .published.tables import TableList as TableList

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 TABLEAU = "exact/game/tableau.py"
 
 ENGINE_TESTS = ["tests/test_odds.py", "tests/test_engine.py"]
-TESTS = {TABLEAU: ["tests/test_game.py"], "exact/engine/suits.py": ["tests/test_suits.py"]}
+TESTS = {TABLEAU: ["tests/game"], "exact/engine/suits.py": ["tests/test_suits.py"]}
 
 SWAPS = {
     ast.Add: ast.Sub,

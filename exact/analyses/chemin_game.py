@@ -26,7 +26,17 @@ CHOICE = 5  # the total on which Player may draw or stand
 
 
 class Decision(NamedTuple):
-    """What Banker sees. `cards` is None in model 1; `player_third` is None if Player stood."""
+    """What Banker sees when choosing whether to draw at chemin de fer.
+
+    Attributes
+    ----------
+    total : int
+        Banker's two-card total.
+    cards : tuple of int, or None
+        The values of those two cards, the lower first. None in model 1.
+    player_third : int or None
+        The value of Player's third card. None if Player stood.
+    """
 
     total: int
     cards: tuple[int, int] | None

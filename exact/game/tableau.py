@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from exact.common.arguments import argument
 from exact.common.errors import InputError, located, quote
 from exact.common.numbers import whole
 from exact.common.shown import Shown
@@ -197,6 +199,11 @@ def as_tableau(tableau: TableauLike) -> Tableau:
         return PUNTO_BANCO
     if isinstance(tableau, Tableau):
         return tableau
+    if not isinstance(tableau, str | os.PathLike):
+        raise InputError(
+            f"{argument('tableau')} is {quote(tableau)}, which is not the path of a file. "
+            "Give a path, or a Tableau."
+        )
     return Tableau.load(tableau)
 
 

@@ -54,7 +54,15 @@ class PartLayout:
 
 @dataclass(frozen=True)
 class Source:
-    """Who printed a table. `via` names the copy or quotation that the figures came from."""
+    """Who printed a table. Whatever is not known is empty.
+
+    Attributes
+    ----------
+    publisher, url, dated : str
+        Who printed it, where and when.
+    via : str
+        The copy or quotation that the figures came from.
+    """
 
     publisher: str = ""
     url: str = ""

@@ -23,7 +23,19 @@ _NUMBER = re.compile(
 
 @dataclass(frozen=True)
 class Printed:
-    """A figure as it was printed, with the number of decimal places that it claims."""
+    """A figure as it was printed.
+
+    Attributes
+    ----------
+    text : str
+        Such as "1.06%".
+    value : Fraction
+        The number that the text stands for.
+    places : int
+        The decimal places that it claims.
+    percent : bool
+        Whether those are places of a percentage.
+    """
 
     text: str
     value: Fraction

@@ -30,7 +30,23 @@ Thing = TypeVar("Thing")
 
 @dataclass(frozen=True)
 class Cell:
-    """`figure` says what `value` is. A cell with nothing `printed` has no `verdict`."""
+    """One computed figure of a table, beside the one that was printed.
+
+    Attributes
+    ----------
+    row, column : str
+        Its labels.
+    figure : str
+        What the value is, such as "house_edge".
+    value : Fraction, Root, Estimate or None
+        None where there is no such figure.
+    printed : Printed or None
+        None if nothing was printed here, and then there is no verdict.
+    verdict : {"agrees", "fifteen_digits", "recorded", "unexplained"} or None
+        How the printed figure stands.
+    why : str
+        The cause of any difference.
+    """
 
     row: str
     column: str
@@ -48,9 +64,18 @@ class Cell:
 
 @dataclass(frozen=True)
 class Part:
-    """One grid. `rows` and `columns` name what varies.
+    """One grid of a table.
 
-    `shoe` is the shoe before any row or column removes cards, or None if they change it otherwise.
+    Attributes
+    ----------
+    title : str
+        May be empty.
+    shoe : Shoe or None
+        The shoe before any row or column removes cards. None if they change it otherwise.
+    rows, columns : str
+        What varies along each, if one thing does.
+    cells : dict
+        Each `Cell`, by the labels of its row and column.
     """
 
     title: str
@@ -62,7 +87,19 @@ class Part:
 
 @dataclass(frozen=True)
 class PublishedTable(Shown):
-    """A table computed afresh. `tableau` is None if its parts use several."""
+    """A table computed afresh.
+
+    Attributes
+    ----------
+    name, title, about : str
+        The name of its file, its heading and its set-up.
+    source : Source
+        Who printed it.
+    tableau : Tableau or None
+        None if its cells use several.
+    parts : tuple of Part
+        Its grids.
+    """
 
     name: str
     title: str

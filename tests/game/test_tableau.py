@@ -56,3 +56,8 @@ def test_broken_tableau_files(tmp_path, text, message):
     (file := tmp_path / "rules.toml").write_text(text)
     with pytest.raises(InputError, match=message):
         Tableau.load(file)
+
+
+def test_something_that_is_no_tableau_is_named():
+    with pytest.raises(InputError, match="tableau= is 8"):
+        exact.deal("9 9 K K", tableau=8)
