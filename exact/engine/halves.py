@@ -192,9 +192,7 @@ class HalfBuffers:
     def fill(self, counts: Array, replacement: bool) -> None:
         """Work everything out from `counts[shoe, kind]`, of this half's kinds alone."""
         self._fill_monomials(counts, replacement)
-        for matrix, monomials, out in self._folds:
-            np.matmul(matrix, monomials, out)
-        self._arithmetic.reduce(self._folded)
+        self._fill_folds()
         self._finish_horner(replacement)
 
     def _fill_monomials(self, counts: Array, replacement: bool) -> None:
@@ -208,6 +206,11 @@ class HalfBuffers:
                 for lower, factor, higher in steps:
                     np.multiply(lower, factor, higher)
                 self._arithmetic.reduce(made)
+
+    def _fill_folds(self) -> None:
+        for matrix, monomials, out in self._folds:
+            np.matmul(matrix, monomials, out)
+        self._arithmetic.reduce(self._folded)
 
     def _finish_horner(self, replacement: bool) -> None:
         """Set the excess aside, and put the first cofactor in its row."""

@@ -49,7 +49,7 @@ def factors(forms: Forms, first: Array, second: Array) -> Factors:
     bound = sum(map(_product_bound, (rows.T for rows in first_rows), second_rows))
     dtype = exact_type(bound)
     return Factors(
-        np.hstack([_as_type(rows.T, dtype) for rows in first_rows]),
+        np.vstack([_as_type(rows, dtype) for rows in first_rows]).T,
         np.vstack([_as_type(rows, dtype) for rows in second_rows]),
     )
 
@@ -99,7 +99,8 @@ def _basis(kinds: int, degree: int, cards: int) -> _Basis:
         lower = _changed(held, kinds - 1, -1)
         with_other_kinds = sum(expansions[_changed(lower, kind, 1)] for kind in range(kinds - 1))
         expansions[held] = (cards - sum(lower)) * expansions[lower] - with_other_kinds
-    return _Basis(np.array(rows), np.array([expansions[held] for held in monomials]))
+    expansion = np.array([expansions[held] for held in monomials])
+    return _Basis(np.array(rows), expansion.astype(exact_type(abs(expansion).max())))
 
 
 def _changed(held: tuple[int, ...], kind: int, change: int) -> tuple[int, ...]:

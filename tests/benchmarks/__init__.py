@@ -1,1 +1,1 @@
-"""Speed and memory, as ratios measured in one run. Run: python -m tests.benchmarks [NAME]..."""
+"""Speed and memory, as ratios measured in one run. Run: python -m tests.benchmarks [WORD]..."""

@@ -6,24 +6,50 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # An installed package has its bytecode. Without it, start-up would flatter every ratio.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-from tests.benchmarks import commands, counting, engine
-from tests.benchmarks.measure import machine
+from tests.benchmarks import commands, counting, engine, files
+from tests.benchmarks.measure import RunError, machine
 
 BENCHMARKS = {
-    "engine": engine.beside_others,
-    "profile": engine.where_the_time_goes,
-    "scale": engine.at_scale,
+    "batch-baseline": engine.beside_others,
+    "batch-peak": engine.beside_blas,
+    "batch-decks": engine.large_shoes,
+    "batch-scale": engine.at_scale,
     "commands": commands.whole_runs,
-    "bets": commands.first_evaluations,
-    "files": commands.long_files,
-    "perfect": counting.perfect_play,
-    "simulate": counting.simulation,
+    "first-evaluations": commands.first_evaluations,
+    "suits-sheet": commands.sheets_on_suits,
+    "suits-given": commands.given_a_pattern,
+    "suits-decks": commands.suits_in_large_shoes,
+    "files-long": files.long_files,
+    "files-suits": files.track_with_suits,
+    "files-json": files.track_to_json,
+    "count-perfect": counting.perfect_play,
+    "simulate-tags": counting.simulation_by_tags,
+    "simulate-perfect": counting.simulation_of_perfect_play,
 }
 
-if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
-        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(BENCHMARKS)}.")
+
+def chosen(words):
+    """The benchmarks whose names hold any of these words, or all of them."""
+    for word in words:
+        if not any(word in name for name in BENCHMARKS):
+            sys.exit(f"No benchmark's name holds {word!r}. They are {', '.join(BENCHMARKS)}.")
+    return [name for name in BENCHMARKS if not words or any(word in name for word in words)]
+
+
+def main(words):
+    names = chosen(words)
     print(machine())
-    for name in sys.argv[1:] or BENCHMARKS:
-        print(f"\n{name}")
-        BENCHMARKS[name]()
+    failed = []
+    for name in names:
+        print(f"\n{name}", flush=True)
+        try:
+            BENCHMARKS[name]()
+        except RunError as error:
+            print(f"  not measured: {error}")
+            failed.append(name)
+    if failed:
+        sys.exit(f"\nNot measured: {', '.join(failed)}.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,58 +1,55 @@
-/* The baseline: Banker, Player and Tie in plain C, with one product for each multiset.
-   It shares no code with the engine. Its 64-bit counts hold up to 31 decks. */
+/* The baseline: Banker's and Player's wins in plain C, with one product of six factors for each
+   multiset. It shares no code with the engine. Its 64-bit counts hold up to 31 decks. */
 #include <stdint.h>
-#include <string.h>
+#include <stdlib.h>
 
-enum { MULTISETS = 5005 };
-static uint8_t exponent[MULTISETS][10];
-static uint64_t orderings[MULTISETS][3];
+enum { MULTISETS = 5005, KEYS = 1000000 };
+static uint32_t wins[KEYS][2]; /* by a multiset's cards in sorted order */
+static struct { uint8_t at[6]; uint32_t banker, player; } terms[MULTISETS];
 static int found;
 
 static int banker_draws(int total, int third) {
     if (third < 0) return total <= 5;
-    return total <= 2 || (total == 3 && third != 8) || (total == 4 && third >= 2 && third <= 7) ||
-           (total == 5 && third >= 4 && third <= 7) || (total == 6 && third >= 6 && third <= 7);
+    if (total <= 2) return 1;
+    if (total == 3) return third != 8;
+    return total <= 6 && third >= 2 * total - 6 && third <= 7;
 }
 
-static int winner(const int *card) {
-    int player = (card[0] + card[2]) % 10, banker = (card[1] + card[3]) % 10, next = 4, third = -1;
-    if (player < 8 && banker < 8) {
-        if (player <= 5) player = (player + (third = card[next++])) % 10;
-        if (banker_draws(banker, third)) banker = (banker + card[next]) % 10;
-    }
-    return banker > player ? 0 : player > banker ? 1 : 2;
-}
+static int ascending(const void *a, const void *b) { return *(int *)a - *(int *)b; }
 
 void prepare(void) {
-    static int place[1000000]; /* 1 + the multiset's number, by its cards in sorted order */
     if (found) return;
-    for (int sequence = 0; sequence < 1000000; sequence++) {
-        int card[6], sorted = 0;
-        uint8_t held[10] = {0};
-        for (int i = 0, rest = sequence; i < 6; i++, rest /= 10) held[card[i] = rest % 10]++;
-        for (int value = 0; value < 10; value++)
-            for (int i = 0; i < held[value]; i++) sorted = sorted * 10 + value;
-        if (!place[sorted]) {
-            memcpy(exponent[found], held, 10);
-            place[sorted] = ++found;
+    for (int code = 0; code < KEYS; code++) {
+        int c[6], next = 4, third = -1, key = 0;
+        for (int i = 0, x = code; i < 6; i++, x /= 10) c[i] = x % 10;
+        int p = (c[0] + c[2]) % 10, b = (c[1] + c[3]) % 10;
+        if (p < 8 && b < 8) {
+            if (p <= 5) third = c[next++], p = (p + third) % 10;
+            if (banker_draws(b, third)) b = (b + c[next]) % 10;
         }
-        orderings[place[sorted] - 1][winner(card)]++;
+        qsort(c, 6, sizeof *c, ascending);
+        for (int i = 0; i < 6; i++) key = key * 10 + c[i];
+        if (p != b) wins[key][p > b]++;
+    }
+    for (int key = 0; key < KEYS; key++) {
+        if (!wins[key][0] && !wins[key][1]) continue;
+        int seen[10] = {0};
+        for (int i = 0, x = key; i < 6; i++, x /= 10)
+            terms[found].at[i] = x % 10 * 6 + seen[x % 10]++;
+        terms[found].banker = wins[key][0], terms[found++].player = wins[key][1];
     }
 }
 
-void count(const int64_t *counts, int64_t shoes, uint64_t *out) {
-    for (int64_t shoe = 0; shoe < shoes; shoe++) {
-        uint64_t falling[10][7], sum[3] = {0};
-        for (int value = 0; value < 10; value++) {
-            falling[value][0] = 1;
-            for (int k = 1; k <= 6; k++)
-                falling[value][k] = falling[value][k - 1] * (counts[shoe * 10 + value] - k + 1);
+/* Fills out[shoe] with Banker's and Player's wins, from counts[shoe] by value, 0 to 9. */
+void count(const uint64_t (*counts)[10], int64_t shoes, uint64_t (*out)[2]) {
+    for (int64_t s = 0; s < shoes; s++) {
+        uint64_t left[60], banker = 0, player = 0;
+        for (int i = 0; i < 60; i++) left[i] = counts[s][i / 6] - i % 6;
+        for (int t = 0; t < found; t++) {
+            uint64_t ways = 1;
+            for (int i = 0; i < 6; i++) ways *= left[terms[t].at[i]];
+            banker += ways * terms[t].banker, player += ways * terms[t].player;
         }
-        for (int m = 0; m < MULTISETS; m++) {
-            uint64_t product = 1;
-            for (int value = 0; value < 10; value++) product *= falling[value][exponent[m][value]];
-            for (int result = 0; result < 3; result++) sum[result] += orderings[m][result] * product;
-        }
-        memcpy(out + 3 * shoe, sum, sizeof sum);
+        out[s][0] = banker, out[s][1] = player;
     }
 }

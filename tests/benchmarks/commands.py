@@ -1,45 +1,44 @@
-"""Whole commands, as multiples of a whole `exact odds` run."""
+"""Whole commands, as multiples of a whole `exact odds` run; and bets that read suits."""
 
 import tempfile
 from functools import partial
 from pathlib import Path
 
-import numpy as np
+import exact
+from tests.benchmarks.measure import (
+    beside_odds,
+    command,
+    fastest,
+    fastest_runs,
+    peak_megabytes,
+    python,
+    show,
+)
 
-from tests.benchmarks.measure import beside_odds, command, depleted_shoes, python, show
-from tests.logs import as_csv, dealt, log_rows
+FLUSHES_WITH_A_PAIR = (
+    "same(player.cards.suits) and same(banker.cards.suits) and pattern(cards.ranks) == '2'"
+)
 
-_FIRST = """
+_FIRST_EVALUATION = """
 import time, exact
 shoe = exact.Shoe.decks(8).without("Kh 9s 9s 2d")
 exact.house_edge
-start = time.perf_counter()
+start = time.process_time()
 exact.house_edge({!r}, shoe)
-print(time.perf_counter() - start)
+print(time.process_time() - start)
 """
 
 
-def _show(label, run, rounds=5):
-    best, odds = beside_odds(run, rounds)
-    ratio = f"{best.seconds / odds:6.2f} x odds"
-    show(label, f"{best.seconds:6.2f} s", ratio, f"{best.megabytes:4.0f} MB")
-
-
 def whole_runs():
-    numpy, odds = beside_odds(partial(python, "-c", "import numpy"), 15)
-    show("exact odds", f"{odds:6.2f} s", f"{odds / numpy.seconds:6.2f} x import numpy")
-    for line in (
-        "chemin",
-        "sheet dragon-bonus-player",
-        "sheet lucky-8-player",
-        "bets",
-        "tables --check",
-    ):
-        _show(f"exact {line}", partial(command, *line.split()))
+    jobs = partial(command, "odds"), partial(python, "-c", "import numpy")
+    odds, numpy = fastest_runs(*jobs, rounds=15)
+    show("exact odds", odds.seconds, ("import numpy", numpy.seconds), megabytes=odds.megabytes)
+    for line in ("chemin", "sheet dragon-bonus-player", "bets", "tables --check"):
+        beside_odds(f"exact {line}", partial(command, *line.split()))
 
 
 def _first_evaluation(bet):
-    run = python("-c", _FIRST.format(bet))
+    run = python("-c", _FIRST_EVALUATION.format(bet))
     return run._replace(seconds=float(run.output))
 
 
@@ -51,27 +50,33 @@ def first_evaluations():
         ("lucky-8-player", "six suits"),
         ("contrast-bonus", "six colours"),
     ):
-        _show(f"{bet} ({reads})", partial(_first_evaluation, bet))
+        beside_odds(f"{bet} ({reads})", partial(_first_evaluation, bet))
 
 
-def _write_log(path, rows):
-    header, *coups = (
-        row for seed in range(1600) for row in log_rows("suit signs", dealt(64, seed))[bool(seed) :]
-    )
-    lines = ([row // 64, *coups[row % len(coups)]] for row in range(rows))
-    path.write_text(as_csv([["shoe", *header]]) + as_csv(lines), "utf-8")
-
-
-def _write_shoes(path, rows):
-    numbered = np.column_stack([np.arange(rows), depleted_shoes(rows)])
-    np.savetxt(path, numbered, "%d", ",", header="id,0,1,2,3,4,5,6,7,8,9", comments="")
-
-
-def long_files():
+def sheets_on_suits():
+    beside_odds("exact sheet lucky-8-player", partial(command, "sheet", "lucky-8-player"), 3)
     with tempfile.TemporaryDirectory() as folder:
-        source, out = Path(folder, "in.csv"), Path(folder, "out.csv")
-        for name, write in (("batch", _write_shoes), ("track", _write_log)):
-            for rows, rounds in ((100_000, 7), (1_000_000, 1)):
-                write(source, rows)
-                run = partial(command, name, source, "--out", out)
-                _show(f"exact {name}, {rows:,} rows to CSV", run, rounds)
+        bet = Path(folder, "flushes.toml")
+        bet.write_text(f'[[line]]\nwhen = "{FLUSHES_WITH_A_PAIR}"\npays = "100"\n', "utf-8")
+        beside_odds("exact sheet, two flushes with a pair", partial(command, "sheet", bet), 6)
+
+
+def given_a_pattern():
+    condition = "pattern(cards) == '2'"
+    run = partial(command, "odds", "--given", condition)
+    beside_odds(f'exact odds --given "{condition}"', run, 10, rounds=3)
+
+
+def _pricing(bet, decks):
+    """A job that prices the bet in another shoe each time, so that no result can be remembered."""
+    shoes = (exact.Shoe.decks(decks).without(f"{rank}h 9s") for rank in "A23456789TJQK")
+    return lambda: exact.house_edge(bet, next(shoes))
+
+
+def suits_in_large_shoes(bet="lucky-8-player"):
+    """Pricing alone: the first round compiles the bet, and does not count."""
+    usual = _pricing(bet, 8)
+    for decks in (28, 1000):
+        large, small = fastest(_pricing(bet, decks), usual, rounds=5)
+        megabytes = peak_megabytes(f"exact.house_edge({bet!r}, exact.Shoe.decks({decks}))")
+        show(f"{bet} at {decks:,} decks", large, ("8 decks", small), 2, megabytes)

@@ -1,31 +1,31 @@
-"""Perfect play beside the C baseline, and simulation beside one that scores results."""
+"""Perfect play beside the C baseline, and simulation beside plainer ways to the same error."""
 
+from functools import partial
 from math import comb
 
 import numpy as np
 
 import exact
 from tests import reference
-from tests.benchmarks.measure import FRESH, baseline, command, depleted_shoes, fastest, show
+from tests.benchmarks.measure import ROOT, command, fastest, fastest_runs, python, show
+from tests.benchmarks.yardsticks import baseline_seconds, first_release, fresh
 from tests.helpers import DRAGON_TAGS
 
-WANTED_ERROR = 0.002
+LEFT = 40
+# Only the nine values with 32 cards can run short, and at most one at a time.
+COMPOSITIONS = comb(LEFT + 9, 9) - 9 * comb(LEFT - 33 + 9, 9)
+WANTED_ERROR = 0.002  # units a shoe
 
 
-def perfect_play(left=40):
-    # Only the nine values with 32 cards can run short, and at most one at a time.
-    compositions = comb(left + 9, 9) - 9 * comb(left - 33 + 9, 9)
-    run = command("count", "tie", "--perfect", "--left", left, "--workers", 1)
-    counts = depleted_shoes(10_000)
-    (shoe,) = (time / len(counts) for time in fastest(lambda: baseline(counts)))
-    each = run.seconds / compositions
-    ratio = f"1/{shoe / each:,.0f} of the baseline's time a shoe"
-    show(
-        f"{compositions:,} compositions",
-        f"{each * 1e9:.1f} ns each",
-        ratio,
-        f"{run.megabytes:.0f} MB",
-    )
+def perfect_play():
+    job = partial(command, "count", "tie", "--perfect", "--left", LEFT, "--workers", 1)
+    before = baseline_seconds()
+    with first_release() as folder:
+        now, released = fastest_runs(job, partial(job, folder=folder), rounds=2)
+    shoe = ("a baseline shoe", min(before, baseline_seconds()))
+    label = f"count tie --perfect --left {LEFT}, a composition"
+    show(label, now.seconds / COMPOSITIONS, shoe, 1 / 1500, now.megabytes)
+    show("the same in 1.0.0", released.seconds / COMPOSITIONS, shoe, None, released.megabytes)
 
 
 def plain_simulation(shoes, seed=0):
@@ -33,7 +33,7 @@ def plain_simulation(shoes, seed=0):
     draws = np.array(
         [[x == "D" for x in row] for row in reference.PUNTO_BANCO[1:]] + [[False] * 11] * 2
     )
-    deck = np.repeat(np.arange(10), FRESH)
+    deck = np.repeat(np.arange(10), fresh())
     cards = np.random.default_rng(seed).permuted(np.tile(deck, (shoes, 1)), axis=1)
     tags = np.array([0, 0, 0, 0, -1, -1, -1, -1, 2, 2])[cards]
     burned = np.where(cards[:, 0], cards[:, 0], 10)
@@ -56,7 +56,7 @@ def plain_simulation(shoes, seed=0):
     return won
 
 
-def simulation():
+def simulation_by_tags():
     def ours(shoes):
         job = {"tags": DRAGON_TAGS, "trigger": 4, "workers": 1}
         return exact.simulate("dragon-7", **job, shoes=shoes).gain_per_shoe
@@ -67,12 +67,30 @@ def simulation():
     shoes = int(20_000 * (ours(20_000).error / WANTED_ERROR) ** 2) + 1
     results = []
     (time,) = fastest(lambda: results.append(ours(shoes)), rounds=1)
-    error = won.std() / len(won) ** 0.5
-    assert abs(results[0].value - won.mean()) < 4 * error
-    show(
-        "scoring results, extrapolated",
-        f"{plain:7.0f} s",
-        f"{won.mean():.3f} +- {error:.3f} so far",
-    )
-    found = f"{results[0].value:.4f} +- {results[0].error:.4f}"
-    show(f"exact simulate, {shoes:,} shoes", f"{time:7.1f} s", found, f"{plain / time:.0f} x less")
+    assert abs(results[0].value - won.mean()) < 4 * won.std() / len(won) ** 0.5
+    show(f"scoring results to +- {WANTED_ERROR}, extrapolated", plain)
+    show(f"simulate, {shoes:,} shoes, +- {results[0].error:.4f}", time, ("scoring", plain))
+
+
+_PERFECT_PLAY = """
+import time, exact
+exact.simulate("dragon-7", perfect=True, shoes=100, workers=1)
+start = time.process_time()
+gain = exact.simulate("dragon-7", perfect=True, shoes=60_000, workers=1).gain_per_shoe
+print(time.process_time() - start, gain.error)
+"""
+
+
+def _time_to_the_error(folder):
+    """The variance falls in step with the time spent, so one run gives the time to any error."""
+    run = python("-c", _PERFECT_PLAY, folder=folder)
+    seconds, error = map(float, run.output.split())
+    return run._replace(seconds=seconds * (error / WANTED_ERROR) ** 2)
+
+
+def simulation_of_perfect_play():
+    with first_release() as folder:
+        jobs = (partial(_time_to_the_error, each) for each in (ROOT, folder))
+        now, released = fastest_runs(*jobs, rounds=2)
+    label = f"simulate dragon-7 --perfect, to +- {WANTED_ERROR}"
+    show(label, now.seconds, ("1.0.0", released.seconds), 1 / 3, now.megabytes)

@@ -1,23 +1,28 @@
-"""The engine beside plain C and icepool."""
+"""Batches beside plain C, icepool and BLAS's peak, and in large numbers and large shoes."""
 
+import cProfile
 import os
+import pstats
+from collections import Counter
 from fractions import Fraction
+from functools import partial
+from itertools import product
+from time import perf_counter, process_time
 
 import numpy as np
 from icepool import Deck
 
 import exact
-from exact.engine.bilinear import CHUNK
-from exact.engine.winners import winner_forms
 from tests import reference
-from tests.benchmarks.measure import baseline, depleted_shoes, fastest, python, show
+from tests.benchmarks.measure import fastest, peak_megabytes, show
+from tests.benchmarks.yardsticks import baseline, depleted_shoes, fresh
+
+SHOES = 100_000
+MULTIPLY_ADDS = 2 * 5005  # Banker's and Player's, for each multiset
 
 
 def _orderings():
     """For each sorted hand of six values, how many of its orders each side wins."""
-    from collections import Counter
-    from itertools import product
-
     found = {}
     for cards in product(reference.VALUES, repeat=6):
         hand = tuple(sorted(map(reference.value, cards)))
@@ -43,73 +48,86 @@ def _chances(shoe):
     return odds.banker, odds.player, odds.tie
 
 
+def _on_one_core(counts):
+    return partial(exact.batch_odds, counts, workers=1)
+
+
 def beside_others():
-    counts, orderings = depleted_shoes(100_000), _orderings()
-    some, rows = counts[:10_000], counts[:1000].tolist()
+    counts = depleted_shoes(SHOES)
+    some = counts[:10_000]
+    rows = counts[:1000].tolist()
     shoes = [exact.Shoe(tuple(row)) for row in rows]
+    orderings = _orderings()
+
     many = exact.batch_odds(counts)
-    assert (baseline(counts).astype(int) == np.array([many.banker, many.player, many.tie]).T).all()
+    assert (baseline(counts).astype(int) == np.array([many.banker, many.player]).T).all()
     assert [with_icepool(row, orderings) for row in rows[:3]] == list(map(_chances, shoes[:3]))
+
     unseen = iter(rows[3:])  # icepool remembers the decks that it has dealt
+    edges = partial(exact.batch_edges, counts=counts, workers=1)
     jobs = {
-        "C baseline": (len(some), lambda: baseline(some)),
-        "batch_odds": (len(counts), lambda: exact.batch_odds(counts, workers=1)),
-        "batch_edges, Dragon 7": (len(counts), lambda: exact.batch_edges("dragon-7", counts)),
-        "batch_edges, Dragon Bonus": (
-            len(counts),
-            lambda: exact.batch_edges("dragon-bonus-player", counts),
-        ),
+        "C baseline, a shoe": (len(some), lambda: baseline(some)),
+        "batch_odds": (SHOES, _on_one_core(counts)),
+        "batch_edges, Dragon 7": (SHOES, lambda: edges("dragon-7")),
+        "batch_edges, Dragon Bonus": (SHOES, lambda: edges("dragon-bonus-player")),
         "odds, Fractions included": (len(shoes), lambda: list(map(_chances, shoes))),
         "icepool": (1, lambda: with_icepool(next(unseen), orderings)),
     }
     times = fastest(*(job for _, job in jobs.values()), rounds=11)
     each = [time / size for time, (size, _) in zip(times, jobs.values(), strict=True)]
     for label, time in zip(jobs, each, strict=True):
-        ratio = (
-            f"{each[0] / time:.1f} x as fast"
-            if time < each[0]
-            else f"{time / each[0]:,.1f} x the time"
-        )
-        show(label, f"{time * 1e6:10,.2f} us a shoe", ratio)
+        show(label, time, ("baseline", each[0]))
 
 
-def where_the_time_goes():
-    counts, forms = depleted_shoes(CHUNK), winner_forms(exact.Tableau())
-    halves, square = forms.halves(CHUNK, np.float64), np.ones((1000, 1000))
-    out = np.empty((2, CHUNK))
+def _shares_of_the_time(job, functions):
+    """The share of the job's time that is spent within each of these functions."""
+    profile = cProfile.Profile(process_time)
+    for _ in range(5):
+        profile.runcall(job)
+    statistics = pstats.Stats(profile)
+    within = {name: row[3] for (_, _, name), row in statistics.stats.items()}
+    return [within[name] / statistics.total_tt for name in functions]
 
-    def fill():
-        for half, part in zip(halves, np.hsplit(counts, 2), strict=True):
-            half.fill(part, False)
 
-    def products():
-        for half in halves:
-            for matrix, source, into in half._folds:
-                np.matmul(matrix, source, into)
+def beside_blas():
+    job = _on_one_core(depleted_shoes(SHOES))
+    square = np.ones((1000, 1000))
+    batch, square_product = fastest(job, lambda: square @ square, rounds=25)
+    each = batch / SHOES
+    peak = square_product / len(square) ** 3 * MULTIPLY_ADDS
+    megabytes = peak_megabytes(f"exact.batch_odds(depleted_shoes({SHOES}))")
+    show(f"{MULTIPLY_ADDS:,} multiply-adds at BLAS's peak", peak)
+    show("batch_odds, a shoe", each, ("peak", peak), 2.6, megabytes)
 
-    filling, folding = fastest(fill, products, rounds=200)
-    (peak,) = fastest(lambda: square @ square)
-    (whole,) = fastest(lambda: forms.evaluate(np.tile(counts, (20, 1)), False, np.tile(out, 20)))
-    show("monomials", f"{(filling - folding) / CHUNK * 1e6:.2f} us a shoe")
-    show("matrix products", f"{folding / CHUNK * 1e6:.2f} us")
-    show("the rest", f"{(whole / 20 - filling) / CHUNK * 1e6:.2f} us")
-    show("10,010 multiply-adds at BLAS's peak", f"{peak / 1e9 * 10_010 * 1e6:.2f} us")
+    products, monomials = _shares_of_the_time(job, ["_fill_folds", "_fill_monomials"])
+    show("  matrix products", products * each, ("peak", peak))
+    show("  monomials", monomials * each, ("peak", peak))
+    show("  the rest", (1 - products - monomials) * each, ("peak", peak))
+
+
+def large_shoes():
+    """Whole shoes, since a depleted one may be small enough for floats."""
+    usual = _on_one_core(depleted_shoes(SHOES))
+    for decks, target in ((10, None), (12, None), (100, 15), (1000, None), (10**6, None)):
+        less_a_few = f"{fresh(decks)} - depleted_shoes({SHOES}, 1) // 8"
+        counts = fresh(decks) - depleted_shoes(SHOES, 1) // 8
+        large, small = fastest(_on_one_core(counts), usual, rounds=5)
+        megabytes = peak_megabytes(f"exact.batch_odds({less_a_few})")
+        label = f"batch_odds at {decks:,} decks, a shoe"
+        show(label, large / SHOES, ("8 decks", small / SHOES), target, megabytes)
 
 
 def at_scale():
-    counts, cores = depleted_shoes(1_000_000), os.cpu_count()
+    """By the wall clock, since CPU time would hide what a second core saves."""
+    counts = depleted_shoes(10 * SHOES)
+    cores = os.cpu_count()
     tenth, one, every = fastest(
-        lambda: exact.batch_odds(counts[:100_000], workers=1),
-        lambda: exact.batch_odds(counts, workers=1),
+        _on_one_core(counts[:SHOES]),
+        _on_one_core(counts),
         lambda: exact.batch_odds(counts, workers=cores),
         rounds=5,
+        clock=perf_counter,
     )
-    show("a million shoes, beside 100,000", f"{one / tenth:.1f} x the time")
-    show(f"{cores} cores, beside one", f"{one / every:.2f} x as fast")
-    setup = "import exact; from tests.benchmarks.measure import depleted_shoes"
-    run = python("-c", f"{setup}; exact.batch_odds(depleted_shoes(1_000_000))")
-    show("a million shoes, whole process", f"{run.megabytes:.0f} MB")
-    for decks, rows in ((9, 50_000), (12, 20_000), (1000, 2_000)):
-        large = np.tile([16 * decks] + [4 * decks] * 9, (rows, 1))
-        (time,) = fastest(lambda large=large: exact.batch_odds(large, workers=1), rounds=3)
-        show(f"{decks} decks, beside 8", f"{time / rows / (one / len(counts)):.1f} x the time")
+    megabytes = peak_megabytes(f"exact.batch_odds(depleted_shoes({len(counts)}))")
+    show(f"{len(counts):,} shoes", one, (f"{SHOES:,} shoes", tenth), megabytes=megabytes)
+    show(f"the same on {cores} cores", every, ("one core", one))

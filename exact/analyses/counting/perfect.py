@@ -8,6 +8,7 @@ integers that the arithmetic holds exactly, so the choice to bet is always right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from math import comb, fsum
 from time import perf_counter
@@ -134,12 +135,15 @@ class Job:
         worth = _exact_worth(tiles) if self.rational else _float_worth(tiles)
         return Worth(worth.bets * share, worth.gain * share)
 
+    @cached_property
+    def _forms(self) -> Forms:
+        return Forms(len(self.counts), self.degree, self.coefficients[None])
+
     def _returns(self, first: Array, second: Array) -> low_rank.Factors:
         if self.degree == 0:  # a bet that reads no card returns the same everywhere
             constant = np.full((len(first), 1), int(self.coefficients[0]), object)
             return low_rank.Factors(constant, np.ones((1, len(second)), object))
-        forms = Forms(len(self.counts), self.degree, self.coefficients[None])
-        return low_rank.factors(forms, first, second)
+        return low_rank.factors(self._forms, first, second)
 
 
 def _parts(cards: int, rows: int) -> list[Part]:

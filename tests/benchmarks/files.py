@@ -1,0 +1,66 @@
+"""Long files of shoes, and long logs."""
+
+import tempfile
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from tests.benchmarks.measure import beside_odds, command, fastest_runs, show
+from tests.benchmarks.yardsticks import depleted_shoes
+from tests.logs import as_csv, dealt, log_rows
+
+COUPS = 64  # in each shoe of a log
+DIFFERENT_SHOES = 1600  # a longer log repeats them
+
+
+def _write_log(path, rows):
+    header = log_rows("suit signs", [])[0]
+    coups = []
+    for seed in range(min(DIFFERENT_SHOES, rows // COUPS + 1)):
+        coups += log_rows("suit signs", dealt(COUPS, seed))[1:]
+    lines = ([row // COUPS, *coups[row % len(coups)]] for row in range(rows))
+    path.write_text(as_csv([["shoe", *header]]) + as_csv(lines), "utf-8")
+
+
+def _write_shoes(path, rows):
+    numbered = np.column_stack([np.arange(rows), depleted_shoes(rows)])
+    np.savetxt(path, numbered, "%d", ",", header="id,0,1,2,3,4,5,6,7,8,9", comments="")
+
+
+@contextmanager
+def _file_of(write, rows):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "in.csv")
+        write(path, rows)
+        yield path
+
+
+def _converting(name, source, suffix, *options):
+    return partial(command, name, source, *options, "--out", source.with_name(f"out.{suffix}"))
+
+
+def long_files():
+    for name, write in (("batch", _write_shoes), ("track", _write_log)):
+        for rows, rounds in ((100_000, 5), (1_000_000, 1)):
+            with _file_of(write, rows) as source:
+                label = f"exact {name}, {rows:,} rows to CSV"
+                beside_odds(label, _converting(name, source, "csv"), rounds=rounds)
+
+
+def track_with_suits():
+    with _file_of(_write_log, 10_000) as log:
+        with_pair = _converting("track", log, "csv", "--bet", "perfect-pair")
+        pair, main = fastest_runs(with_pair, _converting("track", log, "csv"), rounds=3)
+    label = "exact track, 10,000 coups with Perfect Pair"
+    show(label, pair.seconds, ("main bets", main.seconds), 2, pair.megabytes)
+
+
+def track_to_json():
+    with _file_of(_write_log, 100_000) as log:
+        jobs = (_converting("track", log, suffix) for suffix in ("json", "csv"))
+        json, csv = fastest_runs(*jobs, rounds=3)
+    show(
+        "exact track, 100,000 coups to JSON", json.seconds, ("CSV", csv.seconds), 4, json.megabytes
+    )
