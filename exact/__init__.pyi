@@ -37,6 +37,7 @@ from .common.numbers import Estimate as Estimate
 from .display.export import write_tables as write_tables
 from .display.plots import plot as plot
 from .display.render import render as render
+from .display.render import save as save
 from .files.logs.hand_log import HandLog as HandLog
 from .files.logs.hand_log import read_log as read_log
 from .files.logs.track import Track as Track

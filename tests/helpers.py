@@ -4,7 +4,7 @@ from fractions import Fraction
 from click.testing import CliRunner
 
 import exact
-from exact.cli import cli
+from exact.cli.group import cli
 from tests import reference
 
 DECK = [rank + suit for rank in reference.RANKS for suit in "shdc"]

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 import exact
-from exact.cli import cli
+from exact.cli.group import cli
 from tests.helpers import run
 
 PINNED = Path(__file__).with_name("surface.txt")

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from exact.cli.output import Options as Options
+from exact.cli.output import check
 from exact.common.errors import InputError
-from exact.display.render import FORMATS
+from exact.display.formats import FORMATS
 from exact.game.shoe import Shoe, shoe_from_options
 
 if TYPE_CHECKING:
     from exact.bets.bet import Bet
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-Options = dict[str, Any]
 
 
 def _once(ctx: click.Context, param: click.Parameter, values: tuple[Any, ...]) -> Any:
@@ -83,8 +84,6 @@ def _checking_output(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(function)
     def checked(**options: Any) -> Any:
-        from exact.cli.output import check
-
         check(options)
         return function(**options)
 

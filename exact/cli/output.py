@@ -1,133 +1,129 @@
-"""Results go to stdout or a file; progress and messages go to stderr."""
+"""Sending a result to standard output or to a file."""
+
+from __future__ import annotations
 
 import os
 import shutil
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TextIO
 
-import click
+from exact.cli.messages import progress_bar as progress_bar
+from exact.cli.overwriting import require_apart, require_not_read
+from exact.cli.process import DIFFERENCES as DIFFERENCES
+from exact.common.errors import InputError, InputWarning
+from exact.common.shown import printable
+from exact.display.formats import checked_digits, format_for
+from exact.display.long_report import LongReport
+from exact.display.registry import view_of
+from exact.display.render import Screen, pieces, write_report
+from exact.display.report import Report
 
-from exact.cli.options import Options
-from exact.common.errors import InputError, InputWarning, quote
-from exact.common.progress import OnProgress, Progress
-from exact.display.render import FORMATS, checked_digits, pieces
-from exact.display.report import one_line
+Options = dict[str, Any]
 
-DIFFERENCES, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # exit statuses
+_NARROWEST_SCREEN = 40
+
+
+def _file_of(out: str | None) -> str | None:
+    """None stands for standard output."""
+    return None if out == "-" else out
+
+
+def _standard_output() -> TextIO:
+    if sys.stdout is None:
+        raise InputError("Standard output is closed. Open it, or give --out FILE.")
+    return sys.stdout
 
 
 def format_of(options: Options) -> str:
-    suffix = Path(options["out"] or "").suffix.lower()
-    by_suffix = {suffix: format for format, suffix in FORMATS.items()} | {".htm": "html"}
-    if suffix in (".xlsx", ".xls", ".pdf", ".png", ".tsv"):
-        raise InputError(f"Cannot write {quote(options['out'])} as {suffix}. Use .csv or .html.")
-    return options["format"] or by_suffix.get(suffix, "table")
+    return format_for(options["out"], options["format"])
 
 
-def _require_not_read(path: str) -> None:
-    """Refuse to write over a bet, a tableau or any other file that this command was given."""
-    given = click.get_current_context().params
-    for value in (
-        given[name] for name in ("bet", "bets", "name", "tableau", "file", "log") if name in given
-    ):
-        for other in value if isinstance(value, tuple) else [value or ""]:
-            if os.path.isfile(other) and os.path.isfile(path) and os.path.samefile(other, path):
-                raise InputError(f"{quote(path, 200)} is a file being read. Write to another.")
+def _check_file(path: str) -> None:
+    from exact.display.atomic_write import require_writable
+
+    require_not_read(path)
+    require_writable(path)
 
 
 def check(options: Options) -> None:
     """Refuse bad output options before any long work starts."""
-    format_of(options)
-    checked_digits(options["digits"])
-    for path in filter(None, [options["out"], options.get("plot")]):
-        _require_not_read(path)
-        if not Path(path).parent.is_dir():
-            raise InputError(
-                f"Cannot write {quote(path, 200)}: its folder does not exist. Make it."
-            )
-    if options.get("plot"):
+    path = _file_of(options["out"])
+    picture = options.get("plot")
+    if picture is not None:
         from exact.display.plots import picture_format
 
-        picture_format(options["plot"])
+        require_apart(path, picture)
+        _check_file(picture)
+        picture_format(picture)
+    checked_digits(options["digits"])
+    format = format_of(options)
+    if path is not None:
+        _check_file(path)
+        return
+    require_not_read(None)
+    if _standard_output().isatty() and format == "xlsx":
+        raise InputError("A workbook cannot be shown on a terminal. Give --out FILE.xlsx.")
 
 
 def write(texts: Iterable[str], out: str | None) -> None:
-    if out is None or out == "-":
-        sys.stdout.writelines(texts)
-        sys.stdout.flush()
+    """Write text that is not a report, such as a bet's file, to `--out` or standard output."""
+    path = _file_of(out)
+    require_not_read(path)
+    if path is None:
+        stream = _standard_output()
+        if stream.isatty():
+            texts = (printable(text, stream.encoding) for text in texts)
+        stream.writelines(texts)
+        stream.flush()
         return
     from exact.display.atomic_write import atomic_write
 
-    _require_not_read(out)
-    with atomic_write(out) as file:
+    if format_for(path, None) == "xlsx":
+        raise InputError("This output is plain text, and cannot be a workbook. Change its name.")
+    with atomic_write(path) as file:
         file.writelines(text.encode(errors="replace") for text in texts)
 
 
-def screen(options: Options) -> tuple[int, bool]:
-    """The width to fill, and whether to use colour."""
-    if options["out"]:
-        return 80, False
+def _screen() -> Screen:
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or os.name == "nt"
-    return max(40, shutil.get_terminal_size().columns), sys.stdout.isatty() and not plain
+    width = max(_NARROWEST_SCREEN, shutil.get_terminal_size().columns)
+    return Screen(width, color=_standard_output().isatty() and not plain)
 
 
-@contextmanager
-def plain_warnings() -> Iterator[None]:
-    """Show each warning once on stderr, without a line of source code."""
-    said = set()
+def _send(report: Report | LongReport, options: Options) -> None:
+    path = _file_of(options["out"])
+    format = format_of(options)
+    digits = checked_digits(options["digits"])
+    if path is not None:
+        from exact.display.atomic_write import atomic_write
 
-    def say(message: object, *_: object, **__: object) -> None:
-        if (text := one_line(str(message))) not in said:
-            said.add(text)
-            click.echo(f"Warning: {text}", err=True)
+        with atomic_write(path) as file:
+            write_report(report, file, format, digits)
+    elif format == "xlsx":
+        write_report(report, _standard_output().buffer, format, digits)
+        _standard_output().flush()
+    else:
+        write(pieces(report, format, digits, _screen()), None)
 
-    with warnings.catch_warnings(action="always", category=InputWarning):
-        warnings.showwarning = say
-        yield
 
-
-def show(result: object, options: Options) -> None:
-    if options.get("plot"):
+def _draw(result: object, options: Options) -> None:
+    if options.get("plot") is not None:
         from exact.display.plots import plot
 
         plot(result, options["plot"])
-    write(pieces(result, format_of(options), options["digits"], *screen(options)), options["out"])
-    if options["out"] or format_of(options) in ("json", "csv"):  # where nobody would see them
+
+
+def show(result: object, options: Options) -> None:
+    """Give a result as the output options ask, with its picture if there is a `--plot`."""
+    report = view_of(result).report(result)
+    if isinstance(report, LongReport):  # its picture needs what the pass over its rows finds
+        _send(report, options)
+        _draw(result, options)
+    else:  # a picture that is refused leaves nothing printed
+        _draw(result, options)
+        _send(report, options)
+    if options["out"] or format_of(options) in ("json", "csv", "xlsx"):  # nobody sees them there
         for warning in getattr(result, "warnings", ()):
             warnings.warn(warning, InputWarning, stacklevel=1)
-
-
-def _duration(seconds: float) -> str:
-    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds / length:,.0f} {unit}"
-    return f"{max(2, seconds):.0f} seconds"
-
-
-@contextmanager
-def progress_bar(wanted: bool = True) -> Iterator[OnProgress]:
-    """A bar on a terminal, from the first report on. A forecast is printed anywhere."""
-    with ExitStack() as stack:
-        bars: list[tuple[Any, Any]] = []
-
-        def report(progress: Progress) -> None:
-            if progress.seconds is not None:
-                about = _duration(progress.seconds)
-                click.echo(f"{progress.total:,} {progress.unit}: about {about}.", err=True)
-            if not (wanted and sys.stderr.isatty()):
-                return
-            if not bars:
-                import rich.console
-                import rich.progress
-
-                console = rich.console.Console(stderr=True)
-                bar = rich.progress.Progress(console=console, transient=True, redirect_stdout=False)
-                bars.append((stack.enter_context(bar), bar.add_task(progress.unit.capitalize())))
-            bar, task = bars[0]
-            bar.update(task, completed=progress.done, total=progress.total)
-
-        yield report

@@ -1,38 +1,99 @@
 """Writing a file so that it is either whole or absent."""
 
+from __future__ import annotations
+
 import os
+import re
 import secrets
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from exact.common.errors import InputError, quote
 from exact.common.toml_file import FilePath
 
+_DESCRIPTOR = re.compile(r"(?:/dev|/proc/[0-9]+(?:/task/[0-9]+)?)/fd/([0-9]+)")
+_MOST_LINKS = 40
+_ANYONE_WRITES = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+
+
+def _refusal(path: FilePath, reason: str, fix: str = "Choose another path.") -> InputError:
+    return InputError(f"Cannot write {quote(str(path), 200)}: {reason}. {fix}")
+
+
+def _descriptor(path: FilePath) -> int | None:
+    """The number of the open stream that a path such as /dev/stdout stands for, if it does."""
+    step = os.fspath(path)
+    for _ in range(_MOST_LINKS):
+        folder = os.path.realpath(os.path.dirname(step))
+        step = os.path.join(folder, os.path.basename(step))
+        if match := _DESCRIPTOR.fullmatch(step):
+            return int(match[1])
+        if not os.path.islink(step):
+            break
+        step = os.path.join(folder, os.readlink(step))
+    return None
+
+
+def require_writable(path: FilePath) -> None:
+    """Refuse a path that cannot be written, or that its owner has protected."""
+    name = os.fspath(path)
+    if os.path.isdir(name) or not os.path.basename(name):
+        raise _refusal(path, "it is not the name of a file", "Give a file's name.")
+    if _descriptor(name) is not None:
+        return
+    if not os.path.isdir(os.path.dirname(name) or os.curdir):
+        raise _refusal(path, "its folder does not exist", "Make it.")
+    if os.path.isfile(name):
+        # Renaming a draft over the file would get round its permissions.
+        writable = os.access(name, os.W_OK) and os.stat(name).st_mode & _ANYONE_WRITES
+        if not writable:
+            raise _refusal(path, "it is read-only", "Make it writable, or choose another path.")
+
+
+def _take_on_permissions(draft: Path, target: Path) -> None:
+    """Give the draft the target's mode and owner, as far as the system allows."""
+    with suppress(OSError):
+        status = target.stat()
+        draft.chmod(stat.S_IMODE(status.st_mode))
+        if hasattr(os, "chown"):
+            os.chown(draft, status.st_uid, status.st_gid)
+
+
+@contextmanager
+def _through_draft(target: Path) -> Iterator[BinaryIO]:
+    draft = target.parent / f".{secrets.token_hex(6)}.part"
+    try:
+        with draft.open("xb") as file:
+            _take_on_permissions(draft, target)
+            yield file
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
 
 @contextmanager
 def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
-    """Write beside the target, then rename. After any failure the target is as it was."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".{secrets.token_hex(6)}.part"
+    """Write beside the target, then rename. After any failure the target is as it was.
+
+    A device, a pipe or an open stream cannot be renamed, so it is written directly.
+    """
     try:
-        if Path(path).exists() and not Path(path).is_file():  # a device or pipe cannot be renamed
-            with open(path, "wb") as file:
+        require_writable(path)
+        descriptor = _descriptor(path)
+        if descriptor is not None:  # to open it anew would empty the file that it adds to
+            with open(descriptor, "wb", closefd=False) as stream:
+                yield stream
+        elif os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:
+                yield device
+        else:
+            with _through_draft(Path(os.path.realpath(path))) as file:
                 yield file
-            return
-        file = draft.open("xb")
-        try:
-            with file:
-                yield file
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(
-            f"Cannot write {quote(str(path), 200)}: {error.strerror}. Choose another path."
-        ) from None
+        raise _refusal(path, error.strerror or str(error)) from None

@@ -31,13 +31,13 @@ def _plain_first(font: font_manager.FontEntry) -> tuple[bool, bool, str]:
 
 def _installed_fonts() -> Iterator[font_manager.FontEntry]:
     """The fonts that matplotlib knows, plainest first; then those installed since it looked."""
-    known = font_manager.fontManager.ttflist
+    manager = font_manager.fontManager
+    known = list(manager.ttflist)
     yield from sorted(known, key=_plain_first)
-    known_files = {font.fname for font in known}
-    for file in sorted(set(font_manager.findSystemFonts()) - known_files):
+    for file in set(font_manager.findSystemFonts()) - {font.fname for font in known}:
         with suppress(*_UNREADABLE_FONT):
-            font_manager.fontManager.addfont(file)
-            yield font_manager.fontManager.ttflist[-1]
+            manager.addfont(file)
+    yield from sorted(manager.ttflist[len(known) :], key=_plain_first)
 
 
 def _families_for(characters: set[str]) -> list[str]:

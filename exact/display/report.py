@@ -14,6 +14,7 @@ from exact.display.cell_formulas import At, CellFormula, Span
 Quantity = Fraction | Root | Estimate
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_ESCAPES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -36,44 +37,47 @@ class Figure:
     def text(self, digits: int | None) -> str:
         return self.mark + self._number_text(digits)
 
+    def estimate_places(self, digits: int | None) -> int:
+        """The places to show of an estimate: those that its error leaves room for."""
+        assert isinstance(self.value, Estimate)
+        places = self.places if digits is None else digits
+        if not self.value.error:
+            return places
+        error_place = -floor(log10(self.value.error * self._scale))  # that of its first digit
+        if self.value.method == "enumerated":
+            return max(0, min(places, error_place - 1))
+        if digits is None:
+            return max(0, error_place + 1)
+        return digits
+
+    @property
+    def _scale(self) -> int:
+        return 100 if self.style == "percent" else 1
+
+    def _estimate_text(self, estimate: Estimate, places: int) -> str:
+        value = Fraction(estimate.value) * self._scale
+        error = Fraction(estimate.error) * self._scale
+        text = decimal_text(value, places) + self.unit
+        if estimate.method == "simulated":
+            return f"{text} ± {decimal_text(error, places)}{self.unit}"
+        # A tiny value shows its first two digits, which the bound may not make sure of.
+        tiny = 0 < 2 * abs(value) * 10**places < 1
+        if tiny and 100 * error > abs(value):
+            return f"~{text} (within {decimal_text(error, 0)}{self.unit})"
+        return f"~{text}"
+
     def _number_text(self, digits: int | None) -> str:
         value = self.value
         places = self.places if digits is None else digits
-        scale = 100 if self.style == "percent" else 1
-        if isinstance(value, Root):
-            return Root(value.square * scale**2).text(places) + self.unit
         if isinstance(value, Estimate):
-            middle = Fraction(value.value) * scale
-            error = Fraction(value.error) * scale
-            if value.method == "enumerated":
-                return _enumerated_text(middle, error, places, self.unit)
-            if digits is None:  # show two digits of the error
-                places = max(0, (_first_digit_place(error) if error else places) + 1)
-            return _with_error(middle, error, places, self.unit)
+            return self._estimate_text(value, self.estimate_places(digits))
+        if isinstance(value, Root):
+            return Root(value.square * self._scale**2).text(places) + self.unit
         if self.style == "integer" and value.denominator == 1:
             return f"{Decimal(value.numerator):,}"
         if self.style in ("fraction", "integer"):
             return fraction_text(value)
-        return decimal_text(value * scale, places) + self.unit
-
-
-def _first_digit_place(size: Fraction) -> int:
-    """The decimal place of a number's first digit: 3 for 0.004."""
-    return -floor(log10(size))
-
-
-def _with_error(value: Fraction, error: Fraction, places: int, unit: str) -> str:
-    return f"{decimal_text(value, places)}{unit} ± {decimal_text(error, places)}{unit}"
-
-
-def _enumerated_text(value: Fraction, bound: Fraction, places: int, unit: str) -> str:
-    """Only the digits that the bound makes sure of; or, if there are too few, the bound too."""
-    if bound:
-        places = max(0, min(places, _first_digit_place(bound) - 1))
-    rounds_to_zero = 2 * abs(value) * 10**places < 1
-    if value and rounds_to_zero and 100 * bound > abs(value):
-        return f"~{decimal_text(value, places)}{unit} (within {decimal_text(bound, 0)}{unit})"
-    return f"~{decimal_text(value, places)}{unit}"
+        return decimal_text(value * self._scale, places) + self.unit
 
 
 class Link(str):
@@ -118,6 +122,20 @@ def live(cell: Cell, formula: str, **references: At | Span) -> Cell:
 def one_line(text: str) -> str:
     """A user's text, with nothing in it that could steer a terminal or break a row."""
     return _CONTROL.sub(" ", text)
+
+
+def without_escapes(text: str) -> str:
+    """A user's text, with its tabs and line breaks but nothing that could steer a terminal."""
+    return _ESCAPES.sub(" ", text)
+
+
+def quantity_text(value: Quantity, places: int) -> str:
+    """A number as a bare decimal."""
+    if isinstance(value, Root):
+        return value.text(places)
+    if isinstance(value, Estimate):
+        return decimal_text(Fraction(value.value), places)
+    return decimal_text(value, places)
 
 
 def cell_text(cell: Cell, digits: int | None) -> str:

@@ -12,7 +12,8 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from exact.common.shown import PREVIEW
-from exact.display.data import json_text, text_fields
+from exact.display.csv_format import text_fields
+from exact.display.data import json_text
 from exact.display.long_report import Ending, Field, LongReport, Rows
 from exact.display.row_writers import HtmlWriter, MarkdownWriter, RowWriter, TerminalWriter
 

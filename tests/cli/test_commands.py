@@ -9,7 +9,7 @@ import pytest
 import sympy
 
 import exact
-from exact.cli import cli
+from exact.cli.group import cli
 from tests import surface
 from tests.helpers import DRAGON_TAGS, fraction, refused, run, run_json
 
@@ -148,7 +148,7 @@ def test_a_count_by_depth_is_plotted(tmp_path):
         ("odds --digits -1", "digits"),
         ("odds --tableau absent.toml", "Check the path"),
         ("odds --out absent/odds.csv", "Cannot write"),
-        ("odds --out odds.xlsx", "Use .csv"),
+        ("odds --out odds.xls", "End its name in"),
         ("deal A 2 5 3", "no card is left"),
         ("grid --rows size --pays 3", "needs a bet"),
         ("count tie --tags 1,1,1,1,0,0,0,0,0,-1 --trigger 1", "--order"),

@@ -74,14 +74,14 @@ def test_a_closed_pipe_ends_quietly(long_file):
 
 
 @posix
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interrupted_file_is_absent(long_file, stop):
     command = [*EXACT, "batch", long_file, "--out", long_file.with_name("out.csv")]
     with subprocess.Popen(command, stderr=-1, preexec_fn=_hear_interrupts) as process:
         while not any(path.stat().st_size for path in long_file.parent.glob("*.part")):
             assert process.poll() is None
             time.sleep(0.02)
-        process.send_signal(stop)
+        process.send_signal(getattr(signal, stop))
         assert (len(process.stderr.readlines()), process.wait()) == (1, 130)
     assert list(long_file.parent.iterdir()) == [long_file]
 
@@ -96,6 +96,95 @@ def test_a_long_count_stops_on_ctrl_c():
         assert (process.stderr.read(), process.wait()) == (b"", 130)
 
 
+def _on_importing(module, statement):
+    """A command that runs `exact odds`, and this statement when the module is imported."""
+    script = f"""if True:
+        import signal, sys, exact.cli
+
+        class Finalized:
+            def __del__(self):
+                signal.raise_signal(signal.SIGINT)
+
+        def on_event(event, arguments):
+            if event == "import" and arguments[0] == {module!r}:
+                {statement}
+
+        sys.addaudithook(on_event)
+        exact.cli.main()"""
+    return [sys.executable, "-c", script, "odds"]
+
+
+@posix
+@pytest.mark.parametrize("module", ["click", "numpy", "rich"])
+def test_ctrl_c_during_start_up(module):
+    command = _on_importing(module, "signal.raise_signal(signal.SIGINT)")
+    assert output(*command, status=130, preexec_fn=_hear_interrupts) == ""
+
+
+@posix
+def test_ctrl_c_that_lands_in_a_finalizer_is_not_lost():
+    command = _on_importing("numpy", "Finalized(); __import__('time').sleep(0.1)")
+    assert output(*command, status=130, preexec_fn=_hear_interrupts) == ""
+
+
+@posix
+def test_under_nohup_a_hangup_is_ignored():
+    command = _on_importing("numpy", "signal.raise_signal(signal.SIGHUP)")
+    said = output(*command, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+    assert "45.8597%" in said
+
+
+@pytest.mark.parametrize(
+    ("module", "error", "message"),
+    [
+        ("click", "ImportError('broken')", "ImportError: broken"),
+        ("numpy", "ZeroDivisionError('broken')", "ZeroDivisionError: broken"),
+        ("numpy", "EOFError('broken')", "broken"),
+        ("numpy", "MemoryError", "out of memory"),
+    ],
+)
+def test_an_unforeseen_error_has_its_own_status(module, error, message):
+    environment = os.environ | {"EXACT_TRACEBACK": ""}
+    said = output(*_on_importing(module, f"raise {error}"), status=70, env=environment)
+    assert message in said and len(said.splitlines()) == 1
+
+
+def test_a_traceback_can_be_asked_for():
+    environment = os.environ | {"EXACT_TRACEBACK": "1"}
+    assert "Traceback" in output(*_on_importing("numpy", "1 / 0"), status=70, env=environment)
+
+
+@posix
+def test_closed_streams(tmp_path):
+    def without(descriptor, *arguments, status):
+        return output(*EXACT, *arguments, status=status, preexec_fn=lambda: os.close(descriptor))
+
+    assert "Standard output is closed" in without(1, "tableau", status=2)
+    assert without(1, "tableau", "--out", tmp_path / "a.txt", status=0) == ""
+    assert "House edge" in without(2, "sheet", "tie", status=0)
+    assert "Standard input is closed" in without(0, "batch", "-", status=2)
+
+
+@posix
+@pytest.mark.parametrize("arguments", [["--help"], ["tableau", "--format", "xlsx"]])
+def test_a_pipe_that_nobody_reads(arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*EXACT, *arguments], stdout=writing, stderr=-1)
+    os.close(writing)
+    assert (done.stderr, done.returncode) == (b"", 141)
+
+
+@posix
+def test_a_workbook_is_refused_on_a_terminal():
+    screen, terminal = os.openpty()
+    done = subprocess.run([*EXACT, "tableau", "--format", "xlsx"], stdout=terminal, stderr=-1)
+    os.close(screen)
+    os.close(terminal)
+    assert done.returncode == 2 and b"--out FILE.xlsx" in done.stderr
+
+
 def _hear_interrupts():
     """A test run in the background would pass on its deafness to Ctrl-C."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)

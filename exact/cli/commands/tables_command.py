@@ -10,7 +10,7 @@ from exact.cli.jobs import Job, command
 from exact.cli.options import FORMAT, TABLEAU, flag, option, pick, refuse
 from exact.cli.output import DIFFERENCES, check, progress_bar, show
 from exact.common.errors import InputError, listed
-from exact.display.render import FORMATS
+from exact.display.formats import FORMATS
 
 
 @command(

@@ -1,0 +1,96 @@
+"""The program as a process: its exit statuses, its signals and its standard streams."""
+
+import errno
+import io
+import os
+import signal
+import sys
+
+# Exit statuses.
+DIFFERENCES = 1
+BAD_INPUT = 2
+FAULT = 70
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+_ON_WINDOWS = os.name == "nt"
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # each system has some of these
+_SHOW_TRACEBACK = "EXACT_TRACEBACK"
+
+
+class Interrupts:
+    """Makes every request to stop act as Ctrl-C does, so that drafts of files are removed."""
+
+    def __init__(self) -> None:
+        self.heard = False
+        for name in _STOP_SIGNALS:
+            number = getattr(signal, name, None)
+            if number is not None and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                signal.signal(number, self._stop)
+        sys.unraisablehook = self._on_unraisable
+
+    def _stop(self, number: int, frame: object) -> None:
+        self.heard = True
+        if not isinstance(sys.exception(), KeyboardInterrupt):  # let the clearing up finish
+            raise KeyboardInterrupt
+
+    def _on_unraisable(self, unraisable: "sys.UnraisableHookArgs") -> None:
+        """An interrupt that lands in a finalizer is lost, so it is sent again a moment later."""
+        if unraisable.exc_type is not KeyboardInterrupt:
+            sys.__unraisablehook__(unraisable)
+            return
+        from threading import Timer
+
+        Timer(0.01, signal.raise_signal, [signal.SIGTERM]).start()
+
+
+def prepare_streams() -> None:
+    """Make standard output hold the same bytes on every system, and allow for closed streams."""
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if sys.stdout.isatty():
+        sys.stdout.reconfigure(errors="replace")
+    else:
+        # Windows would use a code page that lacks most of Unicode, and put a CR before each LF.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    if isinstance(error, BrokenPipeError):
+        return True
+    return _ON_WINDOWS and error.errno == errno.EINVAL and not error.filename
+
+
+def abandon(stream: object) -> None:
+    """Drop what a failed stream still holds, or Python would complain again on the way out."""
+    if not isinstance(stream, io.TextIOWrapper):
+        return
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def report_fault(error: BaseException) -> None:
+    """Say briefly that the program failed in a way that nobody foresaw."""
+    import traceback
+
+    if os.environ.get(_SHOW_TRACEBACK):
+        traceback.print_exception(error)
+        return
+    if isinstance(error, MemoryError):
+        message = "exact ran out of memory. Try a smaller job, or fewer --workers."
+    else:
+        cause = "".join(each for each in str(error)[:300] if each.isprintable())
+        message = (
+            f"exact failed in a way that it should not ({type(error).__name__}: {cause}). "
+            "Any output is incomplete. Please report this, with what the same command prints "
+            f"when the environment has {_SHOW_TRACEBACK}=1."
+        )
+    try:
+        print(f"Error: {message}", file=sys.stderr)
+    except OSError:
+        abandon(sys.stderr)

@@ -1,0 +1,1 @@
+"""Reports as xlsx workbooks. Numbers are numbers in any locale, and text stays text."""

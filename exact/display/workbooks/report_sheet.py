@@ -1,0 +1,113 @@
+"""A report on one sheet: its title and facts, its tables one under another, and its notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from exact.common.errors import InputError
+from exact.common.numbers import Estimate
+from exact.display.report import Cell, Figure, Report, Table, cell_text
+from exact.display.workbooks.addresses import Addresses, PlacedTable
+from exact.display.workbooks.pen import MOST_COLUMNS, MOST_ROWS, Pen
+
+_NARROWEST, _WIDEST = 9, 60  # letters
+_ROWS_MEASURED = 1000
+
+
+def column_width(texts: Sequence[str]) -> float:
+    from rich.cells import cell_len
+
+    longest = max(map(cell_len, texts), default=0)
+    return min(max(1.1 * longest + 2, _NARROWEST), _WIDEST)
+
+
+def _standard_error(cell: Cell) -> Cell:
+    if not (isinstance(cell, Figure) and isinstance(cell.value, Estimate)):
+        return None
+    if cell.value.method != "simulated":
+        return None
+    return Figure(Fraction(cell.value.error), cell.style, cell.estimate_places(None))
+
+
+def _with_errors(table: Table) -> Table:
+    """The table, then the errors of its simulated figures as numbers in their own columns."""
+    columns = list(table.columns)
+    rows = [list(row) for row in table.rows]
+    for place, heading in enumerate(table.columns):
+        errors = [_standard_error(row[place]) for row in table.rows]
+        if any(errors):
+            columns.append(f"{heading}, standard error")
+            for row, error in zip(rows, errors, strict=True):
+                row.append(error)
+    return replace(table, columns=columns, rows=rows)
+
+
+def _placed(tables: Sequence[Table], start: int) -> tuple[list[PlacedTable], int]:
+    """Where each table goes, and the first free row after them."""
+    placed = []
+    row = start
+    for table in tables:
+        top = row + (3 if table.title else 2)  # after a gap, any title, and the headings
+        placed.append(PlacedTable(table, top))
+        row = top + len(table.rows) + (1 if table.note else 0)
+    return placed, row
+
+
+def _require_room(rows: int, columns: int) -> None:
+    for count, most, what in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):
+        if count > most:
+            raise InputError(
+                f"This result needs {count:,} {what}, and a sheet has {most:,}. Write CSV instead."
+            )
+
+
+def _set_widths(sheet: Any, report: Report, tables: Sequence[Table], digits: int | None) -> None:
+    texts: dict[int, list[str]] = {0: list(report.facts)}
+    for table in tables:
+        for place, heading in enumerate(table.columns):
+            cells = [cell_text(row[place], digits) for row in table.rows[:_ROWS_MEASURED]]
+            texts.setdefault(place, []).extend([heading, *cells])
+    for place, column in texts.items():
+        sheet.set_column(place, place, column_width(column))
+
+
+def _write_table(pen: Pen, sheet: Any, placed: PlacedTable, addresses: Addresses) -> None:
+    table, top = placed
+    pen.text(sheet, top - 2, 0, table.title, "label")
+    for column, heading in enumerate(table.columns):
+        style = "number heading" if table.numeric(column) else "heading"
+        pen.text(sheet, top - 1, column, heading, style)
+    for row, cells in enumerate(table.rows):
+        for column, cell in enumerate(cells):
+            formula = ""
+            if isinstance(cell, Figure) and cell.formula is not None:
+                formula = addresses.formula(cell.formula, placed, row)
+            pen.cell(sheet, top + row, column, cell, formula)
+    pen.text(sheet, top + len(table.rows), 0, table.note, "note")
+
+
+def write_report_sheet(pen: Pen, name: str, report: Report) -> None:
+    """Rows are written from the top down, since the workbook keeps only one in memory."""
+    tables = [_with_errors(table) for table in report.tables]
+    notes = report.footnotes()
+    first_warning = 1 + len(report.facts)
+    placed, end = _placed(tables, start=first_warning + len(report.warnings))
+    widest = max((len(table.columns) for table in tables), default=0)
+    _require_room(rows=end + 1 + len(notes), columns=widest)
+
+    sheet = pen.new_sheet(name)
+    _set_widths(sheet, report, tables, pen.digits)
+    pen.text(sheet, 0, 0, report.title, "title")
+    for row, (label, fact) in enumerate(report.facts.items(), start=1):
+        pen.text(sheet, row, 0, label, "label")
+        pen.text(sheet, row, 1, fact)
+    for row, warning in enumerate(report.warnings, start=first_warning):
+        pen.text(sheet, row, 0, f"Warning: {warning}", "warning")
+    addresses = Addresses(placed)
+    for each in placed:
+        _write_table(pen, sheet, each, addresses)
+    for row, note in enumerate(notes, start=end + 1):
+        pen.text(sheet, row, 0, note, "note")
