@@ -15,8 +15,8 @@ SCREENSHOT = Path(__file__).parents[2] / "docs" / "page.png"
 TAPS = 60
 
 # In the screenshot, Banker is about to draw and a bet favours the bettor.
-SEED = 35
-DEALT = 308
+SEED = 12
+DEALT = 281
 
 # The page is laid out again after each tap, as it would be before the next frame.
 TAP = """(cards) => {
@@ -55,7 +55,7 @@ def tap_milliseconds(browser, path, decks):
 
 def print_figures(browser, path):
     print(f"Chromium {browser.version}")
-    for name, bets in [("usual bets", None), ("contrast-bonus", "contrast-bonus")]:
+    for name, bets in [("usual bets", None), ("monkey-6", "monkey-6")]:
         path.write_text(exact.page(bets=bets))
         print(f"{name}: {path.stat().st_size / 1000:.0f} kB")
         for decks in (8, 10**6):
@@ -64,7 +64,7 @@ def print_figures(browser, path):
 
 def draw_screenshot(browser, path):
     path.write_text(exact.page())
-    tab = browser.new_page(viewport={"width": 1080, "height": 860}, device_scale_factor=1.5)
+    tab = browser.new_page(viewport={"width": 1080, "height": 886}, device_scale_factor=1.5)
     tab.goto(f"{path.as_uri()}#decks=8&gone={','.join(shuffled_shoe(SEED)[:DEALT])}")
     tab.screenshot(path=SCREENSHOT)
 

@@ -149,6 +149,7 @@ function showVisit() {
     showChances(chances);
     showBets(deals);
   }
+  setText(find("#shoe-summary"), badAddress ? "No shoe" : describeShoe(moment));
   setText(find("#chances-note"), moment.isMidCoup() ? "after the one being dealt" : "");
   showVerdict();
   showTable(moment);

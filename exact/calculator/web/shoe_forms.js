@@ -3,7 +3,7 @@
 /** @import { Moment } from "./history.js" */
 import { cardNamed } from "./cards.js";
 import { DATA } from "./data.js";
-import { act, counted, find, findAs, fromTemplate, onSubmit, setText } from "./elements.js";
+import { act, counted, find, findAs, fromTemplate, onSubmit } from "./elements.js";
 import { faceOf } from "./hands.js";
 import { parseCount } from "./numbers.js";
 import { grouped } from "./refusal.js";
@@ -91,7 +91,6 @@ export class ShoeForms {
     this.start = moment.start;
     this.shoe = moment.shoe;
     this.decks.value = moment.start.freshDecks() ?? "";
-    setText(find("#shoe-summary"), describeShoe(moment));
     this.showCounts();
   }
 }
