@@ -10,7 +10,8 @@ from exact.cli.output import Options as Options
 from exact.cli.output import check
 from exact.common.errors import InputError
 from exact.display.formats import FORMATS
-from exact.game.shoe import Shoe, shoe_from_options
+from exact.game.shoe import Shoe
+from exact.game.shoe_options import shoe_from_options
 
 if TYPE_CHECKING:
     from exact.bets.bet import Bet

@@ -167,7 +167,6 @@ def checked_count(card: Card, count: object) -> int:
     return whole(count, f"The count of {card}", 0, MAX_COUNT)
 
 
-@lru_cache(maxsize=4096)
 def _read_token(token: str) -> tuple[Card, ...]:
     """The cards in text with no spaces: one by any spelling, or several run together."""
     if token in PLURALS:  # "two kings" must not become a 2 and a king
@@ -178,6 +177,8 @@ def _read_token(token: str) -> tuple[Card, ...]:
         raise InputError(
             f"{quote(token)} could be a picture card or two cards. Write J, Q or K, or use a space."
         )
+    if len(token) <= _LONGEST_KEPT:
+        return _kept_runs(token)
     return _run_together(token)
 
 
@@ -205,6 +206,11 @@ def _run_together(token: str) -> tuple[Card, ...]:
         cards.append(SHORT[first_spelling[start]])
         start += len(first_spelling[start])
     return tuple(cards)
+
+
+# Logs repeat short runs. Long ones are not kept, so that the cache stays small.
+_LONGEST_KEPT = 24
+_kept_runs = lru_cache(maxsize=4096)(_run_together)
 
 
 def tokens(text: str) -> list[str]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from exact.common.arguments import argument, worded
-from exact.common.errors import InputError, listed, quote
+from exact.common.arguments import worded
+from exact.common.errors import InputError, quote
 from exact.common.numbers import whole, yes_or_no
 from exact.common.records import labels_of, values_of
 from exact.game import composition
@@ -308,51 +308,3 @@ def _labelled(counts: Any, order: str | None) -> list[Entry]:
     if labels is not None:
         check_positions(labels, cards)
     return list(zip(cards, values, strict=True))
-
-
-def shoe_from_options(
-    *,
-    decks: int | str | None = None,
-    shoe: str | None = None,
-    counts: str | None = None,
-    order: str | None = None,
-    remove: str | None = None,
-    add: str | None = None,
-    replace: bool = False,
-) -> Shoe:
-    """The shoe that the options of a command or of a table file describe."""
-    built = _starting_shoe(decks, shoe, counts, order)
-    if remove is not None:
-        built = built.without(remove)
-    if add is not None:
-        if is_infinite(decks):
-            raise InputError(
-                f"Cards added to an infinite shoe change nothing. Leave out {argument('add')}, "
-                "or give a number of decks."
-            )
-        built = built.with_cards(add)
-    if replace:
-        built = built.with_replacement()
-    return built
-
-
-def _starting_shoe(
-    decks: int | str | None, shoe: str | None, counts: str | None, order: str | None
-) -> Shoe:
-    starts = {"decks": decks, "shoe": shoe, "counts": counts}
-    given = [argument(name) for name, value in starts.items() if value is not None]
-    if len(given) > 1:
-        raise InputError(f"{listed(given)} each give the whole shoe. Use only one of them.")
-    if counts is not None:
-        separator = "," if "," in counts else None
-        return Shoe.from_counts(counts.split(separator), order=order)
-    if order is not None:
-        raise InputError(
-            f"{argument('order')} is the order of bare counts. "
-            f"Add {argument('counts')}, or leave it out."
-        )
-    if shoe is not None:
-        return Shoe.parse(shoe)
-    if decks is not None:
-        return Shoe.decks(decks)
-    return as_shoe(None)

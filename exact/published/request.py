@@ -12,7 +12,8 @@ from exact.bets.pays import parse_pay
 from exact.common.arguments import file_keys
 from exact.common.errors import InputError, quote
 from exact.common.toml_file import is_plain_name
-from exact.game.shoe import Shoe, is_infinite, shoe_from_options
+from exact.game.shoe import Shoe, is_infinite
+from exact.game.shoe_options import shoe_from_options
 from exact.game.tableau import PUNTO_BANCO, Tableau
 
 
