@@ -1,11 +1,11 @@
 """What the commands that read a file of shoes or of coups share."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import click
 
+from exact.cli.messages import say
 from exact.cli.options import (
     Decorator,
     Options,
@@ -19,7 +19,7 @@ from exact.common.progress import OnProgress
 from exact.display.report import one_line
 
 READING = together(
-    option("--sheet", "NAME", "The sheet of a workbook."),
+    option("--sheet", "NAME", "The sheet of a workbook, table of a database or list in JSON."),
     option("--encoding", "NAME", "The file's encoding.  [default: detected]"),
 )
 
@@ -38,10 +38,16 @@ def reading_arguments(options: Options) -> Options:
     return {"columns": columns, **pick(options, "sheet", "encoding")}
 
 
-@contextmanager
-def writing_rows(layout: str, options: Options) -> Iterator[OnProgress]:
-    """CSV has no place for the layout, and a bar would break up rows on the same screen."""
+def note_beside_rows(text: str, options: Options) -> None:
+    """Say on standard error what CSV has no place for, or what would go unseen in a file."""
     if format_of(options) == "csv" or options["out"]:
-        click.echo(f"Read as: {one_line(layout)}", err=True)
-    with progress_bar(bool(options["out"]) or not sys.stdout.isatty()) as progress:
-        yield progress
+        say(text)
+
+
+def note_layout(layout: str, options: Options) -> None:
+    note_beside_rows(f"Read as: {one_line(layout)}", options)
+
+
+def rows_progress(options: Options) -> AbstractContextManager[OnProgress]:
+    """A bar would break up rows on the same screen."""
+    return progress_bar(bool(options["out"]) or not sys.stdout.isatty())

@@ -1,11 +1,14 @@
 """What the results for a file share: they are computed a chunk of rows at a time, on demand."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from exact.common.names import unique
+from exact.common.progress import OnProgress
 from exact.common.shown import Shown
 from exact.files.logs.audit import Problem
 from exact.files.priced import Priced, PricingOptions
@@ -34,20 +37,33 @@ class Chunk:
         return self.labels | dict(zip(names, self.carried.values(), strict=True)) | figures
 
 
-class Stream(Shown, ABC):
-    """`layout` says how the file was understood."""
+class FileJob(ABC):
+    """The work behind a `Stream`, which is what views read.
 
+    `name` is the file, `unit` what its lines are called, and `layout` how it was understood.
+    """
+
+    name: str
+    unit: str
     layout: str
-    _name: str
-    _game: PricingOptions
+    game: PricingOptions
+    progress: OnProgress
 
     @abstractmethod
-    def _chunks(self) -> Iterator[Chunk]: ...
+    def chunks(self) -> Iterator[Chunk]:
+        """One pass over the file."""
 
-    def to_dict(self) -> dict[str, list[Any]]:
-        """The columns of the CSV output, ready for `pandas.DataFrame` or `polars.DataFrame`."""
-        columns: dict[str, list[Any]] = {}
-        for chunk in self._chunks():
-            for name, cells in chunk.columns().items():
-                columns.setdefault(name, []).extend(cells)
-        return columns
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"progress": None}  # a callback belongs to its own process
+
+
+class Stream(Shown):
+    """The result for a file. `layout` says how the file was understood."""
+
+    def __init__(self, job: FileJob) -> None:
+        self._job = job
+        self.layout = job.layout
+
+
+def job_of(stream: Stream) -> FileJob:
+    return stream._job

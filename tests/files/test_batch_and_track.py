@@ -166,7 +166,7 @@ def test_a_shoe_that_runs_out():
         ("hand", "1 10 2", "line 4, 'hand' falls from 10 to 2"),
         ("shoe_idx", "1 2 1", "line 4, shoe '1' comes again"),
         ("winner", "1 0 1", "Winners were not checked"),
-        ("table", "1 " * 5, "--column shoe="),
+        ("table", "1 " * 5, "Shoe.decks('inf')"),
     ],
 )
 def test_doubts_are_warned_of(header, labels, warning):

@@ -171,7 +171,7 @@ def test_cards_in_exponent_notation():
 
 def test_zero_for_no_card_is_not_taken_for_a_ten():
     text = log_text("floats from 1 to 13", COUPS).replace("nan", "0")
-    with pytest.raises(InputError, match="--no-card 0"):
+    with pytest.raises(InputError, match="no_card='0'"):
         hands(text)
     assert hands(text, no_card="0") == values(COUPS)
 
@@ -199,11 +199,10 @@ BAD_SHOES = {
     "no column counts 0": as_csv(row[:-1] for row in SHOE_ROWS),
     "no column counts K": as_csv([reference.RANKS[:-1], [4] * 12]),
     "more than one column counts 9": as_csv([*row, row[-2]] for row in SHOE_ROWS),
-    "--order 0-9": as_csv(SHOES),
+    "order='0-9'": as_csv(SHOES),
     "'faces' may count": as_csv([["faces", *"A23456789T"], [96, *[32] * 10]]),
     "'V' may count": as_csv([[*"A23456789TVDR"], [32] * 13]),
     "no header names": as_csv([[f"V{n}" for n in range(1, 11)], *SHOES]),
-    "is JSON": '{"A": 32}',
     "no shoes": as_csv(SHOE_ROWS[:1]),
     "is empty": " \n\n",
     "binary": gzip.compress(as_csv(SHOE_ROWS).encode()),
@@ -211,7 +210,7 @@ BAD_SHOES = {
     "old xls": b"\xd0\xcf\x11\xe0" + bytes(100),
     "not an xlsx": zipped("a.txt", 10),
     "unpacks": zipped("xl/sharedStrings.xml", 100_000_001),
-    "--sheet": workbook(SHOE_ROWS, SHOE_ROWS),
+    "sheet=": workbook(SHOE_ROWS, SHOE_ROWS),
     "line 1: over 50,000": "1," * 100_000,
     "1,000 columns": as_csv([*row, *["a b"] * 1000] for row in SHOE_ROWS),
     "line 2: this is not utf-8": b"\xef\xbb\xbfname\nCaf\xe9,\n",

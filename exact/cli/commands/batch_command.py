@@ -5,7 +5,13 @@ from typing import Any
 import click
 
 import exact
-from exact.cli.file_options import READING, column_option, reading_arguments, writing_rows
+from exact.cli.file_options import (
+    READING,
+    column_option,
+    note_layout,
+    reading_arguments,
+    rows_progress,
+)
 from exact.cli.jobs import Job, command
 from exact.cli.options import (
     BETS,
@@ -35,10 +41,11 @@ from exact.cli.output import show
 def batch(file: str, **options: Any) -> None:
     """Odds for each shoe in a file.
 
-    FILE is CSV, TSV, text or xlsx, or - for standard input. It has one shoe a row, under a header
-    that names values, ranks or cards. Other columns are carried through.
+    FILE is CSV, text, xlsx, JSON, SQLite or Parquet, or - for standard input. It has one shoe a
+    row, under a header that names values, ranks or cards. Other columns are carried through.
     """
     shoes = exact.read_shoes(file, order=options["order"], **reading_arguments(options))
     how = {"bets": bets_of(options), "replacement": options["replace"], **pick(options, "tableau")}
-    with writing_rows(shoes.layout, options) as progress:
+    note_layout(shoes.layout, options)
+    with rows_progress(options) as progress:
         show(exact.batch(shoes, **how, progress=progress), options)

@@ -5,7 +5,14 @@ from typing import Any
 import click
 
 import exact
-from exact.cli.file_options import READING, column_option, reading_arguments, writing_rows
+from exact.cli.file_options import (
+    READING,
+    column_option,
+    note_beside_rows,
+    note_layout,
+    reading_arguments,
+    rows_progress,
+)
 from exact.cli.jobs import Job, command
 from exact.cli.options import (
     BETS,
@@ -17,7 +24,8 @@ from exact.cli.options import (
     plot_option,
     shoe_of,
 )
-from exact.cli.output import DIFFERENCES, format_of, show
+from exact.cli.output import DIFFERENCES, show
+from exact.display.report import one_line
 
 
 @command(
@@ -30,8 +38,15 @@ from exact.cli.output import DIFFERENCES, format_of, show
 )
 @click.argument("log")
 @column_option(
-    "Where to find player, banker, cards (in deal order), player_total, banker_total, result, "
-    "shoe or burn, by name or number; repeat for more."
+    "Where to find player, banker, cards (both hands), player_total, banker_total, result, "
+    "table, shoe, coup, burn, bet, stake, net or returned; with one card a row, also suit, side "
+    "and position. By name or number; repeat for more."
+)
+@option(
+    "--card-order",
+    "deal|hands|pairs|lost",
+    "How a coup's cards are listed: as dealt; Player's, then Banker's; two each, then third "
+    "cards; or in no order within a hand.  [default: what the rules bear out]",
 )
 @option("--no-card", "TEXT", "The log's mark for an undrawn card, if it is unusual: 0.")
 @option("--tens", "rank|value", "Whether 10 is one rank, or stands for J, Q and K too.")
@@ -43,16 +58,27 @@ from exact.cli.output import DIFFERENCES, format_of, show
 def track(log: str, **options: Any) -> None:
     """Odds before each coup of a hand log, and its audit.
 
-    LOG is CSV, TSV, text or xlsx, or - for standard input, with the cards of one coup a row. The
-    exit status is 1 if any coup has a problem. --remove applies to the first shoe only.
+    LOG is CSV, text, xlsx, JSON, SQLite or Parquet, or - for standard input, with the cards of
+    each coup. The exit status is 1 if any coup has a problem. --remove applies to the first shoe
+    only.
     """
     from exact.display.views.track_view import summary_lines
+    from exact.files.logs.track import replay_of
 
-    shoe, later = shoe_of(options), shoe_of(options | {"remove": ()}) or exact.Shoe.decks(8)
+    shoe = shoe_of(options)
+    later = shoe_of(options | {"remove": ()}) or exact.Shoe.decks(8)
     how = {"bets": bets_of(options), "later_shoes": later, **pick(options, "tableau")}
-    coups = exact.read_log(log, **pick(options, "no_card", "tens"), **reading_arguments(options))
-    with writing_rows(coups.layout, options) as progress:
-        show(result := exact.track(coups, shoe, **how, progress=progress), options)
-    if format_of(options) == "csv" or options["out"]:
-        click.echo("\n  ".join(summary_lines(result)), err=True)
+    spelling = pick(options, "card_order", "no_card", "tens")
+    coups = exact.read_log(log, **spelling, **reading_arguments(options))
+    with rows_progress(options) as progress:
+        result = exact.track(coups, shoe, **how, progress=progress)
+        misread = replay_of(result).log.misread
+        if misread:
+            note_beside_rows(f"Warning: {one_line(misread)}", options)
+        note_layout(result.layout, options)
+        show(result, options)
+    note_beside_rows("\n  ".join(summary_lines(result)), options)
+    for warning in result.warnings:
+        if warning != misread:
+            note_beside_rows(f"Warning: {one_line(warning)}", options)
     click.get_current_context().exit(DIFFERENCES if result.causes else 0)

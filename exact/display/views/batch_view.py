@@ -2,15 +2,27 @@
 
 from exact.display.long_report import LongReport
 from exact.display.registry import view
-from exact.display.views import rows
+from exact.display.report import Report
+from exact.display.views import inputs
+from exact.display.views.rows import NOTE, ChunkRows, file_facts, pays_facts
 from exact.files.shoes.batch import Batch
+from exact.files.streams import FileJob, job_of
+
+
+def _opening(job: FileJob) -> Report:
+    facts = file_facts(job) | inputs.facts(None, job.game.tableau)
+    if job.game.replacement:
+        facts["Dealing"] = "with replacement"
+    data = {"layout": job.layout} | inputs.data(None, job.game.tableau)
+    return Report("Odds of each shoe", facts | pays_facts(job), [], data)
 
 
 @view(Batch)
 def batch_report(batch: Batch) -> LongReport:
+    job = job_of(batch)
     return LongReport(
-        opening=rows.opening(batch),
+        opening=_opening(job),
         key="shoes",
-        rows=lambda: rows.rows_of(batch),
-        note=rows.NOTE,
+        rows=lambda: (ChunkRows(job, chunk) for chunk in job.chunks()),
+        note=NOTE,
     )

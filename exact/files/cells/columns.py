@@ -2,23 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
+from exact.common.arguments import worded
 from exact.common.errors import InputError, quote, suggest
 from exact.common.names import unique
+from exact.files.cells.parts import MAX_COLUMNS, Row
 from exact.files.cells.rows import RowFile
-from exact.files.cells.separators import SPACES, Row
-
-MAX_COLUMNS = 1000
+from exact.files.cells.separators import SPACES
 
 # For each role, its columns: names or numbers from 1, as a list or as text such as "2-4,7".
 Columns = Mapping[str, str | int | Sequence[str | int]]
 
 _SPAN = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
+_FLOAT = re.compile(r"[0-9]{1,9}(\.[0-9]{1,20})?(e[+-]?0{0,2}[0-9])?")
+_TITLE_ROWS = 50  # the most that may stand above a header which is found by name
 
 
 def plain(cell: str) -> str:
@@ -34,21 +36,31 @@ def label(cell: str) -> str:
     ('3', '10', '3.4')
     """
     text = plain(cell)
-    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?(e[+-]?0{0,2}[0-9])?", text) and not text.isdigit():
-        return str(int(number)) if (number := Fraction(text)).denominator == 1 else text
-    return text
+    if text.isdigit() or not _FLOAT.fullmatch(text):
+        return text
+    number = Fraction(text)
+    return str(number) if number.denominator == 1 else text
 
 
 def squashed(name: str) -> str:
+    """A name's letters and digits alone, by which names are compared."""
     return re.sub(r"[\W_]", "", plain(name))
 
 
+def column_advice(**columns: str) -> str:
+    """How the caller would name these columns."""
+    flags = " ".join(f"--column {role}={which}" for role, which in columns.items())
+    return worded(python=f"columns={columns!r}", command=flags)
+
+
 def asked_for(columns: Columns | None, roles: Collection[str]) -> dict[str, list[str]]:
+    """The columns that the user named, as a list of names and numbers for each role."""
     if columns is not None and not isinstance(columns, Mapping):
         raise InputError(f"{quote(columns)} names no columns. Use a dict from role to column.")
     asked = {}
     for role, given in (columns or {}).items():
-        if (key := str(role).strip().lower().replace("-", "_")) not in roles:
+        key = str(role).strip().lower().replace("-", "_")
+        if key not in roles:
             raise InputError(f"{quote(role)} is not a role for a column. {suggest(key, roles)}")
         parts = given if isinstance(given, list | tuple | range) else str(given).split(",")
         asked[key] = [text for part in parts if (text := str(part).strip())]
@@ -61,7 +73,7 @@ def naming_row(file: RowFile, asked: Mapping[str, list[str]]) -> int | None:
     if not names:
         return None
     wanted = set(map(squashed, names))
-    rows = [set(map(squashed, cells)) for _, cells in file.head[:50]]
+    rows = [set(map(squashed, cells)) for _, cells in file.head[:_TITLE_ROWS]]
     best = max(range(len(rows)), key=lambda at: (len(wanted & rows[at]), len(rows[at]) > 1))
     for name in names:
         if squashed(name) not in rows[best]:
@@ -70,8 +82,10 @@ def naming_row(file: RowFile, asked: Mapping[str, list[str]]) -> int | None:
     return best
 
 
-def places(parts: Iterable[str], header: Sequence[str], file: RowFile) -> list[int]:
-    names, width = list(map(squashed, header)), max(len(cells) for _, cells in file.head)
+def places(parts: Sequence[str], header: Sequence[str], file: RowFile) -> list[int]:
+    """The places, from 0, of the columns with these names and numbers."""
+    names = list(map(squashed, header))
+    width = max(len(cells) for _, cells in file.head)
     found: list[int] = []
     for part in parts:
         if span := _SPAN.fullmatch(part):
@@ -116,21 +130,19 @@ class Body:
 
     @cached_property
     def sample(self) -> list[list[str]]:
+        """The cells of the first rows."""
         return [cells for _, cells in self.file.head[self.start :] if cells != self.header]
 
-    @property
+    @cached_property
     def width(self) -> int:
         width = len(self.names)
         if not (width and self.file.separator):  # in a workbook, no cell can slip along
-            width = max(width, *map(len, self.sample))
-        if width > MAX_COLUMNS and self._blank_from(MAX_COLUMNS):
-            return MAX_COLUMNS
-        if width > MAX_COLUMNS:
+            width = max([width, *map(len, self.sample)])
+        if width <= MAX_COLUMNS:
+            return width
+        if any(any(cells[MAX_COLUMNS:]) for cells in (self.header, *self.sample)):
             raise InputError(f"{self.file.name} has over {MAX_COLUMNS:,} columns. Drop some.")
-        return width
-
-    def _blank_from(self, column: int) -> bool:
-        return not any(any(cells[column:]) for cells in (self.header, *self.sample))
+        return MAX_COLUMNS
 
     def column(self, place: int) -> list[str]:
         """The sample's cells in one column that are not empty."""
@@ -150,30 +162,44 @@ class Body:
         return dict(zip(unique(map(self.name, others)), others, strict=True))
 
     def described(self) -> str:
-        header = self.file.head[self.start - 1][0] if self.has_header else 0
+        """The format, the header and any titles, in words."""
+        part = self.file.part
+        if part.has_fields:
+            return part.format
+        facts = [part.format, "no header"]
+        if self.has_header:
+            facts[1] = f"header on {part.unit} {self.file.head[self.start - 1][0]}"
         titles = self.start - self.has_header - self.grouped
-        first = quote(" ".join(filter(None, self.file.head[0][1])), 40)
-        skipped = f"; {titles} line{'s' * (titles > 1)} of title skipped, from {first}" * bool(
-            titles
-        )
-        return (
-            f"{self.file.format}; {f'header on line {header}' if header else 'no header'}{skipped}"
-        )
+        if titles:
+            lines = "1 line" if titles == 1 else f"{titles} lines"
+            first = " ".join(filter(None, self.file.head[0][1]))
+            facts.append(f"{lines} of title skipped, from {quote(first, 40)}")
+        return "; ".join(facts)
 
-    def rows(self, ragged: bool = False) -> Iterator[Row]:
-        """Each at least `width` cells long. A header that comes again is passed over."""
-        width, header = self.width, self.header
-        ragged |= not self.file.separator
-        exactly = self.file.separator in SPACES and not ragged
+    def rows(
+        self,
+        ragged: bool = False,
+        head_only: bool = False,
+        is_remark: Callable[[list[str]], bool] | None = None,
+    ) -> Iterator[Row]:
+        """Each at least `width` cells long. A header that comes again is passed over.
+
+        A row of another width is refused if its cells may have slipped along, unless the file is
+        known to be `ragged`, or the row `is_remark`.
+        """
+        width = self.width
+        may_slip = bool(self.file.separator) and not ragged
+        has_no_empty_cells = self.file.separator in SPACES
         # A header of bare numbers could also be a row.
-        again = header if not "".join(header).isdecimal() else None
-        for number, (line, cells) in enumerate(self.file):
-            if number < self.start or cells == again:
+        header = None if "".join(self.header).isdecimal() else self.header
+        for line, cells in islice(self.file.head if head_only else self.file, self.start, None):
+            if cells == header:
                 continue
             if len(cells) != width:
-                if (any(cells[width:]) and not ragged) or exactly:
+                has_slipped = may_slip and (has_no_empty_cells or any(cells[width:]))
+                if has_slipped and not (head_only or (is_remark and is_remark(cells))):
                     raise InputError(
-                        f"{self.file.name}, line {line}: {len(cells)} cells, where the file has "
+                        f"{self.file.place(line)}: {len(cells)} cells, where the file has "
                         f"{width} columns. Add what is missing, or put quotes round any cell "
                         "that holds the separator."
                     )

@@ -1,150 +1,143 @@
-"""A user's file as a stream of rows, whether CSV, TSV, plain text or xlsx."""
+"""A user's file, frame or list as tables of stripped cells, whatever its format."""
 
-import io
-import os
 import re
-import sys
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
-from itertools import chain, islice
-from typing import IO, Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import IO, Any, TypeAlias, TypeVar
 
-from exact.common.errors import InputError, quote
+from exact.common.arguments import argument
+from exact.common.errors import InputError, listed, quote, suggest
 from exact.common.progress import Progress
 from exact.common.toml_file import FilePath
-from exact.files.cells import separators
-from exact.files.cells.separators import PUNCTUATION, SPACES, IsHeading, Row
-from exact.files.cells.text import Lines
+from exact.files.cells.content import Content, content_of
+from exact.files.cells.formats import in_memory, parts_of
+from exact.files.cells.parts import HEAD, Part, Request, Row
+from exact.files.cells.records import MAX_HEAD_TEXT
 
-Source = FilePath | IO[bytes] | IO[str]
+# A path, an open file, "-" for standard input, a data frame, or any iterable of rows.
+Source: TypeAlias = FilePath | IO[bytes] | IO[str] | Iterable[Any]
 
-HEAD = 1000  # the rows from which a layout is recognised
-MAX_PIPED_WORKBOOK = 200_000_000
-
-_BLOCK = 65_536
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-
-
-class RowFile:
-    """The rows that are not empty, with their cells stripped. "-" is standard input.
-
-    A file can be gone through again and again; a pipe only once.
-    """
-
-    def __init__(
-        self, source: Source, is_heading: IsHeading, encoding: str | None, sheet: str | None
-    ) -> None:
-        self._source: Any = source
-        self._is_heading, self._encoding, self._sheet = is_heading, encoding, sheet
-        self.name, self.format, self.separator = "the input", "", ""
-        self._size: int | None = None  # None for a pipe
-        self._start: int | None = None
-        self._done = 0
-        if isinstance(source, str) and source == "-" and sys.stdin is not None:
-            self._source, self.name = getattr(sys.stdin, "buffer", sys.stdin), "standard input"
-        elif isinstance(source, str | os.PathLike):
-            self.name = str(source)
-        elif not hasattr(source, "read"):
-            raise InputError(
-                f"A {type(source).__name__} is no file. Give a path or an open file; for a data "
-                "frame, io.StringIO(frame.to_csv())."
-            )
-        rows = self._rows()
-        self.head = list(islice(rows, HEAD))
-        self._rest: Iterator[Row] | None = rows
-        if self._size is not None:
-            rows.close()
-        if not self.head:
-            raise InputError(f"{self.name} is empty. Give a file with one shoe or coup a row.")
-
-    def __iter__(self) -> Iterator[Row]:
-        if self._size is not None:
-            return self._rows()
-        if len(self.head) < HEAD:
-            return iter(self.head)
-        rest, self._rest = self._rest, None
-        if rest is None:
-            raise InputError(f"{self.name} is a stream that was read already. Use a file.")
-        return chain(self.head, rest)
-
-    def progress(self) -> Progress:
-        return Progress(self._done, self._size, "bytes")
-
-    @contextmanager
-    def _opened(self) -> Iterator[IO[Any]]:
-        try:
-            if hasattr(self._source, "read"):
-                yield self._source
-            else:
-                with open(self._source, "rb") as file:
-                    yield file
-        except InputError:
-            raise
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise InputError(
-                f"Cannot read {quote(self.name, 200)}: {cause}. Check the path."
-            ) from None
-
-    def _blocks(self, file: IO[Any]) -> Iterator[bytes]:
-        if not isinstance(file, io.TextIOWrapper) and file.seekable():
-            self._start = file.tell() if self._start is None else self._start
-            self._size = file.seek(0, os.SEEK_END) - self._start
-        done = 0
-        while True:
-            if self._start is not None:  # two passes may share one open file
-                file.seek(self._start + done)
-            if not (block := file.read(_BLOCK)):
-                return
-            self._done = done = done + len(block)
-            yield block.encode(errors="replace") if isinstance(block, str) else block
-
-    def _text_rows(self, blocks: Iterator[bytes], encoding: str | None) -> Iterator[Row]:
-        if self._sheet is not None:
-            raise InputError(f"{self.name} is not a workbook, so it has no sheets. Drop --sheet.")
-        lines = Lines(blocks, self.name, encoding)
-        head = list(islice(rest := iter(lines), HEAD))
-        if head and (told := re.fullmatch(r'"?sep=([,;|\t])"?\s*', head[0], re.IGNORECASE)):
-            head[0], self.separator = "", told[1]
-        if re.match(r'[\s\[]*\{\s*"[^"]*"\s*:', "".join(head[:5])):
-            raise InputError(f"{self.name} is JSON. Save it as CSV, with one shoe or coup a row.")
-        self.separator = self.separator or separators.chosen(head, self._is_heading)
-        kind = f"{lines.encoding} text" if lines.encoding else "text"
-        self.format = f"{kind}, split at {(PUNCTUATION | SPACES)[self.separator]}"
-        return separators.split(chain(head, rest), self.separator, self.name)
-
-    def _workbook_rows(self, file: IO[bytes], blocks: Iterator[bytes]) -> Iterator[Row]:
-        from exact.files.cells.workbook import workbook_rows
-
-        if self._size is None:
-            file = io.BytesIO(b"".join(islice(blocks, MAX_PIPED_WORKBOOK // _BLOCK)))
-            if next(blocks, None):
-                raise InputError(
-                    f"A piped workbook is limited to {MAX_PIPED_WORKBOOK:,} bytes. Give its path."
-                )
-        describe = lambda text: setattr(self, "format", text)  # noqa: E731
-        for row in workbook_rows(file, self.name, self._sheet, describe):
-            self._done = file.tell()
-            yield row
-
-    def _rows(self) -> Generator[Row, None, None]:
-        with self._opened() as file:
-            blocks = self._blocks(file)
-            first = next(blocks, b"")
-            blocks = chain([first], blocks)
-            if first.startswith(_OLD_EXCEL):
-                raise InputError(f"{self.name} is an old xls workbook. Save it as xlsx or CSV.")
-            if first.startswith(_ZIP):
-                rows = self._workbook_rows(file, blocks)
-            else:
-                decoded = isinstance(file, io.TextIOBase)
-                rows = self._text_rows(blocks, "utf-8" if decoded else self._encoding)
-            for line, cells in rows:
-                cells = list(map(str.strip, cells))
-                if (text := "".join(cells)) and not (text[0] in "-=+:`" and _is_rule(cells)):
-                    yield line, cells
+Layout = TypeVar("Layout")
 
 
 def _is_rule(cells: list[str]) -> bool:
     """A line drawn under a header, or a Markdown fence."""
     return all(re.fullmatch(r"[-=+:]{3,}|```\w*", cell) for cell in cells if cell)
+
+
+class RowFile:
+    """The rows of one part of a file that are not empty. Each pass over them gives the same."""
+
+    def __init__(self, part: Part, content: Content | None) -> None:
+        self.part, self._content = part, content
+        self.name = content.name if content else "the input"
+        self._is_short = False  # the head is all of it
+
+    @property
+    def separator(self) -> str:
+        return self.part.separator
+
+    @cached_property
+    def head(self) -> list[Row]:
+        """The first rows, from which the layout is recognised."""
+        head, held = [], 0
+        for row in islice(self._rows(), HEAD):
+            head.append(row)
+            held += sum(map(len, row[1]))
+            if held > MAX_HEAD_TEXT:
+                return head
+        self._is_short = len(head) < HEAD
+        return head
+
+    def _rows(self) -> Iterator[Row]:
+        for line, cells in self.part.rows():
+            cells = list(map(str.strip, cells))
+            text = "".join(cells)
+            if text and not (text[0] in "-=+:`" and _is_rule(cells)):
+                yield line, cells
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.head) if self._is_short else self._rows()
+
+    def place(self, line: int) -> str:
+        """Where a row is, for a message."""
+        return f"{self.name}, {self.part.unit} {line}"
+
+    def progress(self) -> Progress:
+        if self._content is None:
+            return Progress(0, None, "bytes")
+        return Progress(self._content.done, self._content.size, "bytes")
+
+
+def _named(parts: list[Part], title: str, name: str) -> list[Part]:
+    titles = [part.title for part in parts if part.title]
+    if not titles:
+        raise InputError(
+            f"{name} is not a workbook, so it has no sheets. Drop {argument('sheet')}."
+        )
+    if title not in titles:
+        hint = suggest(str(title), dict.fromkeys(titles))
+        raise InputError(f"{name} has no {parts[0].kind} {quote(title)}. {hint}")
+    return [part for part in parts if part.title == title]
+
+
+def open_rows(source: Source, request: Request, as_record: in_memory.AsRecord) -> list[RowFile]:
+    """Each part of a source that is not empty, or the part that was asked for."""
+    content = content_of(source)
+    if content is None:
+        name, parts = "the input", [in_memory.part_of(source, request, as_record)]
+    else:
+        name, parts = content.name, parts_of(content, request)
+    if request.sheet is not None:
+        parts = _named(parts, request.sheet, name)
+    files = [RowFile(part, content) for part in parts]
+    # A list within a record may be no table at all, so JSON's lists are read only when tried.
+    files = [file for file in files if file.part.kind == "list" or file.head]
+    if not files:
+        raise InputError(f"{name} is empty. Give a file with one shoe or coup a row.")
+    return files
+
+
+def recognised(
+    files: Sequence[RowFile], layout_of: Callable[[RowFile], Layout]
+) -> tuple[dict[RowFile, Layout], dict[RowFile, InputError]]:
+    """The layout of each part that has one, and the fault of each other part.
+
+    If none has a layout, the fault of the largest is raised.
+    """
+    found: dict[RowFile, Layout] = {}
+    faults: dict[RowFile, InputError] = {}
+    for file in files:
+        if any(file.part.is_inside(outer.part) for outer in found):
+            continue
+        if not file.head:
+            continue
+        try:
+            found[file] = layout_of(file)
+        except InputError as error:
+            faults[file] = error
+    if found:
+        return found, faults
+    if not faults:
+        raise InputError(f"{files[0].name} is empty. Give a file with one shoe or coup a row.")
+    longest = max(faults, key=lambda file: sum(len(cells) for _, cells in file.head))
+    if len(faults) == 1 or not longest.part.title:
+        raise faults[longest]
+    kind = longest.part.kind
+    raise InputError(
+        f"{faults[longest]} That is of the {kind} {quote(longest.part.title)}; no other {kind} "
+        f"can be read either. {argument('sheet')} chooses one."
+    )
+
+
+def only_one(files: Iterable[RowFile], holding: str) -> RowFile:
+    """The one part that holds what is wanted. There is no guessing among several."""
+    first, *others = files
+    if others:
+        titles = listed(quote(file.part.title) for file in (first, *others[:8]))
+        raise InputError(
+            f"{first.name} has {len(others) + 1} {first.part.kind}s with {holding}: {titles}. "
+            f"Choose one with {argument('sheet')}."
+        )
+    return first

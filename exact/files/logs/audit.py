@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from exact.common.errors import listed, quote
-from exact.files.logs.hand_log import LoggedCoup
+from exact.files.logs.logged_coup import LoggedCoup
 from exact.game.cards import DETAILS, KINDS, Card
 from exact.game.coup import banker_rule, player_rule, winner_of
 from exact.game.shoe import Shoe
@@ -12,17 +12,35 @@ from exact.game.tableau import NATURAL, Tableau
 
 Fault = tuple[str, str]  # a cause, under which faults are counted, and the rule or the particulars
 
+NO_CARDS = "No cards are logged"
 TOO_MANY = "More copies of a card than the shoe holds"
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """`coup` counts from 1. `cause` is the part of the message by which problems are summed up."""
+    """One thing that is wrong with a logged coup.
+
+    Attributes
+    ----------
+    coup : int
+        The coup's place in the whole log, from 1.
+    line : int
+        Its line, row or record.
+    cause : str
+        The part of the message by which problems are summed up.
+    message : str
+        The cause, with the rule or the particulars.
+    table, shoe, number : str
+        The log's own labels for the table, the shoe and the coup, or empty text.
+    """
 
     coup: int
     line: int
     cause: str
     message: str
+    table: str = ""
+    shoe: str = ""
+    number: str = ""
 
 
 class Referee:
@@ -54,7 +72,7 @@ class Referee:
         player, banker, faults = coup.player, coup.banker, []
         for column, text in coup.unreadable.items():
             faults.append(("A cell cannot be read", f"{quote(text)} in {quote(column)}"))
-        if coup._lost_cards:
+        if coup.cards_lost:
             return faults
         if not (2 <= len(player) <= 3 and 2 <= len(banker) <= 3):
             return faults + self._wrong_sizes(len(player), len(banker))
@@ -76,7 +94,7 @@ class Referee:
     @staticmethod
     def _wrong_sizes(player: int, banker: int) -> list[Fault]:
         if not player and not banker:
-            return [("No cards are logged", "they stay in the shoe, unseen")]
+            return [(NO_CARDS, "they stay in the shoe, unseen")]
         return [
             (f"{side} has {size} card{'s' * (size != 1)}", "a hand has 2 or 3")
             for side, size in (("Player", player), ("Banker", banker))

@@ -1,49 +1,12 @@
-"""The words of a hand log: its headings, its cards and its results."""
+"""The results and totals of a hand log, as people and programs write them."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from exact.common.errors import InputError
 from exact.files.cells.columns import label, plain, squashed
-from exact.files.shoes.count_words import NUMBERED_PICTURES
-from exact.game.cards import SHORT, Card, counted_cards, find_card
+from exact.files.logs.headings import SIDE_WORDS, words_of
 from exact.game.coup import Winner
-
-_SIDES = {
-    "player": "players?|punto|[闲閒閑]家?|玩家|p",
-    "banker": "bankers?|bank|banco|dealer|[庄莊]家?|b",
-}
-_ORDINALS = (
-    "0",
-    "1|first|1st|one|一",
-    "2|second|2nd|two|二",
-    "3|third|3rd|three|三|draw|drawn|hit|[补補]",
-)
-
-# What may stand before or after a side's name. "hand" is cards or a total, as its cells decide.
-_OF_A_SIDE = {
-    "hand": "(final)?(hands?)?|手牌?",
-    "cards": "(final|hand)?(cards?|ranks)|牌面?",
-    "total": "(final|hand)?(total|score|points?|pts|value|sum|count)|[点點][数數]?|分数?",
-} | {
-    str(place): f"(card|c|rank|牌|第)?({ordinal})(card|[张張]?牌?)?(rank|value)?"
-    for place, ordinal in enumerate(_ORDINALS)
-}
-_OTHERS = {
-    "result": "(coup|game|hand|round)?(results?|winner|outcome|(who)?(won|wins?))"
-    "|winning(side|hand)|[结結]果|[赢贏]家|[胜勝]方",
-    "shoe": "(shoe|boot|sabot|shuffle)(number|num|no|nr|id|index|idx|[gu]uid|seq|key|name)?"
-    "|deckid|牌?靴[号號数數次]?",
-    "cards": "(all|coup)?cards(dealt)?|dealt(cards)?|deal(order)?|sequence|牌",
-    "number": "(coup|round|hand|game)(number|num|no|nr|id)?|局[号號数數]?",
-} | {f"card {place}": f"c(ard)?{place}" for place in range(1, 7)}
-
-_WON = "(wins?|won|[赢贏胜勝])?"
-_RESULTS: dict[Winner, str] = {
-    "player": f"({_SIDES['player']}){_WON}",
-    "banker": f"({_SIDES['banker']}){_WON}",
-    "tie": f"(t|tie|tied|draw|push|[eé]galit[eé]|standoff|和局?|平局?){_WON}",
-}
 
 NO_CARD = frozenset(["", "x", "-", "--", "–", "—", "-1", "n/a", "#n/a", "<na>", "无", "無"]) | {
     "na",
@@ -53,28 +16,56 @@ NO_CARD = frozenset(["", "x", "-", "--", "–", "—", "-1", "n/a", "#n/a", "<na
     "null",
 }
 
+_WON = "(wins?|won|[赢贏胜勝])?"
+_RESULTS: dict[Winner, str] = {
+    "player": f"({SIDE_WORDS['player']}){_WON}",
+    "banker": f"({SIDE_WORDS['banker']}){_WON}",
+    "tie": f"(t|tie|tied|draw|push|[eé]galit[eé]|standoff|和局?|平局?){_WON}",
+}
 
-@lru_cache(maxsize=4096)
-def heading_role(cell: str) -> str | None:
-    """
-    >>> [heading_role(name) for name in ("pcard1", "B total", "Shoe #", "stake")]
-    ['player 1', 'banker total', 'shoe', None]
-    """
-    name = squashed(cell[:100])
-    for role, pattern in _OTHERS.items():
-        if re.fullmatch(pattern, name):
-            return role
-    for side, words in _SIDES.items():
-        for part, pattern in _OF_A_SIDE.items():
-            if re.fullmatch(f"({words})({pattern})|({pattern})(of)?({words})", name):
-                return f"{side} {part}"
-    return None
+# Words that may stand round a result in a sentence, and say nothing of who won.
+_PADDING = re.compile(
+    r"it|s|its|is|was|a|an|the|this|that|we|have|has|game|hand|round|coup|result|outcome|winner"
+    r"|wins?|won|victory|ends?|ended|in|with|by|on|at|to|of|vs|over|goes|points?|natural|both"
+    r"|all|each|score|total|[0-9]{1,2}"
+)
+_BEATS = re.compile(r"\b(?:beats?|defeats?|wins over|wins against)\b|(?<=wins)\s*[(,;:]")
+
+
+def _named_result(name: str) -> Winner | None:
+    return next((side for side, words in _RESULTS.items() if re.fullmatch(words, name)), None)
+
+
+def _result_in_sentence(cell: str) -> Winner | None:
+    """A sentence with any word that is not understood, such as "loses", gives no result."""
+    first_clause = _BEATS.split(cell.lower())[0]
+    words = [word for word in words_of(first_clause) if not _PADDING.fullmatch(word)]
+    if len(words) != 1 or len(words[0]) < 3:  # a lone letter could be a card
+        return None
+    return _named_result(words[0])
 
 
 @lru_cache(maxsize=1024)
 def read_winner(cell: str) -> Winner | None:
-    name = squashed(re.sub(r"^\w+\.(?=\w+$)", "", cell[:100]))  # an enum prints as Winner.BANKER
-    return next((side for side, words in _RESULTS.items() if re.fullmatch(words, name)), None)
+    """
+    >>> [read_winner(cell) for cell in ("B", "It's a tie!", "Player wins 8-5", "Player loses")]
+    ['banker', 'tie', 'player', None]
+    """
+    cell = cell[:100]
+    name = squashed(re.sub(r"^\w+\.(?=\w+$)", "", cell))  # an enum prints as Winner.BANKER
+    return _named_result(name) or _result_in_sentence(cell)
+
+
+@lru_cache(maxsize=1024)
+def read_side(cell: str) -> str | None:
+    """Who was dealt a card: "player", "banker", or "burn" for no one."""
+    name = squashed(cell[:100])
+    if re.fullmatch(r"burn(ed|t)?(card)?|discard|[烧燒销銷]牌", name):
+        return "burn"
+    for side, words in SIDE_WORDS.items():
+        if re.fullmatch(f"({words})(hand|card)?[123]?", name):
+            return side
+    return None
 
 
 @lru_cache(maxsize=1024)
@@ -88,49 +79,7 @@ def is_blank(cell: str) -> bool:
     return plain(cell) in NO_CARD
 
 
-@lru_cache(maxsize=8192)
-def _token_cards(token: str, no_card: str | None) -> tuple[Card, ...] | None:
-    name = label(token.strip("'\"‘’“”"))
-    if name in NO_CARD or name == no_card:
-        return ()
-    name = re.sub(r"(?<![0-9])1[123](?![0-9])", lambda match: NUMBERED_PICTURES[match[0]], name)
-    if card := find_card(name):
-        return (card,)
-    try:
-        return None if "=" in name else tuple(card for card, _ in counted_cards(name))
-    except InputError:
-        return None
-
-
-_BETWEEN = re.compile(r"(?:[\s,;|/+，、；]|(?<=\S)-|-\s)+")
-_OF_SUIT = re.compile(r"\s+of\s+(spade|heart|diamond|club)s?", re.IGNORECASE)
-_PLAIN = {form: card for text, card in SHORT.items() for form in (text, text.upper(), text.title())}
-_SIGNS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
-
-
-@lru_cache(maxsize=8192)
-def read_cards(cell: str, no_card: str | None = None) -> tuple[Card, ...] | None:
-    """The cards in a cell, or None if it cannot be read. 11, 12 and 13 are J, Q and K.
-
-    >>> [str(card) for card in read_cards('["K", "10", "3h"]')]
-    ['K', 'T', '3h']
-    """
-    try:
-        if no_card is None:  # the commonest case, at a third of the cost
-            return tuple([_PLAIN[token] for token in cell.replace(",", " ").split()])
-    except KeyError:
-        pass
-    if len(cell) <= 4 and is_blank(cell):
-        return ()
-    if "." in cell or "+" in cell:  # a float, perhaps
-        cell = label(cell)
-    if cell[:1] + cell[-1:] in ("[]", "()", "{}"):
-        cell = cell[1:-1]
-    if len(cell) > 12:
-        cell = _OF_SUIT.sub(lambda match: _SIGNS[match[1][0].lower()], cell)
-    cards: tuple[Card, ...] = ()
-    for token in _BETWEEN.split(cell):
-        if (found := _token_cards(token, no_card)) is None:
-            return None
-        cards += found
-    return cards
+def mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+    """Whether over half of the cells that are not blank pass a test."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    return 2 * sum(bool(test(cell)) for cell in filled) > len(filled)

@@ -1,5 +1,7 @@
 """The odds of each shoe in a file."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,38 +11,56 @@ from exact.common.numbers import Number, yes_or_no
 from exact.common.progress import OnProgress
 from exact.files.cells.rows import Source
 from exact.files.priced import Priced, PricingOptions, in_chunks
-from exact.files.shoes.shoe_file import ShoeFile, read_shoes
-from exact.files.streams import Chunk, Stream
+from exact.files.shoes.shoe_file import ShoeFile, ShoeReader, read_shoes, reader_of
+from exact.files.streams import Chunk, FileJob, Stream
 from exact.game.tableau import TableauLike, as_tableau
 
 
 @dataclass(frozen=True)
 class BatchRow:
+    """One shoe of a file.
+
+    Attributes
+    ----------
+    line : int
+        Its line, row or record.
+    odds : Odds
+        Its odds, as `odds` gives them.
+    carried : dict
+        The row's other cells, by the names of their columns.
+    """
+
     line: int
     odds: Odds
     carried: dict[str, str]
 
 
-class Batch(Stream):
-    """A `BatchRow` for each shoe of a file. The file is read anew for each pass over them."""
+class _Pricing(FileJob):
+    def __init__(self, shoes: ShoeReader, game: PricingOptions, progress: OnProgress) -> None:
+        self._shoes, self.game, self.progress = shoes, game, progress
+        self.name, self.unit, self.layout = shoes.file.name, shoes.file.part.unit, shoes.layout
 
-    def __init__(self, shoes: ShoeFile, game: PricingOptions, progress: OnProgress) -> None:
-        self._shoes, self._game, self._progress = shoes, game, progress
-        self.layout, self._name = shoes.layout, shoes._body.file.name
-
-    def _chunks(self) -> Iterator[Chunk]:
-        for rows in in_chunks(self._shoes._rows()):
+    def chunks(self) -> Iterator[Chunk]:
+        for rows in in_chunks(self._shoes.rows()):
             lines, counts, cells = zip(*rows, strict=True)
-            carried = {
-                name: [row[at] for row in cells] for name, at in self._shoes._carried.items()
-            }
-            priced = Priced(self._game, counts, self._name, lines, lenient=False)
+            carried = {name: [row[at] for row in cells] for name, at in self._shoes.carried.items()}
+            priced = Priced(self.game, counts, self.name, lines, lenient=False)
             yield Chunk({"line": list(lines)}, carried, priced)
-            if self._progress:
-                self._progress(self._shoes._body.file.progress())
+            if self.progress:
+                self.progress(self._shoes.file.progress())
+
+
+class Batch(Stream):
+    """A `BatchRow` for each shoe of a file, computed as it is asked for. `batch` makes one.
+
+    Attributes
+    ----------
+    layout : str
+        How the file was understood.
+    """
 
     def __iter__(self) -> Iterator[BatchRow]:
-        for chunk in self._chunks():
+        for chunk in self._job.chunks():
             for row, line in enumerate(chunk.labels["line"]):
                 odds = chunk.priced.odds(row)
                 assert odds is not None  # such a shoe was refused
@@ -57,16 +77,39 @@ def batch(
     tableau: TableauLike = None,
     progress: OnProgress = None,
 ) -> Batch:
-    """The odds, as `odds` gives them, for each shoe in a file or in what `read_shoes` returns.
+    """The odds, as `odds` gives them, of each shoe in a file.
 
+    Parameters
+    ----------
+    shoes : path, open file, data frame, iterable of shoes or ShoeFile
+        Anything that `read_shoes` takes, or what it returns if the file needs its options.
+    bets : str, Bet or list of them, optional
+        The bets to price. By default Banker, Player and Tie.
+    commission : number or str, optional
+        The commission on Banker, such as "4%".
+    tie_pays : number or str, optional
+        What Tie pays, to one.
+    replacement : bool, default False
+        Whether each card goes back before the next is dealt.
+    tableau : Tableau or path, optional
+        The drawing rules. By default, punto banco.
+    progress : callable, optional
+        Called with a `Progress` as the file is read.
+
+    Returns
+    -------
+    Batch
+        A row for each shoe. Its `to_dict()` makes a data frame.
+
+    Examples
+    --------
     >>> from io import StringIO
     >>> rows = batch(StringIO("name,A,2,3,4,5,6,7,8,9,T\\nlast,0,0,0,3,0,0,0,0,0,3"))
     >>> [(row.carried["name"], row.odds.tie) for row in rows]
     [('last', Fraction(1, 5))]
     """
-    game = PricingOptions(
-        choose_bets(bets, commission, tie_pays),
-        yes_or_no(replacement, "replacement"),
-        as_tableau(tableau),
-    )
-    return Batch(shoes if isinstance(shoes, ShoeFile) else read_shoes(shoes), game, progress)
+    chosen = choose_bets(bets, commission, tie_pays)
+    game = PricingOptions(chosen, yes_or_no(replacement, "replacement"), as_tableau(tableau))
+    if not isinstance(shoes, ShoeFile):
+        shoes = read_shoes(shoes)
+    return Batch(_Pricing(reader_of(shoes), game, progress))

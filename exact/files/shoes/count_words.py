@@ -62,8 +62,13 @@ def _affixed_card(name: str) -> Card | None:
     return card if card and not card.suit else _card(name)
 
 
+def _last_field(cell: str) -> str:
+    """The last part of a nested name, such as counts.A."""
+    return re.sub(r"^(?:[^\W\d]\w*\.)+(?=\w+$)", "", cell) if len(cell) < 200 else cell
+
+
 def heading_card(cell: str) -> Card | None:
-    return _affixed_card(label(cell))
+    return _affixed_card(label(_last_field(cell)))
 
 
 def names_pictures(cell: str) -> bool:
@@ -79,7 +84,7 @@ def is_numbering(cells: Sequence[str]) -> bool:
 
 def header_cards(cells: Sequence[str]) -> dict[int, Card]:
     """The kind of card that each column counts, for the columns that name one."""
-    names = list(map(label, cells))
+    names = [label(_last_field(cell)) for cell in cells]
     if any({f"{x}1", f"{x}10"} <= set(names) and f"{x}13" not in names for x in "vc"):
         return {}  # V1 to V10 says nothing of where the tens are
     suits = {card.suit for card in map(_card, names) if card and card.suit}

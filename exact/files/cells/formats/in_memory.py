@@ -1,0 +1,135 @@
+"""Data frames, and any other Python objects that hold rows. They are copied when first read."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from exact.common.errors import InputError
+from exact.common.names import unique
+from exact.files.cells.parts import HEAD, Part, Request, Row
+from exact.files.cells.records import (
+    Fields,
+    column_records,
+    flatten,
+    holds_columns,
+    list_rows,
+    record_rows,
+    too_deep,
+)
+
+# Turns an object that only the caller understands, such as a coup, into a mapping or a list.
+AsRecord = Callable[[Any], Any]
+
+
+class Frame(Part):
+    """Neither pandas nor polars is imported: each is known by its methods."""
+
+    format = "a data frame"
+    unit = "row"
+
+    def __init__(self, frame: Any, request: Request) -> None:
+        self._is_heading = request.is_heading
+        self.has_fields = not _is_numbered(frame.columns)
+        if hasattr(frame, "iter_rows"):
+            self._frame = frame.clone()
+        elif self.has_fields and any(frame.index.names):  # an index with a name is data
+            self._frame = frame.reset_index(allow_duplicates=True).copy()
+        else:
+            self._frame = frame.copy()
+
+    def _values(self) -> Iterator[Iterable[Any]]:
+        if hasattr(self._frame, "iter_rows"):
+            yield from self._frame.iter_rows()
+            return
+        for start in range(0, len(self._frame), HEAD):
+            rows = self._frame.iloc[start : start + HEAD].astype(object)
+            yield from rows.where(rows.notna(), None).to_numpy().tolist()
+
+    def _records(self) -> Iterator[Fields]:
+        names = unique(map(_column_name, self._frame.columns))
+        for values in self._values():
+            yield flatten(dict(zip(names, values, strict=True)), "the frame")
+
+    def rows(self) -> Iterator[Row]:
+        if not self.has_fields:
+            return list_rows(self._values())
+        return record_rows(self._records(), "the frame", self._is_heading)
+
+
+def _column_name(label: object) -> str:
+    if isinstance(label, tuple):  # from a header of several levels
+        return ".".join(str(level) for level in label if level != "")
+    return str(label)
+
+
+def _is_numbered(columns: Any) -> bool:
+    """pandas numbers the columns that were given no names. 0 to 9 are then not card values."""
+    return type(columns).__name__ == "RangeIndex"
+
+
+class Items(Part):
+    format = "Python objects"
+    unit = "item"
+
+    def __init__(self, items: Iterable[Any], request: Request) -> None:
+        records: list[Fields] = []
+        self._rows: list[Row] = []
+        for item in items:
+            if isinstance(item, Mapping):
+                records.append(flatten(item, "the input"))
+            else:
+                self._rows += [(len(self._rows) + 1, cells) for _, cells in list_rows([item])]
+            if records and self._rows:
+                raise InputError("Some items have named fields and some do not. Make them alike.")
+        if records:
+            self.has_fields = True
+            self._rows = list(record_rows(records, "the input", request.is_heading))
+
+    def rows(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+
+def _plain(item: Any, as_record: AsRecord) -> Any:
+    """An item as a mapping, a list or one cell. Labels are never dropped for positions."""
+    if hasattr(item, "_asdict"):
+        return item._asdict()
+    if hasattr(item, "keys") and not isinstance(item, Mapping):  # a row of pandas or sqlite3
+        labels = item.keys()
+        return list(item) if _is_numbered(labels) else {key: item[key] for key in labels}
+    if hasattr(item, "tolist"):
+        item = item.tolist()
+    item = as_record(item)
+    if dataclasses.is_dataclass(item) and not isinstance(item, type):
+        return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
+    return item
+
+
+def _plain_items(items: Iterable[Any], request: Request, as_record: AsRecord) -> Iterator[Any]:
+    """Rows under a header are left as they are, since it says what their cells mean."""
+    has_header = False
+    for number, item in enumerate(items):
+        if number == 0 and type(item) in (list, tuple):
+            has_header = all(isinstance(cell, str) for cell in item) and any(
+                map(request.is_heading, item)
+            )
+        yield item if has_header else _plain(item, as_record)
+
+
+def part_of(source: Any, request: Request, as_record: AsRecord) -> Part:
+    if hasattr(source, "collect_schema") and hasattr(source, "collect"):  # a lazy polars frame
+        source = source.collect()
+    if hasattr(source, "iter_rows") or hasattr(source, "itertuples"):
+        return Frame(source, request)
+    if hasattr(source, "to_pylist"):  # from pyarrow
+        source = source.to_pylist()
+    if isinstance(source, Mapping):
+        source = column_records(source) if holds_columns(source) else [source]
+    if not isinstance(source, Iterable) or isinstance(source, bytes | bytearray | set | frozenset):
+        raise InputError(
+            f"A {type(source).__name__} is no file. Give a path, an open file, a data frame or "
+            "a list of rows."
+        )
+    try:
+        return Items(_plain_items(source, request, as_record), request)
+    except RecursionError:
+        raise too_deep("the input") from None

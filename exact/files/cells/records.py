@@ -1,0 +1,153 @@
+"""Records with nested fields, as rows of cells under a header of dotted names."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from itertools import chain, islice
+from typing import Any
+
+from exact.common.errors import InputError, quote
+from exact.files.cells.parts import HEAD, MAX_COLUMNS, IsHeading, Row
+
+MAX_DEPTH = 50
+MAX_HEAD_TEXT = 5_000_000  # the characters that are held while the fields are learned
+
+Fields = dict[str, str]
+
+
+def too_deep(name: str) -> InputError:
+    return InputError(f"{name} is nested over {MAX_DEPTH} levels deep. Save it with fewer.")
+
+
+def _for_json(value: Any) -> object:
+    if hasattr(value, "tolist"):  # from numpy
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    return float(value) if isinstance(value, Decimal) else cell_text(value)
+
+
+_as_json = json.JSONEncoder(ensure_ascii=False, default=_for_json, skipkeys=True).encode
+
+
+def cell_text(value: Any) -> str:
+    """Any value as a cell. A list is written as JSON.
+
+    >>> cell_text(3.0), cell_text(None), cell_text(["K", 9])
+    ('3', '', '["K", 9]')
+    """
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, int):
+        return str(value) if value.bit_length() < 10_000 else quote(value)
+    if isinstance(value, list | tuple | dict):
+        return _as_json(value)
+    if isinstance(value, float):
+        return _float_text(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if getattr(value, "ndim", 0) and hasattr(value, "tolist"):
+        return _as_json(value.tolist())
+    return str(value)
+
+
+def _float_text(number: float) -> str:
+    if number != number:  # NaN, which is how pandas writes an empty cell
+        return ""
+    return str(int(number)) if number.is_integer() else str(number)
+
+
+def flatten(record: Mapping[Any, Any], name: str, prefix: str = "", depth: int = 0) -> Fields:
+    """
+    >>> flatten({"id": 1, "scores": {"Player": 4}}, "log.json")
+    {'id': '1', 'scores.Player': '4'}
+    """
+    if depth >= MAX_DEPTH:
+        raise too_deep(name)
+    fields = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            fields.update(flatten(value, name, f"{prefix}{key}.", depth + 1))
+        else:
+            fields[f"{prefix}{key}"] = cell_text(value)
+    return fields
+
+
+def _first_records(records: Iterator[Fields]) -> list[Fields]:
+    head, held = [], 0
+    for record in islice(records, HEAD):
+        head.append(record)
+        held += sum(map(len, record.values()))
+        if held > MAX_HEAD_TEXT:
+            break
+    return head
+
+
+def record_rows(records: Iterable[Fields], name: str, is_heading: IsHeading) -> Iterator[Row]:
+    """A header, with the fields of the first records, then a row for each record."""
+    rest = iter(records)
+    head = _first_records(rest)
+    header = list(dict.fromkeys(chain.from_iterable(head)))
+    if len(header) > MAX_COLUMNS:
+        raise InputError(f"{name} has over {MAX_COLUMNS:,} fields. Drop some.")
+    yield 0, header
+    known = set(header)
+    for number, record in enumerate(chain(head, rest), 1):
+        if not known.issuperset(record):
+            _refuse_late_fields(record, known, f"{name}, record {number}", is_heading)
+        yield number, [record.get(field, "") for field in header]
+
+
+def _refuse_late_fields(record: Fields, known: set[str], place: str, is_heading: IsHeading) -> None:
+    """A field that the header lacks is dropped, unless it may be one that is needed."""
+    for field, text in record.items():
+        if text and field not in known and is_heading(field):
+            raise InputError(
+                f"{place}: the field {quote(field)} is in none of the first records, from which "
+                "the layout was taken. Give it to the first record too, as null if need be."
+            )
+
+
+def list_rows(items: Iterable[Any]) -> Iterator[Row]:
+    """A row for each item, when the items are lists of cells or single cells."""
+    for number, item in enumerate(items, 1):
+        cells = item if isinstance(item, list | tuple) else [item]
+        yield number, list(map(cell_text, cells))
+
+
+def holds_columns(table: Mapping[Any, Any]) -> bool:
+    """Whether a mapping is a table kept column by column, as pandas keeps one, and no record.
+
+    >>> holds_columns({"player": ["K 9"], "banker": ["4 3"]}), holds_columns({"player": ["K", "9"]})
+    (True, False)
+    """
+    columns = list(table.values())
+    if len(columns) < 2:
+        return False
+    if all(isinstance(column, dict) and column for column in columns):
+        return all(_is_numbered(column) for column in columns) and not _is_numbered(table)
+    if not all(isinstance(column, list) for column in columns):
+        return False
+    cells = [cell for column in columns for cell in column[:HEAD]]
+    if len(set(map(len, columns))) > 1 or any(isinstance(cell, dict) for cell in cells):
+        return False
+    is_one_coup = len(columns) == 2 and len(columns[0]) <= 3
+    return not is_one_coup or any(len(cell_text(cell).split()) > 1 for cell in cells)
+
+
+def _is_numbered(mapping: Mapping[Any, Any]) -> bool:
+    keys = [str(key) for key in islice(mapping, HEAD)]
+    return all(map(str.isdecimal, keys)) and all(len(key) < 20 for key in keys)
+
+
+def column_records(table: Mapping[Any, Any]) -> Iterator[dict[Any, Any]]:
+    """The records of a table that `holds_columns`."""
+    first = next(iter(table.values()))
+    if isinstance(first, dict):
+        for key in dict.fromkeys(chain.from_iterable(table.values())):
+            yield {name: column.get(key) for name, column in table.items()}
+    else:
+        for cells in zip(*table.values(), strict=True):
+            yield dict(zip(table, cells, strict=True))

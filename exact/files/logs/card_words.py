@@ -1,0 +1,158 @@
+"""The cards of a hand log, as people and programs write them."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from exact.common.errors import InputError
+from exact.files.cells.columns import label, plain
+from exact.files.logs.log_words import NO_CARD, is_blank
+from exact.files.logs.logged_coup import Held
+from exact.files.shoes.count_words import NUMBERED_PICTURES
+from exact.game.cards import SHORT, Card, counted_cards, find_card
+
+_SUIT_WORDS = {
+    "♠": "spades?|黑桃|[♠♤]",
+    "♥": "hearts?|[红紅][桃心]|[♥♡]",
+    "♦": "diamonds?|方[块塊片]|[♦♢]",
+    "♣": "clubs?|梅花|草花|[♣♧]",
+}
+_SIGNS = dict(zip("shdc", _SUIT_WORDS, strict=True))
+
+_RANK = "ace|two|three|four|five|six|seven|eight|nine|ten|jack|queen|king|1[0-3]|0?[1-9]|[atjqk]"
+_SUIT = "|".join(_SUIT_WORDS.values())
+_JOINED = r"[\s_]+of[\s_]+|[-_.:\s]*"
+# A rank and its suit, written apart. A suit's letter needs a mark, lest it be another card's.
+_RANK_AND_SUIT = re.compile(
+    rf"(?<![a-z0-9])(?:({_RANK})(?:(?:{_JOINED})({_SUIT})|[-_.:]?([shdc]))"
+    rf"|(?:({_SUIT})(?:{_JOINED})|([shdc])[-_.:]?)({_RANK}))(?![a-z0-9])"
+)
+_BETWEEN = re.compile(r"(?:[\s,;|/+，、；]|(?<=\S)-|-\s)+")
+_OBJECT = re.compile(r"\{[^{}]*:[^{}]*\}")
+_FIELD = re.compile(r"""(\w+)["']?\s*:\s*["']?([^,"'{}]*)""")
+_RANK_FIELDS = ("rank", "r", "face", "card", "code", "name", "number", "value", "val", "v")
+_SUIT_FIELDS = ("suit", "s")
+_PLAIN = {form: card for text, card in SHORT.items() for form in (text, text.upper(), text.title())}
+_PLAIN_LIST = re.compile(r'\[(?:"\w+"|\d+)(?:, ?(?:"\w+"|\d+))*\]')
+
+
+@lru_cache(maxsize=256)
+def suit_sign(cell: str) -> str | None:
+    name = re.sub(r"^suit\.|[\ufe0e\ufe0f]", "", plain(cell))  # an enum prints as Suit.CLUBS
+    signs = (sign for sign, words in _SUIT_WORDS.items() if re.fullmatch(words, name))
+    return _SIGNS.get(name) or next(signs, None)
+
+
+@lru_cache(maxsize=1024)
+def with_suit(rank: str, suit: str) -> str:
+    """The text of one card, from its two cells. A suit that cannot be read is left out."""
+    sign, cards = suit_sign(suit), read_cards(rank)
+    if sign and cards and len(cards) == 1 and cards[0].rank and not cards[0].suit:
+        return f"{cards[0]}{sign}"
+    return rank
+
+
+@lru_cache(maxsize=8192)
+def _object_as_text(text: str) -> str:
+    """A card with fields, such as {"rank": "K", "suit": "hearts"}."""
+    fields = {key.lower(): value.strip() for key, value in _FIELD.findall(text)}
+    ranks = [fields[key] for key in _RANK_FIELDS if key in fields]
+    suits = [fields[key] for key in _SUIT_FIELDS if key in fields]
+    if not ranks:
+        return "?"
+    return with_suit(ranks[0], suits[0]) if suits else ranks[0]
+
+
+def _joined(match: re.Match[str]) -> str:
+    rank = match[1] or match[6]
+    suit = match[2] or match[3] or match[4] or match[5]
+    return f" {rank.lstrip('0')}{suit_sign(suit)} "
+
+
+def _respelled(cell: str) -> str:
+    """
+    >>> _respelled("H.11, A-spades, \N{PLAYING CARD KING OF CLUBS}").replace(",", " ").split()
+    ['11♥', 'a♠', 'king♣']
+    """
+    cell = re.sub("[\U0001f0a1-\U0001f0de]", _card_name, cell)
+    cell = re.sub(r"[\ufe0e\ufe0f]", "", plain(cell))
+    cell = re.sub(r"(?<![a-z0-9])0(?=[shdc](?![a-z0-9]))", "10", cell)  # 0H is a ten with a suit
+    return _RANK_AND_SUIT.sub(_joined, cell)
+
+
+def _card_name(match: re.Match[str]) -> str:
+    return f" {unicodedata.name(match[0], '?').removeprefix('PLAYING CARD ')} "
+
+
+@lru_cache(maxsize=8192)
+def _token_cards(token: str, no_card: str | None) -> Held | None:
+    name = label(token.strip("'\"‘’“”"))
+    if name in NO_CARD or name == no_card:
+        return ()
+    name = re.sub(r"(?<![0-9])1[123](?![0-9])", lambda match: NUMBERED_PICTURES[match[0]], name)
+    if card := find_card(name):
+        return (card,)
+    if "." in name and _RANK_AND_SUIT.fullmatch(name):
+        return _token_cards(_respelled(name).strip(), no_card)
+    if "=" in name:
+        return None
+    try:
+        return tuple(card for card, _ in counted_cards(name))
+    except InputError:
+        return None
+
+
+def _listed_cards(text: str, no_card: str | None) -> Held | None:
+    cards: list[Card] = []
+    for token in _BETWEEN.split(text):
+        found = _token_cards(token, no_card)
+        if found is None:
+            return None
+        cards += found
+    return tuple(cards)
+
+
+def _unbracketed(cell: str) -> str:
+    return cell[1:-1] if cell[:1] + cell[-1:] in ("[]", "()", "{}") else cell
+
+
+def _plain_cards(cell: str) -> Held | None:
+    """The commonest spellings, at a third of the cost."""
+    if cell[:1] == "[" and _PLAIN_LIST.fullmatch(cell):
+        cell = cell[1:-1].replace('"', "")
+    try:
+        return tuple([_PLAIN[token] for token in cell.replace(",", " ").split()])
+    except KeyError:
+        return None
+
+
+@lru_cache(maxsize=8192)
+def read_cards(cell: str, no_card: str | None = None) -> Held | None:
+    """The cards in a cell, or None if it cannot be read. 11, 12 and 13 are J, Q and K.
+
+    >>> [str(card) for card in read_cards('["K", "10", "3h"]') + read_cards("H.11 A-spades")]
+    ['K', 'T', '3h', 'Jh', 'As']
+    """
+    if no_card is None and (cards := _plain_cards(cell)) is not None:
+        return cards
+    if len(cell) <= 4 and is_blank(cell):
+        return ()
+    if "{" in cell:
+        cell = _OBJECT.sub(lambda match: _object_as_text(match[0]), cell)
+    elif len(cell) < 40 and ("." in cell or "+" in cell):  # a float, perhaps
+        cell = label(cell)
+    cell = _unbracketed(cell)
+    cards = _listed_cards(cell, no_card)
+    if cards is None:
+        return _listed_cards(_respelled(cell), no_card)
+    return cards
+
+
+def count_cards(cell: str) -> int:
+    return len(read_cards(cell) or ())
+
+
+def seats_in(cell: str) -> list[str]:
+    """A list of cards split so that an empty place in it is kept."""
+    seats = re.split(r"[,;|]", _unbracketed(cell))
+    return seats if len(seats) > 1 else cell.split()

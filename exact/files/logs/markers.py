@@ -1,0 +1,96 @@
+"""Rows of a log that are not coups: the start of a shoe, a change of dealer, a burned card."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from exact.files.logs.headings import words_of
+from exact.files.logs.log_words import read_winner
+from exact.files.logs.logged_coup import Held, LoggedCoup
+
+_NEW_SHOE = re.compile(
+    r"\b(re ?)?shuffl\w*|\b(new|next|fresh|(start|end|change)( of)?) shoe\b"
+    r"|\bshoe( \w+)? (start|begin|end|change|over|complete|finish|open|close)\w*"
+    r"|^shoe( no)? ?[0-9]+$|洗牌|[换換新]靴"
+)
+_OTHER_MARK = re.compile(
+    r"\b(start|started|begin|end|ended|cut card|burn\w*|break|pause|dealer change|new dealer)\b"
+    r"|^(cut|(grand |sub ?)?totals?|sum|summary|[合总總][计計])\b"
+)
+
+
+@lru_cache(maxsize=1024)
+def means_a_new_shoe(text: str) -> bool:
+    return bool(_NEW_SHOE.search(" ".join(words_of(text))))
+
+
+def is_marker_text(text: str) -> bool:
+    return means_a_new_shoe(text) or bool(_OTHER_MARK.search(" ".join(words_of(text))))
+
+
+def _remarks(row: LoggedCoup) -> list[str]:
+    """The text of a row, but for the labels of its table and its shoe."""
+    texts = [*row.carried.values(), *row.unreadable.values()]
+    return [text for text in texts if text and text not in (row.shoe, row.table)]
+
+
+@dataclass(frozen=True)
+class Markers:
+    """How one log's coups are told from its other rows.
+
+    `event` is the name of a column that says what each row is, and `coup_events` what it says
+    in rows with cards.
+    """
+
+    numbers_coups: bool
+    event: str | None = None
+    coup_events: frozenset[str] = frozenset()
+
+    def is_marker(self, row: LoggedCoup) -> bool:
+        """In doubt, a row is a coup with no cards, which is a problem."""
+        if row.player or row.banker:
+            return self._burns(row)
+        remarks = _remarks(row)
+        if row.winner:
+            return False
+        if any(map(is_marker_text, remarks)):
+            return True
+        if self.event and row.carried[self.event] not in self.coup_events:
+            return True
+        has_totals = row.player_total is not None or row.banker_total is not None
+        if has_totals or row.unreadable or row.wagers or any(map(read_winner, remarks)):
+            return False
+        if self.numbers_coups:
+            return not row.number
+        return not remarks and bool(row.shoe or row.table or row.burned)
+
+    def _burns(self, row: LoggedCoup) -> bool:
+        return self.event is not None and row.carried[self.event][:4].lower() == "burn"
+
+    def without_markers(self, rows: Iterable[LoggedCoup]) -> Iterator[LoggedCoup]:
+        """The coups. What a marker says of the shoe goes to the next coup at its table."""
+        table = ""
+        pending: dict[str, LoggedCoup] = {}
+        for row in rows:
+            table = row.table = row.table or table
+            if self.is_marker(row):
+                _gather(row, pending.setdefault(table, LoggedCoup(row.line, "", {})))
+                continue
+            if pending and table in pending:
+                before = pending.pop(table)
+                row.shoe = row.shoe or before.shoe
+                row.starts_shoe = row.starts_shoe or before.starts_shoe
+                row.burned = before.burned + row.burned
+            yield row
+
+
+def _gather(marker: LoggedCoup, before: LoggedCoup) -> None:
+    """Add a marker to what is known to have come before the next coup."""
+    is_another_shoe = bool(marker.shoe and before.shoe) and marker.shoe != before.shoe
+    if is_another_shoe or any(map(means_a_new_shoe, _remarks(marker))):
+        before.starts_shoe = True
+        before.burned = ()
+    before.shoe = marker.shoe or before.shoe
+    shown: Held = marker.burned + marker.player + marker.banker
+    before.burned += shown

@@ -1,0 +1,182 @@
+"""Giving each column of a hand log its role, from its name and its cells."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from exact.common.errors import InputError, listed, quote
+from exact.files.cells.columns import Body, column_advice
+from exact.files.logs.card_words import count_cards, suit_sign
+from exact.files.logs.headings import heading_role, usual_role
+from exact.files.logs.log_words import mostly, read_side, read_total, read_winner
+
+SIDES = ("player", "banker")
+ROLES = {
+    "player": "Player's cards",
+    "banker": "Banker's cards",
+    "cards": "cards",
+    "suit": "the suit",
+    "side": "the side",
+    "position": "the card's position",
+    "player_total": "Player's total",
+    "banker_total": "Banker's total",
+    "result": "the result",
+    "table": "the table",
+    "shoe": "the shoe",
+    "coup": "the coup",
+    "burn": "burned cards",
+    "bet": "the bet",
+    "stake": "the stake",
+    "net": "the net win",
+    "returned": "the amount returned",
+}
+WAGER_ROLES = ("bet", "stake", "net", "returned")
+
+Roles = dict[str, list[int]]  # for each role, the places of its columns
+
+
+def _is_several_cards(cell: str) -> bool:
+    return count_cards(cell) > 1
+
+
+def is_one_card(cell: str) -> bool:
+    return count_cards(cell) == 1
+
+
+def _hand_role(role: str, cells: list[str]) -> str | None:
+    """A column named just for a side holds its cards, its total or something else."""
+    if mostly(_is_several_cards, cells):
+        return role
+    is_flag = len(cells) > 5 and set(map(read_total, cells)) <= {0, 1}  # 1 for a win
+    if not is_flag and mostly(lambda cell: read_total(cell) in range(10), cells):
+        return role.replace("hand", "total?")
+    return None
+
+
+def _content_role(role: str, cells: list[str]) -> str | None:
+    """What a column is, given what its name suggests."""
+    if role.endswith(" hand"):
+        return _hand_role(role, cells)
+    if role in ("side", "coup", "position", "event") and mostly(read_side, cells):
+        return "side"
+    if role == "cards" or role.endswith(" cards"):
+        # Not the number of cards, which is a few digits.
+        fits = not cells or any(map(_is_several_cards, cells))
+        if not fits and role == "cards" and len(set(cells)) > 5:
+            return _content_role("card", cells)
+    elif role == "result":
+        fits = any(map(read_winner, cells))
+    elif role == "card":
+        fits = mostly(is_one_card, cells)
+    elif role == "suit":
+        fits = mostly(suit_sign, cells)
+    else:
+        fits = role != "side"
+    return role if fits else None
+
+
+class _Candidates:
+    """The columns that could fill each role, but for those which the user has named."""
+
+    def __init__(self, body: Body, asked: Roles) -> None:
+        self._body, self._asked = body, asked
+        self._usual: Roles = defaultdict(list)
+        self._loose: Roles = defaultdict(list)
+        taken = {place for columns in asked.values() for place in columns}
+        for place, name in enumerate(body.names):
+            suggested = heading_role(name)
+            if suggested is None or place in taken:
+                continue
+            if role := _content_role(suggested, body.column(place)):
+                found = self._usual if usual_role(name) else self._loose
+                found[role].append(place)
+
+    def every(self, *names: str) -> list[int]:
+        return [place for name in names for place in self._usual[name] + self._loose[name]]
+
+    def one(self, role: str, *names: str) -> list[int]:
+        """The column with the first of these names that there is. Two are refused."""
+        usual = next(filter(None, map(self._usual.get, names)), [])
+        columns = usual or next(filter(None, map(self._loose.get, names)), [])
+        if len(columns) < 2 or role in self._asked:
+            return columns
+        if not usual and role not in (*SIDES, "cards", "shoe", "table"):
+            return []  # they go unchecked, which draws a warning
+        which = listed((quote(self._body.name(place)) for place in columns[:9]), "or")
+        advice = column_advice(**{role: "..."})
+        raise InputError(f"{ROLES[role]} could be in {which}. Choose with {advice}.")
+
+
+def _hand(body: Body, found: _Candidates, side: str) -> list[int]:
+    seats = range(3) if found.every(f"{side} 0") else range(1, 4)
+    first, second, third = (found.one(side, f"{side} {seat}") for seat in seats)
+    whole = first + second
+    if not (first and second):
+        whole = found.one(side, f"{side} cards", f"{side} hand")
+    holds_third = any(count_cards(cell) > 2 for place in whole for cell in body.column(place))
+    return whole + third if whole and not holds_third else whole
+
+
+def _unsided_cards(body: Body, found: _Candidates) -> list[int]:
+    """The columns of cards that are not split by side."""
+    seats = [place for seat in range(1, 7) for place in found.one("cards", f"card {seat}")]
+    if len(seats) >= 4:
+        return seats
+    if in_one_cell := found.one("cards", "cards"):
+        return in_one_cell
+    # Of a card's rank and its value, the one that says more.
+    return sorted(found.every("card"), key=lambda place: -len(set(body.column(place))))[:1]
+
+
+def _share_of_changes(body: Body, place: int) -> float:
+    """How often a column's cell differs from the one above."""
+    cells = [row[place] for row in body.sample if len(row) > place]
+    changes = [above != cell for above, cell in pairwise(cells)]
+    return sum(changes) / len(changes) if changes else 1
+
+
+def _card_a_row_roles(body: Body, found: _Candidates) -> Roles:
+    """The label of a coup stays the same for some four to six rows."""
+    labels = found.every("coup", "id")
+    repeated = [place for place in labels if _share_of_changes(body, place) < 0.6]
+    repeated.sort(key=lambda place: -_share_of_changes(body, place))
+    return {
+        "suit": found.every("suit")[:1],
+        "side": found.every("side")[:1],
+        "position": found.every("position")[:1],
+        "coup": repeated[:1],
+    }
+
+
+def _coup_label(body: Body, found: _Candidates) -> list[int]:
+    """A column named "game" may say only that it is baccarat."""
+    labels = found.every("coup", "position", "id")
+    return [place for place in labels if _share_of_changes(body, place) > 0][:1]
+
+
+def _tables(body: Body, found: _Candidates) -> list[int]:
+    """A table may have both a number and a name."""
+    return [place for place in found.every("table") if body.column(place)][:1]
+
+
+def named_roles(body: Body, asked: Roles) -> Roles:
+    """The roles that the user asked for, and those that the header shows."""
+    found = _Candidates(body, asked)
+    roles = {
+        "result": found.one("result", "result"),
+        "shoe": found.one("shoe", "shoe"),
+        "table": _tables(body, found),
+        "coup": _coup_label(body, found),
+        "burn": found.every("burn"),
+    }
+    for side in SIDES:
+        roles[side] = _hand(body, found, side)
+        roles[f"{side}_total"] = found.one(f"{side}_total", f"{side} total", f"{side} total?")
+    if not roles["shoe"] and body.file.part.group:
+        roles["shoe"] = [body.names.index(body.file.part.group)]
+    roles |= asked
+    if roles["player"] and roles["banker"] and not asked.get("cards"):
+        return roles
+    cards = asked.get("cards") or _unsided_cards(body, found)
+    if len(cards) == 1 and mostly(is_one_card, body.column(cards[0])):
+        roles |= _card_a_row_roles(body, found) | asked
+    return roles | {"cards": cards, "player": [], "banker": []}

@@ -1,0 +1,17 @@
+"""One file for each way in which a log lays out its coups.
+
+To add a shape, write a `Shape` that turns rows into coups, and name it in `SHAPES`.
+"""
+
+from exact.files.logs.row_reader import RowReader
+from exact.files.logs.shapes.by_hand import ByHand
+from exact.files.logs.shapes.card_a_row import CardARow
+from exact.files.logs.shapes.one_list import OneList
+from exact.files.logs.shapes.run_of_cards import RunOfCards
+from exact.files.logs.shapes.shape import Shape
+
+SHAPES: tuple[type[Shape], ...] = (ByHand, CardARow, RunOfCards, OneList)  # tried in this order
+
+
+def shape_of(reader: RowReader) -> Shape:
+    return next(shape(reader) for shape in SHAPES if shape.fits(reader.layout))
