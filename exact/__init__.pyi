@@ -34,6 +34,7 @@ from .calculator.page import page as page
 from .common.distribution import Distribution as Distribution
 from .common.errors import InputError as InputError
 from .common.numbers import Estimate as Estimate
+from .common.progress import Progress as Progress
 from .display.export import write_tables as write_tables
 from .display.plots import plot as plot
 from .display.render import render as render

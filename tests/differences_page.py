@@ -4,7 +4,7 @@ from pathlib import Path
 
 import exact
 from exact.display.markup import markdown_table, markdown_text
-from exact.display.views.tables_view import difference_tables
+from exact.display.views.printed_cells import difference_tables
 
 PAGE = Path(__file__).parents[1] / "docs" / "differences.md"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import quote
 
-from exact.display.report import Link, Report, Table, cell_text, one_line
+from exact.display.report import Link, Report, Table, one_line
 
 _STYLE = """
 body { font: 14px/1.4 system-ui, sans-serif; color: #1a1a1a; max-width: 60em; margin: 2em auto;
@@ -19,20 +19,23 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .2em .6em; text-align: left; border-bottom: 1px solid #d5d5d5; }
 th { border-bottom: 1px solid; vertical-align: bottom; } tr { break-inside: avoid; }
 .number { text-align: right; } td.number, td.short { white-space: nowrap; }
- td.long { word-break: break-all;
-  white-space: normal; }
+td.long { word-break: break-all; white-space: normal; }
 .warning { border: 2px solid #a40000; color: #a40000; font-weight: 600; padding: .4em .7em; }
 .note { color: #555; font-size: .9em; margin: .4em 0; }
 @page { margin: 14mm; }
 @media print { body { font-size: 8.5pt; margin: 0; padding: 0; } section { overflow: visible; } }
 """
 
+# An underscore within a word means nothing in Markdown.
+_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
+_LONGEST_UNBROKEN_NUMBER = 60
+_LONGEST_UNBROKEN_TEXT = 13
+
 
 def markdown_text(text: str) -> str:
     if isinstance(text, Link):
         return f"[{markdown_text(str(text))}]({quote(text)})"
-    text = re.sub(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(text))
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return escape(_MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(text)), quote=False)
 
 
 def markdown_row(texts: Iterable[str]) -> str:
@@ -40,12 +43,13 @@ def markdown_row(texts: Iterable[str]) -> str:
 
 
 def markdown_head(columns: Sequence[str], numeric: Iterable[bool]) -> str:
-    return markdown_row(columns) + f"|{'|'.join('--:' if n else '---' for n in numeric)}|\n"
+    rules = ["--:" if is_number else "---" for is_number in numeric]
+    return markdown_row(columns) + f"|{'|'.join(rules)}|\n"
 
 
 def markdown_table(table: Table, digits: int | None) -> str:
-    head = markdown_head(table.columns, map(table.numeric, range(len(table.columns))))
-    return head + "".join(markdown_row(cell_text(x, digits) for x in row) for row in table.rows)
+    head = markdown_head(table.columns, table.numeric_columns())
+    return head + "".join(map(markdown_row, table.texts(digits)))
 
 
 def markdown_section(table: Table, digits: int | None) -> str:
@@ -60,16 +64,19 @@ def markdown_section(table: Table, digits: int | None) -> str:
 
 def to_markdown(report: Report, digits: int | None) -> str:
     blocks = [f"# {markdown_text(report.title)}\n"]
-    facts = (f"- **{markdown_text(k)}:** {markdown_text(v)}\n" for k, v in report.facts.items())
-    blocks += ["".join(facts)]
+    if report.facts:
+        facts = report.facts.items()
+        lines = [f"- **{markdown_text(label)}:** {markdown_text(fact)}\n" for label, fact in facts]
+        blocks.append("".join(lines))
     blocks += [f"**Warning:** {markdown_text(warning)}\n" for warning in report.warnings]
     for table in report.tables:
         blocks.append(markdown_section(table, digits))
     blocks += [f"{markdown_text(note)}\n" for note in report.footnotes()]
-    return "\n".join(filter(None, blocks))
+    return "\n".join(blocks)
 
 
 def element(tag: str, text: str, style: str = "") -> str:
+    """A user's text in an HTML element, with a class if a `style` is given."""
     attribute = f' class="{style}"' if style else ""
     inner = escape(one_line(text))
     if isinstance(text, Link):
@@ -77,40 +84,46 @@ def element(tag: str, text: str, style: str = "") -> str:
     return f"<{tag}{attribute}>{inner}</{tag}>"
 
 
+def _cell_style(text: str, is_number: bool) -> str:
+    """The classes that align a cell, and say whether its text may be broken."""
+    if is_number and len(text) > _LONGEST_UNBROKEN_NUMBER:
+        return "number long"
+    if is_number:
+        return "number"
+    if " " in text and len(text) <= _LONGEST_UNBROKEN_TEXT:
+        return "short"
+    return ""
+
+
 def html_row(tag: str, texts: Iterable[str], numeric: Iterable[bool]) -> str:
-    cells = (
-        element(tag, text, "number" + " long" * (len(text) > 60))
-        if is_number
-        else element(tag, text, "short" * (" " in text and len(text) < 14))
-        for text, is_number in zip(texts, numeric, strict=True)
-    )
+    pairs = zip(texts, numeric, strict=True)
+    cells = [element(tag, text, _cell_style(text, is_number)) for text, is_number in pairs]
     return f"<tr>{''.join(cells)}</tr>\n"
 
 
-def html_table(table: Table, digits: int | None, heading: str) -> str:
-    numeric = [table.numeric(column) for column in range(len(table.columns))]
-    rows = (
-        html_row("td", (cell_text(cell, digits) for cell in row), numeric) for row in table.rows
-    )
-    return (
-        f"<section>{element(heading, table.title) * bool(table.title)}\n"
-        f"<table>\n<thead>{html_row('th', table.columns, numeric)}</thead>\n"
-        f"<tbody>\n{''.join(rows)}</tbody></table>\n"
-        f"{element('p', table.note, 'note') * bool(table.note)}</section>\n"
-    )
+def html_table(table: Table, digits: int | None, notebook: bool) -> str:
+    """A table, with its title and its note if it has them."""
+    numeric = table.numeric_columns()
+    parts = ["<section>"]
+    if table.title:
+        parts.append(element("h5" if notebook else "h2", table.title))
+    parts.append(f"\n<table>\n<thead>{html_row('th', table.columns, numeric)}</thead>\n<tbody>\n")
+    parts += [html_row("td", row, numeric) for row in table.texts(digits)]
+    parts.append("</tbody></table>\n")
+    if table.note:
+        parts.append(element("p", table.note, "note"))
+    parts.append("</section>\n")
+    return "".join(parts)
 
 
 def html_body(report: Report, digits: int | None, notebook: bool = False) -> str:
-    headings = ("h4", "h5") if notebook else ("h1", "h2")
-    facts = "".join(element("dt", k) + element("dd", v) for k, v in report.facts.items())
-    return "".join(
-        [
-            f"{element(headings[0], report.title)}\n<dl>{facts}</dl>\n",
-            *(element("p", f"Warning: {text}", "warning") + "\n" for text in report.warnings),
-            *(html_table(table, digits, headings[1]) for table in report.tables),
-            *(element("p", note, "note") + "\n" for note in report.footnotes()),
-        ]
-    )
+    """In a notebook the headings are smaller, to rank below the notebook's own."""
+    facts = [element("dt", label) + element("dd", fact) for label, fact in report.facts.items()]
+    parts = [element("h4" if notebook else "h1", report.title), f"\n<dl>{''.join(facts)}</dl>\n"]
+    parts += [element("p", f"Warning: {text}", "warning") + "\n" for text in report.warnings]
+    parts += [html_table(table, digits, notebook) for table in report.tables]
+    parts += [element("p", note, "note") + "\n" for note in report.footnotes()]
+    return "".join(parts)
 
 
 def html_frame(title: str, notebook: bool) -> tuple[str, str]:

@@ -163,7 +163,14 @@ class Table:
         return self.title or self.columns[0]
 
     def numeric(self, column: int) -> bool:
+        """Whether a column holds any number, and so is aligned to the right."""
         return any(isinstance(row[column], Figure | int) for row in self.rows)
+
+    def numeric_columns(self) -> list[bool]:
+        return [self.numeric(column) for column in range(len(self.columns))]
+
+    def texts(self, digits: int | None) -> list[list[str]]:
+        return [[cell_text(cell, digits) for cell in row] for row in self.rows]
 
 
 @dataclass(frozen=True)
@@ -176,7 +183,7 @@ class Report:
     data: dict[str, Any]
     notes: Sequence[str] = ()
     warnings: Sequence[str] = ()
-    # The table that CSV holds, when that is not simply the report's only table.
+    # The table that CSV and `to_dict` give, when that is not simply the report's only table.
     flat: Table | None = field(default=None, kw_only=True)
 
     def figures(self) -> Iterator[Figure]:

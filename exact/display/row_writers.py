@@ -164,7 +164,7 @@ class HtmlWriter(RowWriter):
         return markup.element("p", text, "note") + "\n"
 
     def table(self, table: Table, digits: int | None) -> str:
-        return markup.html_table(table, digits, "h5" if self._notebook else "h2")
+        return markup.html_table(table, digits, self._notebook)
 
     def closing(self) -> str:
         return self._after_body

@@ -1,6 +1,7 @@
 """Reports as terminal tables. A table that is too wide is split; a number is never cut."""
 
 import io
+from dataclasses import dataclass
 
 from rich import box
 from rich.cells import cell_len
@@ -8,7 +9,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from exact.display.report import Report, Table, cell_text, one_line
+from exact.display.report import Report, Table, one_line
 
 _GAP = 2
 _NARROWEST_TEXT = 22
@@ -18,51 +19,94 @@ def _longest_word(text: str) -> int:
     return max(map(cell_len, text.split()), default=0)
 
 
-def _parts(least: list[int], width: int) -> list[list[int]]:
-    """The columns of each part of a table. Every part repeats the first."""
-    parts = [[0]]
-    for column in range(1, len(least)):
-        if parts[-1][1:] and sum(least[c] + _GAP for c in parts[-1]) + least[column] > width:
-            parts.append([0])
+@dataclass(frozen=True)
+class _Column:
+    """`least` is the width that cuts no number and no word, and `most` the one that wraps none."""
+
+    heading: str
+    texts: list[str]
+    numeric: bool
+    least: int
+    most: int
+
+
+def _measured(heading: str, texts: list[str], numeric: bool) -> _Column:
+    widest = max(map(cell_len, texts), default=0)
+    unwrapped = widest if numeric else min(widest, _NARROWEST_TEXT)
+    least = max(unwrapped, *map(_longest_word, [heading, *texts]), 1)
+    most = max(widest, cell_len(heading), 1)
+    return _Column(heading, texts, numeric, least, most)
+
+
+def _columns(table: Table, digits: int | None) -> list[_Column]:
+    rows = table.texts(digits)
+    return [
+        _measured(one_line(heading), [row[place] for row in rows], table.numeric(place))
+        for place, heading in enumerate(table.columns)
+    ]
+
+
+def _least_width(columns: list[_Column]) -> int:
+    return sum(column.least for column in columns) + _GAP * (len(columns) - 1)
+
+
+def _parts(columns: list[_Column], width: int) -> list[list[_Column]]:
+    """The columns of each part of a table. Every part repeats the first, and has one more."""
+    first, *others = columns
+    parts = [[first]]
+    for column in others:
+        if len(parts[-1]) > 1 and _least_width([*parts[-1], column]) > width:
+            parts.append([first])
         parts[-1].append(column)
     return parts
 
 
-def _print_table(console: Console, table: Table, digits: int | None) -> None:
-    cells = [[cell_text(cell, digits) for cell in row] for row in table.rows]
-    headers = [one_line(header) for header in table.columns]
-    least, most = [], []
-    for column, header in enumerate(headers):
-        texts = [row[column] for row in cells]
-        widest = max(map(cell_len, texts), default=0)
-        wraps = 0 if table.numeric(column) else widest - min(widest, _NARROWEST_TEXT)
-        least.append(max(widest - wraps, *map(_longest_word, [header, *texts]), 1))
-        most.append(max(widest, cell_len(header), 1))
+def _widths(columns: list[_Column], width: int) -> list[int]:
+    """Share out the spare room. Text gets it before the headings of numbers do."""
+    widths = [column.least for column in columns]
+    spare = max(0, width - _least_width(columns))
+    for place in sorted(range(len(columns)), key=lambda place: columns[place].numeric):
+        more = max(0, min(spare, columns[place].most - widths[place]))
+        widths[place] += more
+        spare -= more
+    return widths
 
+
+def _print_part(console: Console, columns: list[_Column]) -> None:
+    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    for column, width in zip(columns, _widths(columns, console.width), strict=True):
+        heading = Text(column.heading)
+        shown.add_column(heading, justify="right" if column.numeric else "left", width=width)
+    for row in zip(*(column.texts for column in columns), strict=True):
+        shown.add_row(*map(Text, row))
+    # A number that is wider than the screen runs over its edge, since rich would cut it.
+    screen_width = console.width
+    console.width = max(screen_width, _least_width(columns))
+    console.print(shown)
+    console.width = screen_width
+
+
+def _print_table(console: Console, table: Table, digits: int | None) -> None:
     console.print()
     if table.title:
         console.print(Text(one_line(table.title), style="bold"))
-    for number, part in enumerate(_parts(least, console.width)):
-        widths = {column: least[column] for column in part}
-        spare = console.width - sum(widths.values()) - _GAP * (len(part) - 1)
-        for column in sorted(part, key=table.numeric):  # text gets room before headers do
-            widths[column] += (more := max(0, min(spare, most[column] - least[column])))
-            spare -= more
-        shown = RichTable(
-            box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False
-        )
-        for column, width in widths.items():
-            side = "right" if table.numeric(column) else "left"
-            shown.add_column(Text(headers[column]), justify=side, width=width)  # type: ignore[arg-type]
-        for row in cells:
-            shown.add_row(*(Text(row[column]) for column in part))
-        if number:
+    for number, part in enumerate(_parts(_columns(table, digits), console.width)):
+        if number > 0:
             console.print()
-        usual, console.width = console.width, console.width + max(0, -spare)
-        console.print(shown)
-        console.width = usual
+        _print_part(console, part)
     if table.note:
         console.print(Text(one_line(table.note), style="dim"))
+
+
+def _print_facts(console: Console, facts: dict[str, str]) -> None:
+    """Each fact beside its label, wrapped under its own first line."""
+    indent = max(map(cell_len, facts), default=0) + _GAP
+    for label, fact in facts.items():
+        room = max(console.width - indent, _longest_word(fact), 1)
+        start = f"{one_line(label)}:"
+        for line in Text(one_line(fact)).wrap(console, room):
+            console.print(Text(start.ljust(indent)) + line, soft_wrap=True)
+            start = ""
 
 
 def _console(out: io.StringIO, width: int, color: bool) -> Console:
@@ -91,12 +135,7 @@ def to_terminal(report: Report, digits: int | None, width: int = 80, color: bool
     out = io.StringIO()
     console = _console(out, width, color)
     console.print(Text(one_line(report.title), style="bold"))
-    indent = max(map(cell_len, report.facts), default=0) + _GAP
-    for label, fact in report.facts.items():
-        room = max(width - indent, _longest_word(fact), 1)
-        for number, line in enumerate(Text(one_line(fact)).wrap(console, room)):
-            start = "" if number else f"{label}:"
-            console.print(Text(start.ljust(indent)) + line, soft_wrap=True)
+    _print_facts(console, report.facts)
     for warning in report.warnings:
         console.print(Text(f"\nWarning: {one_line(warning)}", style="bold yellow"))
     for table in report.tables:

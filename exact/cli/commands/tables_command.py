@@ -7,10 +7,26 @@ import click
 
 import exact
 from exact.cli.jobs import Job, command
-from exact.cli.options import FORMAT, TABLEAU, flag, option, pick, refuse
-from exact.cli.output import DIFFERENCES, check, progress_bar, show
+from exact.cli.messages import progress_bar, say
+from exact.cli.options import FORMAT, TABLEAU, Options, flag, option, pick, refuse
+from exact.cli.output import DIFFERENCES, check, show
 from exact.common.errors import InputError, listed
-from exact.display.formats import FORMATS
+from exact.display.formats import FORMATS, checked_digits
+
+
+def _show_list_or_table(names: tuple[str, ...], options: Options) -> None:
+    if len(names) > 1:
+        raise InputError("Several tables need --check or --out DIR. Add one, or name one table.")
+    if names:
+        show(exact.table(names[0], **pick(options, "decks", "tableau")), options)
+    else:
+        refuse(options, "decks tableau", "has no effect on the list. Name a table.")
+        show(exact.tables(), options)
+
+
+def _require_folder(folder: str) -> None:
+    if Path(folder).suffix in FORMATS.values() and not Path(folder).is_dir():
+        raise InputError(f"--out takes a folder here. For one table, use --format and > {folder}")
 
 
 @command(
@@ -34,29 +50,30 @@ def tables(names: tuple[str, ...], **options: Any) -> None:
 
     NAME is one from the list, or a TOML file of your own.
     """
-    folder, options["out"] = options["out"], None
-    check(options)
-    if folder and Path(folder).suffix in FORMATS.values() and not Path(folder).is_dir():
-        raise InputError(f"--out takes a folder here. For one table, use --format and > {folder}")
-    how = pick(options, "decks", "tableau")
+    folder = options["out"]
+    printing = options | {"out": None}
+    if folder is None:
+        check(printing)
+    else:
+        _require_folder(folder)
+        checked_digits(options["digits"])
+        if options["format"] == "xlsx":  # the folder gets workbooks, and the screen a table
+            printing["format"] = None
     if not options["check"] and folder is None:
-        if names[1:]:
-            raise InputError(
-                "Several tables need --check or --out DIR. Add one, or name one table."
-            )
-        if not names:
-            refuse(options, "decks tableau", "has no effect on the list. Name a table.")
-        show(exact.table(names[0], **how) if names else exact.tables(), options)
+        _show_list_or_table(names, printing)
         return
+
     if options["check"]:
         refuse(options, "decks", "changes what was printed, so it cannot go with --check.")
     with progress_bar() as progress:
-        result = exact.check_tables(names or None, **how, progress=progress)
+        settings = pick(options, "decks", "tableau")
+        result = exact.check_tables(names or None, **settings, progress=progress)
     if options["check"] and not result.figures:
         raise InputError(f"{listed(names)} has no printed figure. Add them under [part.printed].")
     if folder is not None:
         paths = exact.write_tables(result, folder, **pick(options, "format", "digits"))
-        click.echo(f"Wrote {len(paths)} files. Start with {paths[-1]}", err=True)
+        say(f"Wrote {len(paths)} files. Start with {paths[-1]}")
     if options["check"]:
-        show(result, options)
-        click.get_current_context().exit(DIFFERENCES if result.unexplained else 0)
+        show(result, printing)
+        if result.unexplained:
+            click.get_current_context().exit(DIFFERENCES)

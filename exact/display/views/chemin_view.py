@@ -1,6 +1,7 @@
 """The solution of chemin de fer."""
 
 from fractions import Fraction
+from typing import Any
 
 from exact.analyses.chemin import Chemin, Decision
 from exact.display.registry import view
@@ -16,69 +17,87 @@ _MODELS = {
 }
 
 
-def _hand(total: int, cards: tuple[int, int] | None) -> str:
-    return f"{total} ({cards[0]}-{cards[1]})" if cards else str(total)
+Cards = tuple[int, int] | None  # None when only the total is seen
+
+
+def _hand(total: int, cards: Cards) -> str:
+    if cards is None:
+        return str(total)
+    return f"{total} ({cards[0]}-{cards[1]})"
+
+
+def _symbol(chance: Fraction | None, departs: bool) -> str:
+    if chance is None:
+        return "-"
+    letter = {Fraction(0): "S", Fraction(1): "D"}.get(chance, "M")
+    return f"{letter}*" if departs else letter
+
+
+def _chart_rows(solved: Chemin, total: int) -> list[list[str]]:
+    """A row for each hand of this total; or just one, if they all play alike."""
+    departures = solved.departures
+    hands = dict.fromkeys(seen.cards for seen in solved.banker_draws if seen.total == total)
+    plays = {}
+    for hand in hands:
+        decisions = [Decision(total, hand, third) for third in THIRD_CARDS]
+        symbols = [_symbol(solved.banker_draws.get(x), x in departures) for x in decisions]
+        plays[hand] = tuple(symbols)
+    different_plays = set(plays.values())
+    if len(different_plays) == 1:
+        return [[str(total), *different_plays.pop()]]
+    return [[_hand(total, hand), *play] for hand, play in plays.items()]
 
 
 def _chart(solved: Chemin) -> Table:
-    departures = solved.departures
-
-    def symbol(seen: Decision) -> str:
-        chance = solved.banker_draws.get(seen)
-        if chance is None:
-            return "-"
-        return {Fraction(0): "S", Fraction(1): "D"}.get(chance, "M") + "*" * (seen in departures)
-
-    rows = []
-    for total in TOTALS:
-        hands = dict.fromkeys(seen.cards for seen in solved.banker_draws if seen.total == total)
-        plays = {h: [symbol(Decision(total, h, third)) for third in THIRD_CARDS] for h in hands}
-        if len(set(map(tuple, plays.values()))) == 1:  # every hand of this total plays alike
-            plays = {None: next(iter(plays.values()))}
-        rows += [[_hand(total, hand), *play] for hand, play in plays.items()]
     other = "punto banco" if solved.tableau == PUNTO_BANCO else "the tableau given"
     return Table(
-        "Banker, by hand and the value of Player's third card",
-        ["Banker", *THIRD_CARD_COLUMNS],
-        rows,
-        f"D: draws. S: stands. M: mixes. *: differs from {other}. -: never arises.",
+        title="Banker, by hand and the value of Player's third card",
+        columns=["Banker", *THIRD_CARD_COLUMNS],
+        rows=[row for total in TOTALS for row in _chart_rows(solved, total)],
+        note=f"D: draws. S: stands. M: mixes. *: differs from {other}. -: never arises.",
     )
 
 
-@view(Chemin)
-def chemin_report(solved: Chemin) -> Report:
+def _choices(solved: Chemin) -> Table:
+    """Player's chances of drawing, and Banker's wherever Banker mixes."""
     chances = {f"Player draws on {hand}": chance for hand, chance in solved.player_draws.items()}
     for (total, cards, third), chance in solved.banker_draws.items():
         if 0 < chance < 1:
             against = "after Player stands" if third is None else f"against {third}"
             chances[f"Banker draws on {_hand(total, cards)} {against}"] = chance
     rows: list[list[Cell]] = [[name, percent(x), fraction(x)] for name, x in chances.items()]
-    tables = [
-        Table(
-            "",
-            ["Value", "Per unit", "Fraction"],
-            [["To Player", percent(solved.value), fraction(solved.value)]],
-        ),
-        Table("", ["Choice", "Chance", "Fraction"], rows),
-        _chart(solved),
-    ]
+    return Table("", ["Choice", "Chance", "Fraction"], rows)
+
+
+def _value(solved: Chemin) -> Table:
+    row = ["To Player", percent(solved.value), fraction(solved.value)]
+    return Table("", ["Value", "Per unit", "Fraction"], [row])
+
+
+def _data(solved: Chemin) -> dict[str, Any]:
     departures = solved.departures
-    data = inputs.data(solved.shoe, solved.tableau) | {
+    banker_draws = [
+        seen._asdict() | {"probability": chance, "differs": seen in departures}
+        for seen, chance in solved.banker_draws.items()
+    ]
+    return inputs.data(solved.shoe, solved.tableau) | {
         "model": solved.model,
         "best_reply": solved.best_reply,
         "value": solved.value,
         "player_draws": solved.player_draws,
-        "banker_draws": [
-            seen._asdict() | {"probability": chance, "differs": seen in departures}
-            for seen, chance in solved.banker_draws.items()
-        ],
+        "banker_draws": banker_draws,
     }
-    certificate = "Certified: each side's best reply to the other gives exactly this value."
-    return Report(
-        "Chemin de fer: " + ("Banker's best reply" if solved.best_reply else "optimal play"),
-        inputs.facts(solved.shoe, solved.tableau)
-        | {"Model": f"{solved.model}: {_MODELS[solved.model]}"},
-        tables,
-        data,
-        ["Even money, no commission, ties push."] + [certificate] * (not solved.best_reply),
-    )
+
+
+@view(Chemin)
+def chemin_report(solved: Chemin) -> Report:
+    facts = inputs.facts(solved.shoe, solved.tableau)
+    facts["Model"] = f"{solved.model}: {_MODELS[solved.model]}"
+    notes = ["Even money, no commission, ties push."]
+    if solved.best_reply:
+        title = "Chemin de fer: Banker's best reply"
+    else:
+        title = "Chemin de fer: optimal play"
+        notes.append("Certified: each side's best reply to the other gives exactly this value.")
+    tables = [_value(solved), _choices(solved), _chart(solved)]
+    return Report(title, facts, tables, _data(solved), notes)

@@ -8,19 +8,21 @@ from exact.game.tableau import PUNTO_BANCO, Tableau, spans
 
 
 def tableau_text(tableau: Tableau) -> str:
+    """The rules, as their departures from punto banco."""
     changes = []
     if tableau.player_starts_with is not None:
         changes.append(f"Player's first card is {tableau.player_starts_with}, not from the shoe")
     if tableau.player_draws_on != PUNTO_BANCO.player_draws_on:
         changes.append(f"Player draws on {spans(tableau.player_draws_on)}")
-    if (
-        stood := tableau.banker_draws_when_player_stands
-    ) != PUNTO_BANCO.banker_draws_when_player_stands:
+    stood = tableau.banker_draws_when_player_stands
+    if stood != PUNTO_BANCO.banker_draws_when_player_stands:
         changes.append(f"when Player stands, Banker draws on {spans(stood)}")
     for total, against in enumerate(tableau.banker_draws_against):
         if against != PUNTO_BANCO.banker_draws_against[total]:
             changes.append(f"on {total} Banker draws against {spans(against)}")
-    return f"punto banco, except that {'; '.join(changes)}" if changes else "punto banco"
+    if not changes:
+        return "punto banco"
+    return f"punto banco, except that {'; '.join(changes)}"
 
 
 def tableau_data(tableau: Tableau) -> dict[str, Any]:
@@ -44,16 +46,24 @@ def shoe_data(shoe: Shoe) -> dict[str, Any]:
 
 
 def facts(shoe: Shoe | None, tableau: Tableau, given: str = "") -> dict[str, str]:
-    rules = "" if tableau == PUNTO_BANCO else tableau_text(tableau)
-    said = {"Shoe": str(shoe or ""), "Tableau": rules, "Given": given}
-    return {label: fact for label, fact in said.items() if fact}
+    """What heads a report. Punto banco goes without saying."""
+    said = {}
+    if shoe is not None:
+        said["Shoe"] = str(shoe)
+    if tableau != PUNTO_BANCO:
+        said["Tableau"] = tableau_text(tableau)
+    if given:
+        said["Given"] = given
+    return said
 
 
 def data(shoe: Shoe | None, tableau: Tableau, given: str = "") -> dict[str, Any]:
-    """`tableau` is present unless it is punto banco, and `given` when something is."""
-    said = {
-        "shoe": shoe and shoe_data(shoe),
-        "tableau": tableau != PUNTO_BANCO and tableau_data(tableau),
-        "given": given,
-    }
-    return {key: value for key, value in said.items() if value}
+    """The same facts, for JSON."""
+    said: dict[str, Any] = {}
+    if shoe is not None:
+        said["shoe"] = shoe_data(shoe)
+    if tableau != PUNTO_BANCO:
+        said["tableau"] = tableau_data(tableau)
+    if given:
+        said["given"] = given
+    return said

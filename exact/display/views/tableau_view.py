@@ -11,26 +11,37 @@ THIRD_CARDS = (*VALUES, None)
 THIRD_CARD_COLUMNS = [*map(str, VALUES), "Stood"]
 
 
+def drawing_chart(rules: Tableau) -> Table:
+    """What Banker does on each total, against each third card."""
+    rows = []
+    for total in TOTALS:
+        letters = ["D" if rules.banker_draws(total, third) else "S" for third in THIRD_CARDS]
+        rows.append([str(total), *letters])
+    return Table(
+        title="Banker, by two-card total and the value of Player's third card",
+        columns=["Banker", *THIRD_CARD_COLUMNS],
+        rows=rows,
+        note="D: draws. S: stands. The last column is for when Player stood.",
+    )
+
+
+def _by_third_card(rules: Tableau) -> Table:
+    rows = []
+    for label, third in zip(THIRD_CARD_COLUMNS, THIRD_CARDS, strict=True):
+        draws_on = [total for total in TOTALS if rules.banker_draws(total, third)]
+        rows.append([label, spans(draws_on)])
+    columns = ["Player's third card", "Banker draws on"]
+    return Table("The same, by Player's third card", columns, rows)
+
+
 @view(Tableau)
 def tableau_report(rules: Tableau) -> Report:
-    chart = Table(
-        "Banker, by two-card total and the value of Player's third card",
-        ["Banker", *THIRD_CARD_COLUMNS],
-        [[str(t), *("SD"[rules.banker_draws(t, third)] for third in THIRD_CARDS)] for t in TOTALS],
-        "D: draws. S: stands. The last column is for when Player stood.",
-    )
-    by_card = Table(
-        "The same, by Player's third card",
-        ["Player's third card", "Banker draws on"],
-        [
-            [label, spans(total for total in TOTALS if rules.banker_draws(total, third))]
-            for label, third in zip(THIRD_CARD_COLUMNS, THIRD_CARDS, strict=True)
-        ],
-    )
-    stands = spans(set(TOTALS) - rules.player_draws_on)
-    said = {
+    stands_on = set(TOTALS) - rules.player_draws_on
+    facts = {
         "Rules": tableau_text(rules),
         "Naturals": "a two-card 8 or 9 on either side ends the coup",
-        "Player": f"draws on {spans(rules.player_draws_on)} and stands on {stands}",
+        "Player": f"draws on {spans(rules.player_draws_on)} and stands on {spans(stands_on)}",
     }
-    return Report("The tableau", said, [chart, by_card], tableau_data(rules), flat=chart)
+    chart = drawing_chart(rules)
+    tables = [chart, _by_third_card(rules)]
+    return Report("The tableau", facts, tables, tableau_data(rules), flat=chart)

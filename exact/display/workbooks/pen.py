@@ -81,7 +81,6 @@ class Pen:
         sheet = self._workbook.add_worksheet(name)
         sheet.ignore_errors({"number_stored_as_text": f"A1:XFD{MOST_ROWS}"})
         sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)  # one page wide, and as long as it takes
         return sheet
 
     def number_format(self, code: str) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -14,6 +15,7 @@ from exact.display.workbooks.addresses import Addresses, PlacedTable
 from exact.display.workbooks.pen import MOST_COLUMNS, MOST_ROWS, Pen
 
 _NARROWEST, _WIDEST = 9, 60  # letters
+_NOTE_LETTERS = 130
 _ROWS_MEASURED = 1000
 
 
@@ -92,13 +94,14 @@ def _write_table(pen: Pen, sheet: Any, placed: PlacedTable, addresses: Addresses
 def write_report_sheet(pen: Pen, name: str, report: Report) -> None:
     """Rows are written from the top down, since the workbook keeps only one in memory."""
     tables = [_with_errors(table) for table in report.tables]
-    notes = report.footnotes()
+    notes = [line for note in report.footnotes() for line in textwrap.wrap(note, _NOTE_LETTERS)]
     first_warning = 1 + len(report.facts)
     placed, end = _placed(tables, start=first_warning + len(report.warnings))
     widest = max((len(table.columns) for table in tables), default=0)
     _require_room(rows=end + 1 + len(notes), columns=widest)
 
     sheet = pen.new_sheet(name)
+    sheet.fit_to_pages(1, 0)  # printed one page wide, and as long as it takes
     _set_widths(sheet, report, tables, pen.digits)
     pen.text(sheet, 0, 0, report.title, "title")
     for row, (label, fact) in enumerate(report.facts.items(), start=1):
