@@ -51,5 +51,6 @@ def completions(cards: int, dealt: int, replacement: bool) -> int:
 
 def ways_table(counts: Any, replacement: bool, dtype: type, most: int = MOST_CARDS) -> Array:
     """table[kind, k] is the number of ways to deal k cards of that kind, up to `most`."""
-    rows = [[ways(count, k, replacement) for k in range(most + 1)] for count in counts]
+    deal: Any = pow if replacement else perm  # `ways`, without the cost of a call for each entry
+    rows = [[deal(int(count), k) for k in range(most + 1)] for count in counts]
     return np.array(rows, dtype)

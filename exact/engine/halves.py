@@ -41,7 +41,7 @@ class Arithmetic:
 
 
 class Fold(NamedTuple):
-    """`matrix[row, output, monomial]` takes the half's monomials of one degree to rows of sums."""
+    """`matrix[row, output, monomial]` takes the first so many monomials of a degree to sums."""
 
     degree: int
     matrix: Array
@@ -55,7 +55,7 @@ class Step(NamedTuple):
     out: Array
 
 
-def _horner_fold(kinds: int, degree: int, top: Array) -> Fold:
+def _horner_rows(kinds: int, degree: int, top: Array) -> Array:
     """The terms `top[output, monomial]` of full degree, from the monomials of one degree less.
 
     A monomial is a lower one times (n - held), where n is the count of its last kind, of which the
@@ -69,7 +69,7 @@ def _horner_fold(kinds: int, degree: int, top: Array) -> Fold:
     top = top.astype(integer_type(degree * largest))
     by_kind = np.where(held_later == 0, top[:, grown], 0).transpose(1, 0, 2)
     excess = (by_kind * held[:, None, :]).sum(axis=0)
-    return Fold(degree - 1, np.concatenate([by_kind, excess[None]]))
+    return np.concatenate([by_kind, excess[None]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,11 +83,17 @@ class Half:
     @classmethod
     def plan(cls, kinds: int, degree: int, kept_degree: int, blocks: Sequence[Array]) -> Half:
         """`blocks[k][other's monomial of degree k, output, own monomial]` are the coefficients."""
-        folds = [_horner_fold(kinds, degree, blocks[0][0])]
-        for other_degree, block in enumerate(blocks[1:], start=1):
+        horner = _horner_rows(kinds, degree, blocks[0][0])
+        # The early kinds' rows are zero past the first few monomials, so they go apart. The other
+        # rows join the next block, which reads the same monomials.
+        early_kinds = max(kinds - 2, 0)
+        early_monomials = multisets.count(early_kinds, degree - 1)
+        folds = [
+            Fold(degree - 1, horner[:early_kinds, :, :early_monomials]),
+            Fold(degree - 1, np.concatenate([horner[early_kinds:], *blocks[1:2]])),
+        ]
+        for other_degree, block in enumerate(blocks[2:], start=2):
             folds.append(Fold(degree - other_degree, block))
-        if len(folds) > 1:  # the first two read the same monomials, so one product serves both
-            folds[:2] = [Fold(degree - 1, np.concatenate([folds[0].matrix, folds[1].matrix]))]
         return cls(kinds, kept_degree, tuple(folds))
 
     @property
@@ -186,7 +192,8 @@ class HalfBuffers:
             flat = self._arithmetic.convert(matrix).reshape(rows, matrix.shape[2])
             if flat.dtype == np.float64 and rows > BLAS_ROWS:
                 flat = np.vstack([flat, np.zeros((-rows % BLAS_ROWS, flat.shape[1]))])
-            yield Step(flat, self._by_degree[degree], room[start : start + len(flat)])
+            monomials = self._by_degree[degree][: flat.shape[1]]
+            yield Step(flat, monomials, room[start : start + len(flat)])
             start += rows
 
     def fill(self, counts: Array, replacement: bool) -> None:

@@ -32,7 +32,7 @@ def factors(forms: Forms, first: Array, second: Array) -> Factors:
     """
     first_cards = int(first[0].sum())
     second_cards = int(second[0].sum())
-    largest = _cofactor_bound(forms, first_cards + second_cards)
+    largest = cofactor_bound(forms, first_cards + second_cards)
     of_first = forms.half_vectors(0, first, largest)
     of_second = forms.half_vectors(1, second, largest)
 
@@ -54,7 +54,7 @@ def factors(forms: Forms, first: Array, second: Array) -> Factors:
     )
 
 
-def _cofactor_bound(forms: Forms, cards: int) -> int:
+def cofactor_bound(forms: Forms, cards: int) -> int:
     """A bound on the sum of the sizes of a cofactor's terms, in a half of at most so many cards.
 
     No ordering of a multiset has a share of its coefficient over `weight`. A cofactor sums over

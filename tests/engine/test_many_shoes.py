@@ -59,6 +59,11 @@ def test_any_shape(kinds, degree, replacement):
     assert_exact(random_forms(kinds, degree), shoes, replacement)
 
 
+@pytest.mark.parametrize(("kinds", "degree"), SHAPES)
+def test_any_shape_past_the_range_of_floats(kinds, degree):
+    assert_exact(random_forms(kinds, degree, 10**400), random_shoes(kinds, [0, 3, 40]), False)
+
+
 @BOTH_WAYS
 def test_every_size_of_shoe(replacement):
     """Each is evaluated alone, so each takes the fewest moduli that its size allows."""

@@ -5,6 +5,8 @@ short vectors, one from each half, so a block of compositions is one matrix prod
 integers that the arithmetic holds exactly, so the choice to bet is always right.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -21,7 +23,7 @@ from exact.analyses.counting.compositions import exact_weights, float_weights
 from exact.common.arguments import argument
 from exact.common.errors import InputError
 from exact.engine import low_rank
-from exact.engine.arithmetic import Array
+from exact.engine.arithmetic import Array, exact_type
 from exact.engine.bilinear import Forms
 
 MAX_COMPOSITIONS = 10**13
@@ -29,8 +31,10 @@ MAX_HALF = 10_000_000  # half-compositions of one size
 MAX_LEFT = 100_000  # cards; with more, even counting the compositions is slow
 MAX_RATIONAL = 3_000_000  # compositions that are still summed in integers
 BLOCK = 16_384  # half-compositions to a side of one piece
-SAMPLE = 4096  # half-compositions to a side of the piece that is timed for a forecast
+SAMPLE_SIDES = (128, 384, 1280, 4096)  # of the corners that may be timed for a forecast
+SAMPLE_SECONDS = 0.1
 TILE = (192, 200)  # compositions to a side of one product, which stays in cache
+SLOWNESS = {np.float64: 1, np.int64: 10, object: 1000}  # of each type of arithmetic, roughly
 
 # Every term is non-negative. It is rounded twice a kind in its weights, at most twice a term in
 # each of two dot products, and a few more times on the way in and out.
@@ -59,6 +63,11 @@ class Piece:
 
     def __len__(self) -> int:
         return len(self.first.rows) * len(self.second.rows)
+
+    def corner(self, side: int) -> Piece:
+        first = Part(self.first.cards, self.first.rows[:side])
+        second = Part(self.second.cards, self.second.rows[:side])
+        return Piece(first, second)
 
 
 class Worth(NamedTuple):
@@ -103,6 +112,11 @@ class Job:
             f"Use fewer cards left, or simulate with {argument('perfect', True)}."
         )
 
+    def effort(self) -> int:
+        """The compositions, weighted up where pays are too large for floats."""
+        dtype = exact_type(low_rank.cofactor_bound(self._forms, self.left))
+        return self.compositions() * SLOWNESS[dtype]
+
     def pieces(self) -> Iterator[Piece]:
         for first_cards, (rows, columns) in enumerate(self._blocks()):
             firsts = _parts(first_cards, rows)
@@ -111,14 +125,20 @@ class Job:
                 yield Piece(first, second)
 
     def seconds(self) -> float:
-        """The time on one core, from a corner of the largest piece."""
+        """The time on one core, from a corner of the largest piece.
+
+        The corner grows until it can be timed, since huge pays make each composition far slower.
+        """
         largest = max(self.pieces(), key=len)
-        corner = (Part(part.cards, part.rows[:SAMPLE]) for part in (largest.first, largest.second))
-        sample = Piece(*corner)
-        self(sample)  # the first run fills the caches
-        start = perf_counter()
-        self(sample)
-        return (perf_counter() - start) * self.compositions() / len(sample)
+        self(largest.corner(1))  # the first run fills the caches
+        for side in SAMPLE_SIDES:
+            sample = largest.corner(side)
+            start = perf_counter()
+            self(sample)
+            taken = perf_counter() - start
+            if taken > SAMPLE_SECONDS or sample == largest:
+                break
+        return taken * self.compositions() / len(sample)
 
     def __call__(self, piece: Piece) -> Worth:
         """The piece's share of the chance of a bet, and of the polynomial's mean where positive."""

@@ -7,6 +7,7 @@ from math import comb, prod
 import numpy as np
 import pytest
 
+import exact
 from exact.analyses.counting import perfect
 from exact.analyses.counting.perfect import RELATIVE_ERROR, Job
 from exact.engine import low_rank, multisets
@@ -82,3 +83,27 @@ def test_returns_are_exact_in_every_type():
 def test_a_composition_of_ten_values_costs_fifty_terms():
     half = np.array([[4, 4, 4, 4, 4]])
     assert low_rank.factors(signed_forms(10, 6, 1), half, half).first.shape == (1, 50)
+
+
+def test_pays_with_huge_denominators():
+    """Their common denominator is past the range of floats. They pay a shade over 8 to 1."""
+    lines = (
+        f'[[line]]\nwhen = "tie and player.total == {total} and player.first.value % 2 == {odd}"\n'
+        f'pays = "{8 * denominator + 1}/{denominator}"\n'
+        for total, odd in product(range(10), range(2))
+        for denominator in [10**24 + 2 * total + odd]
+    )
+    bet = exact.Bet.parse("".join(lines))
+    shoe = exact.Shoe.parse("0=9 2=3 4=3 7=2 8=3")
+    (plain,) = exact.count("tie", shoe, perfect=True, left=9).depths
+    (found,) = exact.count(bet, shoe, perfect=True, left=9).depths
+    assert 0 < found.gain - plain.gain < Fraction(1, 10**24)
+
+
+@pytest.mark.parametrize("degree", [0, 3])
+def test_huge_pays_take_more_effort(degree):
+    efforts = [
+        Job(signed_forms(4, degree, scale).coefficients[0], degree, (9, 9, 9, 9), 8).effort()
+        for scale in (1, 10**25)
+    ]
+    assert efforts == [comb(11, 3), 1000 * comb(11, 3)]
