@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.engine import multisets, one_shoe, recovery
-from exact.engine.arithmetic import Array, exact_type
+from exact.engine.arithmetic import FLOAT_LIMIT, Array, exact_type
 from exact.engine.halves import Arithmetic, Half, HalfBuffers, paired
 
 CHUNK = 2000  # shoes at a time: enough to hide the cost of a numpy call, and few enough for cache
@@ -77,7 +77,7 @@ class Forms:
     def fits_floats(self, largest_count: int) -> bool:
         """Whether no step can overflow a float, for shoes with at most so many of any kind."""
         terms: int = self.coefficients.shape[1] * (self.degree + 1)
-        largest_monomial: int = max(largest_count, 1) ** self.degree
+        largest_monomial: int = max(int(largest_count), 1) ** self.degree
         return terms * max(self._largest, 1) * largest_monomial < recovery.FLOAT_RANGE
 
     @property
@@ -149,6 +149,11 @@ class Forms:
             monomials = one_shoe.monomials(counts, self.degree, replacement, dtype)
             result: Array = self._coefficients_as(dtype).dot(monomials)
             return result
+
+        if self.fits_floats(max(counts)):  # the usual shoe needs no more than this
+            rough = values(np.float64).tolist()
+            if max(rough, default=0) < FLOAT_LIMIT:
+                return [int(value) for value in rough]
 
         # A term's factors are each converted and multiplied in, and then it joins one long sum.
         roundings = 2 * (self.kinds + 1) + self.coefficients.shape[1]

@@ -17,7 +17,10 @@ from exact.engine.arithmetic import Array, ways_table
 def monomials(counts: Sequence[int], degree: int, replacement: bool, dtype: type) -> Array:
     """For each multiset, the ways to deal one ordering of it. In uint64, that is modulo 2^64."""
     gathers = _gathers(len(counts), degree)
-    table = recovery.converted(ways_table(counts, replacement, object, degree), dtype)
+    if dtype is np.uint64:
+        table = recovery.converted(ways_table(counts, replacement, object, degree), dtype)
+    else:
+        table = ways_table(counts, replacement, dtype, degree)
     halves = table.take(gathers.factors).prod(axis=0)
     products: Array = halves[gathers.first] * halves[gathers.second]
     return products
