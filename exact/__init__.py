@@ -5,14 +5,29 @@
 Fraction(1, 5)
 """
 
-import lazy_loader as _lazy_loader
+import functools as _functools
 
 from exact.common.version import VERSION as __version__  # noqa: F401
 
-# The public names stand in __init__.pyi. Each is loaded when first used, so that a command pays
-# only for what it runs.
-__getattr__, _, __all__ = _lazy_loader.attach_stub(__name__, __file__)
+
+@_functools.cache
+def _public_names() -> tuple:
+    """The names in __init__.pyi, and a function that loads one.
+
+    Each is loaded when first used, so that a command pays only for what it runs. Even reading the
+    list waits, because the command line cannot catch Ctrl-C until this module is imported.
+    """
+    import lazy_loader
+
+    load, _, names = lazy_loader.attach_stub(__name__, __file__)
+    return names, load
+
+
+def __getattr__(name: str) -> object:
+    names, load = _public_names()
+    return names if name == "__all__" else load(name)
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    names, _ = _public_names()
+    return [*names, "__version__"]
