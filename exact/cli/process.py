@@ -74,23 +74,24 @@ def abandon(stream: object) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def _fault_text(error: BaseException) -> str:
+    if os.environ.get(_SHOW_TRACEBACK):
+        import traceback
+
+        return "".join(traceback.format_exception(error)).rstrip()
+    if isinstance(error, MemoryError):
+        return "Error: exact ran out of memory. Try a smaller job, or fewer --workers."
+    cause = "".join(each if each.isprintable() else " " for each in str(error)[:300])
+    return (
+        f"Error: exact failed in a way that it should not ({type(error).__name__}: {cause}). "
+        "Any output is incomplete. Please report this, with what the same command prints "
+        f"when the environment has {_SHOW_TRACEBACK}=1."
+    )
+
+
 def report_fault(error: BaseException) -> None:
     """Say briefly that the program failed in a way that nobody foresaw."""
-    import traceback
-
-    if os.environ.get(_SHOW_TRACEBACK):
-        traceback.print_exception(error)
-        return
-    if isinstance(error, MemoryError):
-        message = "exact ran out of memory. Try a smaller job, or fewer --workers."
-    else:
-        cause = "".join(each for each in str(error)[:300] if each.isprintable())
-        message = (
-            f"exact failed in a way that it should not ({type(error).__name__}: {cause}). "
-            "Any output is incomplete. Please report this, with what the same command prints "
-            f"when the environment has {_SHOW_TRACEBACK}=1."
-        )
     try:
-        print(f"Error: {message}", file=sys.stderr)
+        print(_fault_text(error), file=sys.stderr)
     except OSError:
         abandon(sys.stderr)
