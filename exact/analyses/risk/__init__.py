@@ -1,0 +1,1 @@
+"""Flat betting over many independent coups."""

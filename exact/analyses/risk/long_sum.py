@@ -1,0 +1,92 @@
+"""The sum of more coups than fractions can hold, with far tails as precise as the middle."""
+
+from __future__ import annotations
+
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from exact.analyses.risk.amounts import (
+    WIDE,
+    Amount,
+    at_most_one,
+    enumerated,
+    product,
+    value_and_error,
+)
+from exact.analyses.risk.ending import RoundedEnding
+from exact.analyses.risk.fourier import TiltedSum, tilted_sum
+from exact.analyses.risk.lattice import Lattice
+
+# Quantiles and bands are right among the results that are passed with over twice this chance.
+RAREST = 1e-4
+
+# exp(-x) in floats is out by x roundings and a few more, and is 0 from x = 746.
+DECAY_ERROR = Decimal("1e-13")
+
+
+class LongSum:
+    """The sum of coups whose lowest place is 0. Each tail gets a transform of its own."""
+
+    def __init__(self, coup: Lattice, coups: int) -> None:
+        self._coup = coup
+        self._coups = coups
+        self.grid = coup.grid_after(coups)
+
+    @cached_property
+    def _middle(self) -> RoundedEnding:
+        """The sum, right for all but its highest results. Rare jackpots do not stretch it."""
+        usual = self._coup.capped(self._highest_usual_place())
+        reach = usual.in_floats().reach(self._coups, RAREST)
+        ceiling = self.grid.place_above(usual.grid_after(self._coups).result(reach))
+        return tilted_sum(self._coup.capped(ceiling), self._coups, 0.0).ending
+
+    def _highest_usual_place(self) -> int:
+        """A place that some coup passes with a chance of at most RAREST."""
+        allowed = self._coup.total * Fraction(RAREST) / self._coups
+        for place in reversed(self._coup.weights):
+            allowed -= self._coup.weights[place]
+            if allowed < 0:
+                break
+        return max(place, 1)
+
+    def between(self, low: Fraction | None, high: Fraction | None) -> Amount:
+        return self._middle.between(low, high)
+
+    def quantile(self, share: Fraction) -> Amount:
+        return self._middle.quantile(share)
+
+    def at_least(self, result: Fraction) -> Amount:
+        """The chance of a result that is possible but not certain, or of a higher one."""
+        coup = self._coup.capped(self.grid.place_from(result))
+        target = coup.grid_after(self._coups).place_from(result)
+        # Half a place short, since no tilt takes the mean to the very top.
+        tilt = coup.in_floats().tilt_up_to((target - 0.5) / self._coups)
+        tilted = tilted_sum(coup, self._coups, tilt)
+
+        start = tilted.ending.index(result)
+        decay = np.exp(-tilt * np.arange(len(tilted.ending.chances) - start))
+        chance = tilted.ending.expect(start, decay)
+        return at_most_one(_untilted(chance, tilted, tilt, start))
+
+    def mean_loss(self) -> Amount:
+        """The expected final loss, where both a loss and a win are possible."""
+        coup = self._coup.capped(self.grid.place_from(Fraction(0)))
+        target = coup.grid_after(self._coups).place_from(Fraction(0))
+        tilt = -coup.in_floats().mirrored().tilt_up_to((0.5 - target) / self._coups)
+        tilted = tilted_sum(coup, self._coups, tilt)
+
+        losses = tilted.ending.losses()
+        decay = np.exp(tilt * np.arange(len(losses)))[::-1]
+        loss = tilted.ending.expect(0, losses * decay, heaviest=target)
+        return product(_untilted(loss, tilted, tilt, len(losses) - 1), coup.grid.step)
+
+
+def _untilted(amount: Amount, tilted: TiltedSum, tilt: float, place: int) -> Amount:
+    """The true size of a sum whose weights decay away from this place."""
+    value, error = value_and_error(amount)
+    with localcontext(WIDE):
+        scale = tilted.scale * (-Decimal(tilt) * place).exp()
+        return enumerated(value * scale, (error + value * DECAY_ERROR) * scale)
