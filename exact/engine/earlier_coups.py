@@ -1,0 +1,199 @@
+"""Counting the deals of a coup that follows others from the same shoe.
+
+The polynomial of a run of coups is the product of theirs. It is held as matrices: the kinds of card
+are split into two halves, and entry [i, j] counts the orderings of the multiset that is made of
+multiset i of the left half and multiset j of the right. Multisets that the shoe cannot supply are
+never made, which is why small shoes allow long runs.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, product
+
+import numpy as np
+
+from exact.engine import multisets
+from exact.engine.arithmetic import FLOAT_LIMIT, Array, integer_type
+from exact.engine.shoe_half import Pairs, ShoeHalf
+from exact.game.coup import MOST_CARDS
+
+Event = Mapping[int, Array]  # by number of cards: the orderings of each multiset that count
+Blocks = dict[tuple[int, int], Array]  # by the number of cards from each half
+
+COUP_SIZES = range(MOST_CARDS + 1)
+
+# Work is counted in products of 64-bit integers.
+MOST_WORK = 10**9  # several seconds
+ALWAYS = 2  # so many earlier coups are within reach from any shoe
+LONG_PRODUCT = 10  # the cost of one in Python's integers
+CALLS = 5000  # the cost of the calls of numpy for one pair of blocks
+AT_ONCE = 2**20  # products that are held in memory together
+
+
+class TooManyCoups(Exception):
+    """The run would take too much work."""
+
+
+class Run:
+    """Some coups, and one more, from a shoe that is dealt without replacement."""
+
+    def __init__(self, counts: Sequence[int], events: Sequence[Event]) -> None:
+        self.kinds = len(counts)
+        self.cards = sum(counts)
+        self.events = events
+        self.dealt = min(self.cards, MOST_CARDS * (len(events) + 1))
+        by_count = sorted(range(self.kinds), key=counts.__getitem__)
+        self.left = ShoeHalf(counts, by_count[0::2], self.dealt)
+        self.right = ShoeHalf(counts, by_count[1::2], self.dealt)
+        self.all_deals = math.perm(self.cards, self.dealt)
+        self.dtype = integer_type(self._most_orderings(counts))
+        self.next_splits = [split for size in COUP_SIZES for split in self._splits(size)]
+
+    def _most_orderings(self, counts: Sequence[int]) -> int:
+        """A bound on the orderings of any multiset that the earlier coups can use."""
+        in_use = sum(cards > 0 for cards in counts)
+        of_any_cards: int = in_use ** (MOST_CARDS * len(self.events))
+        if self.cards > self.dealt + 100:
+            return of_any_cards
+        of_whole_shoe = math.factorial(self.cards) // math.prod(map(math.factorial, counts))
+        return min(of_any_cards, of_whole_shoe)
+
+    def next_coup(self) -> dict[int, Array]:
+        """By size, for each multiset: the deals that hold the events and then one ordering of it.
+
+        Deals are of six cards a coup, or of the whole shoe if that is fewer. Size 0 so counts all
+        the deals that start with the events.
+        """
+        self._refuse_too_much_work()
+        run: Blocks = {(0, 0): np.ones((1, 1), self.dtype)}
+        for event in self.events:
+            run = self._times(run, self._as_blocks(event))
+        deals = self._count_exactly(run)
+        by_size = {size: np.zeros(multisets.count(self.kinds, size), object) for size in COUP_SIZES}
+        for (left, right), block in deals.items():
+            by_size[left + right][self._numbers(left, right)] = block
+        return by_size
+
+    def _splits(self, size: int) -> list[tuple[int, int]]:
+        """The ways to take so many cards from the two halves."""
+        lefts = range(max(size - self.right.most, 0), min(size, self.left.most) + 1)
+        return [(left, size - left) for left in lefts]
+
+    def _refuse_too_much_work(self) -> None:
+        left, right = self.left.sizes(), self.right.sizes()
+        by_size = np.convolve(left, right)
+        cost = LONG_PRODUCT if self.dtype is object else 1
+        work = 0.0
+        sizes = {0}
+        for event in self.events:
+            later = [size for size in event if size < len(by_size)]
+            for before, added in product(sizes, later):
+                work += cost * by_size[before] * by_size[added]
+                work += CALLS * len(self._splits(before)) * len(self._splits(added))
+            if work > MOST_WORK:
+                raise TooManyCoups
+            sizes = {before + added for before in sizes for added in later}
+            sizes = {size for size in sizes if size <= self.dealt}
+        # Counting is done once for each modulus, of about 20 bits.
+        tables = sum(half.sum() * half[: MOST_CARDS + 1].sum() for half in (left, right))
+        blocks = sum(len(self._splits(size)) for size in sizes) * len(self.next_splits)
+        work += (tables + 2 * CALLS * blocks) * self.all_deals.bit_length() / 20
+        if work > MOST_WORK and len(self.events) > ALWAYS:
+            raise TooManyCoups
+
+    def _numbers(self, left: int, right: int) -> Array:
+        """The engine's number for each multiset of a block."""
+        lefts, rights = self.left.held(left), self.right.held(right)
+        held = np.empty((self.kinds, len(lefts), len(rights)), np.intp)
+        held[self.left.kinds] = lefts.T[:, :, None]
+        held[self.right.kinds] = rights.T[:, None, :]
+        return multisets.numbers(held)
+
+    def _as_blocks(self, event: Event) -> Blocks:
+        return {
+            split: orderings[self._numbers(*split)].astype(self.dtype)
+            for size, orderings in event.items()
+            for split in self._splits(size)
+        }
+
+    def _times(self, run: Blocks, coup: Blocks) -> Blocks:
+        longer: Blocks = {}
+        for (left, right), (more_left, more_right) in product(run, coup):
+            sizes = left + more_left, right + more_right
+            if sizes[0] > self.left.most or sizes[1] > self.right.most:
+                continue
+            rows = self.left.pairs(left, more_left)
+            columns = self.right.pairs(right, more_right)
+            block = _product(run[left, right], coup[more_left, more_right], rows, columns)
+            longer[sizes] = longer.get(sizes, 0) + block
+        return longer
+
+    def _count_exactly(self, run: Blocks) -> Blocks:
+        """Count modulo enough small numbers to fix each count, so that floats can do the work."""
+        terms = max((max(block.shape) for block in run.values()), default=1)
+        fillings = [self._fillings(used) for used in range(self.dealt + MOST_CARDS + 1)]
+        deals: Blocks = {}
+        known_modulo = 1
+        for modulus in _coprime_from(math.isqrt(FLOAT_LIMIT // terms)):
+            inverse = pow(known_modulo, -1, modulus)
+            for split, residues in self._count_modulo(run, fillings, modulus).items():
+                # The Chinese remainder theorem, one modulus at a time.
+                known = deals.get(split, 0)
+                steps = (residues.astype(object) - known) * inverse % modulus
+                deals[split] = known + steps * known_modulo
+            known_modulo *= modulus
+            if known_modulo > self.all_deals:
+                break
+        return deals
+
+    def _count_modulo(self, run: Blocks, fillings: list[int], modulus: int) -> Blocks:
+        """The deals for each multiset of the next coup. No sum here reaches 2^53."""
+        left_ways = self.left.ways({left for left, _ in run}, modulus)
+        right_ways = self.right.ways({right for _, right in run}, modulus)
+        deals: Blocks = {}
+        for (left, right), block in run.items():
+            orderings = (block % modulus).astype(float)
+            for split in self.next_splits:
+                on_left = left_ways[left, split[0]]
+                on_right = right_ways[right, split[1]]
+                ways = _triple_product(on_left.T, orderings, on_right, modulus)
+                filling = fillings[left + right + sum(split)] % modulus
+                deals[split] = (deals.get(split, 0) + ways * filling) % modulus
+        return deals
+
+    def _fillings(self, used: int) -> int:
+        """The ways to fill out a deal with cards that nobody looks at."""
+        if used > self.dealt:
+            return 0
+        return math.perm(self.cards - used, self.dealt - used)
+
+
+def _triple_product(first: Array, second: Array, third: Array, modulus: int) -> Array:
+    """The product of three matrices of residues, as integers."""
+    half_done = (second @ third).astype(np.int64) % modulus
+    whole: Array = (first @ half_done.astype(float)).astype(np.int64) % modulus
+    return whole
+
+
+def _product(earlier: Array, later: Array, rows: Pairs, columns: Pairs) -> Array:
+    """One block times another, a few of the product's rows at a time."""
+    earlier = earlier[:, columns.earlier]
+    later = later[:, columns.later]
+    by_row_pair = []
+    at_once = max(AT_ONCE // len(columns.later), 1)
+    for start in range(0, len(rows.later), at_once):
+        some = slice(start, start + at_once)
+        terms = earlier[rows.earlier[some]] * later[rows.later[some]]
+        by_row_pair.append(np.add.reduceat(terms, columns.starts, axis=1))
+    return np.add.reduceat(np.vstack(by_row_pair), rows.starts, axis=0)
+
+
+def _coprime_from(largest: int) -> Iterator[int]:
+    """Numbers from this one down, no two of which share a factor."""
+    so_far = 1
+    for number in count(largest, -1):
+        if math.gcd(number, so_far) == 1:
+            so_far *= number
+            yield number
