@@ -39,6 +39,35 @@ class Estimate:
         return self.value
 
 
+@dataclass(frozen=True)
+class TinyEstimate(Estimate):
+    """An enumerated number below 1e-300, where a float would lose its digits or become zero.
+
+    `decimal` is the number, and `decimal_error` bounds its rounding.
+    """
+
+    decimal: Decimal
+    decimal_error: Decimal
+
+    def text(self, percent: bool = False) -> str:
+        """With an exponent, and with no more digits than the bound leaves room for."""
+        places = self.decimal.adjusted() - self.decimal_error.adjusted() - 2
+        digits, exponent = f"{self.decimal:.{min(max(places, 0), 6)}e}".split("e")
+        if percent:
+            return f"{digits}e{int(exponent) + 2}%"
+        return f"{digits}e{exponent}"
+
+
+@dataclass(frozen=True)
+class Approximation:
+    """What a rule of thumb gives. It has no error bound, and is shown only for comparison."""
+
+    value: float
+
+    def __float__(self) -> float:
+        return self.value
+
+
 def rational(value: object, what: str) -> Fraction:
     """Read a number exactly. A float counts as the decimal it prints as.
 

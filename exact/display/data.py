@@ -7,7 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from exact.common.numbers import Estimate, fraction_text
+from exact.common.numbers import Approximation, Estimate, TinyEstimate, fraction_text
 from exact.display.report import Quantity, Report, nearest_float, quantity_text
 
 
@@ -15,8 +15,10 @@ def number_object(value: object, digits: int | None) -> dict[str, Any]:
     """The JSON form of a number: its nearest float, and what says how far to trust that."""
     if not isinstance(value, Quantity):
         raise TypeError(f"{type(value).__name__} has no JSON form")
+    if isinstance(value, Approximation):
+        return {"value": value.value, "method": "approximate"}
     if isinstance(value, Estimate):
-        return {"value": value.value, "error": value.error, "method": value.method}
+        return _estimate_object(value)
     number: dict[str, Any] = {}
     if isinstance(value, Fraction):
         number["exact"] = fraction_text(value)
@@ -27,6 +29,13 @@ def number_object(value: object, digits: int | None) -> dict[str, Any]:
     if nearest is None:  # "value" stays a number if it can, and "decimal" has the true size
         with suppress(OverflowError):
             number["value"] = float(value)
+    return number
+
+
+def _estimate_object(estimate: Estimate) -> dict[str, Any]:
+    number = {"value": estimate.value, "error": estimate.error, "method": estimate.method}
+    if isinstance(estimate, TinyEstimate):
+        return {**number, "decimal": estimate.text()}
     return number
 
 

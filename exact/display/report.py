@@ -8,10 +8,18 @@ from fractions import Fraction
 from math import floor, log10
 from typing import Any, Literal
 
-from exact.common.numbers import Estimate, Root, decimal_text, fraction_text, integer_text
+from exact.common.numbers import (
+    Approximation,
+    Estimate,
+    Root,
+    TinyEstimate,
+    decimal_text,
+    fraction_text,
+    integer_text,
+)
 from exact.display.cell_formulas import At, CellFormula, Span
 
-Quantity = Fraction | Root | Estimate
+Quantity = Fraction | Root | Estimate | Approximation
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _ESCAPES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -69,6 +77,10 @@ class Figure:
     def _number_text(self, digits: int | None) -> str:
         value = self.value
         places = self.places if digits is None else digits
+        if isinstance(value, TinyEstimate):
+            return "~" + value.text(percent=self.style == "percent")
+        if isinstance(value, Approximation):
+            return "≈" + decimal_text(Fraction(value.value) * self._scale, places) + self.unit
         if isinstance(value, Estimate):
             return self._estimate_text(value, self.estimate_places(digits))
         if isinstance(value, Root):
@@ -133,7 +145,9 @@ def quantity_text(value: Quantity, places: int) -> str:
     """A number as a bare decimal."""
     if isinstance(value, Root):
         return value.text(places)
-    if isinstance(value, Estimate):
+    if isinstance(value, TinyEstimate):
+        return value.text()
+    if isinstance(value, Estimate | Approximation):
         return decimal_text(Fraction(value.value), places)
     return decimal_text(value, places)
 
@@ -198,6 +212,7 @@ class Report:
             "simulated": "Figures with ± are simulated, and show one standard error.",
             "enumerated": "Figures with ~ are enumerated: every case was visited and the sum taken "
             "in floats. JSON gives the error bounds.",
+            "approximate": "Figures with ≈ are approximations, shown for comparison.",
             "exact": f"{others} are exact; decimals are rounded once.",
             "irrational": "Square roots are taken from exact values.",
         }
@@ -208,7 +223,9 @@ class Report:
 
 
 def kind_of(value: Quantity) -> str:
-    """How far a number can be trusted: exact, irrational, enumerated or simulated."""
+    """How far a number can be trusted: exact, irrational, enumerated, simulated or approximate."""
+    if isinstance(value, Approximation):
+        return "approximate"
     if isinstance(value, Estimate):
         return value.method
     return "irrational" if isinstance(value, Root) else "exact"
@@ -216,6 +233,8 @@ def kind_of(value: Quantity) -> str:
 
 def nearest_float(value: Quantity) -> float | None:
     """None for a number beyond a float's range, which would become zero or infinite."""
+    if isinstance(value, TinyEstimate):
+        return None
     try:
         nearest = float(value)
     except OverflowError:

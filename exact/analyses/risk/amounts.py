@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 
-from exact.common.numbers import Estimate
+from exact.common.numbers import Estimate, TinyEstimate
 
 Amount = Fraction | Estimate
 
@@ -19,17 +18,6 @@ MOST_DIGITS = 2000
 
 # Decimals that never underflow, and whose rounding is nothing beside that of a float.
 WIDE = Context(prec=60, Emin=MIN_EMIN, Emax=MAX_EMAX)
-
-
-@dataclass(frozen=True)
-class TinyEstimate(Estimate):
-    """An estimate below 1e-300, where a float would lose its digits or become zero.
-
-    `decimal` is the figure and `decimal_error` bounds its rounding. `value` is the nearest float.
-    """
-
-    decimal: Decimal
-    decimal_error: Decimal
 
 
 def as_decimal(number: Fraction | float) -> Decimal:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exact.common.errors import InputError, quote
-from exact.common.numbers import Estimate, fraction_text
+from exact.common.numbers import Approximation, Estimate, fraction_text
 from exact.display.report import Cell, Figure, Link, nearest_float, without_escapes
 
 # Excel's limits.
@@ -116,6 +116,8 @@ class Pen:
             return _literal(figure.mark) + "#,##0"
         places = figure.places if self._digits is None else self._digits
         before, after = figure.mark, ""
+        if isinstance(figure.value, Approximation):
+            before += "≈"
         if isinstance(figure.value, Estimate):
             places = figure.estimate_places(self._digits)
             if figure.value.method == "enumerated":
