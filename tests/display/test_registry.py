@@ -1,6 +1,5 @@
 """Every result has one view, in the file that its module's name leads to."""
 
-import inspect
 import pkgutil
 from importlib import import_module
 
@@ -11,6 +10,10 @@ from exact.common.shown import Shown
 from exact.display.registry import all_views, view, view_module
 
 
+def is_only_a_base(kind):
+    return kind.__subclasses__() and kind.__name__ not in exact.__all__
+
+
 def result_classes():
     for module in pkgutil.walk_packages(exact.__path__, "exact."):
         import_module(module.name)
@@ -19,7 +22,8 @@ def result_classes():
         derived = waiting.pop().__subclasses__()
         found += derived
         waiting += derived
-    return [x for x in found if x.__module__.startswith("exact.") and not inspect.isabstract(x)]
+    ours = [kind for kind in found if kind.__module__.startswith("exact.")]
+    return [kind for kind in ours if not is_only_a_base(kind)]
 
 
 def test_every_result_has_a_view():
