@@ -9,10 +9,15 @@ from .analyses.chemin import chemin as chemin
 from .analyses.chemin_game import Decision as Decision
 from .analyses.counting.depth import Count as Count
 from .analyses.counting.depth import count as count
+from .analyses.counting.exposure import Exposure as Exposure
+from .analyses.counting.protect import Protection as Protection
+from .analyses.counting.protect import protect as protect
 from .analyses.counting.simulate import Simulation as Simulation
 from .analyses.counting.simulate import simulate as simulate
 from .analyses.counting.systems import BestTags as BestTags
+from .analyses.counting.systems import System as System
 from .analyses.counting.systems import best_tags as best_tags
+from .analyses.counting.worth import Depth as Depth
 from .analyses.foresight import Foresight as Foresight
 from .analyses.foresight import foresight as foresight
 from .analyses.formula import Formula as Formula

@@ -6,7 +6,7 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # An installed package has its bytecode. Without it, start-up would flatter every ratio.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-from tests.benchmarks import commands, counting, engine, files
+from tests.benchmarks import commands, counting, engine, files, protect
 from tests.benchmarks.measure import RunError, machine
 
 BENCHMARKS = {
@@ -25,6 +25,7 @@ BENCHMARKS = {
     "count-perfect": counting.perfect_play,
     "simulate-tags": counting.simulation_by_tags,
     "simulate-perfect": counting.simulation_of_perfect_play,
+    "protect": protect.layout,
 }
 
 

@@ -1,20 +1,32 @@
 """Dealing shuffled shoes as a casino does: the burn, the coups, and the cut card."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 
-from exact.common.errors import InputError, quote
+from exact.analyses.counting.tags import Tags
+from exact.common.arguments import argument
+from exact.common.cache import cached
+from exact.common.errors import InputError
 from exact.common.numbers import whole
 from exact.engine.arithmetic import Array
-from exact.engine.deals import BANKER, PLAYER, coups
-from exact.game.cards import KINDS
-from exact.game.coup import MOST_CARDS
-from exact.game.tableau import VALUES, Tableau
+from exact.game.cards import KINDS, Detail
+from exact.game.coup import FEWEST_CARDS, MOST_CARDS, WINNERS, outside_cards
+from exact.game.shoe import Shoe
+from exact.game.tableau import NATURAL, VALUES, Tableau
 
 MAX_CARDS = 52_000
+MAX_EXTRA_COUPS = 100
+NO_CARD = -1  # in a seat that a coup leaves empty
+
 _TEN = 10  # a ten-valued card burns this many
+_SUMS = 19  # two values add up to 0 to 18
+_PLAYER_DRAWS, _BANKER_DRAWS = 1, 2  # the bits of a coup's draws
 
 
 @dataclass(frozen=True)
@@ -29,80 +41,266 @@ class Procedure:
     extra_coups: int
 
     @classmethod
-    def checked(cls, cards: int, burn: int | str, cut: int, extra_coups: int) -> "Procedure":
+    def checked(cls, cards: int, burn: int | str, cut: int, extra_coups: int) -> Procedure:
+        """The procedure that the arguments describe, if it can deal a shoe of so many cards."""
         if cards > MAX_CARDS:
             raise InputError(
                 f"A shoe of {cards:,} cards is too long to deal. Use {MAX_CARDS:,} or fewer."
             )
-        burned = None if burn == "value" else whole(burn, "The burn (or 'value')", 0, MAX_CARDS)
-        cut = whole(cut, "The cut card's place", 0, MAX_CARDS)
-        extra = whole(extra_coups, "The number of extra coups", 0, 100)
-        if cut < (least := MOST_CARDS * (extra + 1) - 1):
-            raise InputError(
-                f"A cut card at {quote(cut)} is too deep: the last coup could run out of cards. "
-                f"Use --cut {least} or more" + (", or fewer --extra-coups." if extra else ".")
-            )
-        if (dealt := cards - (1 + _TEN if burned is None else burned)) <= cut:
-            raise InputError(
-                f"A cut card at {cut} can come before the first coup, with as few as "
-                f"{max(dealt, 0)} cards left after the burn. Use a smaller --cut or a larger shoe."
-            )
-        return cls(burned, cut, extra)
+        burned = None
+        if burn != "value":
+            burned = whole(burn, f"The burn ({argument('burn')}), if not 'value',", 0, MAX_CARDS)
+        cut = whole(cut, f"The cut card's place ({argument('cut')})", 0, MAX_CARDS)
+        what = f"The number of extra coups ({argument('extra_coups')})"
+        procedure = cls(burned, cut, whole(extra_coups, what, 0, MAX_EXTRA_COUPS))
+        procedure._require_last_coup()
+        procedure._require_first_coup(cards)
+        return procedure
 
-    def burned(self, values: Array) -> tuple[int, Array]:
-        """The number of cards shown, and for each shoe the number burned unseen after them."""
+    def _require_last_coup(self) -> None:
+        least = MOST_CARDS * (self.extra_coups + 1) - 1
+        if self.cut >= least:
+            return
+        fix = f"Use {argument('cut', least)} or more"
+        if self.extra_coups:
+            fix += f", or fewer {argument('extra_coups')}"
+        raise InputError(
+            f"A cut card at {self.cut} is too deep: the last coup could run out of cards. {fix}."
+        )
+
+    def _require_first_coup(self, cards: int) -> None:
+        most_burned = self.burn
+        if most_burned is None:
+            most_burned = 1 + _TEN
+        left = max(0, cards - most_burned)
+        if left <= self.cut:
+            raise InputError(
+                f"A cut card at {self.cut} can come before the first coup, with as few as {left} "
+                f"cards left after the burn. Use a smaller {argument('cut')} or a larger shoe."
+            )
+
+    @property
+    def burn_as_given(self) -> int | str:
         if self.burn is None:
-            return 1, np.where(values[:, 0], values[:, 0], _TEN).astype(np.int64)
-        return 0, np.full(len(values), self.burn)
+            return "value"
+        return self.burn
 
-    def coup_starts(self, values: Array, first: Array, tableau: Tableau) -> tuple[Array, Array]:
-        """For every coup dealt from these shoes: its shoe, and the place of its first card."""
-        shoes, cards = values.shape
-        flat = np.concatenate([values.ravel(), np.zeros(4, values.dtype)]).astype(np.int16)
-        sums = flat[:-2] + flat[2:]
-        lengths = _lengths(tableau).take((sums[:-2] * 19 + sums[1:-1]) * 10 + flat[4:])
-        shoe, at, to_come = np.arange(shoes), first, np.full(shoes, self.extra_coups + 1)
-        dealt = []
-        while len(shoe):
-            dealt.append((shoe, at))
-            at = at + lengths.take(shoe * cards + at)
-            if at.max() >= cards - self.cut:
-                to_come = to_come - (at >= cards - self.cut)
-                shoe, at, to_come = (each[to_come > 0] for each in (shoe, at, to_come))
-        return np.concatenate([s for s, _ in dealt]), np.concatenate([a for _, a in dealt])
+    @property
+    def shown(self) -> int:
+        """How many cards are turned up before the burn."""
+        return int(self.burn is None)
+
+    def burned(self, values: Array) -> Array:
+        """For each shoe, the number of cards burned unseen."""
+        if self.burn is None:
+            return np.where(values[:, 0], values[:, 0], _TEN).astype(np.intp)
+        return np.full(len(values), self.burn)
 
 
-@lru_cache(maxsize=4)
-def _lengths(tableau: Tableau) -> Array:
-    """A coup's number of cards, by each hand's sum of two values (0-18) and the fifth card."""
-    lengths = np.zeros((len(VALUES),) * 3, np.int8)
-    for seats, deals in coups(tableau, KINDS["value"]).items():
-        fifth = deals.total(PLAYER[2:]) if PLAYER[2] in seats else slice(None)
-        lengths[deals.total(PLAYER[:2]), deals.total(BANKER[:2]), fifth] = len(seats)
-    totals = np.arange(19) % 10
-    return lengths[totals][:, totals].ravel()
+@dataclass(frozen=True, eq=False)
+class Shuffled:
+    """Shuffles of one shoe. `kinds[shoe, place]` is each card's place in `KINDS[detail]`."""
+
+    detail: Detail
+    counts: tuple[int, ...]
+    kinds: Array
+
+    @classmethod
+    def of(cls, shoe: Shoe, detail: Detail, shoes: int, random: np.random.Generator) -> Shuffled:
+        counts = shoe.counts_by(detail)
+        in_order = np.repeat(np.arange(len(counts)), counts)
+        kinds = np.tile(in_order, (shoes, 1))
+        random.permuted(kinds, axis=1, out=kinds)
+        return cls(detail, counts, kinds)
+
+    @property
+    def most_coups(self) -> int:
+        """More coups than these shoes can deal. Every coup takes three of their cards or more."""
+        return self.kinds.size // (FEWEST_CARDS - 1)
+
+    @cached_property
+    def values(self) -> Array:
+        values: Array = _values_of(self.detail).take(self.kinds)
+        return values
 
 
-def seen_before(faces: Array, kinds: int, most: int, places: Array) -> Array:
-    """How many cards of each kind precede each place (an index into `faces.ravel()`) in its shoe.
+class Dealt:
+    """The coups of some shuffled shoes. Each array has an entry for each coup, shoe after shoe."""
 
-    A face of `kinds` is a card that nobody saw. Several counts share each 64-bit running sum.
+    def __init__(self, shuffled: Shuffled, procedure: Procedure, tableau: Tableau) -> None:
+        self.detail = shuffled.detail
+        self.shoes, self.cards = shuffled.kinds.shape
+        self._shuffled = shuffled
+        self._procedure = procedure
+        self._outside = _outside(tableau, self.detail)
+        self._burned = procedure.burned(shuffled.values)
+        self._draws = _draws_from_each_place(shuffled.values, tableau)
+
+        starts = self._coup_starts()
+        # A coup is dealt unless the cut card was out before the extra coups that precede it.
+        earlier = np.maximum(0, np.arange(starts.shape[1]) - procedure.extra_coups)
+        cut_limits = self.cards - starts[:, earlier]
+        is_dealt = cut_limits > procedure.cut
+        self.shoe, self.number = is_dealt.nonzero()
+        self._start = starts[is_dealt]
+        self._cut_limits = cut_limits
+        self._cut_limit = cut_limits[is_dealt]
+        self._place = self.shoe * self.cards + self._start
+
+    def __len__(self) -> int:
+        return len(self.shoe)
+
+    def _coup_starts(self) -> Array:
+        """[shoe, coup]: where each coup starts, until every shoe is past its last."""
+        third_cards = (self._draws & _PLAYER_DRAWS) + (self._draws >> 1)
+        lengths = FEWEST_CARDS - len(self._outside) + third_cards
+        shoe_starts = np.arange(self.shoes) * self.cards
+        start = self._procedure.shown + self._burned
+        starts = []
+        extra_coups_left = self._procedure.extra_coups
+        while extra_coups_left >= 0:
+            starts.append(start)
+            start = start + lengths.take(shoe_starts + start, mode="clip")
+            if self.cards - start.min() <= self._procedure.cut:
+                extra_coups_left -= 1
+        return np.column_stack(starts)
+
+    def before_cut(self, cut: int) -> Array:
+        """Which coups would still be dealt with the cut card further forward."""
+        dealt: Array = self._cut_limit > cut
+        return dealt
+
+    def coups_by_shoe(self, cut: int) -> Array:
+        """How many coups each shoe deals with the cut card at this place."""
+        coups: Array = np.count_nonzero(self._cut_limits > cut, axis=1)
+        return coups
+
+    def by_shoe(self, coups: Array, amounts: Array) -> Array:
+        """For each shoe, the sum of the amounts of those of these coups that it dealt."""
+        return np.bincount(self.shoe[coups], amounts, minlength=self.shoes)
+
+    @cached_property
+    def cards_unseen(self) -> Array:
+        """How many cards are unseen before each coup. The burned ones are among them."""
+        unseen: Array = self.cards - self._start + self._burned[self.shoe]
+        return unseen
+
+    @cached_property
+    def unseen(self) -> Array:
+        """[coup, kind]: the cards unseen before each coup, in the smallest type that holds them."""
+        first_burned = self._procedure.shown
+        places = np.arange(first_burned + self._burned.max())
+        is_burned = (places >= first_burned) & (places < first_burned + self._burned[:, None])
+        counts = self._shuffled.counts
+        by_kind = np.empty((len(counts), len(self)), np.min_scalar_type(max(counts)))
+        for kind, seen in enumerate(_counts_before(self._shuffled, is_burned, self._place)):
+            np.subtract(counts[kind], seen, out=by_kind[kind])
+        return by_kind.T
+
+    def running_counts(self, tags: Tags) -> Array:
+        """The running count before each coup, in the tags' `unit`."""
+        whole_tags = tags.by(self.detail).whole()
+        # MAX_TAG times MAX_CARDS fits in 32 bits.
+        counts = np.full(len(self), np.dot(whole_tags, self._shuffled.counts), np.int32)
+        for tag, unseen in zip(whole_tags, self.unseen.T, strict=True):
+            if tag:
+                counts -= np.multiply(unseen, tag, dtype=np.int32)
+        return counts
+
+    def seated(self, coups: Array) -> Array:
+        """[coup, seat]: the kind of card in each of the six seats of these coups, or NO_CARD."""
+        place = self._place[coups]
+        draws = self._draws[place]
+        player_draws = (draws & _PLAYER_DRAWS) > 0
+        banker_draws = (draws & _BANKER_DRAWS) > 0
+        outside = len(self._outside)
+        kinds: Array = self._shuffled.kinds.take(place[:, None] + np.arange(MOST_CARDS) - outside)
+        kinds[:, :outside] = self._outside
+        bankers_third = np.where(player_draws, kinds[:, 5], kinds[:, 4])
+        kinds[:, 4] = np.where(player_draws, kinds[:, 4], NO_CARD)
+        kinds[:, 5] = np.where(banker_draws, bankers_third, NO_CARD)
+        return kinds
+
+    def following(self, results: Sequence[str]) -> Array:
+        """The coups that come straight after these results, in this order and in one shoe."""
+        coups = np.flatnonzero(self.number >= len(results))
+        for back, winner in enumerate(reversed(results), 1):
+            coups = coups[self._winners[coups - back] == WINNERS.index(winner)]
+        return coups
+
+    @cached_property
+    def _winners(self) -> Array:
+        """Each coup's winner, as a place in WINNERS."""
+        value_of = np.append(_values_of(self.detail), 0)  # NO_CARD takes the last
+        values = value_of[self.seated(np.arange(len(self)))]
+        player = (values[:, 0] + values[:, 2] + values[:, 4]) % 10
+        banker = (values[:, 1] + values[:, 3] + values[:, 5]) % 10
+        winners = np.full(len(self), WINNERS.index("tie"))
+        winners[player > banker] = WINNERS.index("player")
+        winners[banker > player] = WINNERS.index("banker")
+        return winners
+
+
+def _outside(tableau: Tableau, detail: Detail) -> list[int]:
+    """Kinds to stand for the cards that do not come from the shoe. They have the right values."""
+    kinds = [kind.blurred("rank") for kind in KINDS[detail]]
+    values = [kind.value for kind in kinds]
+    return [
+        kinds.index(card) if card in kinds else values.index(card.value)
+        for card in outside_cards(tableau)
+    ]
+
+
+def _values_of(detail: Detail) -> Array:
+    return np.array([kind.value for kind in KINDS[detail]], np.int16)
+
+
+def _draws_from_each_place(values: Array, tableau: Tableau) -> Array:
+    """Who would draw in a coup that started at each place of `values.ravel()`."""
+    cards = np.concatenate([values.ravel(), np.zeros(FEWEST_CARDS, values.dtype)])
+    outside = [np.array([card.value], values.dtype) for card in outside_cards(tableau)]
+    from_shoe = [cards[later : later + values.size] for later in range(FEWEST_CARDS + 1)]
+    first, second, third, fourth, fifth = [*outside, *from_shoe][: FEWEST_CARDS + 1]
+    player = first + third
+    banker = second + fourth
+    draws: Array = _draws_table(tableau).take((player * _SUMS + banker) * len(VALUES) + fifth)
+    return draws
+
+
+@cached
+def _draws_table(tableau: Tableau) -> Array:
+    """Who draws, by Player's sum of two values, Banker's, and the value of the next card."""
+    cases = product(range(_SUMS), range(_SUMS), VALUES)
+    draws = [_who_draws(player % 10, banker % 10, card, tableau) for player, banker, card in cases]
+    return np.array(draws, np.int8)
+
+
+def _who_draws(player: int, banker: int, next_card: int, tableau: Tableau) -> int:
+    if max(player, banker) >= NATURAL:
+        return 0
+    draws = 0
+    players_third = None
+    if tableau.player_draws(player):
+        draws = _PLAYER_DRAWS
+        players_third = next_card
+    if tableau.banker_draws(banker, players_third):
+        draws |= _BANKER_DRAWS
+    return draws
+
+
+def _counts_before(shuffled: Shuffled, is_burned: Array, places: Array) -> Iterator[Array]:
+    """For each kind: how many such cards were seen before each place of `kinds.ravel()`.
+
+    `is_burned[shoe, place]` covers the top of each shoe. Several kinds share each 64-bit sum.
     """
-    bits = most.bit_length()
-    seen = np.empty((kinds, len(places)), np.int64)
-    for first in range(0, kinds, 63 // bits):
-        group = range(first, min(kinds, first + 63 // bits))
-        adds = np.zeros(kinds + 1, np.int64)
-        adds[group] = [1 << bits * (kind - first) for kind in group]
-        packed = running_sum(adds, faces, places)
-        for kind in group:
-            seen[kind] = packed >> bits * (kind - first) & (1 << bits) - 1
-    return seen.T
-
-
-def running_sum(amounts: Array, faces: Array, places: Array) -> Array:
-    """The sum of the amounts for the cards that precede each place in its shoe."""
-    each = amounts.take(faces)
-    own = each.take(places)
-    before: Array = np.cumsum(each, axis=1, out=each).take(places) - own
-    return before
+    kinds = len(shuffled.counts)
+    count_type = np.min_scalar_type(max(shuffled.counts))
+    to_a_sum = 8 // count_type.itemsize
+    for first in range(0, kinds, to_a_sum):
+        amounts = np.eye(kinds, to_a_sum, -first, count_type).view(np.uint64).ravel()
+        sums = amounts.take(shuffled.kinds)
+        sums[:, : is_burned.shape[1]][is_burned] = 0
+        own = sums.take(places)
+        np.cumsum(sums, axis=1, out=sums)
+        before = sums.take(places) - own
+        yield from before.view(count_type).reshape(-1, to_a_sum).T[: kinds - first]

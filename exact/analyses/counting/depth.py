@@ -1,56 +1,70 @@
 """What counting is worth with a given number of cards left."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import comb, perm
+from typing import TYPE_CHECKING
 
-from exact.analyses.batch_pricing import face_tally, scale_of
-from exact.analyses.counting import by_tags
-from exact.analyses.counting.perfect import MAX_RATIONAL, RELATIVE_ERROR, Job
+from exact.analyses.counting import by_composition, by_tags
+from exact.analyses.counting.returns import Returns
+from exact.analyses.counting.strategies import (
+    After,
+    ByCount,
+    call,
+    chosen_strategy,
+    no_strategy,
+    require_countable,
+)
 from exact.analyses.counting.systems import System, rated
-from exact.analyses.counting.tags import Strategy, TagsLike, require_countable, strategy
-from exact.bets.bet import Bet, BetLike, as_bet, payoffs
-from exact.common.errors import InputError, located
+from exact.analyses.counting.tags import Tags, TagsLike
+from exact.analyses.counting.worth import Depth
+from exact.bets.bet import Bet, BetLike, as_bet
+from exact.common.arguments import argument
+from exact.common.errors import InputError
 from exact.common.lists import one_or_many
-from exact.common.numbers import MAX_DIGITS, Estimate, Number, whole
-from exact.common.progress import OnProgress, Progress
+from exact.common.numbers import MAX_DIGITS, Number, whole
+from exact.common.progress import OnProgress
 from exact.common.shown import Shown
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.language.tally import Tally
-from exact.work.runner import Runner, runner
+from exact.work.runner import runner
 
-PERFECT_DEPTHS = (26, 20, 16, 13, 10, 8, 6)
-_QUICK = 100_000_000  # compositions that a default depth may have, and that need no forecast
-
-
-@dataclass(frozen=True)
-class Depth:
-    """`gain` is in units for each coup dealt, bet on or not."""
-
-    left: int
-    bet_frequency: Fraction | Estimate
-    gain: Fraction | Estimate
-
-    @property
-    def advantage(self) -> Fraction | Estimate | None:
-        """The units won for each unit bet. None if no bet is made."""
-        gain, frequency = self.gain, self.bet_frequency
-        if isinstance(gain, Fraction) and isinstance(frequency, Fraction):
-            return gain / frequency if frequency else None
-        if not float(frequency):
-            return None
-        value = float(gain) / float(frequency)
-        return Estimate(value, 3 * RELATIVE_ERROR * value, "enumerated")
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 @dataclass(frozen=True)
 class Count(Shown):
-    """What counting is worth at each depth. `system` and `trigger` are None for perfect play."""
+    """What counting is worth at each depth, as `count` returns it.
+
+    Attributes
+    ----------
+    bet : Bet
+        The bet that is counted.
+    shoe : Shoe
+        The shoe before any card is seen.
+    tableau : Tableau
+        The drawing rules.
+    system : System or None
+        The tags. None for perfect play.
+    trigger : Fraction or None
+        The least count that is bet on. None for perfect play.
+    depths : tuple of Depth
+        The figures for each number of cards left.
+    running_count : bool
+        Whether the trigger is a running count, and not a true count.
+    warnings : tuple of str
+        Reasons to doubt that this is the question that was meant.
+
+    Examples
+    --------
+    >>> [depth.left for depth in count("tie", perfect=True, left=[6, 8]).depths]
+    [6, 8]
+    """
 
     bet: Bet
     shoe: Shoe
@@ -58,63 +72,8 @@ class Count(Shown):
     system: System | None
     trigger: Fraction | None
     depths: tuple[Depth, ...]
-
-
-def counted_tally(
-    bet: Bet, shoe: Shoe, tableau: Tableau, plan: Strategy | None
-) -> tuple[Tally, tuple[int, ...], Strategy | None]:
-    """The bet, the counts and the tags, all by rank if either the bet or the tags need that."""
-    require_countable(shoe)
-    lines = face_tally(bet, tableau, by_rank=plan is not None and plan.tags.detail == "rank")
-    with located(bet.name):
-        counts = shoe.counts_by(lines.faces)
-    return lines, counts, plan and replace(plan, tags=plan.tags.by(lines.faces))
-
-
-def _short_enough(shoe: Shoe, left: int) -> bool:
-    """Whether the number of subsets, which every sum is counted in, stays quick to work with."""
-    fewer = min(left, shoe.size - left)
-    return fewer < 4 * MAX_DIGITS and comb(shoe.size, fewer) < 10**MAX_DIGITS
-
-
-def _depths(left: int | Iterable[int], shoe: Shoe) -> list[int]:
-    depths = [whole(each, "The number of cards left", 0, 10**18) for each in one_or_many(left)]
-    if not depths or min(depths) < MOST_CARDS or max(depths) > shoe.size:
-        raise InputError(
-            f"Cannot have {', '.join(map(str, depths[:9])) or 'no'} cards left: a coup can need "
-            f"{MOST_CARDS}, and the shoe holds {shoe.size:,}. Use a number between those."
-        )
-    for depth in depths:
-        if not _short_enough(shoe, depth):
-            raise InputError(
-                f"With {depth:,} of {shoe.size:,} cards left, the fractions would have over "
-                f"{MAX_DIGITS:,} digits. Use fewer cards, or 'exact simulate'."
-            )
-    return list(dict.fromkeys(depths))
-
-
-def _perfect(jobs: list[Job], scale: int, workers: Runner, progress: OnProgress) -> list[Depth]:
-    sizes = [job.compositions() for job in jobs]
-    done, total, depths = 0, sum(sizes), []
-    if progress and total > _QUICK:
-        seconds = jobs[sizes.index(max(sizes))].seconds() * total / max(sizes) / workers.workers
-        progress(Progress(0, total, "compositions", seconds))
-    for job, size in zip(jobs, sizes, strict=True):
-        job = replace(job, rational=size <= MAX_RATIONAL)
-        pieces = list(job.pieces())
-        frequency = gain = Fraction(0)
-        for piece, (bets, won) in zip(pieces, workers.results(job, pieces), strict=True):
-            frequency, gain, done = frequency + bets, gain + won, done + len(piece)
-            if progress:
-                progress(Progress(done, total, "compositions"))
-        sums = frequency, gain / scale / perm(job.left, job.degree)
-        # Only a shoe with more subsets than floats can count has weights that underflow.
-        underflow = 1e-250 * (comb(sum(job.counts), job.left) > 10**250)
-        rounded = [
-            Estimate(float(x), float(x) * RELATIVE_ERROR + underflow, "enumerated") for x in sums
-        ]
-        depths.append(Depth(job.left, *(sums if job.rational else rounded)))
-    return depths
+    running_count: bool = False
+    warnings: tuple[str, ...] = ()
 
 
 def count(
@@ -123,6 +82,7 @@ def count(
     *,
     tags: TagsLike | None = None,
     trigger: Number | None = None,
+    running_count: bool = False,
     perfect: bool = False,
     left: int | Iterable[int] | None = None,
     order: str | None = None,
@@ -132,37 +92,105 @@ def count(
     scheduler: str | None = None,
     progress: OnProgress = None,
 ) -> Count:
-    """How often a counter bets, and what they gain, when `left` cards of the shoe are unseen.
+    """How often a counter bets one unit, and what they gain, with so many cards unseen.
 
-    One unit is bet when the true count by `tags` is at least `trigger`; or, with `perfect`,
-    whenever the unseen cards favour the bet. Those cards are a random subset of the shoe.
+    The unseen cards are a random subset of the shoe. `simulate` deals real shoes.
 
+    Parameters
+    ----------
+    bet : str, path or Bet
+        A catalogue name, a bet file or a bet.
+    shoe : Shoe, optional
+        The shoe before any card is seen. Eight decks by default.
+    tags : str, mapping or list, optional
+        What each card seen adds to the running count, by value, rank, colour, suit or card:
+        ``"4=-1 8=2"``, ``{"red": 1, "black": -1}``. Unnamed cards count 0.
+    trigger : number, optional
+        Bet when the true count, 52 x running count / cards unseen, is at least this.
+    running_count : bool, default False
+        Compare the running count itself with the trigger, as suits unbalanced tags.
+    perfect : bool, default False
+        In place of a count, bet whenever the unseen cards favour it.
+    left : int or list of int, optional
+        The numbers of cards unseen. By default, a range of those that are quick to work out.
+    order : {"0-9", "A-T", "A-K"}, optional
+        The order of tags that have no labels.
+    tableau : Tableau or path, optional
+        The drawing rules. Punto banco by default.
+    workers : int, optional
+        Threads to use. One for each core by default.
+    executor : concurrent.futures.Executor, optional
+        Run the work here, in place of threads.
+    scheduler : str, optional
+        Run the work on the Dask cluster at this address.
+    progress : callable, optional
+        Called with a `Progress` as the work goes on.
+
+    Returns
+    -------
+    Count
+        Its figures are exact, or enumerated for perfect play with many cards left.
+
+    Examples
+    --------
     >>> depth = count("tie", perfect=True, left=6).depths[0]
     >>> round(float(depth.gain), 7)
     0.2469095
     """
     bet, shoe, rules = as_bet(bet), as_shoe(shoe), as_tableau(tableau)
-    lines, counts, plan = counted_tally(bet, shoe, rules, strategy(tags, trigger, perfect, order))
-    scale, degree = scale_of(bet), lines.polynomial.degree
-    won = {(place,): int(pay * scale) for place, pay in enumerate(payoffs(bet))}
-    coefficients = lines.coefficients(won)
-    if plan:
-        usual = [shoe.size * part // 16 for part in range(15, 0, -1)] + [shoe.size // 32]
-        usual = [each for each in usual if each >= MOST_CARDS] or [shoe.size]
-        within = [
-            x for x in usual if _short_enough(shoe, x) and by_tags.affordable(counts, plan, x)
-        ]
-        wanted = _depths((within or usual[-1:]) if left is None else left, shoe)
-        job = partial(by_tags.worth, coefficients, degree, counts, plan)
-        with runner(workers, executor, scheduler) as found:
-            (worth,) = found.results(job, [wanted])
-        depths = tuple(Depth(n, frequency, gain / scale) for n, (frequency, gain) in worth.items())
-        return Count(bet, shoe, rules, rated(plan.tags, bet, shoe, rules), plan.trigger, depths)
+    plan = chosen_strategy(
+        tags=tags, trigger=trigger, running_count=running_count, order=order, perfect=perfect
+    )
+    if isinstance(plan, After):
+        raise no_strategy()
+    require_countable(shoe)
+    returns = Returns(bet, rules)
+    wanted = None
+    if left is not None:
+        wanted = _checked_depths(left, shoe)
 
-    usual = [each for each in PERFECT_DEPTHS if each <= shoe.size] or [shoe.size]
-    jobs = [
-        Job(coefficients, degree, counts, n) for n in _depths(usual if left is None else left, shoe)
-    ]
-    jobs = [job for job in jobs if job.compositions() <= _QUICK or left is not None]
-    with runner(workers, executor, scheduler) as found:
-        return Count(bet, shoe, rules, None, None, tuple(_perfect(jobs, scale, found, progress)))
+    if not isinstance(plan, ByCount):
+        with runner(workers, executor, scheduler) as running:
+            depths = by_composition.worth(returns, shoe, wanted, running, progress)
+        return Count(bet, shoe, rules, system=None, trigger=None, depths=depths)
+
+    system = rated(plan.tags, bet, shoe, rules)
+    job = partial(by_tags.worth, returns, shoe, plan)
+    with runner(workers, executor, scheduler) as running:
+        (depths,) = running.results(job, [wanted or _usual_depths(shoe, plan.tags)])
+    return Count(
+        bet,
+        shoe,
+        rules,
+        system=system,
+        trigger=plan.trigger,
+        depths=depths,
+        running_count=plan.running_count,
+        warnings=plan.warnings(shoe),
+    )
+
+
+def _usual_depths(shoe: Shoe, tags: Tags) -> list[int]:
+    """Each sixteenth of the shoe and the last half of one, as far as they are within reach."""
+    marks = [shoe.size * part // 16 for part in range(15, 0, -1)] + [shoe.size // 32]
+    playable = [left for left in marks if left >= MOST_CARDS] or [shoe.size]
+    reachable = [left for left in playable if by_tags.within_reach(shoe, tags, left)]
+    return _checked_depths(reachable or playable[-1:], shoe)
+
+
+def _checked_depths(left: int | Iterable[int], shoe: Shoe) -> list[int]:
+    what = f"The number of cards left ({argument('left')})"
+    depths = [whole(each, what, 0, 10**18) for each in one_or_many(left)]
+    if not depths or min(depths) < MOST_CARDS or max(depths) > shoe.size:
+        asked = ", ".join(map(str, depths[:9])) or "no"
+        raise InputError(
+            f"Cannot have {asked} cards left: a coup can need {MOST_CARDS}, and the shoe holds "
+            f"{shoe.size:,}. Give {argument('left')} a number between those."
+        )
+    for depth in depths:
+        if not by_tags.short_enough(shoe, depth):
+            raise InputError(
+                f"With {depth:,} of {shoe.size:,} cards left, the fractions would have over "
+                f"{MAX_DIGITS:,} digits. Use fewer cards, or {call('simulate')}."
+            )
+    return list(dict.fromkeys(depths))

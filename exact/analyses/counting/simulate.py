@@ -1,40 +1,89 @@
-"""What counting is worth over whole shoes.
+"""What a way of betting is worth over whole shoes."""
 
-Only the shuffle is random. Each bet scores its exact expected return given the cards seen, in
-place of its result, which has the same mean and far less variance.
-"""
+from __future__ import annotations
 
-from concurrent.futures import Executor
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from fractions import Fraction
-from math import sqrt
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from exact.analyses.batch_pricing import batch_edges
-from exact.analyses.counting.dealing import Procedure, running_sum, seen_before
-from exact.analyses.counting.depth import counted_tally
+from exact.analyses.counting.dealing import Dealt, Procedure
+from exact.analyses.counting.returns import Returns
+from exact.analyses.counting.scoring import Scorer, coups_bet_on
+from exact.analyses.counting.shoe_runs import Piece, ShoeSupply, checked_seed, checked_shoes
+from exact.analyses.counting.strategies import (
+    After,
+    ByCount,
+    Perfect,
+    Strategy,
+    chosen_strategy,
+    require_countable,
+)
 from exact.analyses.counting.systems import System, rated
-from exact.analyses.counting.tags import Strategy, TagsLike, strategy
+from exact.analyses.counting.tags import TagsLike, finest
+from exact.analyses.counting.totals import Totals, share
 from exact.bets.bet import Bet, BetLike, as_bet
-from exact.common.numbers import Estimate, Number, whole
-from exact.common.progress import OnProgress, Progress
+from exact.common.arguments import argument
+from exact.common.numbers import Estimate, Number
+from exact.common.progress import OnProgress
 from exact.common.shown import Shown
-from exact.engine.arithmetic import Array
-from exact.game.cards import RANK_VALUES
+from exact.game.results import Results
 from exact.game.shoe import Shoe, as_shoe
-from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau
+from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.work.runner import runner
 
-MAX_SHOES = 10**10
-PIECE_CARDS = 800_000  # fixed, because each piece has its own stream of random numbers
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
-_SHOES, _COUPS, _BETS, _GAIN = range(4)
+FEWEST_BETS = 1000
+FEWEST_SHOES = 100
 
 
 @dataclass(frozen=True)
 class Simulation(Shown):
-    """`advantage` is the units won for each unit bet, and None if no bet was made."""
+    """What a way of betting won over whole shoes, as `simulate` returns it.
+
+    Attributes
+    ----------
+    bet : Bet
+        The bet that was made.
+    shoe : Shoe
+        The shoe that was shuffled.
+    tableau : Tableau
+        The drawing rules.
+    system : System or None
+        The tags, if the bets followed a count.
+    trigger : Fraction or None
+        The least count that was bet on.
+    shoes, seed, burn, cut, extra_coups
+        As they were given to `simulate`.
+    coups_per_shoe : Estimate
+        The mean number of coups dealt.
+    bet_frequency : Estimate
+        The share of coups that were bet on.
+    advantage : Estimate or None
+        The units won for each unit bet. None if no bet was made.
+    gain_per_shoe, gain_per_100_coups : Estimate
+        The units won, with coups counted whether or not they were bet on.
+    shoe_lengths : dict of int to Estimate
+        The chance of each number of coups in a shoe.
+    running_count : bool
+        Whether the trigger is a running count, and not a true count.
+    perfect : bool
+        Whether a bet was made whenever the unseen cards favoured it.
+    after : tuple of str
+        The results that each bet followed, if any.
+    warnings : tuple of str
+        Reasons to doubt the figures, or that this is the question that was meant.
+
+    Examples
+    --------
+    >>> lengths = simulate("banker", shoes=500).shoe_lengths
+    >>> 70 < min(lengths) < max(lengths) < 92
+    True
+    """
 
     bet: Bet
     shoe: Shoe
@@ -51,65 +100,48 @@ class Simulation(Shown):
     advantage: Estimate | None
     gain_per_shoe: Estimate
     gain_per_100_coups: Estimate
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        bets = self.bet_frequency.value * self.coups_per_shoe.value * self.shoes
-        few = "Too few bets were made for the standard errors to be trusted. Use more shoes."
-        return (few,) * (bets < 1000 or self.shoes < 100)
+    shoe_lengths: dict[int, Estimate] = field(default_factory=dict, hash=False)
+    running_count: bool = False
+    perfect: bool = False
+    after: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class _Job:
-    bet: Bet
-    counts: tuple[int, ...]
-    tableau: Tableau
-    plan: Strategy | None
+class _Sample:
+    """Totals of "coups", "bets" and "gain", and how many shoes had each number of coups."""
+
+    totals: Totals
+    lengths: Counter[int]
+
+    def __add__(self, other: _Sample) -> _Sample:
+        return _Sample(self.totals + other.totals, self.lengths + other.lengths)
+
+
+@dataclass(frozen=True)
+class _Play:
+    """Plays one strategy through a piece's shoes."""
+
+    scorer: Scorer
+    plan: Strategy
     procedure: Procedure
-    shoes: int
-    seed: int
 
-    @property
-    def piece_size(self) -> int:
-        return PIECE_CARDS // sum(self.counts)
-
-    def __call__(self, piece: int) -> Array:
-        """Sums of products, over one piece's shoes, of 1, coups, bets and gain."""
-        shoes = min(self.piece_size, self.shoes - piece * self.piece_size)
-        kinds, cards = len(self.counts), sum(self.counts)
-        random = np.random.Generator(np.random.PCG64(np.random.SeedSequence([self.seed, piece])))
-        faces = np.tile(np.repeat(np.arange(kinds), self.counts), (shoes, 1))
-        random.permuted(faces, axis=1, out=faces)
-        values = np.array(VALUES if kinds == len(VALUES) else RANK_VALUES, np.int8).take(faces)
-
-        shown, burned = self.procedure.burned(values)
-        shoe, start = self.procedure.coup_starts(values, shown + burned, self.tableau)
-        coups = np.bincount(shoe, minlength=shoes)
-        hidden = faces[:, shown : shown + burned.max()]
-        hidden[np.arange(hidden.shape[1]) < burned[:, None]] = kinds
-        places = shoe * cards + start
-        if plan := self.plan:
-            least = [plan.tags.least_count(plan.trigger, unseen) for unseen in range(cards + 1)]
-            needed = np.array([max(-(2**62), min(count, 2**62)) for count in least], np.int64)
-            running = running_sum(np.array([*plan.tags.whole(), 0], np.int64), faces, places)
-            bets = running >= needed[cards - start + burned[shoe]]
-            shoe, places = shoe[bets], places[bets]
-        unseen = np.array(self.counts) - seen_before(faces, kinds, max(self.counts), places)
-        returns = -batch_edges(self.bet, unseen, tableau=self.tableau, workers=1).value
-        if not plan:
-            shoe, returns = shoe[returns > 0], returns[returns > 0]
-        scores = [np.bincount(shoe, weights, minlength=shoes) for weights in (None, returns)]
-        by_shoe = np.array([np.ones(shoes), coups, *scores])
-        products: Array = (by_shoe[:, None] * by_shoe).sum(axis=2)
-        return products
-
-
-def _ratio(sums: Array, top: int, bottom: int, scale: int = 1) -> Estimate:
-    """A ratio of totals, with its standard error by the delta method. Shoes are independent."""
-    shoes, ratio = sums[_SHOES, _SHOES], sums[_SHOES, top] / sums[_SHOES, bottom]
-    squares = sums[top, top] - 2 * ratio * sums[top, bottom] + ratio**2 * sums[bottom, bottom]
-    error = sqrt(max(0.0, squares) * shoes / (shoes - 1)) / sums[_SHOES, bottom]
-    return Estimate(float(ratio * scale), float(error * scale), "simulated")
+    def __call__(self, piece: Piece) -> _Sample:
+        shuffled, random = piece.shuffle()
+        dealt = Dealt(shuffled, self.procedure, self.scorer.returns.tableau)
+        luck = random.random(len(dealt))
+        every_coup = np.arange(len(dealt))
+        if isinstance(self.plan, Perfect):
+            played = self.scorer.scores(dealt, every_coup, luck).perfect_play()
+        else:
+            played = self.scorer.scores(dealt, coups_bet_on(dealt, self.plan), luck).betting()
+        lengths = dealt.coups_by_shoe(self.procedure.cut)
+        totals = Totals.of(
+            coups=lengths,
+            bets=dealt.by_shoe(played.coups, played.bets),
+            gain=dealt.by_shoe(played.coups, played.gains),
+        )
+        return _Sample(totals, Counter(lengths.tolist()))
 
 
 def simulate(
@@ -118,7 +150,9 @@ def simulate(
     *,
     tags: TagsLike | None = None,
     trigger: Number | None = None,
+    running_count: bool = False,
     perfect: bool = False,
+    after: Results | None = None,
     shoes: int = 100_000,
     seed: int = 0,
     burn: int | str = "value",
@@ -131,37 +165,129 @@ def simulate(
     scheduler: str | None = None,
     progress: OnProgress = None,
 ) -> Simulation:
-    """Deal whole shoes, betting as in `count`. The seed fixes the result, wherever it runs.
+    """Deal whole shoes, and bet one unit by a count, by perfect play, or after some results.
 
-    One card is shown and its value is burned unseen, unless `burn` is a number of cards. Once a
-    coup leaves `cut` cards or fewer, `extra_coups` more are dealt.
+    With none of those, every coup is bet on.
+
+    Parameters
+    ----------
+    bet : str, path or Bet
+        A catalogue name, a bet file or a bet.
+    shoe : Shoe, optional
+        The cards to shuffle. Eight decks by default.
+    tags : str, mapping or list, optional
+        What each card seen adds to the running count, as in `count`.
+    trigger : number, optional
+        Bet when the true count, 52 x running count / cards unseen, is at least this.
+    running_count : bool, default False
+        Compare the running count itself with the trigger, as suits unbalanced tags.
+    perfect : bool, default False
+        Bet whenever the unseen cards favour it.
+    after : str or list of str, optional
+        Bet whenever the shoe's latest results are these, oldest first: ``"BBB"``,
+        ``"banker tie"``. A tie is a result like any other.
+    shoes : int, default 100000
+        How many shoes to deal.
+    seed : int, default 0
+        Fixes the result, wherever the work runs.
+    burn : int or "value", default "value"
+        Burn so many cards unseen; or show one card, and burn its value.
+    cut : int, default 14
+        The cut card comes out when a coup leaves this many cards or fewer.
+    extra_coups : int, default 1
+        The coups that are dealt after that.
+    order : {"0-9", "A-T", "A-K"}, optional
+        The order of tags that have no labels.
+    tableau : Tableau or path, optional
+        The drawing rules. Punto banco by default.
+    workers : int, optional
+        Threads to use. One for each core by default.
+    executor : concurrent.futures.Executor, optional
+        Run the work here, in place of threads.
+    scheduler : str, optional
+        Run the work on the Dask cluster at this address.
+    progress : callable, optional
+        Called with a `Progress` as the work goes on.
+
+    Returns
+    -------
+    Simulation
+        Each figure comes with one standard error.
+
+    Examples
+    --------
+    >>> streaks = simulate("banker", after="BBB", shoes=2000)
+    >>> round(streaks.advantage.value, 3)
+    -0.011
     """
     bet, shoe, rules = as_bet(bet), as_shoe(shoe), as_tableau(tableau)
-    _, counts, plan = counted_tally(bet, shoe, rules, strategy(tags, trigger, perfect, order))
-    dealing = Procedure.checked(shoe.size, burn, cut, extra_coups)
-    shoes = whole(shoes, "The number of shoes", 2, MAX_SHOES)
-    job = _Job(bet, counts, rules, plan, dealing, shoes, whole(seed, "The seed", 0, 2**64 - 1))
-    batch_edges(bet, [counts], tableau=rules)  # compiled once here, not once on each thread
-    sums = np.zeros((4, 4))
-    with runner(workers, executor, scheduler) as found:
-        for products in found.results(job, range(-(-shoes // job.piece_size))):
-            sums += products
-            if progress:
-                progress(Progress(int(sums[_SHOES, _SHOES]), shoes, "shoes"))
+    plan = chosen_strategy(
+        tags=tags,
+        trigger=trigger,
+        running_count=running_count,
+        order=order,
+        perfect=perfect,
+        after=after,
+    )
+    require_countable(shoe)
+    procedure = Procedure.checked(shoe.size, burn, cut, extra_coups)
+    shoes = checked_shoes(shoes, fewest=2)
+    seed = checked_seed(seed)
+
+    returns = Returns(bet, rules)
+    counting = plan if isinstance(plan, ByCount) else None
+    if counting:
+        detail = finest(returns.needs, counting.tags.detail)
+        system = rated(counting.tags, bet, shoe, rules)
+        scorer = Scorer(returns)  # a count bets on few coups, so each gets its exact return
+    else:
+        detail = returns.needs
+        system = None
+        scorer = Scorer.guessing(returns, shoe, detail, shoes)
+    returns.counts(shoe, detail)
+    with runner(workers, executor, scheduler) as running:
+        supply = ShoeSupply(shoe, detail, seed, running, progress)
+        samples = supply.results(_Play(scorer, plan, procedure), shoes)
+        sample = sum(samples, start=next(samples))
+
+    totals = sample.totals
     return Simulation(
         bet,
         shoe,
         rules,
-        system=rated(plan.tags, bet, shoe, rules) if plan else None,
-        trigger=plan.trigger if plan else None,
+        system=system,
+        trigger=counting.trigger if counting else None,
         shoes=shoes,
-        seed=job.seed,
-        burn="value" if dealing.burn is None else dealing.burn,
-        cut=dealing.cut,
-        extra_coups=dealing.extra_coups,
-        coups_per_shoe=_ratio(sums, _COUPS, _SHOES),
-        bet_frequency=_ratio(sums, _BETS, _COUPS),
-        advantage=_ratio(sums, _GAIN, _BETS) if sums[_SHOES, _BETS] else None,
-        gain_per_shoe=_ratio(sums, _GAIN, _SHOES),
-        gain_per_100_coups=_ratio(sums, _GAIN, _COUPS, 100),
+        seed=seed,
+        burn=procedure.burn_as_given,
+        cut=procedure.cut,
+        extra_coups=procedure.extra_coups,
+        coups_per_shoe=totals.ratio("coups", "shoes"),
+        bet_frequency=totals.ratio("bets", "coups"),
+        advantage=advantage(totals),
+        gain_per_shoe=totals.ratio("gain", "shoes"),
+        gain_per_100_coups=totals.ratio("gain", "coups", 100),
+        shoe_lengths={coups: share(n, shoes) for coups, n in sorted(sample.lengths.items())},
+        running_count=bool(running_count),
+        perfect=isinstance(plan, Perfect),
+        after=plan.results if isinstance(plan, After) else (),
+        warnings=_warnings(plan, shoe, totals),
     )
+
+
+def advantage(totals: Totals) -> Estimate | None:
+    if totals["bets"] <= 0:
+        return None
+    return totals.ratio("gain", "bets")
+
+
+def _warnings(plan: Strategy, shoe: Shoe, totals: Totals) -> tuple[str, ...]:
+    warnings: list[str] = []
+    if isinstance(plan, ByCount):
+        warnings += plan.warnings(shoe)
+    if totals["bets"] < FEWEST_BETS or totals["shoes"] < FEWEST_SHOES:
+        warnings.append(
+            "Too few bets were made for the standard errors to be trusted. "
+            f"Deal more shoes, with {argument('shoes')}."
+        )
+    return tuple(warnings)

@@ -1,24 +1,34 @@
-"""The worth of a count over simulated shoes."""
+"""The worth of a way of betting over simulated shoes."""
+
+from typing import Any
 
 from exact.analyses.counting.simulate import Simulation
 from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, decimal, percent
-from exact.display.views.strategy import strategy_setup
+from exact.display.views.strategy import dealing_text, strategy_data, strategy_facts
 
 
 @view(Simulation)
 def simulation_report(shown: Simulation) -> Report:
-    facts, data = strategy_setup(shown)
-    burn = (
-        "one card is shown and its value burned"
-        if shown.burn == "value"
-        else f"{shown.burn} burned"
-    )
-    facts["Dealing"] = (
-        f"{burn}; once a coup leaves {shown.cut} cards or fewer, {shown.extra_coups} more "
-        f"{'is' if shown.extra_coups == 1 else 'are'} dealt"
-    )
+    facts = strategy_facts(shown)
+    facts["Dealing"] = dealing_text(shown.burn, f"{shown.cut} cards", shown.extra_coups)
     facts["Sample"] = f"{shown.shoes:,} shoes, seed {shown.seed}"
+    counting = shown.perfect or shown.system is not None
+    tables = [_figures_table(shown)]
+    if not counting and not shown.after:
+        tables.append(_lengths_table(shown))
+    doing = "Counting" if counting else "Betting on"
+    return Report(
+        f"{doing} {shown.bet.name} over whole shoes",
+        facts,
+        tables,
+        _data(shown),
+        ["Each bet is scored by its expected return, given the cards seen."],
+        shown.warnings,
+    )
+
+
+def _figures_table(shown: Simulation) -> Table:
     rows: list[list[Cell]] = [
         ["Coups per shoe", decimal(shown.coups_per_shoe)],
         ["Bet frequency", percent(shown.bet_frequency)],
@@ -26,14 +36,31 @@ def simulation_report(shown: Simulation) -> Report:
         ["Units per shoe", decimal(shown.gain_per_shoe)],
         ["Units per 100 coups", decimal(shown.gain_per_100_coups)],
     ]
-    own = ("bet", "shoe", "tableau", "system", "trigger")
-    data |= {key: value for key, value in vars(shown).items() if key not in own}
-    data["warnings"] = shown.warnings
-    return Report(
-        f"Counting {shown.bet.name} over whole shoes",
-        facts,
-        [Table("", ["Figure", "Value"], rows)],
-        data,
-        ["Each bet is scored by its exact expected return, given the cards seen."],
-        shown.warnings,
-    )
+    return Table("", ["Figure", "Value"], rows)
+
+
+def _lengths_table(shown: Simulation) -> Table:
+    rows: list[list[Cell]] = [
+        [coups, percent(share)] for coups, share in shown.shoe_lengths.items()
+    ]
+    return Table("Coups in a shoe", ["Coups", "Probability"], rows)
+
+
+def _data(shown: Simulation) -> dict[str, Any]:
+    lengths = [{"coups": coups, "probability": p} for coups, p in shown.shoe_lengths.items()]
+    data = strategy_data(shown)
+    if shown.after:
+        data["after"] = shown.after
+    return data | {
+        "shoes": shown.shoes,
+        "seed": shown.seed,
+        "burn": shown.burn,
+        "cut": shown.cut,
+        "extra_coups": shown.extra_coups,
+        "coups_per_shoe": shown.coups_per_shoe,
+        "bet_frequency": shown.bet_frequency,
+        "advantage": shown.advantage,
+        "gain_per_shoe": shown.gain_per_shoe,
+        "gain_per_100_coups": shown.gain_per_100_coups,
+        "shoe_lengths": lengths,
+    }

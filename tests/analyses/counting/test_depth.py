@@ -1,30 +1,14 @@
-import random
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
-from functools import cache
-from itertools import combinations, product
-from multiprocessing import get_context
-from statistics import correlation, mean, stdev
 
-import numpy as np
 import pytest
 
 import exact
-from exact import Bet, Estimate, InputError, Shoe
-from exact.analyses.counting import depth, perfect
+from exact import Bet, InputError, Shoe
+from exact.analyses.counting import by_composition, perfect
 from tests import reference
-from tests.helpers import DRAGON_TAGS
-
-
-@cache
-def edge(name, cards):
-    return reference.house_edge(Bet.load(name), cards)
-
-
-def subsets(cards, left):
-    found = Counter(combinations(sorted(cards), left))
-    return {subset: Fraction(ways, found.total()) for subset, ways in found.items()}
+from tests.analyses.counting.plain import edge, subsets
+from tests.helpers import DRAGON_TAGS, run, run_json
 
 
 def test_dragon_7_with_104_left():
@@ -83,7 +67,7 @@ def test_perfect_play_from_eight_decks(name, with_6, with_26):
 
 def test_the_error_bound_holds_across_pieces(monkeypatch):
     (rational,) = exact.count("dragon-7", perfect=True, left=12).depths
-    monkeypatch.setattr(depth, "MAX_RATIONAL", 0)
+    monkeypatch.setattr(by_composition, "MAX_RATIONAL", 0)
     monkeypatch.setattr(perfect, "BLOCK", 300)
     (rounded,) = exact.count("dragon-7", perfect=True, left=12).depths
     for figure in ("gain", "bet_frequency", "advantage"):
@@ -113,110 +97,16 @@ def test_a_long_run_is_forecast_before_it_starts():
     assert first.seconds > 0
 
 
-def test_the_best_tags_beat_every_other():
-    found = exact.best_tags("dragon-7")
-    effects = [float(found.effects_of_removal[card]) for card in "0000A23456789"]
-    balanced = (
-        [t[0]] * 3 + list(t) for t in product((-1, 0, 1), repeat=10) if 3 * t[0] + sum(t) == 0
-    )
-    best = max(correlation(tags, effects) for tags in balanced if any(tags))
-    assert found.systems[0].betting_correlation == pytest.approx(best, abs=1e-12)
-    assert list(found.systems[1].tags.values()) == [0, 0, 0, 0, -1, -1, -1, -1, 2, 2]
-    assert 3 < found.systems[1].turning_count < 4
-
-
-def test_a_bet_with_no_linear_count():
-    assert exact.best_tags("player-pair").systems == ()
-
-
-def plain_shoe(rng, cards, name, tags, trigger, burn, cut, extra):
-    """One shoe's (coups, bets, expected gain), dealt card by card."""
-    shoe, seen, coups, bets, gain = rng.sample(cards, len(cards)), [], 0, 0, 0
-    if burn == "value":
-        seen.append(shoe.pop(0))
-        burn = reference.value(seen[0]) or 10
-    burnt, shoe = shoe[:burn], shoe[burn:]
-    while extra >= 0:
-        unseen = tuple(sorted(shoe + burnt))
-        worth = -plain_edge(name, unseen)
-        if (
-            worth > 0
-            if tags is None
-            else 52 * sum(tags.get(c, 0) for c in seen) >= trigger * len(unseen)
-        ):
-            bets, gain = bets + 1, gain + worth
-        used = sum(map(len, reference.play(shoe)))
-        seen, shoe, coups = seen + shoe[:used], shoe[used:], coups + 1
-        extra -= len(shoe) <= cut
-    return coups, bets, gain
-
-
-@cache
-def plain_edge(name, cards):
-    return float(edge(name, cards))
-
-
-@pytest.mark.parametrize(
-    ("name", "tags", "burn", "cut", "extra"),
-    [("tie", {"T": -1, "7": 2}, "value", 12, 1), ("either-pair", None, 2, 5, 0)],
-)
-def test_simulation_against_dealing_card_by_card(name, tags, burn, cut, extra):
-    cards, rng = list("TK72" * 4 if tags is None else "T7772TTT22" * 3), random.Random(0)
-    bet = Bet.load(name)
-    plain = [plain_shoe(rng, cards, name, tags, 3, burn, cut, extra) for _ in range(3000)]
-    how = {"perfect": True} if tags is None else {"tags": tags, "trigger": 3}
-    found = exact.simulate(
-        bet, Shoe.parse(cards), **how, burn=burn, cut=cut, extra_coups=extra, shoes=50_000
-    )
-    coups, bets, gains = zip(*plain, strict=True)
-    per_shoe = found.bet_frequency.value * found.coups_per_shoe.value
-    for value, sample in (
-        (found.coups_per_shoe.value, coups),
-        (per_shoe, bets),
-        (found.gain_per_shoe.value, gains),
-    ):
-        assert abs(value - mean(sample)) < 4 * stdev(sample) / 3000**0.5
-    assert found.gain_per_shoe.error == pytest.approx(stdev(gains) / 50_000**0.5, rel=0.15)
-
-
-def test_standard_errors_match_the_spread_between_seeds():
-    runs = [
-        exact.simulate("dragon-7", tags=DRAGON_TAGS, trigger=4, shoes=300, seed=s)
-        for s in range(60)
-    ]
-    for figure in (
-        "coups_per_shoe",
-        "bet_frequency",
-        "advantage",
-        "gain_per_shoe",
-        "gain_per_100_coups",
-    ):
-        values, errors = np.array(
-            [(getattr(r, figure).value, getattr(r, figure).error) for r in runs]
-        ).T
-        assert 0.7 < values.std() / errors.mean() < 1.35
-
-
-def test_a_seed_gives_one_result_wherever_it_runs():
-    def run(**where):
-        return exact.simulate("dragon-7", tags=DRAGON_TAGS, trigger=4, shoes=5000, seed=7, **where)
-
-    # Windows and macOS start processes afresh, so the pieces must survive that.
-    with ProcessPoolExecutor(2, get_context("spawn")) as executor:
-        assert run(workers=1) == run(workers=3) == run(executor=executor)
-    assert isinstance(run().gain_per_shoe, Estimate)
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"tags": "0,0,0,-1,-1,-1,-1,2,2,0", "trigger": 4}, "--order"),
+        ({"tags": "0,0,0,-1,-1,-1,-1,2,2,0", "trigger": 4}, "order="),
         ({"tags": "1 2", "trigger": 4}, "no labels"),
         ({"tags": "4=1 5", "trigger": 4}, "no label"),
         ({"tags": "4=1 4=2", "trigger": 4}, "two tags"),
         ({"tags": "0=1 K=2", "trigger": 4}, "mix 0"),
         ({"tags": "4=x", "trigger": 4}, "not a number"),
-        ({"tags": "4=1"}, "--trigger"),
+        ({"tags": "4=1"}, "trigger="),
         ({"tags": "4=1", "trigger": 1, "perfect": True}, "not both"),
         ({"perfect": True, "left": 417}, "holds 416"),
         ({"perfect": True, "left": 5}, "can need 6"),
@@ -232,20 +122,6 @@ def test_bad_counts(arguments, message):
         exact.count(**{"bet": "dragon-7"} | arguments)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ({"cut": 10}, "--cut 11"),
-        ({"cut": 410}, "before the first coup"),
-        ({"shoes": 1}, "shoes"),
-        ({"burn": "x"}, "burn"),
-    ],
-)
-def test_bad_simulations(arguments, message):
-    with pytest.raises(InputError, match=message):
-        exact.simulate("tie", perfect=True, **arguments)
-
-
 def test_default_depths_are_those_within_reach():
     depths = exact.count("tie", Shoe.decks(100), tags="8=1", trigger=4).depths
     assert {4875, 325} < {depth.left for depth in depths} and 2600 not in (x.left for x in depths)
@@ -254,4 +130,32 @@ def test_default_depths_are_those_within_reach():
 def test_figures_that_mean_little_say_so():
     short = exact.count("tie", Shoe.parse("TTT444"), tags="4=1", trigger=0)
     assert short.system.betting_correlation is None
-    assert exact.simulate("tie", tags="4=1", trigger=900, shoes=200).warnings
+
+
+def test_the_running_count_against_every_subset():
+    cards, tags = "TKK44777T9", {"4": 1, "7": 1, "9": -1}
+    shoe = Shoe.parse(cards)
+    counted = exact.count("tie", shoe, tags=tags, trigger=2, running_count=True, left=[6, 7])
+    assert counted.warnings == ()
+    for found in counted.depths:
+        bets = {
+            unseen: chance
+            for unseen, chance in subsets(cards, found.left).items()
+            if 4 - sum(tags.get(card, 0) for card in unseen) >= 2
+        }
+        assert 0 < found.bet_frequency == sum(bets.values())
+        assert found.gain == -sum(chance * edge("tie", unseen) for unseen, chance in bets.items())
+
+
+def test_unbalanced_tags_warn_and_offer_the_running_count():
+    command = ("count", "tie", "--tags", "4=1", "--trigger", 3, "--left", 20)
+    (warning,) = run_json(*command)["warnings"]
+    assert "adds up to 4" in warning and "--running-count" in warning
+    assert "running count of 3 or more" in run(*command, "--running-count").stdout
+    assert exact.count("tie", tags="4=1 5=-1", trigger=3, left=20).warnings == ()
+
+
+@pytest.mark.parametrize("trigger", ["66.32", "-0.5", "4", "1/3"])
+def test_a_trigger_is_echoed_as_written(trigger):
+    shown = run("count", "tie", "--tags", "4=0.5 5=-0.5", "--trigger", trigger, "--left", 8).stdout
+    assert f"true count of {trigger} or more" in shown and "4=0.5 5=-0.5" in shown

@@ -1,0 +1,282 @@
+"""Which bets of a layout can be counted, and what the cut card does about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from exact.analyses.counting.advice import advice, needs_protection
+from exact.analyses.counting.dealing import Procedure
+from exact.analyses.counting.exposure import WANTED_ERROR, Exposure, Judging, shoes_needed, spread
+from exact.analyses.counting.returns import Returns
+from exact.analyses.counting.scoring import Scorer
+from exact.analyses.counting.shoe_runs import ShoeSupply, checked_seed, checked_shoes
+from exact.analyses.counting.simulate import FEWEST_SHOES, advantage
+from exact.analyses.counting.strategies import ByCount, require_countable
+from exact.analyses.counting.systems import Effects, suggested_tags
+from exact.analyses.counting.tags import finest
+from exact.analyses.counting.totals import Totals
+from exact.analyses.counting.trial import Candidate, Pit, chosen_plans
+from exact.bets.bet import Bet
+from exact.bets.choice import BetsLike, choose_bets
+from exact.common.arguments import argument
+from exact.common.errors import InputError, listed
+from exact.common.lists import one_or_many
+from exact.common.progress import OnProgress
+from exact.common.shown import Shown
+from exact.game.shoe import Shoe, as_shoe
+from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.work.runner import runner
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+USUAL_CUTS = (14, 26, 52)
+MAX_BETS = 100
+MAX_CUTS = 30
+TRIAL_SHOES = 8000
+
+
+@dataclass(frozen=True)
+class Protection(Shown):
+    """How open each bet of a layout is to counting, as `protect` returns it.
+
+    Attributes
+    ----------
+    bets : dict of str to Bet
+        The bets by key, from the one on which a count wins most.
+    shoe : Shoe
+        The shoe that was shuffled.
+    tableau : Tableau
+        The drawing rules.
+    rows : tuple of Exposure
+        For each bet in that order, a row for each cut, from the deepest.
+    needs_protection : tuple of str
+        The keys of the bets on which a count wins 0.25 units in 100 coups at the deepest cut,
+        and of any that favour the bettor from the start.
+    advice : dict of str to str
+        For each bet, a verdict in words.
+    shoes : int
+        The shoes that the figures come from.
+    trial_shoes : int
+        The other shoes, on which the tags and triggers were chosen.
+    seed, burn, extra_coups
+        As they were given to `protect`.
+    warnings : tuple of str
+        Reasons to doubt the figures.
+
+    Examples
+    --------
+    >>> list(protect(["banker", "dragon-7"], shoes=2000).bets)
+    ['dragon-7', 'banker']
+    """
+
+    bets: dict[str, Bet]
+    shoe: Shoe
+    tableau: Tableau
+    rows: tuple[Exposure, ...]
+    needs_protection: tuple[str, ...]
+    advice: dict[str, str]
+    shoes: int
+    trial_shoes: int
+    seed: int
+    burn: int | str
+    extra_coups: int
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Finding:
+    """One bet's rows, and the shoes that it would take to be sure of them."""
+
+    bet: Bet
+    effects: Effects
+    rows: list[Exposure]
+    shoes_needed: int
+
+    def rank(self) -> tuple[float, float]:
+        """What the count wins at the deepest cut, then what perfect play does."""
+        deepest = self.rows[0]
+        counted = max(0.0, deepest.gain_per_100_coups.value)
+        return counted, float(deepest.perfect_gain_per_100_coups or 0)
+
+
+def protect(
+    bets: BetsLike,
+    shoe: Shoe | None = None,
+    *,
+    cut: int | Iterable[int] | None = None,
+    shoes: int | None = None,
+    seed: int = 0,
+    burn: int | str = "value",
+    extra_coups: int = 1,
+    tableau: TableauLike = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    progress: OnProgress = None,
+) -> Protection:
+    """What perfect play and the best practical count win on each bet, at each cut.
+
+    The count is the simplest of those from `best_tags` that wins nine tenths of what the best of
+    them wins, at the best whole trigger. Both are chosen on a trial of other shoes.
+
+    Parameters
+    ----------
+    bets : str, path, Bet or list of them
+        The bets of the layout.
+    shoe : Shoe, optional
+        The cards to shuffle. Eight decks by default.
+    cut : int or list of int, optional
+        The numbers of cards behind the cut card. By default 14, 26 and 52.
+    shoes : int, optional
+        How many shoes to deal after the trial. By default, enough to bring the standard error of
+        each gain over 0.05 units in 100 coups to 2% of it, and at most 200,000.
+    seed : int, default 0
+        Fixes the result, wherever the work runs.
+    burn : int or "value", default "value"
+        Burn so many cards unseen; or show one card, and burn its value.
+    extra_coups : int, default 1
+        The coups that are dealt after the one in which the cut card comes out.
+    tableau : Tableau or path, optional
+        The drawing rules. Punto banco by default.
+    workers : int, optional
+        Threads to use. One for each core by default.
+    executor : concurrent.futures.Executor, optional
+        Run the work here, in place of threads.
+    scheduler : str, optional
+        Run the work on the Dask cluster at this address.
+    progress : callable, optional
+        Called with a `Progress` as the work goes on.
+
+    Returns
+    -------
+    Protection
+        The bets in order of risk, with a row for each cut and a verdict in words.
+
+    Examples
+    --------
+    >>> protect(["banker", "dragon-7"], cut=[14, 52], shoes=2000).needs_protection
+    ('dragon-7',)
+    """
+    layout, shoe, rules = _checked_bets(bets), as_shoe(shoe), as_tableau(tableau)
+    require_countable(shoe)
+    procedures = _procedures(shoe, cut, burn, extra_coups)
+    seed = checked_seed(seed)
+    trial_shoes = TRIAL_SHOES
+    if shoes is not None:
+        shoes = checked_shoes(shoes, fewest=FEWEST_SHOES)
+        trial_shoes = min(TRIAL_SHOES, shoes)
+
+    returns = [Returns(bet, rules) for bet in layout]
+    effects = [Effects.of(each, shoe, each.needs) for each in returns]
+    detail = finest(*(each.needs for each in returns))
+    candidates = tuple(
+        Candidate(
+            Scorer.guessing(each, shoe, detail, trial_shoes),
+            tuple(suggested_tags(each, its_effects)),
+        )
+        for each, its_effects in zip(returns, effects, strict=True)
+    )
+    pit = Pit(candidates, procedures[0], tuple(procedure.cut for procedure in procedures))
+    with runner(workers, executor, scheduler) as running:
+        supply = ShoeSupply(shoe, detail, seed, running, progress)
+        judging = Judging(pit, chosen_plans(pit, supply, trial_shoes))
+        totals = judging.totals(supply, shoes)
+
+    findings = sorted(_findings(judging, effects, totals), key=_Finding.rank, reverse=True)
+    shoes = supply.shoes_dealt - trial_shoes
+    return Protection(
+        bets={found.bet.key: found.bet for found in findings},
+        shoe=shoe,
+        tableau=rules,
+        rows=tuple(row for found in findings for row in found.rows),
+        needs_protection=tuple(
+            found.bet.key
+            for found in findings
+            if needs_protection(found.effects.house_edge, found.rows)
+        ),
+        advice={
+            found.bet.key: advice(found.bet.name, found.effects.house_edge, found.rows)
+            for found in findings
+        },
+        shoes=shoes,
+        trial_shoes=trial_shoes,
+        seed=seed,
+        burn=pit.procedure.burn_as_given,
+        extra_coups=pit.procedure.extra_coups,
+        warnings=_warnings(findings, shoes),
+    )
+
+
+def _checked_bets(bets: BetsLike) -> tuple[Bet, ...]:
+    layout = choose_bets(bets)
+    if not 0 < len(layout) <= MAX_BETS:
+        raise InputError(f"A layout has 1 to {MAX_BETS} bets, not {len(layout)}. Name that many.")
+    return layout
+
+
+def _procedures(
+    shoe: Shoe, cuts: int | Iterable[int] | None, burn: int | str, extra_coups: int
+) -> list[Procedure]:
+    """One for each cut, from the deepest. Of the usual cuts, those that this shoe allows."""
+    if cuts is None:
+        allowed = []
+        for cut in USUAL_CUTS:
+            with suppress(InputError):
+                allowed.append(Procedure.checked(shoe.size, burn, cut, extra_coups).cut)
+        cuts = allowed or USUAL_CUTS
+    given = list(one_or_many(cuts))
+    if not 0 < len(given) <= MAX_CUTS:
+        raise InputError(
+            f"{argument('cut')} has {len(given)} places for the cut card. Give 1 to {MAX_CUTS}."
+        )
+    procedures = {Procedure.checked(shoe.size, burn, cut, extra_coups) for cut in given}
+    return sorted(procedures, key=lambda procedure: procedure.cut)
+
+
+def _findings(judging: Judging, effects: list[Effects], totals: list[Totals]) -> list[_Finding]:
+    cuts = judging.pit.cuts
+    findings = []
+    for place, candidate in enumerate(judging.pit.candidates):
+        by_cut = totals[place * len(cuts) : (place + 1) * len(cuts)]
+        rows = [
+            _row(candidate.scorer, effects[place], cut, plan, its_totals)
+            for cut, plan, its_totals in zip(cuts, judging.plans[place], by_cut, strict=True)
+        ]
+        needed = max(map(shoes_needed, by_cut))
+        findings.append(_Finding(candidate.scorer.returns.bet, effects[place], rows, needed))
+    return findings
+
+
+def _row(
+    scorer: Scorer, effects: Effects, cut: int, plan: ByCount | None, totals: Totals
+) -> Exposure:
+    standard_deviation, desirability = spread(totals)
+    return Exposure(
+        bet=scorer.returns.bet.key,
+        cut=cut,
+        perfect_gain_per_100_coups=totals.ratio("perfect", "coups", 100),
+        gain_per_100_coups=totals.ratio("gain", "coups", 100),
+        gain_per_shoe=totals.ratio("gain", "shoes"),
+        system=effects.rate(plan.tags) if plan else None,
+        trigger=plan.trigger if plan else None,
+        bet_frequency=totals.ratio("bets", "coups"),
+        advantage=advantage(totals),
+        standard_deviation=standard_deviation,
+        desirability=desirability,
+    )
+
+
+def _warnings(findings: list[_Finding], shoes: int) -> tuple[str, ...]:
+    unsure = [found for found in findings if found.shoes_needed > shoes]
+    if not unsure:
+        return ()
+    names = listed(found.bet.name for found in unsure)
+    needed = max(found.shoes_needed for found in unsure)
+    return (
+        f"Some gains on {names} have a standard error of over {WANTED_ERROR:.0%}. "
+        f"To bring it down to that, use {argument('shoes', needed)}.",
+    )

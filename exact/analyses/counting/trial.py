@@ -1,0 +1,110 @@
+"""Choosing a bet's count and its triggers, on shoes that are then thrown away."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from exact.analyses.counting.dealing import Dealt, Procedure
+from exact.analyses.counting.scoring import Scorer, Scores
+from exact.analyses.counting.shoe_runs import Piece, ShoeSupply
+from exact.analyses.counting.strategies import DECK, ByCount
+from exact.analyses.counting.tags import Tags
+from exact.engine.arithmetic import Array
+from exact.game.tableau import Tableau
+
+TRIGGERS = range(-100, 201)  # the whole true counts that are tried
+NEARLY_AS_GOOD = 0.9  # a simpler count is preferred if it wins this share of what the best does
+_FEWEST_BETS = 50  # a trigger that is reached less often in the trial is not chosen
+
+Plans = tuple[ByCount | None, ...]  # for each cut: how to bet, or None if no count wins
+
+
+class Candidate(NamedTuple):
+    """A bet, and the tags that might count it, simplest first."""
+
+    scorer: Scorer
+    tags: tuple[Tags, ...]
+
+
+@dataclass(frozen=True)
+class Pit:
+    """Several bets that are dealt from the same shoes. The procedure has the deepest cut."""
+
+    candidates: tuple[Candidate, ...]
+    procedure: Procedure
+    cuts: tuple[int, ...]
+
+    def scored(self, piece: Piece) -> Iterator[tuple[Dealt, Scores]]:
+        """For each bet: the piece's coups under its drawing rules, and its score on each."""
+        shuffled, random = piece.shuffle()
+        luck = random.random(shuffled.most_coups)
+        by_tableau: dict[Tableau, Dealt] = {}
+        for candidate in self.candidates:
+            tableau = candidate.scorer.returns.tableau
+            if tableau not in by_tableau:
+                by_tableau[tableau] = Dealt(shuffled, self.procedure, tableau)
+            dealt = by_tableau[tableau]
+            yield dealt, candidate.scorer.scores(dealt, np.arange(len(dealt)), luck)
+
+
+def true_counts(dealt: Dealt, tags: Tags) -> Array:
+    """The true count before each coup. Floats put it on the right side of any whole trigger."""
+    counts: Array = dealt.running_counts(tags) * float(DECK * tags.unit) / dealt.cards_unseen
+    return counts
+
+
+def chosen_plans(pit: Pit, supply: ShoeSupply, shoes: int) -> tuple[Plans, ...]:
+    """For each bet: one set of tags, and at each cut the trigger that won most in these shoes."""
+    pieces = supply.results(_Trial(pit), shoes)
+    tables = next(pieces)
+    for more in pieces:
+        tables = [table + other for table, other in zip(tables, more, strict=True)]
+    return tuple(map(_best_plans, pit.candidates, tables))
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """For each bet, [tags, cut, 2, trigger]: the bets and the gain at each whole true count."""
+
+    pit: Pit
+
+    def __call__(self, piece: Piece) -> list[Array]:
+        scored = zip(self.pit.candidates, self.pit.scored(piece), strict=True)
+        return [self._table(candidate, dealt, scores) for candidate, (dealt, scores) in scored]
+
+    def _table(self, candidate: Candidate, dealt: Dealt, scores: Scores) -> Array:
+        table = np.zeros((len(candidate.tags), len(self.pit.cuts), 2, len(TRIGGERS)))
+        played = scores.betting()
+        within_cuts = [dealt.before_cut(cut)[played.coups] for cut in self.pit.cuts]
+        for by_cut, tags in zip(table, candidate.tags, strict=True):
+            counts = np.floor(true_counts(dealt, tags)[played.coups])
+            places = counts.clip(TRIGGERS[0], TRIGGERS[-1]).astype(np.intp) - TRIGGERS[0]
+            for (bets, gains), within in zip(by_cut, within_cuts, strict=True):
+                bets += np.bincount(places, within, len(TRIGGERS))
+                gains += np.bincount(places, within * played.gains, len(TRIGGERS))
+        return table
+
+
+def _best_plans(candidate: Candidate, table: Array) -> Plans:
+    cuts = int(table.shape[1])
+    from_each_trigger_up = np.cumsum(table[..., ::-1], axis=-1)[..., ::-1]
+    bets = from_each_trigger_up[:, :, 0]
+    gains = np.where(bets >= _FEWEST_BETS, from_each_trigger_up[:, :, 1], 0)
+    worths = gains.max(axis=2).clip(min=0).sum(axis=1)
+    if not worths.any():
+        return (None,) * cuts
+    simplest = int(np.argmax(worths >= NEARLY_AS_GOOD * worths.max()))
+    return tuple(_plan(candidate.tags[simplest], by_trigger) for by_trigger in gains[simplest])
+
+
+def _plan(tags: Tags, gains: Array) -> ByCount | None:
+    """Of triggers that won the same, the highest: the true count never fell between them."""
+    if gains.max() <= 0:
+        return None
+    best = np.flatnonzero(gains == gains.max())[-1]
+    return ByCount(tags, Fraction(TRIGGERS[best]))
