@@ -152,7 +152,7 @@ def test_a_count_by_depth_is_plotted(tmp_path):
         ("deal A 2 5 3", "no card is left"),
         ("grid --rows size --pays 3", "needs a bet"),
         ("count tie --tags 1,1,1,1,0,0,0,0,0,-1 --trigger 1", "--order"),
-        ("count tie --left 10", "--perfect"),
+        ("count tie --workers 2", "--perfect"),
         ("count tie --perfect --left 500", "holds 416"),
         ("simulate tie --perfect --cut 3", "too deep"),
         ("tables --decks 6", "Name a table"),

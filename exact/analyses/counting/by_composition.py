@@ -38,7 +38,7 @@ def worth(
     if depths is None:
         jobs = [job for job in jobs if job.compositions() <= _QUICK]
     total = sum(job.compositions() for job in jobs)
-    if progress and total > _QUICK:
+    if progress and sum(job.effort() for job in jobs) > _QUICK:
         longest = max(jobs, key=Job.compositions)
         seconds = longest.seconds() * total / longest.compositions() / running.workers
         progress(Progress(0, total, "compositions", seconds))
