@@ -15,7 +15,11 @@ from exact.game.labels import check_positions, some_are_lost
 
 Labels = tuple[str, ...]
 
-_COLUMNS = {"value": "10 columns (values 0 to 9)", "rank": "13 columns (ranks A to K)"}
+_COLUMNS = {
+    "value": "10 columns (values 0 to 9)",
+    "rank": "13 columns (ranks A to K)",
+    "card": "52 columns (cards As Ah Ad Ac 2s to Kc)",
+}
 
 
 def checked_counts(counts: Any, details: tuple[Detail, ...]) -> Array:

@@ -1,23 +1,26 @@
 """What it is worth to know something about the next cards: a flashed card, or edge sorting."""
 
-from collections import Counter, defaultdict
+from __future__ import annotations
+
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exact.analyses.price import Price
-from exact.bets.bet import line_term, payoffs
+from exact.analyses.price import outcomes_by
 from exact.bets.choice import BetsLike, choose_bets
-from exact.common.errors import InputError, located, quote
+from exact.bets.game import one_game
+from exact.common.errors import InputError, quote
 from exact.common.lists import one_or_many
 from exact.common.numbers import Number, whole
 from exact.common.shown import Shown
-from exact.engine.deals import SPARE
-from exact.game.cards import Cards, counted_cards
+from exact.engine.deals import PLAYER, SPARE
+from exact.game.cards import Card, Cards, counted_cards
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau, spans
-from exact.language.tally import Key, tally
+from exact.language.situation import BEFORE_THE_DEAL
+from exact.language.tally import Key
 from exact.language.values import Scalar
 from exact.language.vocabulary import Vocabulary
 
@@ -30,10 +33,14 @@ class _GroupAt:
 
     position: int
     groups: tuple[frozenset[int], ...]
+    first_is_outside: bool  # Player's first card does not come from the shoe
 
     def compile(self, words: Vocabulary) -> Scalar:
         circuit = words.circuit
-        value = circuit.leaf("total", ((words.shape + SPARE)[self.position - 1],))
+        seats = [*words.shape, *SPARE]
+        if self.first_is_outside:
+            seats.remove(PLAYER[0])
+        value = circuit.leaf("total", (seats[self.position - 1],))
         group = circuit.false
         for place, values in enumerate(self.groups):
             inside = circuit.any(circuit.equal(value, each) for each in values)
@@ -43,7 +50,10 @@ class _GroupAt:
 
 @dataclass(frozen=True)
 class Case:
-    """One thing that may be seen: the values that each known card can have."""
+    """One thing that may be seen: the values that each known card can have.
+
+    `house_edges` are for each coup, so a bet that is not always offered has a share of its own.
+    """
 
     seen: tuple[str, ...]
     probability: Fraction
@@ -63,6 +73,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Foresight(Shown):
+    """The best bet for each of the `cases` that may be seen at these `positions` of the shoe."""
+
     shoe: Shoe
     tableau: Tableau
     positions: tuple[int, ...]
@@ -79,6 +91,7 @@ class Foresight(Shown):
 
 
 def _groups(groups: Cards | Iterable[Cards] | None) -> tuple[frozenset[int], ...]:
+    """The values in each group. Those left out form one more."""
     if groups is None:
         return tuple(frozenset([value]) for value in VALUES)
     if not isinstance(groups, Iterable):
@@ -86,14 +99,11 @@ def _groups(groups: Cards | Iterable[Cards] | None) -> tuple[frozenset[int], ...
     found: list[frozenset[int]] = []
     for group in one_or_many(groups):
         cards = [card for card, _ in counted_cards(group)]
-        values = frozenset(card.value for card in cards)
-        tens = {card.rank for card in cards if card.value == 0}
-        if any(card.suit for card in cards) or (
-            tens and not (tens & {None} or tens == {"T"} or len(tens) == 4)
-        ):
+        if _splits_a_value(cards):
             raise InputError(
                 f"The group {quote(group)} splits a value. Name values only, with 0 for all tens."
             )
+        values = frozenset(card.value for card in cards)
         if not values or any(values & other for other in found):
             raise InputError(
                 f"The group {quote(group)} is empty or repeats a value. Name each once."
@@ -101,6 +111,13 @@ def _groups(groups: Cards | Iterable[Cards] | None) -> tuple[frozenset[int], ...
         found.append(values)
     rest = frozenset(VALUES).difference(*found)
     return (*found, rest) if rest else tuple(found)
+
+
+def _splits_a_value(cards: list[Card]) -> bool:
+    """T alone stands for every ten-valued card, as 0 does."""
+    tens = {card.rank for card in cards if card.value == 0}
+    all_tens = None in tens or tens in ({"T"}, set("TJQK"))
+    return any(card.suit for card in cards) or (bool(tens) and not all_tens)
 
 
 def foresight(
@@ -115,16 +132,35 @@ def foresight(
 ) -> Foresight:
     """The best bet, and its edge, for each thing that may be known about the next cards.
 
-    `positions` are places in the shoe, 1 to 6. Each card's value is known, or with `groups` only
-    which group of values it is in; values left out form one more group.
+    Parameters
+    ----------
+    positions : int or iterable of int
+        The places in the shoe, 1 to 6, of the cards that are known.
+    shoe : Shoe, optional
+        Eight fresh decks by default.
+    groups : str or iterable of str, optional
+        Only the group of values that a card is in is known. Values left out form one more group.
+        By default each value is known.
+    bets : bet or iterable of bets, optional
+        Those to choose among. Banker, Player and Tie by default.
+    commission : number or str, optional
+        On the bet "banker", as in "4%".
+    tie_pays : number or str, optional
+        The pay of the bet "tie", as in 9.
+    tableau : Tableau or path, optional
+        Other drawing rules than those of punto banco.
 
+    Returns
+    -------
+    Foresight
+
+    Examples
+    --------
     >>> round(float(foresight(1, groups=["6 7 8 9"]).gain), 5)
     0.06765
     """
-    shoe, rules, known = as_shoe(shoe), as_tableau(tableau), _groups(groups)
-    places = tuple(
-        sorted({whole(each, "A position", 1, MOST_CARDS) for each in one_or_many(positions)})
-    )
+    shoe, known = as_shoe(shoe), _groups(groups)
+    places = sorted({whole(each, "A position", 1, MOST_CARDS) for each in one_or_many(positions)})
     chosen = choose_bets(bets, commission, tie_pays)
     if not places or not chosen:
         raise InputError("Give at least one position, from 1 to 6, and at least one bet.")
@@ -132,18 +168,20 @@ def foresight(
         raise InputError(f"That makes over {MAX_CASES:,} cases. Use fewer positions or groups.")
     if not shoe.replacement and shoe.size < places[-1]:
         raise InputError(f"The shoe has no position {places[-1]}. Use one up to {shoe.size}.")
-    terms = tuple(_GroupAt(place, known) for place in places)
+    rules = one_game(chosen, as_tableau(tableau))
+
+    terms = tuple(_GroupAt(place, known, rules.player_starts_with is not None) for place in places)
     edges: dict[Key, dict[str, Fraction]] = defaultdict(dict)
-    deals: Counter[Key] = Counter()
+    deals: dict[Key, int] = {}
     for bet in chosen:
-        with located(bet.name):
-            counts = tally((*terms, line_term(bet)), rules).count(shoe)
-        for seen in dict.fromkeys(key[:-1] for key in counts):
-            lines = tuple(counts[*seen, line] for line in range(len(payoffs(bet))))
-            edges[seen][bet.key], deals[seen] = Price(bet, lines).house_edge, sum(lines)
-    total = deals.total()
-    cases = tuple(
-        Case(tuple(spans(known[group]) for group in seen), Fraction(count, total), edges[seen])
-        for seen, count in deals.items()
-    )
-    return Foresight(shoe, rules, places, cases)
+        for seen, found in outcomes_by(terms, bet, shoe, rules, BEFORE_THE_DEAL).items():
+            deals[seen] = sum(count for _, count in found)
+            won = sum((outcome.mean * count for outcome, count in found), Fraction(0))
+            edges[seen][bet.key] = -won / deals[seen]
+
+    total = sum(deals.values())
+    cases = []
+    for seen in sorted(deals):
+        described = tuple(spans(known[group]) for group in seen)
+        cases.append(Case(described, Fraction(deals[seen], total), edges[seen]))
+    return Foresight(shoe, rules, tuple(places), tuple(cases))

@@ -1,22 +1,28 @@
-"""Closed forms: a bet's figures as functions of the number of decks, or of the ten counts."""
+"""Closed forms: a bet's figures as functions of the number of decks, or of the shoe's counts."""
 
+from __future__ import annotations
+
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
 import sympy
 
-from exact.analyses.batch_pricing import face_tally
-from exact.analyses.price import line_names
-from exact.bets.bet import Bet, BetLike, as_bet, line_counts, payoffs, places_for
+from exact.analyses.price import Price, payout_counts, payout_name, payouts_of, price
+from exact.bets.bet import Bet, BetLike, as_bet, places_for
+from exact.bets.game import rules_for
+from exact.bets.outcomes import outcomes
+from exact.bets.payouts import Payout
 from exact.bets.pays import parse_pay
+from exact.common.arguments import worded
 from exact.common.errors import InputError, quote
 from exact.common.lists import one_or_many
 from exact.common.numbers import yes_or_no
 from exact.common.shown import Shown
-from exact.engine import multisets
+from exact.engine.polynomial import Polynomial
 from exact.game.cards import KINDS
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
@@ -25,6 +31,9 @@ from exact.game.tableau import Tableau, TableauLike, as_tableau
 Expr = Any  # a sympy expression
 
 d = sympy.Symbol("d")
+
+# A count of six-card deals is a polynomial of degree 6 in d, so seven numbers of decks fix it.
+_SAMPLES = range(1, MOST_CARDS + 2)
 
 
 def _falling(n: Expr, k: int) -> Expr:
@@ -37,6 +46,8 @@ def _fraction(number: Expr) -> Fraction:
 
 @dataclass(frozen=True)
 class LineFormula:
+    """One row of the return table."""
+
     name: str
     pays: Fraction
     combinations: Expr
@@ -50,10 +61,12 @@ class Formula(Shown):
     bet: Bet
     tableau: Tableau
     lines: tuple[LineFormula, ...]
+    _payouts: tuple[Payout, ...] = field(repr=False)
+    _total: Expr = field(repr=False)  # of the combinations
 
     @property
     def house_edge(self) -> Expr:
-        return self._edge(payoffs(self.bet))
+        return self._edge([line.pays for line in self.lines])
 
     @property
     def limit(self) -> Fraction:
@@ -66,22 +79,54 @@ class Formula(Shown):
         return _fraction(self._in_reciprocal().diff(d).subs(d, 0))
 
     def house_edge_at(self, pays: Iterable[Expr]) -> Expr:
-        """The house edge at other pays, one for each (winning) line. They may hold symbols."""
-        amounts = [self._symbolic(pay) for pay in one_or_many(pays)]
-        changed: list[Expr] = list(payoffs(self.bet))
-        for place, amount in zip(places_for(self.bet, len(amounts)), amounts, strict=True):
-            changed[place] = amount
-        return self._edge(changed)
+        """The house edge at other pays.
+
+        Parameters
+        ----------
+        pays : iterable
+            A pay for each winning line, or for every line. They may hold sympy symbols.
+
+        Returns
+        -------
+        sympy.Expr
+
+        Examples
+        --------
+        >>> formula("player-pair").house_edge_at([12])
+        12/(52*d - 1)
+        """
+        if self.bet.paid != "first":
+            raise InputError(
+                f"With paid = '{self.bet.paid}', what {self.bet.name} pays is not one sum over its "
+                "lines. Use formula(bet.with_pays(...)) for other numbers."
+            )
+        amounts = [_symbolic(pay) for pay in one_or_many(pays)]
+        places = [(place,) for place in places_for(self.bet, len(amounts))]
+        changed: dict[tuple[int, ...], Expr] = dict(zip(places, amounts, strict=True))
+        return self._edge([changed.get(payout.lines, payout.pays) for payout in self._payouts])
 
     def break_even(self, pays: Iterable[Expr]) -> Expr:
-        """The value, in terms of d, of the one symbol in `pays` at which the bet is fair.
+        """The value of one symbol at which the bet is fair.
 
+        Parameters
+        ----------
+        pays : iterable
+            As for `house_edge_at`, with one symbol among them.
+
+        Returns
+        -------
+        sympy.Expr
+            In terms of d.
+
+        Examples
+        --------
         >>> formula("player-pair").break_even([sympy.Symbol("x")])
         48*d/(4*d - 1)
         """
         edge = self.house_edge_at(pays)
         unknowns = edge.free_symbols - {d}
-        roots = sympy.solve(edge.as_numer_denom()[0], *unknowns) if len(unknowns) == 1 else []
+        numerator, _ = edge.as_numer_denom()
+        roots = sympy.solve(numerator, *unknowns) if len(unknowns) == 1 else []
         if len(roots) != 1:
             raise InputError(
                 "No single value makes the bet fair. Put one symbol in the pay of a line that can "
@@ -89,66 +134,126 @@ class Formula(Shown):
             )
         return sympy.factor(roots[0])
 
-    @staticmethod
-    def _symbolic(pay: Expr) -> Expr:
-        if not isinstance(pay, sympy.Expr):
-            return parse_pay(pay)
-        if pay.has(sympy.Float):
-            raise InputError(f"The pay {quote(pay)} holds a float. Use sympy.Rational for it.")
-        return pay
-
     def _edge(self, pays: list[Expr]) -> Expr:
-        lost = -sum(sympy.S(pay) * x.combinations for pay, x in zip(pays, self.lines, strict=True))
-        return sympy.factor(sympy.expand(lost) / _falling(52 * d, MOST_CARDS))
+        fee = sympy.S(self.bet.fee)
+        pairs = zip(pays, self.lines, strict=True)
+        lost = sum((fee - _as_sympy(pay)) * line.combinations for pay, line in pairs)
+        return sympy.factor(sympy.expand(lost) / (self._total * (1 + fee)))
 
     def _in_reciprocal(self) -> Expr:
         return sympy.cancel(self.house_edge.subs(d, 1 / d))
 
 
+def _as_sympy(pay: Expr) -> Expr:
+    if isinstance(pay, Fraction):
+        return sympy.Rational(pay.numerator, pay.denominator)
+    return pay
+
+
+def _symbolic(pay: Expr) -> Expr:
+    if not isinstance(pay, sympy.Expr):
+        return parse_pay(pay)
+    if pay.has(sympy.Float):
+        raise InputError(f"The pay {quote(pay)} holds a float. Use sympy.Rational for it.")
+    return pay
+
+
 def formula(bet: BetLike, *, tableau: TableauLike = None) -> Formula:
     """A bet's closed forms in the number of decks.
 
+    Parameters
+    ----------
+    bet : str, path or Bet
+        A catalogue name, a file or a `Bet`.
+    tableau : Tableau or path, optional
+        Other drawing rules than those of punto banco.
+
+    Returns
+    -------
+    Formula
+
+    Examples
+    --------
     >>> formula("player-pair").house_edge
     (4*d + 11)/(52*d - 1)
     """
     bet, rules = as_bet(bet), as_tableau(tableau)
-    # A count of six-card deals is a polynomial of degree 6 in d, so seven points fix it.
-    samples = [line_counts(bet, Shoe.decks(decks), rules) for decks in range(1, MOST_CARDS + 2)]
-    names, lines = line_names(bet), []
-    for name, pays, counts in zip(names, payoffs(bet), zip(*samples, strict=True), strict=True):
-        count = sympy.factor(sympy.interpolate(list(counts), d))
-        lines.append(LineFormula(name, pays, count, sympy.factor(count / _falling(52 * d, 6))))
-    return Formula(bet, rules, tuple(lines))
+    largest = price(bet, Shoe.decks(_SAMPLES[-1]), rules)  # it has every row that can occur
+    samples = [_row_counts(bet, decks, rules, largest) for decks in _SAMPLES]
+    total = _through([sample.total() for sample in samples])
+    lines = []
+    for payout in payouts_of(largest):
+        count = _through([sample[payout] for sample in samples])
+        probability = sympy.factor(count / total)
+        lines.append(LineFormula(payout_name(bet, payout), payout.pays, count, probability))
+    return Formula(bet, rules_for(bet, rules), tuple(lines), payouts_of(largest), total)
+
+
+def _row_counts(bet: Bet, decks: int, tableau: Tableau, like: Price) -> Counter[Payout]:
+    compiled = outcomes(bet, tableau)
+    deals = zip(compiled.each, compiled.deals(Shoe.decks(decks)), strict=True)
+    return payout_counts(deals, like.cases)
+
+
+def _through(counts: list[int]) -> Expr:
+    """The polynomial in d that has these values at the samples."""
+    weighted = (basis * count for basis, count in zip(_basis(), counts, strict=True))
+    return sympy.factor(sum(weighted, sympy.Poly(0, d)).as_expr())
+
+
+@cache
+def _basis() -> list[Expr]:
+    """For each sample, the polynomial that is 1 there and 0 at the others."""
+    ones = ([int(other == sample) for other in _SAMPLES] for sample in _SAMPLES)
+    return [sympy.Poly(sympy.interpolate(values, d), d) for values in ones]
 
 
 def polynomial(bet: BetLike, *, replacement: bool = False, tableau: TableauLike = None) -> Expr:
-    """A bet's house edge as a sympy expression in the counts of a shoe of six cards or more.
+    """A bet's house edge in the counts of any shoe of six cards or more.
 
-    The symbols are n0 to n9, or nA to nK for a bet on ranks. The expression is a ratio: the
-    polynomial that counts the units lost, over the number of deals.
+    Parameters
+    ----------
+    bet : str, path or Bet
+        One that reads no suits.
+    replacement : bool
+        Whether each card goes back as soon as it is dealt.
+    tableau : Tableau or path, optional
+        Other drawing rules than those of punto banco.
 
+    Returns
+    -------
+    sympy.Expr
+        In the symbols n0 to n9, or nA to nK for a bet on ranks. It is a ratio: the polynomial that
+        counts the units lost, over the number of deals in which the bet is made.
+
+    Examples
+    --------
     >>> edge = polynomial("player-pair")
     >>> edge.subs({symbol: 32 for symbol in edge.free_symbols})
     43/415
     """
-    bet, replacement = as_bet(bet), yes_or_no(replacement, "replacement")
-    lines = face_tally(bet, as_tableau(tableau))
-    by_value = lines.faces == "value"
-    counts = [sympy.Symbol(f"n{card.value if by_value else card}") for card in KINDS[lines.faces]]
-    kinds, degree = lines.polynomial.kinds, lines.polynomial.degree
+    compiled = outcomes(as_bet(bet), as_tableau(tableau))
+    replacement = yes_or_no(replacement, "replacement")
+    if compiled.needs == "card":
+        raise InputError(
+            f"{compiled.bet.name} reads suits, and this works on values and ranks only. For its "
+            f"edge by the number of decks, use {worded(python='formula', command='exact formula')}."
+        )
+    by_value = compiled.needs == "value"
+    counts = [
+        sympy.Symbol(f"n{card.value if by_value else card}") for card in KINDS[compiled.needs]
+    ]
+    won, offered, scale = compiled.mean_return
 
     @cache
     def ways(cards: Expr, dealt: int) -> Expr:
         return cards**dealt if replacement else _falling(cards, dealt)
 
-    lost = sum(
-        lines.coefficients({(place,): 1}).astype(object) * -pay
-        for place, pay in enumerate(payoffs(bet))
-    )
-    powers = multisets.exponents(kinds, degree).T.tolist()
-    terms = (
-        sympy.Mul(sympy.S(coefficient), *map(ways, counts, power))
-        for coefficient, power in zip(list(lost), powers, strict=True)  # type: ignore[arg-type]
-        if coefficient
-    )
-    return sympy.Add(*terms) / ways(sum(counts), degree)
+    def written_out(weighted: Polynomial, factor: Expr) -> Expr:
+        terms = weighted.symbolic(counts, ways)
+        return sympy.Add(*(sympy.Mul(factor * number, *factors) for number, factors in terms))
+
+    lost = written_out(won, sympy.Rational(-1, scale))
+    if compiled.always_offered:
+        return lost / ways(sum(counts), won.degree)
+    return lost / written_out(offered, sympy.Rational(1, scale))

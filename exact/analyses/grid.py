@@ -1,25 +1,34 @@
 """A table of one's own: a chance or an edge, over the values of one or two expressions."""
 
+from __future__ import annotations
+
 import re
-from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
+from exact.analyses.price import outcomes_by
 from exact.analyses.sheet import USUAL_DECKS
-from exact.bets.bet import Bet, BetLike, as_bet, line_term, payoffs
+from exact.bets.bet import Bet, BetLike, as_bet
+from exact.bets.game import rules_for
+from exact.bets.outcomes import never_offered
+from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
+from exact.common.numbers import yes_or_no
 from exact.common.shown import Shown
 from exact.game.cards import Cards
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.language.expression import parse_condition, parse_expression
+from exact.language.expression import Expression, parse_condition, parse_expression
 from exact.language.situation import Situation
-from exact.language.tally import Term
+from exact.language.tally import Key
 from exact.language.values import NAMED
 
 MAX_CELLS = 20_000
 MAX_DECK_COUNTS = 200
+
+Decks = int | str
+Cells = dict[tuple[Any, Any], Fraction]
 
 
 @dataclass(frozen=True)
@@ -40,36 +49,7 @@ class Grid(Shown):
     given: str
     row_values: tuple[Any, ...]
     column_values: tuple[Any, ...]
-    cells: dict[tuple[Any, Any], Fraction]
-
-
-def _deck_counts(axis: str | None) -> list[int | str] | None:
-    """The numbers of decks that an axis lists, as in "decks=1-4,8,inf"."""
-    match = re.fullmatch(r"\s*decks\s*(?:=(.*))?", axis) if isinstance(axis, str) else None
-    if not match:
-        return None
-    decks: list[int | str] = []
-    for part in match[1].replace(",", " ").split() if match[1] else USUAL_DECKS:
-        if span := re.fullmatch(r"([0-9]{1,9})(?:-|\.\.)([0-9]{1,9})", part):
-            decks += range(int(span[1]), int(span[2]) + 1)[: MAX_DECK_COUNTS + 1]
-        else:
-            shoe = Shoe.decks(part)
-            decks.append("inf" if shoe.replacement else shoe.counts[0])
-    if not 0 < len(decks) <= MAX_DECK_COUNTS:
-        raise InputError(
-            f"{quote(axis)} must list 1 to {MAX_DECK_COUNTS} numbers of decks, as in decks=1-8,inf."
-        )
-    return list(dict.fromkeys(decks))
-
-
-def _in_order(values: set[Any]) -> tuple[Any, ...]:
-    defined = values - {None}
-    if all(isinstance(value, int) for value in defined):
-        ordered = sorted(defined)
-    else:
-        names = next(names for names in NAMED.values() if defined <= set(names))
-        ordered = [name for name in names if name in defined]
-    return (*ordered, *values - defined)
+    cells: Cells
 
 
 def grid(
@@ -85,56 +65,186 @@ def grid(
     given: str | None = None,
     tableau: TableauLike = None,
 ) -> Grid:
-    """The chance `of` a condition, or the house edge of a `bet`, given each row and column.
+    """The chance of a condition, or the house edge of a bet, given each row and column.
 
-    With `joint`, each cell is weighted by its own chance, so the cells add up to the whole. With
-    neither `of` nor `bet`, a cell is its own chance. An axis is an expression of the bet language,
-    or "decks", or a list such as "decks=1-12,inf".
+    With neither `of` nor `bet`, a cell is its own chance.
 
+    Parameters
+    ----------
+    rows, columns : str
+        An expression of the bet language, or "decks", or a list such as "decks=1-12,inf".
+    shoe : Shoe, optional
+        Eight fresh decks by default.
+    of : str, optional
+        The condition whose chance fills the cells.
+    bet : str, path or Bet, optional
+        The bet whose house edge fills the cells.
+    joint : bool
+        Weight each cell by its own chance, so that the cells add up to the whole.
+    player, banker : str or iterable of cards, optional
+        The cards on the table. They are drawn from the shoe as given.
+    given : str, optional
+        Any condition of the bet language that is known to hold.
+    tableau : Tableau or path, optional
+        Other drawing rules than those of punto banco.
+
+    Returns
+    -------
+    Grid
+
+    Examples
+    --------
     >>> round(float(grid("player.initial", of="player.wins").cells[6, None]), 6)
     0.430362
     """
     if of is not None and bet is not None:
-        raise InputError("A grid shows one thing. Give --of or --bet, not both.")
-    rules, situation = as_tableau(tableau), Situation.of(player, banker, given)
+        raise InputError(
+            f"A grid shows one thing. Give {argument('of')} or {argument('bet')}, not both."
+        )
     chosen = None if bet is None else as_bet(bet)
-    joint = joint or (of is None and bet is None)
-    axes = [rows] if columns is None else [rows, columns]
-    decks = {side: counts for side, axis in enumerate(axes) if (counts := _deck_counts(axis))}
-    if len(decks) > 1 or (decks and shoe is not None):
+    measure = _Measure(
+        condition=parse_condition("True" if of is None else of),
+        bet=chosen,
+        joint=yes_or_no(joint, "joint") or (of is None and bet is None),
+        situation=Situation.of(player, banker, given),
+        tableau=as_tableau(tableau),
+    )
+    row_decks, column_decks = _deck_counts(rows), _deck_counts(columns)
+    decks = row_decks or column_decks
+    if (row_decks and column_decks) or (decks and shoe is not None):
         raise InputError(
             "An axis of decks sets the shoe. Use one such axis, and no other shoe options."
         )
-    terms: list[Term] = [parse_expression(x) for side, x in enumerate(axes) if side not in decks]
-    if chosen:
-        terms.append(line_term(chosen))
-        worth = [-pay for pay in payoffs(chosen)]
+
+    if row_decks:
+        cells = _by_decks(row_decks, columns, measure)
+    elif column_decks:
+        across = _by_decks(column_decks, rows, measure)
+        cells = {(row, column): cell for (column, row), cell in across.items()}
     else:
-        terms.append(parse_condition("True" if of is None else of))
-        worth = [Fraction(0), Fraction(1)]
-
-    cells: dict[tuple[Any, Any], Fraction] = {}
-    deck_side, deck_counts = next(iter(decks.items()), (None, [0]))
-    for deck_count in deck_counts:
-        dealt = Shoe.decks(deck_count) if decks else as_shoe(shoe)
-        deals: Counter[tuple[Any, Any]] = Counter()
-        sums: dict[tuple[Any, Any], Fraction] = {}
-        for (*values, outcome), count in situation.count(tuple(terms), dealt, rules).items():
-            if deck_side is not None:
-                values.insert(deck_side, deck_count)
-            cell = values[0], values[1] if columns is not None else None
-            deals[cell] += count
-            sums[cell] = sums.get(cell, 0) + worth[outcome] * count
-        everything = deals.total()
-        cells |= {cell: sums[cell] / (everything if joint else deals[cell]) for cell in deals}
-
-    row_values, column_values = (
-        tuple(decks[side]) if side in decks else _in_order({cell[side] for cell in cells})
-        for side in (0, 1)
-    )
-    if len(row_values) * len(column_values) > MAX_CELLS:
-        raise InputError(f"This grid has over {MAX_CELLS:,} cells. Use coarser expressions.")
-    described = (rows, columns, of, chosen, joint, str(situation))
+        cells = _by_expressions(rows, columns, as_shoe(shoe), measure)
     return Grid(
-        None if decks else as_shoe(shoe), rules, *described, row_values, column_values, cells
+        shoe=None if decks else as_shoe(shoe),
+        tableau=rules_for(chosen, measure.tableau) if chosen else measure.tableau,
+        rows=rows,
+        columns=columns,
+        of=of,
+        bet=chosen,
+        joint=measure.joint,
+        given=str(measure.situation),
+        row_values=row_decks or _in_order({row for row, _ in cells}),
+        column_values=column_decks or _in_order({column for _, column in cells}),
+        cells=cells,
     )
+
+
+class _Share(NamedTuple):
+    """A cell is `amount` over `deals`, which are its own or, in a joint grid, all."""
+
+    amount: Fraction | int
+    deals: Fraction | int
+
+
+@dataclass(frozen=True)
+class _Measure:
+    """What fills the cells: the edge of the bet if there is one, or else the condition's chance."""
+
+    condition: Expression
+    bet: Bet | None
+    joint: bool
+    situation: Situation
+    tableau: Tableau
+
+    def cells(self, axes: tuple[Expression, ...], shoe: Shoe, copies: int) -> dict[Key, Fraction]:
+        """By the axes' values. The grid will have `copies` times as many cells."""
+        shares = self._edges(self.bet, axes, shoe) if self.bet else self._chances(axes, shoe)
+        size = copies
+        for place in range(len(axes)):
+            size *= len({values[place] for values in shares})
+        if size > MAX_CELLS:
+            raise InputError(f"This grid has over {MAX_CELLS:,} cells. Use coarser expressions.")
+
+        all_deals = sum(share.deals for share in shares.values())
+        return {
+            values: Fraction(
+                shares[values].amount, all_deals if self.joint else shares[values].deals
+            )
+            for values in _keys_in_order(list(shares))
+        }
+
+    def _chances(self, axes: tuple[Expression, ...], shoe: Shoe) -> dict[Key, _Share]:
+        shares: dict[Key, _Share] = {}
+        for key, deals in self.situation.count((*axes, self.condition), shoe, self.tableau).items():
+            amount, so_far = shares.get(key[:-1], (0, 0))
+            shares[key[:-1]] = _Share(amount + deals if key[-1] else amount, so_far + deals)
+        return shares
+
+    def _edges(self, bet: Bet, axes: tuple[Expression, ...], shoe: Shoe) -> dict[Key, _Share]:
+        shares = {}
+        for values, found in outcomes_by(axes, bet, shoe, self.tableau, self.situation).items():
+            bets_made = sum(outcome.offered * deals for outcome, deals in found)
+            if bets_made:
+                lost = -sum(outcome.mean * deals for outcome, deals in found)
+                shares[values] = _Share(lost, bets_made)
+        if not shares:
+            raise never_offered(bet)
+        return shares
+
+
+def _by_expressions(rows: str, columns: str | None, shoe: Shoe, measure: _Measure) -> Cells:
+    axes = tuple(map(parse_expression, [rows] if columns is None else [rows, columns]))
+    found = measure.cells(axes, shoe, copies=1)
+    return {(values[0], _value_at(values, 1)): cell for values, cell in found.items()}
+
+
+def _by_decks(deck_counts: tuple[Decks, ...], other: str | None, measure: _Measure) -> Cells:
+    """By the number of decks, then the value of the other axis."""
+    axes = () if other is None else (parse_expression(other),)
+    cells = {}
+    for decks in deck_counts:
+        found = measure.cells(axes, Shoe.decks(decks), copies=len(deck_counts))
+        cells |= {(decks, _value_at(values, 0)): cell for values, cell in found.items()}
+    return cells
+
+
+def _value_at(values: Key, place: int) -> Any:
+    return values[place] if place < len(values) else None
+
+
+def _deck_counts(axis: str | None) -> tuple[Decks, ...]:
+    """The numbers of decks that an axis lists, as in "decks=1-4,8,inf". Empty for any other."""
+    match = re.fullmatch(r"\s*decks\s*(?:=(.*))?", axis) if isinstance(axis, str) else None
+    if not match:
+        return ()
+    decks: list[Decks] = []
+    for part in match[1].replace(",", " ").split() if match[1] else USUAL_DECKS:
+        if span := re.fullmatch(r"([0-9]{1,9})(?:-|\.\.)([0-9]{1,9})", part):
+            decks += range(int(span[1]), int(span[2]) + 1)[: MAX_DECK_COUNTS + 1]
+        else:
+            shoe = Shoe.decks(part)
+            decks.append("inf" if shoe.replacement else shoe.counts[0])
+    if not 0 < len(decks) <= MAX_DECK_COUNTS:
+        raise InputError(
+            f"{quote(axis)} must list 1 to {MAX_DECK_COUNTS} numbers of decks, as in decks=1-8,inf."
+        )
+    return tuple(dict.fromkeys(decks))
+
+
+def _in_order(values: set[Any]) -> tuple[Any, ...]:
+    """Numbers rising, names in their usual order, and last the value of an undrawn card."""
+    defined = values - {None}
+    if all(isinstance(value, int | Fraction) for value in defined):
+        ordered = sorted(defined)
+    else:
+        names = next(names for names in NAMED.values() if defined <= set(names))
+        ordered = [name for name in names if name in defined]
+    return (*ordered, *values - defined)
+
+
+def _keys_in_order(keys: list[Key]) -> list[Key]:
+    """By each axis in turn, with an undrawn card first."""
+    places = [
+        {value: place for place, value in enumerate(_in_order(set(values)))} | {None: -1}
+        for values in zip(*keys, strict=True)
+    ]
+    return sorted(keys, key=lambda key: list(map(dict.__getitem__, places, key)))

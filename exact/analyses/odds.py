@@ -1,13 +1,16 @@
 """The odds of one coup."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
 from exact.analyses.price import Price, price
-from exact.bets.bet import BetLike, as_bet
+from exact.bets.bet import Bet, BetLike, as_bet
 from exact.bets.choice import BetsLike, choose_bets
+from exact.bets.game import rules_under_way
 from exact.common.numbers import Number
 from exact.common.shown import Shown
 from exact.engine.winners import winner_counts
@@ -53,8 +56,10 @@ class Odds(Shown):
     def without_ties(self) -> dict[str, Fraction]:
         """Banker's and Player's chances with ties left out. Empty if a tie is certain."""
         banker, player, _, _ = self.combinations
-        wins = {"banker": banker, "player": player} if banker + player else {}
-        return {side: Fraction(count, banker + player) for side, count in wins.items()}
+        decided = banker + player
+        if not decided:
+            return {}
+        return {"banker": Fraction(banker, decided), "player": Fraction(player, decided)}
 
     @property
     def given(self) -> str:
@@ -66,9 +71,7 @@ class Odds(Shown):
         """The bets chosen, by key: "banker", "player" and "tie" by default."""
         prices = self._prices
         if prices is None:  # left until now, so that callers who want only chances do not pay
-            prices = tuple(
-                price(b, self.shoe, self.tableau, self._situation) for b in choose_bets()
-            )
+            prices = _prices(choose_bets(), self.shoe, self.tableau, self._situation)
         return {each.bet.key: each for each in prices}
 
 
@@ -83,26 +86,65 @@ def odds(
     given: str | None = None,
     tableau: TableauLike = None,
 ) -> Odds:
-    """The exact odds of the next coup from a shoe (eight decks by default).
+    """The exact odds of the next coup from a shoe, or of a coup under way.
 
-    For a coup under way, `player` and `banker` are the cards on the table, drawn from the shoe as
-    given, and `given` is any condition of the bet language that is known to hold.
+    Parameters
+    ----------
+    shoe : Shoe, optional
+        Eight fresh decks by default.
+    bets : bet or iterable of bets, optional
+        Catalogue names, files or `Bet` objects. Banker, Player and Tie by default.
+    commission : number or str, optional
+        On the bet "banker", as in "4%".
+    tie_pays : number or str, optional
+        The pay of the bet "tie", as in 9.
+    player, banker : str or iterable of cards, optional
+        The cards on the table. They are drawn from the shoe as given.
+    given : str, optional
+        Any condition of the bet language that is known to hold.
+    tableau : Tableau or path, optional
+        Other drawing rules than those of punto banco.
 
+    Returns
+    -------
+    Odds
+
+    Examples
+    --------
     >>> odds(Shoe.parse("TTT444")).banker
     Fraction(3, 10)
     """
     shoe, rules = as_shoe(shoe), as_tableau(tableau)
-    counts = winner_counts(shoe.counts_by("value"), shoe.replacement, rules)
-    situation, prices = BEFORE_THE_DEAL, None
-    if not (player is banker is given is None):
+    situation = BEFORE_THE_DEAL
+    if player is not None or banker is not None or given is not None:
         situation = Situation.of(player, banker, given)
-        wins = (parse_condition("banker.wins"), parse_condition("player.wins"))
-        by_winner = situation.count(wins, shoe, rules)
-        counts = by_winner[1, 0], by_winner[0, 1], by_winner[0, 0], by_winner.total()
-    if not (bets is commission is tie_pays is None):
-        chosen = choose_bets(bets, commission, tie_pays)
-        prices = tuple(price(bet, shoe, rules, situation) for bet in chosen)
-    return Odds(shoe, rules, Combinations(*counts), situation, prices)
+    if bets is None and commission is None and tie_pays is None:
+        return Odds(shoe, rules, _combinations(shoe, rules, situation), situation)
+
+    chosen = choose_bets(bets, commission, tie_pays)
+    games = {rules_under_way(bet, rules, shoe, situation) for bet in chosen}
+    game = games.pop() if len(games) == 1 else rules
+    combinations = _combinations(shoe, game, situation)
+    return Odds(shoe, game, combinations, situation, _prices(chosen, shoe, rules, situation))
+
+
+def _combinations(shoe: Shoe, tableau: Tableau, situation: Situation) -> Combinations:
+    if situation is BEFORE_THE_DEAL:
+        return Combinations(*winner_counts(shoe, tableau))
+    wins = (parse_condition("banker.wins"), parse_condition("player.wins"))
+    deals = situation.count(wins, shoe, tableau)
+    return Combinations(
+        banker=deals[True, False],
+        player=deals[False, True],
+        tie=deals[False, False],
+        total=deals.total(),
+    )
+
+
+def _prices(
+    bets: tuple[Bet, ...], shoe: Shoe, tableau: Tableau, situation: Situation
+) -> tuple[Price, ...]:
+    return tuple(price(bet, shoe, tableau, situation) for bet in bets)
 
 
 def house_edge(
@@ -116,8 +158,32 @@ def house_edge(
     given: str | None = None,
     tableau: TableauLike = None,
 ) -> Fraction:
-    """A bet's expected loss for each unit staked, pushes included. The options are as in `odds`.
+    """A bet's expected loss for each unit staked, pushes included.
 
+    Parameters
+    ----------
+    bet : str, path or Bet
+        A catalogue name, a file or a `Bet`.
+    shoe : Shoe, optional
+        Eight fresh decks by default.
+    commission : number or str, optional
+        On the bet "banker", as in "4%".
+    tie_pays : number or str, optional
+        The pay of the bet "tie", as in 9.
+    player, banker : str or iterable of cards, optional
+        The cards on the table. They are drawn from the shoe as given.
+    given : str, optional
+        Any condition of the bet language that is known to hold.
+    tableau : Tableau or path, optional
+        Other drawing rules than those of punto banco.
+
+    Returns
+    -------
+    Fraction
+        Negative if the bet favours the bettor.
+
+    Examples
+    --------
     >>> house_edge("player-pair", Shoe.decks(8))
     Fraction(43, 415)
     """

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from exact.analyses.price import Price, price
-from exact.bets.bet import Bet, BetLike, as_bet, compiled
+from exact.analyses.price import Price, payouts_of, price
+from exact.bets.bet import BetLike, as_bet, scope_of
+from exact.bets.outcomes import outcomes
+from exact.bets.shadows import shadowed_lines
 from exact.common.numbers import decimal_text
 from exact.common.progress import OnProgress, Progress
-from exact.game.cards import KINDS, Detail
-from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.language.expression import parse_condition
@@ -50,30 +50,15 @@ class Sheet(Price):
             for line in self.lines[:-1]
             if not line.probability
         ]
-        warnings += filter(None, (parse_condition(line.when).warning for line in self.bet.lines))
+        conditions = (parse_condition(line.when, scope_of(self.bet)) for line in self.bet.lines)
+        warnings += filter(None, (condition.warning for condition in conditions))
+        warnings += shadowed_lines(self.bet, self.tableau)
         if self.favours_bettor:
             warnings.append(
                 f"This bet favours the bettor, by {decimal_text(-100 * self.house_edge, 4)}% of "
                 "the stake. Check that no pay meant 'for one' was entered as 'to one'."
             )
         return tuple(warnings)
-
-
-def _less_one_card(shoe: Shoe, detail: Detail) -> dict[str, Shoe]:
-    """For each kind of card that the shoe holds. None where cards go back or a coup needs all."""
-    if shoe.replacement or shoe.size <= MOST_CARDS:
-        return {}
-    counts = shoe.counts_by(detail)
-    held = (card for card, count in zip(KINDS[detail], counts, strict=True) if count)
-    return {str(card): Shoe(counts).without([card]) for card in held}
-
-
-def effects_of_removal(
-    bet: Bet, shoe: Shoe, tableau: Tableau, detail: Detail
-) -> dict[str, Fraction]:
-    edge = price(bet, shoe, tableau).house_edge
-    smaller = _less_one_card(shoe, detail)
-    return {card: edge - price(bet, less, tableau).house_edge for card, less in smaller.items()}
 
 
 def sheet(
@@ -88,20 +73,23 @@ def sheet(
     >>> sheet("player-pair").lines[0].probability
     Fraction(31, 415)
     """
-    bet, shoe, rules = as_bet(bet), as_shoe(shoe), as_tableau(tableau)
-    priced = price(bet, shoe, rules)
-    usual = {decks: Shoe.decks(decks) for decks in USUAL_DECKS}
-    smaller = _less_one_card(shoe, compiled(bet, rules).needs)
-    others, edges = [*usual.values(), *smaller.values()], {}
-    for done, other in enumerate(others, 1):
-        edges[other] = price(bet, other, rules).house_edge
-        if progress:
-            progress(Progress(done, len(others), "shoes"))
+    bet, shoe = as_bet(bet), as_shoe(shoe)
+    compiled = outcomes(bet, as_tableau(tableau))
+    priced = price(bet, shoe, compiled.tableau)
+    edges = compiled.house_edges([Shoe.decks(decks) for decks in USUAL_DECKS])
+    by_decks = {d: edge for d, edge in zip(USUAL_DECKS, edges, strict=True) if edge is not None}
+    effects = compiled.effects_of_removal(shoe, compiled.needs)
+    if progress:
+        shoes = len(by_decks) + len(effects)
+        progress(Progress(shoes, shoes, "shoes"))
     return Sheet(
-        bet,
-        priced.combinations,
-        shoe,
-        rules,
-        {decks: edges[other] for decks, other in usual.items()},
-        {card: priced.house_edge - edges[other] for card, other in smaller.items()},
+        bet=bet,
+        combinations=priced.combinations,
+        offered=priced.offered,
+        cases=priced.cases,
+        _payouts=payouts_of(priced),
+        shoe=shoe,
+        tableau=compiled.tableau,
+        house_edge_by_decks=by_decks,
+        effects_of_removal=effects,
     )

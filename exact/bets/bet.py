@@ -1,200 +1,350 @@
-"""A bet: lines of condition and pay, read from TOML."""
+"""A bet: lines of condition and pay."""
+
+from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
-from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from exact.bets.pays import LOSE, parse_pay
-from exact.common.errors import InputError, located, quote, suggest
+from exact.bets.pays import LOSE, PUSH, ForOne, parse_pay, parse_share
+from exact.common.errors import InputError, how_many, listed, located, quote, suggest
 from exact.common.lists import one_or_many
 from exact.common.numbers import Number
 from exact.common.shown import Shown
-from exact.common.toml_file import FilePath, Section, parse_toml, read_text
-from exact.game.shoe import Shoe
-from exact.game.tableau import Tableau
-from exact.language.expression import Expression, parse_condition
-from exact.language.situation import BEFORE_THE_DEAL, Situation
-from exact.language.tally import Tally, Term, tally
-from exact.language.values import Scalar, truth
-from exact.language.vocabulary import Vocabulary
+from exact.common.toml_file import FilePath
+from exact.game.cards import Card
+from exact.game.tableau import starting_card
+from exact.language.expression import parse_amount, parse_condition
+from exact.language.scope import EMPTY, Scope
+
+if TYPE_CHECKING:
+    from exact.game.coup import Coup
 
 MAX_LINES = 200
 
 Pays = Number | Iterable[Number]
+Paid = Literal["first", "highest", "all"]
+PayTable = tuple[str, tuple[Fraction, ...]]
 
 
 @dataclass(frozen=True)
 class Line:
-    """One line of a pay table. `pays` is the units won for each unit bet; any notation is read."""
+    """One line of a pay table.
+
+    Parameters
+    ----------
+    name : str
+        The line's name in return tables.
+    when : str
+        Its condition, in the bet language.
+    pays : number, str or None
+        The units won for each unit bet, in any notation of a pay. None if it has `wins`.
+    wins : str, optional
+        In place of `pays`: an expression for the net units won.
+
+    Examples
+    --------
+    >>> Line("Tie", "tie", "9 for 1").pays
+    Fraction(8, 1)
+    """
 
     name: str
     when: str
-    pays: Fraction
+    pays: Fraction | None
+    _: KW_ONLY
+    wins: str | None = None
+    _scope: Scope = field(default=EMPTY, repr=False)  # what its bet file declares
+    _for_one: bool = field(default=False, init=False, repr=False)  # equal pays can add up unlike
 
     def __post_init__(self) -> None:
-        parse_condition(self.when)
-        object.__setattr__(self, "pays", parse_pay(self.pays))
-
-
-@dataclass(frozen=True)
-class FirstOf:
-    """The place of the first condition that holds, or one past the last if none does."""
-
-    conditions: tuple[Expression, ...]
-
-    def compile(self, words: Vocabulary) -> Scalar:
-        place = words.circuit.constant(len(self.conditions))
-        for earlier, condition in reversed(list(enumerate(self.conditions))):
-            place = words.circuit.choice(truth(condition.compile(words)), earlier, place)
-        return words.scalar("number", place)
+        parse_condition(self.when, self._scope)
+        if self.wins is None:
+            pay = parse_pay(self.pays)  # type: ignore[arg-type]  # None gets its message there
+            object.__setattr__(self, "pays", pay)
+            object.__setattr__(self, "_for_one", isinstance(pay, ForOne))
+        elif self.pays is None:
+            parse_amount(self.wins, self._scope)
+        else:
+            raise InputError("A line has pays or wins, not both. Leave one out.")
 
 
 @dataclass(frozen=True)
 class Bet(Shown):
-    """The first line whose condition holds is paid; if none holds, the stake is lost.
+    """Lines of condition and pay. If no line holds, the stake is lost.
 
-    `key` names the bet in results: its catalogue name, or else `name`. `source` is the TOML
-    that it was read from.
+    Most bets come from `load` or `parse`, which also read draws, parameters and lucky cards.
+
+    Parameters
+    ----------
+    name : str
+        The bet's name.
+    lines : iterable of Line
+        Its pay table.
+    rule : str
+        Its rule in words.
+    pay_tables : tuple of (str, tuple of Fraction)
+        Other pays by name, with one for each line that has `pays`.
+    key : str
+        What results call the bet: its catalogue name, or else `name`.
+    source : str
+        The TOML that it was read from.
+    also_called : tuple of str
+        Other names by which the catalogue finds it.
+    paid : {"first", "highest", "all"}
+        Which of the lines that hold are paid.
+    fee : number or str
+        A share of the stake that is paid on top of it, and never returned.
+    offered_when : str, optional
+        A condition outside which the bet does not exist.
+    player_starts_with : Card or str, optional
+        Player's first card, in a game where that comes from outside the shoe.
+
+    Examples
+    --------
+    >>> Bet("Tie", [Line("Tie", "tie", "8:1")]).key
+    'Tie'
     """
 
     name: str
     lines: tuple[Line, ...]
-    rule: str = field(default="", kw_only=True)
-    pay_tables: tuple[tuple[str, tuple[Fraction, ...]], ...] = field(default=(), kw_only=True)
-    key: str = field(default="", kw_only=True)
-    source: str = field(default="", kw_only=True, repr=False, compare=False)
+    _: KW_ONLY
+    rule: str = ""
+    pay_tables: tuple[PayTable, ...] = ()
+    key: str = ""
+    source: str = field(default="", repr=False, compare=False)
+    also_called: tuple[str, ...] = ()
+    paid: Paid = "first"
+    fee: Fraction = Fraction(0)
+    offered_when: str | None = None
+    player_starts_with: Card | None = None
+    _in_catalogue: bool = field(default=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "lines", tuple(self.lines))
-        object.__setattr__(self, "key", self.key or self.name)
-        if not 0 < len(self.lines) <= MAX_LINES or not all(isinstance(x, Line) for x in self.lines):
-            raise InputError(f"A bet needs 1 to {MAX_LINES} lines. Start each with [[line]].")
+        checked: dict[str, object] = {"lines": tuple(self.lines), "key": self.key or self.name}
+        if not isinstance(self.fee, Fraction) or not 0 <= self.fee <= 1:
+            checked["fee"] = parse_share(self.fee, "fee", "stake")
+        if self.player_starts_with is not None:
+            checked["player_starts_with"] = starting_card(self.player_starts_with)
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        _check_lines(self.lines, check_paid(self.paid))
+        if self.offered_when is not None:
+            parse_condition(self.offered_when, scope_of(self))
 
     @classmethod
-    def load(cls, bet: FilePath) -> "Bet":
-        """A bet from the catalogue, by name, or from a TOML file."""
+    def load(cls, bet: FilePath) -> Bet:
+        """A bet from the catalogue, or from a TOML file.
+
+        Parameters
+        ----------
+        bet : str or path
+            A catalogue name, another name that the bet is sold under, or a file.
+
+        Returns
+        -------
+        Bet
+
+        Examples
+        --------
+        >>> Bet.load("Fortune 7").name
+        'Dragon 7'
+        """
         return as_bet(bet)
 
     @classmethod
-    def parse(cls, toml: str) -> "Bet":
-        """A bet from the text of a TOML file."""
-        return _read(toml, "the bet", "Bet")
+    def parse(cls, toml: str) -> Bet:
+        r"""A bet from the text of a TOML file.
 
-    def with_pays(self, pays: Pays) -> "Bet":
-        """The same lines at other pays: a named pay table, or a pay for each (winning) line.
+        Parameters
+        ----------
+        toml : str
+            What a bet file would hold.
 
+        Returns
+        -------
+        Bet
+
+        Examples
+        --------
+        >>> Bet.parse('[[line]]\nwhen = "tie"\npays = "8:1"').lines[0].pays
+        Fraction(8, 1)
+        """
+        from exact.bets.bet_file import read_bet
+
+        return read_bet(toml, place="the bet", default_name="Bet")
+
+    @property
+    def parameters(self) -> dict[str, Fraction]:
+        """The named numbers that its lines may read."""
+        return dict(scope_of(self).parameters)
+
+    @property
+    def pay_table(self) -> str | None:
+        """The name of the pay table in use, if its pays are those of one."""
+        pays = fixed_pays(self)
+        return next((name for name, table in self.pay_tables if table == pays), None)
+
+    def with_pays(self, pays: Pays) -> Bet:
+        """The same lines at other pays. Lines with `wins` stay as they are.
+
+        Parameters
+        ----------
+        pays : str, number or iterable
+            The name of a pay table, or a pay for each winning line or for every line.
+
+        Returns
+        -------
+        Bet
+
+        Examples
+        --------
         >>> [str(line.pays) for line in Bet.load("lucky-6").with_pays("12, 23").lines]
         ['12', '23']
         """
-        if isinstance(pays, str):
-            tables = {name.lower(): table for name, table in self.pay_tables}
-            if pays.lower() in tables:
-                return self.with_pays(tables[pays.lower()])
-            if tables and re.fullmatch(r"(?!push|lose|evens)[A-Za-z][^,]*", pays):
-                hint = suggest(pays, tables)
-                raise InputError(f"{self.name} has no pay table {quote(pays)}. {hint}")
-            if re.search(r"[0-9],0[0-9]{2}", pays):
-                raise InputError(f"In {quote(pays)}, commas part the pays. Write 1000, not 1,000.")
-            pays = pays.split(",")
-        amounts = [parse_pay(pay) for pay in one_or_many(pays)]
+        amounts = [parse_pay(pay) for pay in _listed_pays(self, pays)]
         lines = list(self.lines)
         for place, amount in zip(places_for(self, len(amounts)), amounts, strict=True):
             lines[place] = replace(lines[place], pays=amount)
-        return replace(self, lines=tuple(lines))
+        return self._with_lines(lines)
 
-    @cached_property
-    def _first_line(self) -> FirstOf:
-        return FirstOf(tuple(parse_condition(line.when) for line in self.lines))
+    def with_parameters(self, parameters: Mapping[str, Any]) -> Bet:
+        r"""The same bet with other values for some of its parameters.
 
+        Parameters
+        ----------
+        parameters : mapping
+            The new number for each name.
 
-def payoffs(bet: Bet) -> list[Fraction]:
-    """The pay of each line, then that of a coup in which no line holds."""
-    return [*(line.pays for line in bet.lines), LOSE]
+        Returns
+        -------
+        Bet
 
+        Examples
+        --------
+        >>> bet = Bet.parse('[parameters]\nmeter = 100\n[[line]]\nwhen = "tie"\nwins = "meter"')
+        >>> bet.with_parameters({"meter": 80}).parameters
+        {'meter': Fraction(80, 1)}
+        """
+        if not isinstance(parameters, Mapping):
+            raise InputError(f"{quote(parameters)} is not a mapping such as {{'meter': 80000}}.")
+        with located(self.name):
+            scope = scope_of(self).with_parameters(parameters)
+            return self._with_lines([replace(line, _scope=scope) for line in self.lines])
 
-def places_for(bet: Bet, pays: int) -> list[int]:
-    """The lines that a list of so many pays stands for: all of them, or the winning ones."""
-    winning = [place for place, line in enumerate(bet.lines) if line.pays > 0]
-    if pays not in (len(bet.lines), len(winning)):
-        names = [bet.lines[place].name for place in winning or range(len(bet.lines))]
-        raise InputError(
-            f"{bet.name} takes {len(names)} pay{'s' * (len(names) > 1)}, not {pays}. "
-            f"Give one for each of these, with commas between: {'; '.join(names)}."
-        )
-    return winning if pays == len(winning) else list(range(pays))
+    def _with_lines(self, lines: list[Line]) -> Bet:
+        """A rule may speak of the old pays, so it goes with them. The catalogue's never do."""
+        keeps_rule = self._in_catalogue or tuple(lines) == self.lines
+        return replace(self, lines=tuple(lines), rule=self.rule if keeps_rule else "")
 
+    def settle(self, coup: Coup) -> Fraction:
+        """What the bet nets on a coup, for a stake of 1.
 
-def line_term(bet: Bet) -> Term:
-    """The place in `payoffs` of what each coup pays."""
-    return bet._first_line
+        A fee comes on top of the stake. A bet that is not offered in the coup nets 0. It is refused
+        if the net depends on a draw, or on more than is known of the cards.
 
+        Parameters
+        ----------
+        coup : Coup
+            A finished coup, from `deal`.
 
-def compiled(bet: Bet, tableau: Tableau, by_rank: bool = False) -> Tally:
-    with located(bet.name):
-        return tally((line_term(bet),), tableau, (), by_rank)
+        Returns
+        -------
+        Fraction
 
+        Examples
+        --------
+        >>> from exact import deal
+        >>> Bet.load("lucky-6").settle(deal("T 3 4 3 T"))
+        Fraction(12, 1)
+        """
+        from exact.bets.settling import certain_net
 
-def line_counts(
-    bet: Bet, shoe: Shoe, tableau: Tableau, situation: Situation = BEFORE_THE_DEAL
-) -> tuple[int, ...]:
-    """The number of ordered deals that end in each of the bet's `payoffs`."""
-    with located(bet.name):
-        counts = situation.count((line_term(bet),), shoe, tableau)
-    return tuple(counts[place,] for place in range(len(bet.lines) + 1))
-
-
-def _line(section: Section) -> Line:
-    section.allow(["name", "when", "pays"])
-    when, pays = section.text("when"), section.need("pays")
-    with section.at("when"):
-        condition = " ".join(parse_condition(when).text.split())
-    with section.at("pays"):
-        amount = parse_pay(pays)
-    return Line(section.text("name", condition), condition, amount)
-
-
-def _read(toml: str, place: str, default_name: str, key: str = "") -> Bet:
-    file = parse_toml(toml, place)
-    file.allow(["name", "rule", "line", "pay_tables"])
-    name, rule = file.text("name", default_name), " ".join(file.text("rule", "").split())
-    lines = tuple(map(_line, file.sections("line")))
-    with file.at("line"):
-        bet = Bet(name, lines, rule=rule, key=key, source=toml)
-    tables = file.section("pay_tables")
-    pay_tables = []
-    for table, pays in tables.data.items():
-        with tables.at(table):
-            pay_tables.append((table, tuple(line.pays for line in bet.with_pays(pays).lines)))
-    return replace(bet, pay_tables=tuple(pay_tables))
+        return certain_net(self, coup)
 
 
 BetLike = Bet | FilePath
 
-_CATALOGUE = Path(__file__).with_name("catalogue")
-_loaded: dict[str, Bet] = {}
-
-
-def catalogue_names() -> list[str]:
-    return sorted(path.stem for path in _CATALOGUE.glob("*.toml"))
-
 
 def as_bet(bet: BetLike) -> Bet:
     """The bet that a public function was given: itself, a catalogue name or a file."""
+    from exact.bets.bet_file import find_bet  # which builds bets, so it imports this module
+
     if isinstance(bet, Bet):
         return bet
     if not isinstance(bet, str | os.PathLike):
         raise InputError(f"{quote(bet)} is not a bet. Give a catalogue name, a file or a Bet.")
-    if isinstance(bet, str):
-        name = re.sub(r"[ _]", "-", bet.lower())
-        if name not in _loaded and name in catalogue_names():
-            _loaded[name] = _read(read_text(_CATALOGUE / f"{name}.toml"), name, name, name)
-        if name in _loaded:
-            return _loaded[name]
-        if re.fullmatch(r"[^./\\]*", bet) and not (len(bet) < 200 and Path(bet).is_file()):
-            hint = suggest(bet, catalogue_names()) or "'exact bets' lists the catalogue."
-            raise InputError(f"{quote(bet)} is neither a catalogue bet nor a file. {hint}")
-    return _read(read_text(bet), str(bet), Path(bet).stem)
+    return find_bet(bet)
+
+
+def scope_of(bet: Bet) -> Scope:
+    """The defines, parameters, draws and lucky cards of its file."""
+    return bet.lines[0]._scope
+
+
+def in_catalogue(bet: Bet) -> bool:
+    return bet._in_catalogue
+
+
+def fixed_pays(bet: Bet) -> tuple[Fraction, ...]:
+    """The pays of the lines that have one."""
+    return tuple(line.pays for line in bet.lines if line.pays is not None)
+
+
+def places_for(bet: Bet, pays: int) -> list[int]:
+    """The lines that a list of so many pays stands for: all that have a pay, or those that win."""
+    pay_at = {place: line.pays for place, line in enumerate(bet.lines) if line.pays is not None}
+    winning = [place for place, pay in pay_at.items() if pay > 0]
+    if not pay_at:
+        raise InputError(f"{bet.name} has no fixed pays to change. Edit the wins in its file.")
+    if pays == len(winning):
+        return winning
+    if pays == len(pay_at):
+        return list(pay_at)
+    names = [bet.lines[place].name for place in winning or pay_at]
+    raise InputError(
+        f"{bet.name} takes {how_many(len(names), 'pay')}, not {pays}. "
+        f"Give one for each of these, with commas between: {'; '.join(names)}."
+    )
+
+
+def _listed_pays(bet: Bet, pays: Pays) -> Iterable[Number]:
+    if not isinstance(pays, str):
+        return one_or_many(pays)
+    tables = {name.lower(): table for name, table in bet.pay_tables}
+    if pays.lower() in tables:
+        return tables[pays.lower()]
+    if tables and re.fullmatch(r"(?!push|lose|evens)[A-Za-z][^,]*", pays):
+        raise InputError(f"{bet.name} has no pay table {quote(pays)}. {suggest(pays, tables)}")
+    if re.search(r"[0-9],0[0-9]{2}", pays):
+        raise InputError(f"In {quote(pays)}, commas part the pays. Write 1000, not 1,000.")
+    return pays.split(",")
+
+
+def check_paid(paid: Any) -> Paid:
+    if paid not in get_args(Paid):
+        choices = listed(map(quote, get_args(Paid)), "or")
+        raise InputError(f"paid is {quote(paid)}. Use {choices}.")
+    return paid  # type: ignore[no-any-return]
+
+
+def pays_for_one(lines: Iterable[Line]) -> bool:
+    """Whether these lines keep the stake. Where all lines are paid, they must agree on that."""
+    return any(line._for_one for line in lines)
+
+
+def _check_lines(lines: tuple[Line, ...], paid: Paid) -> None:
+    if not 0 < len(lines) <= MAX_LINES or not all(isinstance(line, Line) for line in lines):
+        raise InputError(f"A bet needs 1 to {MAX_LINES} lines. Start each with [[line]].")
+    if len({line._scope for line in lines}) > 1:
+        raise InputError("These lines come from files with different names in them. Use one file.")
+    if paid == "all" and pays_for_one(lines):
+        for line in lines:
+            if not line._for_one and line.pays not in (PUSH, LOSE):
+                raise InputError(
+                    f"With paid = 'all', pays 'for one' cannot be mixed with pays 'to one' or with "
+                    f"wins, as in the line {quote(line.name)}: they differ on whether the stake "
+                    "comes back. Write all the pays one way."
+                )

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from exact.bets.bet import Bet, BetLike, Pays, as_bet
 from exact.bets.pays import parse_commission
-from exact.common.errors import InputError
+from exact.common.arguments import argument, worded
+from exact.common.errors import InputError, quote, suggest
 from exact.common.lists import one_or_many
 from exact.common.names import unique
 from exact.common.numbers import Number
@@ -22,26 +23,54 @@ def choose_bets(
     pays: Pays | None = None,
 ) -> tuple[Bet, ...]:
     """The main bets unless others are named. No two of those returned share a key."""
-    chosen = list(dict.fromkeys(map(as_bet, MAIN_BETS if bets is None else one_or_many(bets))))
+    named = MAIN_BETS if bets is None else one_or_many(bets)
+    chosen = list(dict.fromkeys(map(as_bet, named)))
     if pays is not None:
         if len(chosen) != 1 or commission is not None or tie_pays is not None:
             raise InputError(
-                "--pays sets the pays of one bet. Name one, with no --commission or --tie-pays."
+                f"{argument('pays')} sets the pays of one bet. Name one, with no "
+                f"{argument('commission')} or {argument('tie_pays')}."
             )
         return (chosen[0].with_pays(pays),)
-    banker_pays = None if commission is None else 1 - parse_commission(commission)
-    for key, option, pay in (
-        ("banker", "--commission", banker_pays),
-        ("tie", "--tie-pays", tie_pays),
-    ):
-        if pay is not None:
-            if not any(bet.key == key for bet in chosen):
-                raise InputError(
-                    f"{option} applies to the bet '{key}', which is not chosen. "
-                    "Choose it too, or use --pays for another bet."
-                )
-            chosen = [bet.with_pays([pay]) if bet.key == key else bet for bet in chosen]
-    keys = unique(bet.key for bet in chosen)
-    return tuple(
-        x if x.key == key else replace(x, key=key) for x, key in zip(chosen, keys, strict=True)
-    )
+    if commission is not None:
+        chosen = _repriced(chosen, "banker", "commission", 1 - parse_commission(commission))
+    if tie_pays is not None:
+        chosen = _repriced(chosen, "tie", "tie_pays", tie_pays)
+    return with_unique_keys(chosen)
+
+
+def with_settings(bets: tuple[Bet, ...], settings: Iterable[str]) -> tuple[Bet, ...]:
+    """Each setting, NAME=VALUE, changes that parameter in all the bets that have it."""
+    values: dict[str, str] = {}
+    known = dict.fromkeys(name for bet in bets for name in bet.parameters)
+    for setting in settings:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals or name in values:
+            raise InputError(
+                f"Cannot --set {quote(setting)}. Give each name once, as in meter=8000."
+            )
+        if name not in known:
+            hint = suggest(name, known) or "Declare it under [parameters] in the bet's file."
+            raise InputError(f"--set: no bet chosen has a parameter {quote(name)}. {hint}")
+        values[name] = value
+
+    def changed(bet: Bet) -> Bet:
+        its_own = {name: value for name, value in values.items() if name in bet.parameters}
+        return bet.with_parameters(its_own) if its_own else bet
+
+    return tuple(map(changed, bets))
+
+
+def with_unique_keys(bets: list[Bet]) -> tuple[Bet, ...]:
+    keyed = zip(bets, unique(bet.key for bet in bets), strict=True)
+    return tuple(bet if bet.key == key else replace(bet, key=key) for bet, key in keyed)
+
+
+def _repriced(bets: list[Bet], key: str, keyword: str, pay: Number) -> list[Bet]:
+    if not any(bet.key == key for bet in bets):
+        otherwise = worded(python="Bet.with_pays", command="--pays")
+        raise InputError(
+            f"{argument(keyword)} applies to the bet '{key}', which is not chosen. "
+            f"Choose it too, or use {otherwise} for another bet."
+        )
+    return [bet.with_pays([pay]) if bet.key == key else bet for bet in bets]

@@ -78,7 +78,7 @@ def page(
     if bets is None:
         bets = USUAL_BETS
     chosen = choose_bets(bets, commission, tie_pays)
-    require_playable(shoe.counts_by("value"), shoe.replacement, rules)
+    require_playable(shoe, rules)
     data = {
         "shoe": shoe_data(shoe),
         "notation": notation_data(),

@@ -52,8 +52,8 @@ def _of_shoes(tableau: Tableau) -> dict[str, str]:
 
 def _running_out(tableau: Tableau) -> str:
     """No coup can be dealt from two cards, so the chance in this sample is 1."""
-    two_cards = Shoe.parse("5 5").counts_by("value")
-    return _words(lambda: require_playable(two_cards, False, tableau), cards="2", chance="1")
+    two_cards = Shoe.parse("5 5")
+    return _words(lambda: require_playable(two_cards, tableau), cards="2", chance="1")
 
 
 def _of_pays() -> dict[str, str]:

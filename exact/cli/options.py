@@ -14,6 +14,8 @@ from exact.game.shoe import Shoe
 from exact.game.shoe_options import shoe_from_options
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from exact.bets.bet import Bet
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -67,6 +69,9 @@ PAYS = together(
     option("--commission", "C", "On the bet 'banker': 4%, 1/25.  [default: 5%]"),
     option("--tie-pays", "PAY", "For the bet 'tie': 9, '9 to 1'.  [default: 8]"),
     option("--pays", "PAYS", "Other pays for one bet: 12,23 or a pay table's name."),
+    click.option(
+        "--set", metavar="NAME=VALUE", multiple=True, help="A bet's parameter: meter=8000."
+    ),
 )
 BETS = together(bet_option(default="banker, player, tie"), PAYS)
 UNDER_WAY = together(
@@ -119,11 +124,20 @@ def shoe_of(options: Options) -> Shoe | None:
     return shoe_from_options(**given, replace=options["replace"])
 
 
-def bets_of(options: Options, *named: str) -> "tuple[Bet, ...]":
-    from exact.bets.choice import choose_bets
+def bets_of(options: Options, *named: "str | Bet") -> "tuple[Bet, ...]":
+    from exact.bets.choice import choose_bets, with_settings
 
     bets = named or options.get("bets") or None
-    return choose_bets(bets, **pick(options, "commission", "tie_pays", "pays"))
+    chosen = choose_bets(bets, **pick(options, "commission", "tie_pays", "pays"))
+    return with_settings(chosen, options.get("set", ()))
+
+
+def stakes_of(options: Options, arguments: tuple[str, ...]) -> "dict[Bet, Fraction]":
+    """From arguments such as banker=100, at the pays that the options give."""
+    from exact.bets.stakes import read_stakes
+
+    staked = read_stakes(arguments)
+    return dict(zip(bets_of(options, *staked), staked.values(), strict=True))
 
 
 def refuse(options: Options, names: str, reason: str) -> None:

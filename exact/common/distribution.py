@@ -12,12 +12,13 @@ from typing import Any
 
 from exact.common.errors import InputError, quote
 from exact.common.numbers import Number, Root, rational
+from exact.common.shown import Shown
 
 MAX_PAIRS = 20_000_000  # pairs of results that one sum may visit
 
 
 @dataclass(frozen=True)
-class Distribution:
+class Distribution(Shown):
     """The exact chance of each net result that can happen. Build one with `of`.
 
     `nets` are in rising order, and `weights` are whole numbers in proportion to their chances.

@@ -62,13 +62,18 @@ def named_file(name: str, folder: Path, what: str, lister: str) -> Path | None:
     if not is_plain_name(name):
         return None
     names = names_in(folder)
-    key = re.sub(r"[ _]", "-", name.lower())
+    key = name_key(name)
     if key in names:
         return folder / f"{key}.toml"
     if os.path.isfile(name):
         return None
     hint = suggest(name, names) or lister
     raise InputError(f"{quote(name)} is neither {what} nor a file. {hint}")
+
+
+def name_key(name: str) -> str:
+    """A name as the package's files spell it."""
+    return re.sub(r"[ _]", "-", name.lower())
 
 
 def is_plain_name(text: str) -> bool:

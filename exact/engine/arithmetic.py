@@ -43,12 +43,6 @@ def all_deals(cards: int, replacement: bool) -> int:
     return ways(cards, deal_length(cards, replacement), replacement)
 
 
-def completions(cards: int, dealt: int, replacement: bool) -> int:
-    """The ways to fill out a deal of so many cards with cards that nobody looks at."""
-    spare = deal_length(cards, replacement) - dealt
-    return ways(cards if replacement else cards - dealt, spare, replacement) if spare >= 0 else 0
-
-
 def ways_table(counts: Any, replacement: bool, dtype: type, most: int = MOST_CARDS) -> Array:
     """table[kind, k] is the number of ways to deal k cards of that kind, up to `most`."""
     deal: Any = pow if replacement else perm  # `ways`, without the cost of a call for each entry

@@ -1,83 +1,254 @@
-"""Events as polynomials in the counts of the shoe."""
+"""Events and returns as polynomials in the counts of the shoe.
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+This is the one place that chooses how a polynomial is evaluated, and in what arithmetic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact.engine import multisets
-from exact.engine.arithmetic import Array, all_deals, completions, integer_type, ways_table
-from exact.engine.deals import Deals
+from exact.common.cache import cached
+from exact.engine import many_shoes, multisets
+from exact.engine.arithmetic import INT64_LIMIT, Array, ways
+from exact.engine.bilinear import Forms
+from exact.engine.classes import equal_rows
+from exact.engine.grouping import Grouping, counts_by, shoe_sizes
+from exact.engine.suits import SuitedTerms
+from exact.engine.terms import Terms, Weights
+from exact.game.cards import KINDS, Detail
+from exact.game.coup import MOST_CARDS
+from exact.game.shoe import Shoe
+
+_FEW_COEFFICIENTS = 16_000  # up to so many, a full table of them is quickest for one shoe
+_SECONDS_A_COEFFICIENT = 1e-10
 
 
-@dataclass(frozen=True)
-class Terms:
-    """How many orderings of each multiset of `degree` cards get each label. Sorted by label."""
+class Counted(NamedTuple):
+    """`deals[output, shoe]`, out of `total[shoe]`: int64, or Python integers if they are large."""
 
-    degree: int
-    label: Array
-    multiset: Array
-    orderings: Array
-
-    @classmethod
-    def tally(cls, deals: Deals, labels: Array) -> "Terms":
-        degree = len(deals.seats)
-        size = multisets.count(deals.kinds, degree)
-        pairs = labels.astype(np.int64) * size + deals.multiset
-        if int(labels.max(initial=0)) * size <= 4 * len(deals):
-            orderings = np.bincount(pairs)
-            pairs = np.flatnonzero(orderings)
-            orderings = orderings[pairs]
-        else:
-            pairs, orderings = np.unique(pairs, return_counts=True)
-        return cls(degree, pairs // size, pairs % size, orderings)
+    deals: Array
+    total: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Polynomial:
-    """A labelling of coups, ready to be counted in any shoe.
+    """For each of its outputs, a weighted count of ordered deals from any shoe.
 
-    Coups of different lengths are kept apart, so that shoes of four or five cards have an answer.
+    Deals of different lengths are kept apart, so that shoes of four or five cards have an answer.
+    Each is counted once for every way to fill it out with cards that nobody looks at.
     """
 
-    kinds: int
-    parts: tuple[Terms, ...]
+    grouping: Grouping
+    outputs: int
+    plain: tuple[Terms, ...]
+    suited: tuple[SuitedTerms, ...] = ()
 
     @property
+    def kinds(self) -> int:
+        return len(self.grouping.faces)
+
+    @cached_property
     def degree(self) -> int:
-        return max(part.degree for part in self.parts)
+        return max(part.degree for part in self.plain + self.suited)
 
-    def count(self, counts: Sequence[int], replacement: bool) -> Counter[int]:
-        """The number of ordered deals with each label."""
-        cards = sum(counts)
-        table = ways_table(counts, replacement, integer_type(all_deals(cards, replacement)))
-        result: Counter[int] = Counter()
-        for part in self.parts:
-            if (spare := completions(cards, part.degree, replacement)) and len(part.label):
-                terms = multisets.monomials(table, part.degree)[part.multiset] * part.orderings
-                starts = np.flatnonzero(np.diff(part.label, prepend=-1))
-                sums = np.add.reduceat(terms, starts)
-                for label, total in zip(part.label[starts].tolist(), sums.tolist(), strict=True):
-                    result[label] += total * spare
-        return +result
+    @property
+    def needs(self) -> Detail:
+        """The detail in which a shoe must be known."""
+        return "card" if self.suited else self.grouping.needs
 
-    def coefficients(self, weights: Mapping[int, int]) -> Array:
-        """A weighted sum of the labels' events, as one coefficient a multiset of `degree` cards.
+    @property
+    def seconds_a_shoe(self) -> float:
+        """Roughly what each shoe of a batch costs, on one core."""
+        plain = _SECONDS_A_COEFFICIENT * self._table_size
+        return plain + sum(part.seconds_a_shoe for part in self.suited)
 
-        A shorter coup is filled out with every card that could follow it.
+    @cached_property
+    def _table_size(self) -> int:
+        return self.outputs * multisets.count(self.kinds, self.degree)
+
+    def require_known(self, counts: Array) -> None:
+        """Refuse rows of counts that are less detailed than it needs."""
+        if counts.shape[1] < len(KINDS[self.needs]):
+            counts_by(counts, self.needs)
+
+    def deal_length(self, shoe: Shoe) -> int:
+        """The cards in each deal that `at` counts: six at least, or the whole of a shorter shoe."""
+        length = max(self.degree, MOST_CARDS)
+        return length if shoe.replacement else min(length, shoe.size)
+
+    def at(self, shoe: Shoe) -> list[int]:
+        """Each output for one shoe, in ordered deals of `deal_length` cards."""
+        by_face = self.grouping.of_shoe(shoe)
+        length = self.deal_length(shoe)
+        if length == self.degree and self._table_size <= _FEW_COEFFICIENTS and self._is_simple:
+            return _forms(self).evaluate_one(by_face, shoe.replacement)
+        return self._by_parts(shoe, length)
+
+    @cached_property
+    def _is_simple(self) -> bool:
+        return not self.suited and all(part.coefficient.min(initial=0) >= 0 for part in self.plain)
+
+    def _by_parts(self, shoe: Shoe, length: int) -> list[int]:
+        def fillings(dealt: int) -> int:
+            left = shoe.size if shoe.replacement else shoe.size - dealt
+            return ways(left, length - dealt, shoe.replacement) if dealt <= length else 0
+
+        values = np.zeros(self.outputs, object)
+        by_face = self.grouping.of_shoe(shoe)
+        for terms in self.plain:
+            values += terms.at(by_face, shoe.replacement, self.outputs) * fillings(terms.degree)
+        for part in self.suited:
+            by_suit = self.grouping.with_suits(np.array([shoe.counts_by("card")]))
+            counted = part.at_many(by_suit, shoe.replacement)[:, 0]
+            values += counted.astype(object) * fillings(part.degree)
+        return [int(value) for value in values]
+
+    def at_many(
+        self, counts: Array, replacement: bool, workers: int = 1, length: int = 0
+    ) -> Counted:
+        """Each output for the shoes `counts[shoe, kind]`, known by value, rank or card.
+
+        Deals are of `degree` cards, which keeps the numbers small, or of `length` if that is more.
+        In a shorter shoe they are of all its cards.
         """
-        most_orderings = 720
-        dtype = integer_type(most_orderings * max(map(abs, weights.values()), default=0))
-        total: Array = np.zeros(1, dtype)
+        sizes = shoe_sizes(counts)
+        length = max(length, self.degree)
+
+        def fillings(dealt: int) -> Array:
+            left = sizes if replacement else np.maximum(sizes - dealt, 0)
+            return many_shoes.all_ways(left, length - dealt, replacement)
+
+        total = many_shoes.all_ways(sizes, length, replacement)
+        deals = self._plain_at_many(self.grouping.of_shoes(counts), replacement, workers)
+        if length > self.degree:
+            deals = _sum_of_products(np.zeros_like(deals), deals, fillings(self.degree))
+        for part in self.suited:
+            counted = part.at_many(self.grouping.with_suits(counts), replacement)
+            deals = _sum_of_products(deals, counted, fillings(part.degree))
+        if not replacement:
+            for row in np.flatnonzero((sizes > 0) & (sizes < length)).tolist():
+                shoe = Shoe(tuple(counts[row].tolist()))
+                values = self._by_parts(shoe, shoe.size)
+                if max(map(abs, values)) >= INT64_LIMIT:
+                    deals = deals.astype(object)
+                deals[:, row] = values
+                total[row] = ways(shoe.size, shoe.size, replacement)
+        return Counted(deals, total)
+
+    def _plain_at_many(self, by_face: Array, replacement: bool, workers: int) -> Array:
+        plan = _batch_plan(self)
+        values = many_shoes.evaluate(plan.forms, by_face, replacement, workers)
+        if plan.added is not None:
+            values = values[plan.added]
+        if plan.has_negatives:
+            values = values[: self.outputs] - values[self.outputs :]
+        return values
+
+    def symbolic(
+        self, counts: Sequence[Any], ways_to_deal: Callable[[Any, int], Any]
+    ) -> list[tuple[int, list[Any]]]:
+        """For counts of any type, each term of the first output: its coefficient and factors."""
+        powers = multisets.exponents(self.kinds, self.degree).T.tolist()
+        coefficients = self.coefficients()[0].tolist()
+        return [
+            (coefficient, list(map(ways_to_deal, counts, power)))
+            for coefficient, power in zip(coefficients, powers, strict=True)
+            if coefficient
+        ]
+
+    def coefficients(self) -> Array:
+        """`[output, multiset]` of `degree` cards, for a polynomial with no suited part."""
+        assert not self.suited
+        return self._plain_coefficients()
+
+    def _plain_coefficients(self) -> Array:
+        """A shorter deal is filled out with every card that could follow it."""
+        types = {terms.coefficient_type(len(self.plain), self.degree) for terms in self.plain}
+        dtype = object if object in types else np.int64
+        table: Array = np.zeros((self.outputs, 1), dtype)
         for degree in range(self.degree + 1):
             if degree:
-                longer: Array = np.zeros(multisets.count(self.kinds, degree), dtype)
-                for with_card in multisets.grown(self.kinds, degree - 1).T:
-                    longer[with_card] += total
-                total = longer
-            for part in (part for part in self.parts if part.degree == degree):
-                for label, weight in weights.items():
-                    chosen = part.label == label
-                    total[part.multiset[chosen]] += part.orderings[chosen].astype(dtype) * weight
-        return total
+                shorter = table
+                table = np.zeros((self.outputs, multisets.count(self.kinds, degree)), dtype)
+                if shorter.any():
+                    for with_card in multisets.grown(self.kinds, degree - 1).T:
+                        table[:, with_card] += shorter
+            for terms in self.plain:
+                if terms.degree == degree:
+                    table[terms.output, terms.multiset] += terms.coefficient.astype(dtype)
+        return table
+
+    def combined(self, weights: Weights) -> Polynomial:
+        """A polynomial whose outputs are `weights[new, old]` times these."""
+        return replace(
+            self,
+            outputs=len(weights),
+            plain=tuple(terms.combined(weights) for terms in self.plain),
+            suited=tuple(part.combined(weights) for part in self.suited),
+        )
+
+    def __mul__(self, other: Polynomial) -> Polynomial:
+        """One deal and then another, from the same shoe: an output for each pair of theirs.
+
+        Ours changes slowest. Both must count the same faces, and neither may have a suited part.
+        """
+        if self.suited or other.suited or self.grouping != other.grouping:
+            return NotImplemented
+        products = (
+            ours.times(theirs, self.outputs, other.outputs)
+            for ours in self.plain
+            for theirs in other.plain
+        )
+        return Polynomial(self.grouping, self.outputs * other.outputs, tuple(products))
+
+
+def _sum_of_products(start: Array, factors: Array, other_factors: Array) -> Array:
+    """`start + factors * other_factors`, in Python integers wherever int64 could overflow."""
+    sizes = [int(abs(each).max(initial=1)) for each in (start, factors, other_factors)]
+    if sizes[0] + sizes[1] * sizes[2] >= INT64_LIMIT:
+        factors = factors.astype(object)
+    result: Array = start + factors * other_factors
+    return result
+
+
+@cached
+def _forms(polynomial: Polynomial) -> Forms:
+    return Forms(polynomial.kinds, polynomial.degree, polynomial.coefficients())
+
+
+class _BatchPlan(NamedTuple):
+    """Forms with no negative coefficient and no output twice, and how to get the outputs back."""
+
+    forms: Forms
+    added: Array | None  # for each output, then each negative part, its place among the forms
+    has_negatives: bool
+
+
+@cached
+def _batch_plan(polynomial: Polynomial) -> _BatchPlan:
+    table = polynomial._plain_coefficients()
+    has_negatives = bool((table < 0).any())
+    if has_negatives:
+        table = np.vstack([np.maximum(table, 0), np.maximum(-table, 0)])
+    added = None
+    if table.dtype != object:
+        places, different = equal_rows(table)
+        if len(different) < len(table):
+            table, added = table[different], places
+    return _BatchPlan(Forms(polynomial.kinds, polynomial.degree, table), added, has_negatives)
+
+
+def stacked(polynomials: Sequence[Polynomial]) -> Polynomial:
+    """One polynomial with the outputs of all these, which count the same faces and no suits."""
+    parts = []
+    outputs = 0
+    for polynomial in polynomials:
+        assert not polynomial.suited
+        parts += [replace(terms, output=terms.output + outputs) for terms in polynomial.plain]
+        outputs += polynomial.outputs
+    return Polynomial(polynomials[0].grouping, outputs, tuple(parts))

@@ -1,22 +1,21 @@
-"""A run of rows, each with the odds of its shoe."""
+"""A run of a file's rows, each with the odds of its shoe."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
-from exact.analyses.batch_pricing import batch_lines, scale_of
-from exact.analyses.odds import Combinations, Odds
-from exact.analyses.price import Price
-from exact.bets.bet import Bet, Line, compiled, line_counts, payoffs
+from exact.analyses.many_odds import ManyOdds
+from exact.analyses.odds import Odds
+from exact.analyses.price import price
+from exact.bets.bet import Bet
+from exact.bets.game import rules_for, shared_rules
 from exact.common.errors import InputError, located
-from exact.engine.arithmetic import Array, integer_type
-from exact.engine.many_shoes import weighted_sum
-from exact.engine.winners import winner_counts
-from exact.game.cards import KINDS
+from exact.engine.arithmetic import Array
+from exact.engine.winners import require_playable
 from exact.game.coup import MOST_CARDS, WINNERS
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
@@ -24,11 +23,8 @@ from exact.game.tableau import Tableau
 CHUNK = 4000  # rows at a time
 
 Counts = tuple[int, ...]
-Ratios = tuple[list[int], list[int]]  # numerators and denominators; 0/0 where there are no odds
+Ratios = tuple[list[int], list[int]]  # numerators and denominators; 0/0 where there is no figure
 Item = TypeVar("Item")
-
-# Its payoffs are the WINNERS. As a bet, it shares its lines with the main bets.
-_WHO_WINS = Bet("Winner", tuple(Line(x, f"{x}.wins", Fraction(1)) for x in WINNERS[:2]))
 
 
 def in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -49,14 +45,9 @@ class PricingOptions:
     def figures(self) -> list[str]:
         return [*WINNERS, *(f"{bet.key}_house_edge" for bet in self.bets)]
 
-    @property
-    def column_names(self) -> list[str]:
-        exact = (f"{name}_exact" for name in self.figures)
-        return ["cards_left", *self.figures, "favourable_bets", *exact]
-
 
 class Priced:
-    """Counts of deals for some shoes: `[outcome, shoe]`.
+    """The odds of some shoes, which stand on these `lines` of the file `name`.
 
     A shoe from which a coup may not finish is refused, or if `lenient` left without odds.
     """
@@ -69,91 +60,80 @@ class Priced:
         lines: Sequence[int],
         lenient: bool,
     ) -> None:
-        self.game, self.shoes, self.cards = game, shoes, list(map(sum, shoes))
-        dtype = integer_type(max(self.cards) ** MOST_CARDS)
-        self._wins: Array = np.zeros((len(WINNERS), len(shoes)), dtype)
-        self._lines: list[Array] = [
-            np.zeros((len(payoffs(x)), len(shoes)), dtype) for x in game.bets
-        ]
-        one_by_one: dict[int, list[int]] = {}  # for each row, the bets that the batch left out
-        by_width: dict[int, list[int]] = {}
-        for row, (shoe, cards) in enumerate(zip(shoes, self.cards, strict=True)):
-            if cards >= MOST_CARDS:
-                by_width.setdefault(len(shoe), []).append(row)
-            elif self._short(row, f"{name}, line {lines[row]}", lenient):
-                one_by_one[row] = list(range(len(game.bets)))
-        for rows in by_width.values():
-            if left_out := self._batch(rows):
-                one_by_one |= dict.fromkeys(rows, left_out)
-        for row in sorted(one_by_one):
-            shoe_of_row = Shoe(shoes[row], game.replacement)
-            with located(f"{name}, line {lines[row]}"):
-                for at in one_by_one[row]:
-                    self._lines[at][:, row] = line_counts(game.bets[at], shoe_of_row, game.tableau)
+        self.game = game
+        self.shoes = shoes
+        self.cards = list(map(sum, shoes))
+        self._name = name
+        self._lines = lines
 
-    def _short(self, row: int, place: str, lenient: bool) -> bool:
-        """Whether a shoe of under six cards has odds."""
+        by_detail = defaultdict(list)
+        for row, (shoe, cards) in enumerate(zip(shoes, self.cards, strict=True)):
+            if cards >= MOST_CARDS or self._is_playable(row, lenient):
+                by_detail[len(shoe)].append(row)
+        self._groups = [(np.array(rows), self._many_odds(rows)) for rows in by_detail.values()]
+
+    def _place(self, row: int) -> str:
+        return f"{self._name}, line {self._lines[row]}"
+
+    def _is_playable(self, row: int, lenient: bool) -> bool:
         game = self.game
+        own_rules = [rules_for(bet, game.tableau) for bet in game.bets]
         try:
-            with located(place):
-                values = Shoe(self.shoes[row]).counts_by("value")
-                self._wins[:, row] = winner_counts(values, game.replacement, game.tableau)[:-1]
+            with located(self._place(row)):
+                for rules in {shared_rules(game.bets, game.tableau), *own_rules}:
+                    require_playable(Shoe(self.shoes[row], game.replacement), rules)
         except InputError:
             if not lenient:
                 raise
             return False
         return True
 
-    def _batch(self, rows: list[int]) -> list[int]:
-        """Fill in these rows. Gives back the bets that read suits, or more than is known."""
-        game, width = self.game, len(self.shoes[rows[0]])
+    def _many_odds(self, rows: list[int]) -> ManyOdds:
+        game = self.game
+        width = len(self.shoes[rows[0]])
         cells = chain.from_iterable(map(self.shoes.__getitem__, rows))
         counts = np.fromiter(cells, np.int64, len(rows) * width).reshape(-1, width)
-        needs = [compiled(bet, game.tableau).needs for bet in game.bets]
-        taken = [at for at, x in enumerate(needs) if x != "card" and len(KINDS[x]) <= width]
-        bets = (_WHO_WINS, *(game.bets[at] for at in taken))
-        targets = (self._wins, *(self._lines[at] for at in taken))
-        found = batch_lines(bets, counts, game.replacement, game.tableau)
-        for target, lines in zip(targets, found, strict=True):
-            target[:, rows] = lines
-        return [at for at in range(len(needs)) if at not in taken]
+        try:
+            return ManyOdds(game.bets, counts, game.replacement, game.tableau)
+        except InputError:
+            self._refuse_first_unknown(rows)
+            raise
+
+    def _refuse_first_unknown(self, rows: list[int]) -> None:
+        """Name the line of the first shoe that a bet needs to know better."""
+        for row in rows:
+            with located(self._place(row)):
+                for bet in self.game.bets:
+                    price(bet, Shoe(self.shoes[row], self.game.replacement), self.game.tableau)
 
     def odds(self, row: int) -> Odds | None:
-        banker, player, tie = self._wins[:, row].tolist()
-        if not (total := banker + player + tie):
-            return None
-        prices = []
-        for bet, lines in zip(self.game.bets, self._lines, strict=True):
-            counts = lines[:, row].tolist()
-            spare = total // sum(counts)  # a batch counts only the cards that the bet reads
-            prices.append(Price(bet, tuple(count * spare for count in counts)))
-        shoe = Shoe(self.shoes[row], self.game.replacement)
-        return Odds(
-            shoe, self.game.tableau, Combinations(banker, player, tie, total), _prices=tuple(prices)
-        )
+        for rows, many in self._groups:
+            place = int(rows.searchsorted(row))
+            if place < len(rows) and rows[place] == row:
+                return many.odds(place)
+        return None
 
-    def _ratios(self) -> Iterator[tuple[Array, Array]]:
-        total = self._wins.sum(axis=0)
-        yield from ((wins, total) for wins in self._wins)
-        for bet, lines in zip(self.game.bets, self._lines, strict=True):
-            scale = scale_of(bet)
-            lost = weighted_sum([int(-pay * scale) for pay in payoffs(bet)], list(lines))
-            yield lost, weighted_sum([scale], [lines.sum(axis=0)])
+    def ratio_arrays(self) -> list[tuple[Array, Array]]:
+        """The game's `figures`, not in lowest terms."""
+        by_group = [_figures(many) for _, many in self._groups]
+        figures = []
+        for place in range(len(self.game.figures)):
+            tops = [of_group[place][0] for of_group in by_group]
+            bottoms = [of_group[place][1] for of_group in by_group]
+            figures.append((self._by_row(tops), self._by_row(bottoms)))
+        return figures
+
+    def _by_row(self, arrays: list[Array]) -> Array:
+        whole = np.zeros(len(self.shoes), np.result_type(np.int64, *arrays))
+        for (rows, _), array in zip(self._groups, arrays, strict=True):
+            whole[rows] = array
+        return whole
 
     def ratios(self) -> list[Ratios]:
-        """The game's `figures`, not in lowest terms."""
-        return [(top.tolist(), bottom.tolist()) for top, bottom in self._ratios()]
+        """The same, as lists."""
+        return [(top.tolist(), bottom.tolist()) for top, bottom in self.ratio_arrays()]
 
-    def columns(self) -> dict[str, list[Any]]:
-        """Each figure as a float, rounded once, and as the text of its fraction."""
-        floats, fractions, favoured = [], [], [""] * len(self.shoes)
-        names = [*WINNERS, *(bet.key for bet in self.game.bets)]
-        for name, (top, bottom) in zip(names, self._ratios(), strict=True):
-            common = np.maximum(np.gcd(top, bottom), 1)
-            lowest = (top // common).tolist(), (bottom // common).tolist()
-            floats.append([n / d if d else None for n, d in zip(*lowest, strict=True)])
-            fractions.append([f"{n}/{d}" if d else None for n, d in zip(*lowest, strict=True)])
-            for row in np.flatnonzero(top < 0).tolist():  # only an edge can be negative
-                favoured[row] += "; " * bool(favoured[row]) + name
-        columns: list[Any] = [self.cards, *floats, favoured, *fractions]
-        return dict(zip(self.game.column_names, columns, strict=True))
+
+def _figures(many: ManyOdds) -> list[tuple[Array, Array]]:
+    chances = [(deals, many.winners.total) for deals in many.winners.deals]
+    return [*chances, *((edge.lost, edge.staked) for edge in many.edges())]

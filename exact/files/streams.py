@@ -10,6 +10,7 @@ from typing import Any
 from exact.common.names import unique
 from exact.common.progress import OnProgress
 from exact.common.shown import Shown
+from exact.files.figure_columns import figure_columns
 from exact.files.logs.audit import Problem
 from exact.files.priced import Priced, PricingOptions
 
@@ -32,7 +33,7 @@ class Chunk:
 
     def columns(self) -> dict[str, list[Any]]:
         """All of them. A carried column gives way to one of ours that has its name."""
-        figures = self.priced.columns() | self.notes
+        figures = figure_columns(self.priced) | self.notes
         names = unique(self.carried, [*self.labels, *figures])
         return self.labels | dict(zip(names, self.carried.values(), strict=True)) | figures
 

@@ -270,10 +270,10 @@ class Circuit:
         return value if isinstance(value, Node) else self.constant(value)
 
 
-def needed(root: Node, stop: Callable[[Node], bool] | None = None) -> list[Node]:
-    """The root and everything it depends on, inputs first. Nothing is sought behind a `stop`."""
-    found = {root}
-    waiting = [root]
+def needed(*roots: Node, stop: Callable[[Node], bool] | None = None) -> list[Node]:
+    """The roots and everything they depend on, inputs first. Nothing is sought behind a `stop`."""
+    found = set(roots)
+    waiting = list(found)
     while waiting:
         node = waiting.pop()
         if stop and stop(node):

@@ -5,33 +5,39 @@ only 11 kinds of card. It is then a plain polynomial in 11 counts, which is far 
 than ranks and suits apart.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
-from exact.engine.deals import Faces, card_parts
+from exact.engine.classes import equal_rows
+from exact.engine.deals import card_parts
+from exact.engine.grouping import Grouping
 from exact.game.cards import KINDS
 from exact.language.circuit import Node, needed, run
 
 MAX_GROUPS = 15
 
 
-def _seats(node: Node) -> int:
+def _seats_read(node: Node) -> int:
     return len(node.faces | node.suits)
 
 
-def lookalikes(roots: Iterable[Node]) -> tuple[Faces, tuple[int, ...]] | None:
-    """One card from each group, and the group of each card. None if there are too many groups."""
+def lookalikes(roots: Sequence[Node], plays_the_coup: bool) -> Grouping | None:
+    """The coarsest grouping that answers these nodes. None if it has too many groups."""
+    nodes = needed(*roots)
+    of_one_card = [node for node in nodes if _seats_read(node) <= 1]
+    of_several = [node for node in nodes if _seats_read(node) > 1]
     parts = card_parts(KINDS["card"])
-    seen = [parts["total"]]
-    for root in roots:
-        nodes = needed(root)
-        of_one_card = (node for node in nodes if _seats(node) <= 1)
-        values = run(of_one_card, {}, lambda leaf: parts[leaf.operation])
-        # All that the bet learns of a card passes through these.
-        passed_on = {each for node in nodes if _seats(node) > 1 for each in node.inputs} | {root}
-        seen += [values[node] for node in nodes if node in passed_on and _seats(node) == 1]
-    _, examples, groups = np.unique(seen, axis=1, return_index=True, return_inverse=True)
+    values = run(of_one_card, {}, lambda leaf: parts[leaf.operation])
+
+    # All that the bet learns of a card passes through these.
+    passed_on = {*roots, *(each for node in of_several for each in node.inputs)}
+    seen = [values[node] for node in of_one_card if node in passed_on and _seats_read(node)]
+    if plays_the_coup or any(node.operation == "total" for node in of_several):
+        seen.append(parts["total"])
+
+    groups, examples = equal_rows(np.array(seen).T)
     if len(examples) > MAX_GROUPS:
         return None
-    return tuple(KINDS["card"][each] for each in examples), tuple(groups.ravel().tolist())
+    faces = tuple(KINDS["card"][each] for each in examples)
+    return Grouping(faces, tuple(groups.tolist()), "card")

@@ -1,5 +1,7 @@
 """What is known of a coup under way: cards on the table, and a condition."""
 
+from __future__ import annotations
+
 from collections import Counter
 from dataclasses import dataclass
 
@@ -21,32 +23,28 @@ class Situation:
     given: Expression | None = None
 
     @classmethod
-    def of(cls, player: Cards | None, banker: Cards | None, given: str | None) -> "Situation":
+    def of(cls, player: Cards | None, banker: Cards | None, given: str | None) -> Situation:
+        """From the arguments of a public function."""
         return cls(
-            parse_cards("" if player is None else player, 3, "Player's hand"),
-            parse_cards("" if banker is None else banker, 3, "Banker's hand"),
+            _hand(player, "Player's hand"),
+            _hand(banker, "Banker's hand"),
             None if given is None else parse_condition(given),
         )
 
     def __str__(self) -> str:
         hands = {"Player": self.player, "Banker": self.banker}
         parts = [f"{side} holds {Hand(cards)}" for side, cards in hands.items() if cards]
-        return "; ".join(parts + ([self.given.text] if self.given else []))
+        if self.given:
+            parts.append(self.given.text)
+        return "; ".join(parts)
 
     def count(self, terms: tuple[Term, ...], shoe: Shoe, tableau: Tableau) -> Counter[Key]:
         """The ordered deals that fit what is known, by the values of the terms."""
         given: tuple[Term, ...] = (self.given,) if self.given else ()
-        unconditioned = tally(terms, tableau, given)
         if self.player or self.banker:
-            self._check_draws(tableau)
-            # Detail that nothing reads changes no odds. It only scales the counts.
-            detail = coarsest([unconditioned.needs, shoe.known_by])
-            known, read = self._ways(shoe, shoe.known_by), self._ways(shoe, detail)
-            unconditioned.require_known(shoe)
-            fitting = tally(terms, tableau, (*given, self._on_table(detail))).count(shoe)
-            counts = Counter({key: count * known // read for key, count in fitting.items()})
+            counts = self._count_with_cards(terms, given, shoe, tableau)
         else:
-            counts = unconditioned.count(shoe)
+            counts = tally(terms, tableau, given).count(shoe)
         if not counts:
             raise InputError(
                 f"This cannot happen with this shoe and tableau: {self}. "
@@ -54,34 +52,44 @@ class Situation:
             )
         return counts
 
-    def _on_table(self, detail: Detail) -> Expression:
-        tests = []
-        for side, cards in (("player", self.player), ("banker", self.banker)):
-            for place, card in zip(_PLACES, (each.blurred(detail) for each in cards), strict=False):
-                test = {
-                    "value": ".value == 0",
-                    "rank": f".rank == '{card}'",
-                    "card": f" == '{card}'",
-                }
-                tests.append(f"{side}.{place}{test[card.detail]}")
-        return parse_condition(" and ".join(tests))
+    def _count_with_cards(
+        self, terms: tuple[Term, ...], given: tuple[Term, ...], shoe: Shoe, tableau: Tableau
+    ) -> Counter[Key]:
+        self.check_start(tableau.player_starts_with)
+        self._check_draws(tableau)
+        from_shoe = self._from_shoe(tableau)
 
-    def _ways(self, shoe: Shoe, detail: Detail) -> int:
-        """The ways to draw the cards on the table, when they are seen in this much detail."""
-        cards = [card.blurred(detail) for card in self.player + self.banker]
-        cards.sort(key=lambda card: -DETAILS.index(card.detail))
-        ways = 1
-        for place, card in enumerate(cards):
-            level = coarsest([card.detail, detail])
-            held = shoe.counts_by(level)[KINDS[level].index(card)]
-            taken = 0 if shoe.replacement else [c.blurred(level) for c in cards[:place]].count(card)
-            if held <= taken:
+        # Detail that nothing reads changes no odds. It only scales the counts.
+        needs = tally(terms, tableau, given).needs
+        detail = coarsest([needs, shoe.known_by])
+        ways_as_known = _ways(list(from_shoe.values()), shoe, shoe.known_by)
+        ways_as_read = _ways(list(from_shoe.values()), shoe, detail)
+        shoe.counts_by(needs)  # refuses a shoe that is not known well enough
+
+        tests = [_test(place, card.blurred(detail)) for place, card in from_shoe.items()]
+        on_table = parse_condition(" and ".join(tests) or "True")
+        fitting = tally(terms, tableau, (*given, on_table)).count(shoe)
+        return Counter({key: n * ways_as_known // ways_as_read for key, n in fitting.items()})
+
+    def _from_shoe(self, tableau: Tableau) -> dict[str, Card]:
+        """The cards on the table that left the shoe, by their names in the bet language."""
+        cards = {}
+        for side, hand in (("player", self.player), ("banker", self.banker)):
+            for place, card in zip(_PLACES, hand, strict=False):
+                cards[f"{side}.{place}"] = card
+        if tableau.player_starts_with:
+            cards.pop("player.first", None)
+        return cards
+
+    def check_start(self, start: Card | None) -> None:
+        """Refuse a first card for Player other than the one that the game gives."""
+        if start and self.player:
+            detail = coarsest([start.detail, self.player[0].detail])
+            if self.player[0].blurred(detail) != start.blurred(detail):
                 raise InputError(
-                    f"The table needs {taken + 1} of the card {card}, but the shoe holds {held}. "
-                    "Cards on the table are drawn from the shoe, so do not remove them as well."
+                    f"In this game Player's first card is always {start}, not {self.player[0]}. "
+                    f"Start Player's cards with {start}."
                 )
-            ways *= held - taken
-        return ways
 
     def _check_draws(self, tableau: Tableau) -> None:
         player, banker = Hand(self.player), Hand(self.banker)
@@ -106,3 +114,37 @@ class Situation:
 
 
 BEFORE_THE_DEAL = Situation()
+
+
+def _hand(cards: Cards | None, name: str) -> tuple[Card, ...]:
+    return () if cards is None else parse_cards(cards, len(_PLACES), name)
+
+
+def _test(place: str, card: Card) -> str:
+    """The condition that this card is in this place."""
+    if card.detail == "card":
+        return f"{place} == '{card}'"
+    if card.detail == "rank":
+        return f"{place}.rank == '{card}'"
+    return f"{place}.value == {card.value}"
+
+
+def _ways(cards: list[Card], shoe: Shoe, detail: Detail) -> int:
+    """The ways to draw these cards, when they are seen in this much detail."""
+    best_known_first = sorted(
+        (card.blurred(detail) for card in cards), key=lambda card: -DETAILS.index(card.detail)
+    )
+    ways = 1
+    for place, card in enumerate(best_known_first):
+        level = coarsest([card.detail, detail])
+        held = shoe.counts_by(level)[KINDS[level].index(card)]
+        taken = 0
+        if not shoe.replacement:
+            taken = [earlier.blurred(level) for earlier in best_known_first[:place]].count(card)
+        if held <= taken:
+            raise InputError(
+                f"The table needs {taken + 1} of the card {card}, but the shoe holds {held}. "
+                "Cards on the table are drawn from the shoe, so do not remove them as well."
+            )
+        ways *= held - taken
+    return ways

@@ -1,6 +1,5 @@
 """Computing the figure that a cell asks for."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
@@ -12,11 +11,11 @@ from exact.analyses.counting.strategies import require_countable
 from exact.analyses.counting.systems import rated
 from exact.analyses.counting.tags import Tags
 from exact.analyses.foresight import foresight
-from exact.analyses.price import LineOdds, Price
-from exact.bets.bet import line_term, payoffs
+from exact.analyses.price import LineOdds, Price, prices_by
+from exact.bets.bet import Bet
 from exact.bets.choice import choose_bets
 from exact.common.cache import cached
-from exact.common.errors import InputError, located, quote, suggest
+from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import Estimate, Root, rational, whole
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
@@ -39,28 +38,19 @@ _SIMULATION_KEYS = ("tags", "trigger", "shoes", "seed", "burn", "cut", "extra_co
 
 @cached
 def _by_values(
-    terms: tuple[Term, ...], situation: Situation, shoe: Shoe, tableau: Tableau
-) -> dict[tuple[str, ...], Counter[int]]:
+    terms: tuple[Term, ...], bet: Bet, shoe: Shoe, tableau: Tableau, situation: Situation
+) -> dict[tuple[str, ...], Price]:
     """One count serves all the cells that differ only in the values of their expressions."""
-    found: dict[tuple[str, ...], Counter[int]] = defaultdict(Counter)
-    for (*values, line), count in situation.count(terms, shoe, tableau).items():
-        found[tuple(map(str, values))][line] = count
-    return dict(found)
+    prices = prices_by(terms, bet, shoe, tableau, situation)
+    return {tuple(map(str, values)): price for values, price in prices.items()}
 
 
 def _price(request: Request, tableau: Tableau) -> Price | None:
     """The cell's bet, priced over the coups that the cell is about. None if there are none."""
-    bet = request.chosen_bet()
-    known_terms = [parse_expression(known.expression) for known in request.where]
-    known_values = tuple(known.value for known in request.where)
-    terms = (*known_terms, line_term(bet))
+    terms = tuple(parse_expression(known.expression) for known in request.where)
     situation = Situation.of(request.player, request.banker, request.given)
-    with located(bet.name):
-        found = _by_values(terms, situation, request.chosen_shoe(), tableau)
-    counts = found.get(known_values)
-    if not counts:
-        return None
-    return Price(bet, tuple(counts[line] for line in range(len(payoffs(bet)))))
+    found = _by_values(terms, request.chosen_bet(), request.chosen_shoe(), tableau, situation)
+    return found.get(tuple(known.value for known in request.where))
 
 
 def _named_lines(price: Price, name: str) -> list[LineOdds]:

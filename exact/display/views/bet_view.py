@@ -2,25 +2,32 @@
 
 from typing import Any
 
-from exact.bets.bet import Bet
+from exact.bets.bet import Bet, Line
 from exact.bets.pays import pay_text
 from exact.display.registry import view
 from exact.display.report import Report, Table
 
 
+def line_pay_text(line: Line) -> str:
+    return f"wins {line.wins}" if line.pays is None else pay_text(line.pays)
+
+
 def pays_text(bet: Bet) -> str:
-    pays = [pay_text(line.pays) for line in bet.lines if line.pays > 0]
-    if all(pay.endswith(" to 1") for pay in pays) and pays:
-        return ", ".join(pay.removesuffix(" to 1") for pay in pays) + " to 1"
+    """The pays of the lines that may win, in brief."""
+    pays = [line_pay_text(line) for line in bet.lines if line.pays is None or line.pays > 0]
+    for ending in (" to 1", " for 1"):
+        if pays and all(pay.endswith(ending) for pay in pays):
+            return ", ".join(pay.removesuffix(ending) for pay in pays) + ending
     return ", ".join(pays)
 
 
 def bet_facts(bet: Bet) -> dict[str, str]:
-    return {"Rule": bet.rule} if bet.rule else {}
+    facts = {"Rule": bet.rule, "Pay table": bet.pay_table}
+    return {name: text for name, text in facts.items() if text}
 
 
 def conditions_table(bet: Bet) -> Table:
-    rows = [[line.name, pay_text(line.pays), line.when] for line in bet.lines]
+    rows = [[line.name, line_pay_text(line), line.when] for line in bet.lines]
     return Table("Pay table", ["Line", "Pays", "When"], rows)
 
 

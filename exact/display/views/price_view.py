@@ -1,20 +1,20 @@
-"""A bet's return table, and the catalogue."""
+"""A bet's return table."""
 
 from fractions import Fraction
 from typing import Any
 
-from exact.analyses.price import Catalogue, Price
+from exact.analyses.price import Price
 from exact.common.numbers import Root
 from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, combinations, decimal, fraction, percent
-from exact.display.views import inputs
-from exact.display.views.bet_view import bet_data, bet_facts, pays_text
+from exact.display.views.bet_view import bet_data, bet_facts
+from exact.display.views.distribution_view import distribution_data
 from exact.engine.arithmetic import deal_length
 from exact.game.shoe import Shoe
 
 
 def deals_note(shoe: Shoe) -> str:
-    length = ("four", "five", "six")[deal_length(shoe.size, shoe.replacement) - 4]
+    length = ("three", "four", "five", "six")[deal_length(shoe.size, shoe.replacement) - 3]
     source = f" from {shoe.size:,} cards with replacement" * shoe.replacement
     return f"Combinations are ordered {length}-card deals{source}, unused cards included."
 
@@ -62,23 +62,27 @@ def summary_table(price: Price) -> Table:
 
 
 def _lines_data(price: Price) -> list[dict[str, Any]]:
-    conditions = [*(line.when for line in price.bet.lines), None]
     return [
         {
             "name": line.name,
-            "when": when,
+            "when": line.when,
             "pays": line.pays,
             "combinations": str(line.combinations),
             "probability": line.probability,
             "true_odds": line.true_odds,
             "expected_return": line.expected_return,
         }
-        for line, when in zip(price.lines, conditions, strict=True)
+        for line in price.lines
     ]
 
 
 def full_price_data(price: Price) -> dict[str, Any]:
-    more = {"return_to_player": price.return_to_player, "lines": _lines_data(price)}
+    more = {
+        "return_to_player": price.return_to_player,
+        "offered": price.offered,
+        "lines": _lines_data(price),
+        "distribution": distribution_data(price.distribution),
+    }
     return bet_data(price.bet) | price_data(price) | more
 
 
@@ -86,24 +90,3 @@ def full_price_data(price: Price) -> dict[str, Any]:
 def price_report(shown: Price) -> Report:
     tables = [summary_table(shown), returns_table(shown)]
     return Report(shown.bet.name, bet_facts(shown.bet), tables, full_price_data(shown))
-
-
-@view(Catalogue)
-def catalogue_report(shown: Catalogue) -> Report:
-    rows: list[list[Cell]] = []
-    bets = {}
-    for key, each in shown.bets.items():
-        known = shown.prices.get(key)
-        tables = ", ".join(name for name, _ in each.pay_tables)
-        rows.append([key, pays_text(each), percent(known.house_edge if known else None), tables])
-        bets[key] = bet_data(each) | (price_data(known) if known else {"house_edge": None})
-    notes = ["'exact bets NAME' prints a bet's file; 'exact sheet NAME' prices it in full."]
-    if len(shown.prices) < len(shown.bets):
-        notes.append("A bet with no edge shown needs ranks or suits that this shoe does not give.")
-    return Report(
-        "The catalogue",
-        inputs.facts(shown.shoe, shown.tableau),
-        [Table("", ["Bet", "Pays", "House edge", "Pay tables"], rows)],
-        inputs.data(shown.shoe, shown.tableau) | {"bets": bets},
-        notes,
-    )

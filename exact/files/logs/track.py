@@ -142,7 +142,7 @@ def track(
     fresh = shoe if later_shoes is None else as_shoe(later_shoes)
     if fresh.replacement != shoe.replacement:
         raise InputError("Only one of the shoes is dealt with replacement. Make them alike.")
-    require_playable(shoe.counts_by("value"), shoe.replacement, rules)
+    require_playable(shoe, rules)
     game = PricingOptions(choose_bets(bets, commission, tie_pays), shoe.replacement, rules)
     if not isinstance(log, HandLog):
         log = read_log(log)

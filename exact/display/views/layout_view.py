@@ -1,0 +1,110 @@
+"""Several bets on one coup."""
+
+from typing import Any
+
+from exact.analyses.layout import Layout
+from exact.common.numbers import Root
+from exact.display.registry import view
+from exact.display.report import Cell, Report, Table, decimal, percent
+from exact.display.views import inputs
+from exact.display.views.bet_view import pays_text
+from exact.display.views.distribution_view import distribution_data, distribution_table
+
+_MONEY_PLACES = 2
+
+
+def _summary(layout: Layout) -> Table:
+    total = layout.distribution
+    rows: list[list[Cell]] = [
+        ["Laid out", decimal(layout.laid_out, _MONEY_PLACES)],
+        ["Mean result", decimal(total.mean)],
+        ["Standard deviation", decimal(Root(total.variance))],
+        ["Most won", decimal(total.nets[-1], _MONEY_PLACES)],
+        ["Most lost", decimal(-total.nets[0], _MONEY_PLACES)],
+        ["Chance of being ahead", percent(1 - total.at_most(0))],
+    ]
+    return Table("Summary", ["Figure", "Value"], rows)
+
+
+def _bets(layout: Layout) -> Table:
+    rows: list[list[Cell]] = []
+    for key, bet in layout.bets.items():
+        own = layout.distributions[key]
+        rows.append(
+            [
+                key,
+                pays_text(bet),
+                decimal(layout.stakes[key], _MONEY_PLACES),
+                decimal(own.mean, 4),
+                decimal(Root(own.variance), 4),
+                decimal(layout.worst_coup.nets[key], _MONEY_PLACES),
+            ]
+        )
+    columns = ["Bet", "Pays", "Stake", "Mean", "Std dev", "In the worst coup"]
+    return Table("Bets", columns, rows, _worst_coup_text(layout))
+
+
+def _worst_coup_text(layout: Layout) -> str:
+    coup = layout.worst_coup.coup
+    text = (
+        f"The house's worst coup: Player {coup.player} ({coup.player.total}), "
+        f"Banker {coup.banker} ({coup.banker.total})"
+    )
+    if layout.worst_coup.needs_luck:
+        text += ", with the draws or lucky cards at their best"
+    return text + "."
+
+
+def _correlations(layout: Layout) -> Table:
+    rows: list[list[Cell]] = [
+        [first, second, decimal(correlation, 4)]
+        for (first, second), correlation in layout.correlations.items()
+    ]
+    return Table("Correlations", ["Bet", "With", "Correlation"], rows)
+
+
+def _data(layout: Layout) -> dict[str, Any]:
+    worst = layout.worst_coup
+    bets = {
+        key: {
+            "name": bet.name,
+            "stake": layout.stakes[key],
+            "mean": layout.distributions[key].mean,
+            "variance": layout.distributions[key].variance,
+        }
+        for key, bet in layout.bets.items()
+    }
+    return inputs.data(layout.shoe, layout.tableau) | {
+        "bets": bets,
+        "laid_out": layout.laid_out,
+        "mean": layout.mean,
+        "variance": layout.variance,
+        "standard_deviation": Root(layout.variance),
+        "distribution": distribution_data(layout.distribution),
+        "worst_coup": {
+            "net": layout.distribution.nets[-1],
+            "player": list(map(str, worst.coup.player.cards)),
+            "banker": list(map(str, worst.coup.banker.cards)),
+            "needs_luck": worst.needs_luck,
+            "bets": {key: {"net": net} for key, net in worst.nets.items()},
+        },
+        "correlations": [
+            {"bet": first, "with": second, "correlation": correlation}
+            for (first, second), correlation in layout.correlations.items()
+        ],
+    }
+
+
+@view(Layout)
+def layout_report(layout: Layout) -> Report:
+    totals = distribution_table(layout.distribution, "The total")
+    tables = [_summary(layout), _bets(layout), totals]
+    if layout.correlations:
+        tables.append(_correlations(layout))
+    notes = ["Results are exact, in money, and the bettor's."]
+    if any(bet.fee for bet in layout.bets.values()):
+        notes.append("Fees come on top of the stakes.")
+    if any(bet.offered_when for bet in layout.bets.values()):
+        notes.append("A bet nets nothing in a coup where it is not offered.")
+    facts = inputs.facts(layout.shoe, layout.tableau)
+    return Report("A layout, on one coup", facts, tables, _data(layout), notes)

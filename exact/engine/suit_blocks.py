@@ -1,0 +1,185 @@
+"""Arranging deals whose outcome depends on suits, so that they are quick to count.
+
+Cards of different faces never compete for the same card. So deals are sorted by which of their
+cards share a face: 203 patterns, for six cards. Within a pattern the cards are split into two
+halves that share no face, and each half's suits fall into a few classes that the outcome cannot
+tell apart. The ways to deal the whole are then the ways to deal one half times the other's.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from exact.engine import multisets
+from exact.engine.arithmetic import Array
+from exact.engine.classes import equal_rows, index_type, run_starts
+from exact.engine.deals import Deals
+from exact.game.cards import SUITS
+
+_CELLS_IN_A_BLOCK = 1_000_000  # keeps the arrays of one shoe small
+
+Group = tuple[int, ...]  # the places, among a deal's cards, of those that share a face
+
+
+@dataclass(frozen=True, eq=False)
+class Half:
+    """Groups of cards of these sizes, with their suits in classes.
+
+    `sequences[class, suit multisets]` is the number of suit sequences in the class that give the
+    groups those multisets of suits.
+    """
+
+    sizes: tuple[int, ...]
+    sequences: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Deals of one pattern. Those of one face class and one second half are a row.
+
+    A half's faces are one number, with a digit for each group.
+    """
+
+    first: Half
+    second: Half
+    first_faces: Array  # for each deal
+    row_starts: Array  # where each row's deals begin
+    second_faces: Array  # for each row
+    class_starts: Array  # where each face class's rows begin
+    labels: Array  # [first half's suit class, second half's suit class, face class]
+
+    @property
+    def cells(self) -> int:
+        """The numbers that counting one shoe has to write."""
+        first_classes, second_classes, _ = self.labels.shape
+        of_rows = len(self.second_faces) * second_classes
+        return int(first_classes * (len(self.first_faces) + of_rows))
+
+
+def suit_sequences(cards: int) -> Array:
+    """[card, sequence]: every way to give so many cards suits, the last changing fastest."""
+    return np.indices((len(SUITS),) * cards, np.int8).reshape(cards, len(SUITS) ** cards)
+
+
+def _patterns(deals: Deals) -> Iterator[tuple[list[Group], Array]]:
+    """For each pattern of equal faces, its groups and the numbers of its deals."""
+    cards = len(deals.seats)
+    leaders = np.zeros((cards, len(deals)), np.uint8)  # the first card with the same face
+    code = np.zeros(len(deals), np.uint16)
+    for card in range(1, cards):
+        unmatched = np.ones(len(deals), bool)
+        for earlier in range(card):
+            unmatched &= deals.faces[earlier] != deals.faces[card]
+            leaders[card] += unmatched
+        code = code * np.uint16(card + 1) + leaders[card]
+    order = np.argsort(code, kind="stable")
+    for members in np.split(order, run_starts(code[order])[1:]):
+        groups: dict[int, Group] = {}
+        for card, leader in enumerate(leaders[:, members[0]].tolist()):
+            groups[leader] = (*groups.get(leader, ()), card)
+        yield list(groups.values()), members
+
+
+@cache
+def _split(groups: tuple[Group, ...], seats: tuple[int, ...]) -> tuple[list[Group], list[Group]]:
+    """Two halves with equal numbers of cards, if that can be.
+
+    Bets mostly ask about each hand's suits apart, so keeping a hand together gives fewer classes.
+    The second half has the fewer groups, which makes the fewer rows.
+    """
+
+    def awkwardness(second: tuple[Group, ...]) -> tuple[int, int]:
+        cards = [card for group in second for card in group]
+        of_banker = sum(seats[card] % 2 for card in cards)
+        return abs(len(seats) - 2 * len(cards)), min(of_banker, len(cards) - of_banker)
+
+    sizes = range(len(groups) // 2 + 1)
+    second = min((some for size in sizes for some in combinations(groups, size)), key=awkwardness)
+    first = [group for group in groups if group not in second]
+    return sorted(first, key=len), sorted(second, key=len)
+
+
+@cache
+def _suit_multisets(sizes: tuple[int, ...]) -> tuple[list[int], int]:
+    """For each suit sequence of a half, its groups' multisets as one number; and how many exist."""
+    numbers = np.zeros(1, np.intp)
+    count = 1
+    for size in sizes:
+        held = [(suit_sequences(size) == suit).sum(axis=0) for suit in range(len(SUITS))]
+        of_group = multisets.count(len(SUITS), size)
+        numbers = np.add.outer(numbers * of_group, multisets.numbers(np.array(held))).ravel()
+        count *= of_group
+    return numbers.tolist(), count
+
+
+class _Halves:
+    """Makes each different half once, so that its ways are worked out once for a shoe."""
+
+    def __init__(self) -> None:
+        self._made: dict[tuple[tuple[int, ...], bytes], Half] = {}
+
+    def get(self, groups: list[Group], suit_classes: Array) -> Half:
+        sizes = tuple(map(len, groups))
+        key = (sizes, suit_classes.tobytes())
+        if key not in self._made:
+            numbers, count = _suit_multisets(sizes)
+            sequences = np.zeros((suit_classes.max() + 1, count), np.int64)
+            np.add.at(sequences, (suit_classes, numbers), 1)
+            self._made[key] = Half(sizes, sequences)
+        return self._made[key]
+
+
+def _face_numbers(deals: Deals, groups: list[Group], members: Array) -> Array:
+    numbers = np.zeros(len(members), np.intp)
+    for group in groups:
+        numbers *= deals.kinds
+        numbers += deals.faces[group[0]].take(members)
+    return numbers
+
+
+def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) -> Iterator[Block]:
+    """Arrange deals whose label is `labels[face_class[deal], suit_class[suit sequence]]`."""
+    halves = _Halves()
+    by_card = suit_class.reshape((len(SUITS),) * len(deals.seats))
+    for groups, members in _patterns(deals):
+        first, second = _split(tuple(groups), deals.seats)
+
+        second_size = deals.kinds ** len(second)
+        rows = face_class[members].astype(np.intp) * second_size
+        rows += _face_numbers(deals, second, members)
+        rows = rows.astype(index_type(len(labels) * second_size))  # short numbers sort faster
+        order = np.argsort(rows, kind="stable")
+        first_faces = _face_numbers(deals, first, members[order])
+        rows = rows[order].astype(np.intp)
+
+        # Suits need be told apart only as far as the face classes of this pattern tell them apart.
+        cards = [card for group in first + second for card in group]
+        by_half = by_card.transpose(cards).reshape(len(SUITS) ** sum(map(len, first)), -1)
+        present = rows[run_starts(rows // second_size)] // second_size
+        merged = equal_rows(labels[present].T).of_each[by_half]
+        of_first, of_second = equal_rows(merged), equal_rows(merged.T)
+        examples = by_half[of_first.examples][:, of_second.examples]
+
+        for chosen in _in_pieces(rows, examples.size):
+            row_starts = run_starts(rows[chosen])
+            classes, second_faces = np.divmod(rows[chosen][row_starts], second_size)
+            class_starts = run_starts(classes)
+            yield Block(
+                first=halves.get(first, of_first.of_each),
+                second=halves.get(second, of_second.of_each),
+                first_faces=first_faces[chosen],
+                row_starts=row_starts,
+                second_faces=second_faces,
+                class_starts=class_starts,
+                labels=labels[classes[class_starts]].T[examples],
+            )
+
+
+def _in_pieces(rows: Array, cells_in_a_row: int) -> Iterator[slice]:
+    """Slices of sorted deals that each hold few enough rows."""
+    starts = run_starts(rows)[:: max(1, _CELLS_IN_A_BLOCK // cells_in_a_row)].tolist()
+    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+        yield slice(start, end)
