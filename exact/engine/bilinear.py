@@ -155,8 +155,8 @@ class Forms:
             if max(rough, default=0) < FLOAT_LIMIT:
                 return [int(value) for value in rough]
 
-        # A term's factors are each converted and multiplied in, and then it joins one long sum.
-        roundings = 2 * (self.kinds + 1) + self.coefficients.shape[1]
+        in_factors = 3 * self.degree + self.kinds  # converted, lowered and multiplied in
+        roundings = in_factors + 2 + self.coefficients.shape[1]  # the coefficient, and one long sum
         exact: list[int] = recovery.exactly(values, roundings).tolist()
         return exact
 

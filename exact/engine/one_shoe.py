@@ -11,19 +11,26 @@ import numpy as np
 
 from exact.common.cache import cached
 from exact.engine import multisets, recovery
-from exact.engine.arithmetic import Array, ways_table
+from exact.engine.arithmetic import Array
 
 
 def monomials(counts: Sequence[int], degree: int, replacement: bool, dtype: type) -> Array:
     """For each multiset, the ways to deal one ordering of it. In uint64, that is modulo 2^64."""
     gathers = _gathers(len(counts), degree)
-    if dtype is np.uint64:
-        table = recovery.converted(ways_table(counts, replacement, object, degree), dtype)
-    else:
-        table = ways_table(counts, replacement, dtype, degree)
-    halves = table.take(gathers.factors).prod(axis=0)
+    table = _ways_table(counts, degree, replacement, dtype)
+    halves = table.ravel()[gathers.factors].prod(axis=0)
     products: Array = halves[gathers.first] * halves[gathers.second]
     return products
+
+
+def _ways_table(counts: Sequence[int], degree: int, replacement: bool, dtype: type) -> Array:
+    """`arithmetic.ways_table`, but worked out in the type itself, which is twice as fast."""
+    factors: Array = np.ones((len(counts), degree + 1), dtype)
+    factors[:, 1:] = recovery.converted(counts, dtype)[:, None]
+    if not replacement:
+        factors[:, 1:] -= np.arange(degree).astype(dtype)
+    table: Array = np.multiply.accumulate(factors, axis=1)
+    return table
 
 
 class _Gathers(NamedTuple):

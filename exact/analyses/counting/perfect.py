@@ -34,7 +34,8 @@ BLOCK = 16_384  # half-compositions to a side of one piece
 SAMPLE_SIDES = (128, 384, 1280, 4096)  # of the corners that may be timed for a forecast
 SAMPLE_SECONDS = 0.1
 TILE = (192, 200)  # compositions to a side of one product, which stays in cache
-SLOWNESS = {np.float64: 1, np.int64: 10, object: 1000}  # of each type of arithmetic, roughly
+# Roughly how slow each type of arithmetic is.
+SLOWNESS: dict[type, int] = {np.float64: 1, np.int64: 10, object: 1000}
 
 # Every term is non-negative. It is rounded twice a kind in its weights, at most twice a term in
 # each of two dot products, and a few more times on the way in and out.
@@ -119,6 +120,8 @@ class Job:
 
     def pieces(self) -> Iterator[Piece]:
         for first_cards, (rows, columns) in enumerate(self._blocks()):
+            if not rows or not columns:
+                continue
             firsts = _parts(first_cards, rows)
             seconds = _parts(self.left - first_cards, columns)
             for first, second in product(firsts, seconds):
