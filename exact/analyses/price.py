@@ -154,7 +154,7 @@ def price_of(bet: Bet, deals: Iterable[tuple[Outcome, int]]) -> Price | None:
     if not counts.total():
         return None
     offered = Fraction(counts.total(), cases * sum(count for _, count in deals))
-    payouts = _rows(bet, +counts)
+    payouts = table_rows(bet, +counts)
     return Price(bet, tuple(counts[payout] for payout in payouts), offered, cases, payouts)
 
 
@@ -167,7 +167,7 @@ def payout_counts(deals: Iterable[tuple[Outcome, int]], cases: int) -> Counter[P
     return counts
 
 
-def _rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
+def table_rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
     """In the order of the lines. A line with a fixed pay has its row even if it cannot be paid."""
     fixed = [Payout((place,), x.pays) for place, x in enumerate(bet.lines) if x.pays is not None]
     rows = {*fixed, *occurring} - {NO_LINE}

@@ -1,68 +1,131 @@
 """Bets and their polynomials, as the data that `web/data.js` describes."""
 
 from collections.abc import Sequence
+from math import lcm
 
 import numpy as np
 
-from exact.analyses.price import line_names
-from exact.bets.bet import Bet, compiled, payoffs
+from exact.analyses.price import payout_name, table_rows
+from exact.bets.bet import Bet, in_catalogue, scope_of
+from exact.bets.outcomes import Outcomes, never_offered, outcomes
+from exact.bets.payouts import Payout
 from exact.calculator.game_data import Data
 from exact.common.errors import InputError
 from exact.engine.polynomial import Polynomial
 from exact.engine.winners import winners
 from exact.game.coup import WINNERS
-from exact.game.tableau import VALUES, Tableau
+from exact.game.tableau import Tableau
+
+MAX_ROWS = 1000  # in one return table
+MAX_TERMS = 3_000_000  # in the whole page: about 15 MB, and a second to open
+
+
+class _Polynomials:
+    """The page's polynomials. Bets that ask about the same event share one."""
+
+    def __init__(self) -> None:
+        self.data: list[Data] = []
+        self.terms = 0
+
+    def add(self, polynomial: Polynomial, output: int) -> int:
+        """Gives the place of one output of a polynomial."""
+        data = _polynomial_data(polynomial, output)
+        if data in self.data:
+            return self.data.index(data)
+        self.terms += sum(len(part["gaps"]) for part in data["parts"])
+        if self.terms > MAX_TERMS:
+            raise InputError(
+                f"These bets have over {MAX_TERMS:,} terms, which is too many for a page. "
+                "Choose fewer bets, or ones that read values in place of ranks."
+            )
+        self.data.append(data)
+        return len(self.data) - 1
+
+
+def _polynomial_data(polynomial: Polynomial, output: int) -> Data:
+    parts = []
+    for terms in polynomial.plain:
+        chosen = terms.output == output
+        if chosen.any():
+            # The gaps between the numbers of multisets have fewer digits than the numbers.
+            gaps = np.diff(terms.multiset[chosen], prepend=0).tolist()
+            orderings = terms.coefficient[chosen].tolist()
+            parts.append({"degree": terms.degree, "gaps": gaps, "orderings": orderings})
+    return {"faces": polynomial.needs, "parts": parts}
 
 
 def bets_data(bets: Sequence[Bet], tableau: Tableau) -> Data:
-    polynomials: list[Data] = []
+    """The bets, the three winners, and the polynomials that both refer to by place."""
+    polynomials = _Polynomials()
+    winner_places = {}
+    for output, winner in enumerate(WINNERS):
+        winner_places[winner] = polynomials.add(winners(tableau), output)
+    described = [_bet_data(bet, _compiled(bet, tableau), polynomials) for bet in bets]
+    return {"winners": winner_places, "bets": described, "polynomials": polynomials.data}
 
-    def place(polynomial: Polynomial, labels: list[int]) -> int:
-        parts = []
-        for part in polynomial.parts:
-            chosen = np.isin(part.label, labels)
-            if chosen.any():
-                gaps = np.diff(part.multiset[chosen], prepend=0)
-                parts.append(
-                    {
-                        "degree": part.degree,
-                        "gaps": gaps.tolist(),
-                        "orderings": part.orderings[chosen].tolist(),
-                    }
-                )
-        data = {"faces": "value" if polynomial.kinds == len(VALUES) else "rank", "parts": parts}
-        if data not in polynomials:
-            polynomials.append(data)
-        return polynomials.index(data)
 
-    wins = {name: place(winners(tableau), [label]) for label, name in enumerate(WINNERS)}
-    described = []
-    for bet in bets:
-        tally = compiled(bet, tableau)
-        if tally.needs == "card":
-            raise InputError(
-                f"{bet.name} reads suits, and the page counts only values and ranks. Leave it out."
-            )
-        labels = {int(x) for part in tally.polynomial.parts for x in np.unique(part.label)} - {0}
-        rows, outcomes = [], []
-        for row, (name, pays) in enumerate(zip(line_names(bet), payoffs(bet), strict=True)):
-            rows.append({"name": name, "pays": str(pays), "editable": row < len(bet.lines)})
-            polynomial = place(tally.polynomial, [x for x in labels if tally.key(x) == (row,)])
-            outcomes.append(
-                {
-                    "polynomial": polynomial,
-                    "payouts": [{"row": row, "pays": str(pays), "chance": "1"}],
-                }
-            )
-        described.append(
-            {
-                "key": bet.key,
-                "name": bet.name,
-                "rule": bet.rule,
-                "fee": "0",
-                "takesCommission": bet.key == "banker",
-                "rows": rows,
-                "outcomes": outcomes,
-            }
+def _compiled(bet: Bet, tableau: Tableau) -> Outcomes:
+    """A bet's outcomes, if they are polynomials in 10 or 13 counts."""
+    compiled = outcomes(bet, tableau)
+    if compiled.needs != "card":
+        return compiled
+    reason = "reads suits"
+    if scope_of(bet).lucky_cards:
+        reason = "has lucky cards, which need suits"
+    raise InputError(
+        f"{bet.name} {reason}, and the page counts only values and ranks. Leave it out."
+    )
+
+
+def _bet_data(bet: Bet, compiled: Outcomes, polynomials: _Polynomials) -> Data:
+    rows = _rows(bet, compiled)
+    row_of = {payout: row for row, payout in enumerate(rows)}
+    cases = lcm(*(outcome.cases for outcome in compiled.each))
+    outcomes_data = []
+    for output, outcome in enumerate(compiled.each):
+        payouts = []
+        for payout, weight in outcome.weights.items():
+            payouts.append({"row": row_of[payout], "cases": str(weight * cases // outcome.cases)})
+        place = polynomials.add(compiled.polynomial, output)
+        outcomes_data.append({"polynomial": place, "payouts": payouts})
+    return {
+        "key": bet.key,
+        "name": bet.name,
+        "rule": bet.rule,
+        "fee": str(bet.fee),
+        "takesCommission": bet.key == "banker" and in_catalogue(bet),
+        "neverOffered": str(never_offered(bet)),
+        "rows": [_row_data(bet, payout) for payout in rows],
+        "cases": str(cases),
+        "outcomes": outcomes_data,
+    }
+
+
+def _rows(bet: Bet, compiled: Outcomes) -> tuple[Payout, ...]:
+    """The rows that the bet's return table can have, in any shoe."""
+    rows = table_rows(bet, (payout for outcome in compiled.each for payout in outcome.weights))
+    if len(rows) > MAX_ROWS:
+        raise InputError(
+            f"{bet.name} can pay in {len(rows):,} ways, and a page shows up to {MAX_ROWS:,}. "
+            "Leave it out."
         )
-    return {"polynomials": polynomials, "winners": wins, "bets": described}
+    return rows
+
+
+def _row_data(bet: Bet, payout: Payout) -> Data:
+    return {
+        "name": payout_name(bet, payout),
+        "pays": str(payout.pays),
+        "editable": _is_editable(bet, payout),
+    }
+
+
+def _is_editable(bet: Bet, payout: Payout) -> bool:
+    """Whether the row has a fixed pay that touches no other row.
+
+    Where the highest line is paid, or all of them, a pay also decides other rows.
+    """
+    if bet.paid != "first" or not payout.lines:
+        return False
+    (place,) = payout.lines
+    return bet.lines[place].pays is not None

@@ -62,19 +62,25 @@ def rules_data(tableau: Tableau) -> Data:
     """The tableau as tables of moves. Each is found by dealing a coup, so no rule stands here."""
     outside = outside_cards(tableau)
     opening = ["player", "banker", "player", "banker"]
-    name = "punto banco"
-    if tableau != PUNTO_BANCO:
-        name = "not those of punto banco"
     drawing = replace(tableau, player_starts_with=None)
     return {
-        "name": name,
+        "name": _rules_name(tableau),
         "playerStartsWith": [str(card) for card in outside],
         "opening": opening[len(outside) : FEWEST_CARDS],
-        "mostCards": MOST_CARDS - len(outside),
+        "mostCards": MOST_CARDS,
         "afterOpening": _moves_after_opening(drawing),
         "afterPlayerDraws": _moves_after_player_draws(drawing),
         "winners": [[winner_of(player, banker) for banker in VALUES] for player in VALUES],
     }
+
+
+def _rules_name(tableau: Tableau) -> str:
+    name = "punto banco"
+    if replace(tableau, player_starts_with=None) != PUNTO_BANCO:
+        name = "not those of punto banco"
+    for card in outside_cards(tableau):
+        name += f"; Player starts with {card}, which is not from the shoe"
+    return name
 
 
 def _moves_after_opening(tableau: Tableau) -> list[list[Data]]:

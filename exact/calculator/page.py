@@ -10,6 +10,7 @@ from importlib.resources import files
 from string import Template
 
 from exact.bets.choice import MAIN_BETS, BetsLike, choose_bets
+from exact.bets.game import one_game
 from exact.calculator.bet_data import bets_data
 from exact.calculator.game_data import LIMITS, Data, notation_data, rules_data, shoe_data
 from exact.calculator.refusals import refusals
@@ -54,7 +55,7 @@ def page(
         The shoe that the page starts with. By default, eight decks.
     bets : bet or iterable of bets, optional
         Catalogue names, TOML files or `Bet` objects. They may read values and ranks, but not
-        suits. By default, the main bets and the commonest side bets.
+        suits or lucky cards. By default, the main bets and the commonest side bets.
     commission : number, optional
         The commission on the bet "banker", such as "4%".
     tie_pays : number, optional
@@ -74,10 +75,10 @@ def page(
     '<!doctype html>'
     """
     shoe = as_shoe(shoe)
-    rules = as_tableau(tableau)
     if bets is None:
         bets = USUAL_BETS
     chosen = choose_bets(bets, commission, tie_pays)
+    rules = one_game(chosen, as_tableau(tableau))
     require_playable(shoe, rules)
     data = {
         "shoe": shoe_data(shoe),

@@ -52,8 +52,7 @@ def _of_shoes(tableau: Tableau) -> dict[str, str]:
 
 def _running_out(tableau: Tableau) -> str:
     """No coup can be dealt from two cards, so the chance in this sample is 1."""
-    two_cards = Shoe.parse("5 5")
-    return _words(lambda: require_playable(two_cards, tableau), cards="2", chance="1")
+    return _words(lambda: require_playable(Shoe.parse("5 5"), tableau), cards="2", chance="1")
 
 
 def _of_pays() -> dict[str, str]:
@@ -71,10 +70,7 @@ def _of_bets() -> dict[str, str]:
         with located("{bet}"):
             Shoe.parse("0").counts_by("rank")
 
-    return {
-        "needsRanks": _words(read_unknown_ranks),
-        "neverOffered": "{bet} is never offered.",
-    }
+    return {"needsRanks": _words(read_unknown_ranks)}
 
 
 def _words(refused: Callable[[], object], **samples: str) -> str:

@@ -57,6 +57,7 @@ def test_taps_fill_the_hands_and_say_who_draws_and_why(usual):
         Tableau(),
         Tableau(player_draws_on={6, 7}, banker_draws_when_player_stands={7}),
         Tableau(player_draws_on=()),
+        Tableau(player_starts_with="7"),
     ],
 )
 def test_coups_are_played_as_the_library_plays_them(visitor, tableau):

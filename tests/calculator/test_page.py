@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import exact
 from exact import Shoe
-from exact.cli import cli
+from exact.cli.group import cli
 
 
 @pytest.fixture
@@ -39,6 +39,7 @@ def test_the_page_can_go_to_standard_output(run):
         ("--out odds.csv", "End it in .html"),
         ("--out missing/odds.html", "Cannot write"),
         ("--bet perfect-pair --out odds.html", "Perfect Pair reads suits"),
+        ("--bet banker --bet seven-up-player --out odds.html", "belong to different games"),
         ("--shoe TTT44 --out odds.html", "A coup can run out of cards"),
     ],
 )
@@ -47,3 +48,23 @@ def test_a_refusal_leaves_no_file(run, line, words):
     assert result.exit_code == 2
     assert words in result.stderr
     assert list(Path().iterdir()) == []
+
+
+def test_lucky_cards_are_refused_with_the_reason():
+    bet = exact.Bet.parse(
+        """name = "Bolt"
+        lucky_cards = { how_many = 1, multiplier = 2 }
+        line = [{ when = "player.wins", wins = "lucky(player.cards)" }]
+        """
+    )
+    with pytest.raises(exact.InputError, match="Bolt has lucky cards, which need suits"):
+        exact.page(bets=bet)
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"), [("MAX_ROWS", "can pay in 3 ways"), ("MAX_TERMS", "too many for a page")]
+)
+def test_bets_too_large_for_a_page_are_refused(monkeypatch, limit, words):
+    monkeypatch.setattr(f"exact.calculator.bet_data.{limit}", 2)
+    with pytest.raises(exact.InputError, match=words):
+        exact.page(bets="lucky-6")

@@ -73,7 +73,7 @@ export class BetPanel {
       field.setAttribute("aria-label", `${this.bet.name}: pay for ${name}`);
       this.onChange(field, (text) => this.setPay(row, parsePay(text)));
     } else {
-      field.replaceWith(pays === null ? "varies" : payText(Fraction.parse(pays)));
+      field.replaceWith(payText(Fraction.parse(pays)));
     }
     this.part("tfoot").before(element);
     return { element, field };
@@ -89,9 +89,9 @@ export class BetPanel {
     });
   }
 
-  /** @param {number} row One that has a constant pay. */
+  /** @param {number} row */
   writtenPay(row) {
-    return Fraction.parse(this.bet.rows[row].pays ?? "0");
+    return Fraction.parse(this.bet.rows[row].pays);
   }
 
   /** @param {number} row */

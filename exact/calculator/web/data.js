@@ -36,7 +36,7 @@
  * @property {string} name
  * @property {string[]} playerStartsWith Cards that Player holds from outside the shoe.
  * @property {Side[]} opening Who gets each of the first cards from the shoe.
- * @property {number} mostCards The most that a coup takes from the shoe.
+ * @property {number} mostCards The number of cards in the deals that are counted.
  * @property {Move[][]} afterOpening By Player's total, then Banker's.
  * @property {Move[][]} afterPlayerDraws By Banker's total, then the value that Player drew.
  * @property {Winner[][]} winners By Player's total, then Banker's.
@@ -54,8 +54,7 @@
 /**
  * @typedef {object} Payout One way in which an outcome may be paid.
  * @property {number} row
- * @property {string} pays The units won for a stake of one, before any fee.
- * @property {string} chance
+ * @property {string} cases In how many of the bet's cases. In any left over, it is not offered.
  */
 
 /** @typedef {{ polynomial: number, payouts: Payout[] }} Outcome */
@@ -63,7 +62,7 @@
 /**
  * @typedef {object} Row A row of the return table.
  * @property {string} name
- * @property {string | null} pays Null where the pay varies.
+ * @property {string} pays The units won for a stake of one, before any fee.
  * @property {boolean} editable
  */
 
@@ -74,8 +73,10 @@
  * @property {string} rule
  * @property {string} fee
  * @property {boolean} takesCommission Whether its first row pays 1 less a commission.
+ * @property {string} neverOffered Its refusal of a shoe in which it cannot be made.
  * @property {Row[]} rows
- * @property {Outcome[]} outcomes Exclusive. They cover the coups in which the bet is offered.
+ * @property {string} cases How many equally likely cases its random draws have.
+ * @property {Outcome[]} outcomes Every coup ends in just one.
  */
 
 /**

@@ -111,7 +111,7 @@ function showBets(deals) {
   const moments = chartedMoments();
   for (const panel of betPanels) {
     const pays = visit.pays.get(panel.bet.key) ?? new Map();
-    const price = deals && attempt(() => priceOf(panel.bet, pays, visit.moment.shoe, deals));
+    const price = deals && attempt(() => priceOf(panel.bet, pays, deals));
     const estimateEdge = edgeEstimator(panel.bet, pays);
     const points = moments.map((moment) => ({
       cardsGone: Number(moment.cardsGone()),

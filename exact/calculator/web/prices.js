@@ -1,12 +1,12 @@
 // From numbers of deals to chances, return tables and edges.
 
-/** @import { Bet, Payout, Winner } from "./data.js" */
+/** @import { Bet, Winner } from "./data.js" */
 /** @import { Deals } from "./polynomials.js" */
 /** @import { Shoe } from "./shoe.js" */
 import { DATA, WINNERS } from "./data.js";
 import { Fraction, ONE, sum, ZERO } from "./fraction.js";
 import { allDeals } from "./polynomials.js";
-import { refusal } from "./refusal.js";
+import { Refusal, refusal } from "./refusal.js";
 
 /** @typedef {Map<number, Fraction>} Pays The pays that a visitor changed in one bet, by row. */
 
@@ -36,56 +36,58 @@ export function winnerChances(shoe, deals) {
 }
 
 /**
- * What a payout adds to the return of each unit laid out, should its outcome happen.
+ * The net result of each row, for each unit laid out: stake and fee together.
  * @param {Bet} bet
- * @param {Payout} payout
  * @param {Pays} pays
  */
-function payoutReturn(bet, payout, pays) {
-  const won = pays.get(payout.row) ?? Fraction.parse(payout.pays);
+function netsOf(bet, pays) {
   const fee = Fraction.parse(bet.fee);
-  const net = won.minus(fee).over(ONE.plus(fee));
-  return net.times(Fraction.parse(payout.chance));
+  return bet.rows.map((row, place) => {
+    const won = pays.get(place) ?? Fraction.parse(row.pays);
+    return won.minus(fee).over(ONE.plus(fee));
+  });
 }
 
 /**
- * The number of deals in each of a bet's outcomes. Refuses a bet that has no price in this shoe.
+ * How often each row is paid, and out of how many. A deal counts once for each of the bet's cases.
  * @param {Bet} bet
  * @param {Deals} deals
  */
-function outcomeDeals(bet, deals) {
-  const counts = bet.outcomes.map((outcome) => deals[outcome.polynomial]);
-  const known = counts.filter((count) => count !== null);
-  if (known.length < counts.length) {
-    throw refusal("needsRanks", { bet: bet.name });
+function countRows(bet, deals) {
+  const byRow = bet.rows.map(() => 0n);
+  let dealt = 0n;
+  for (const outcome of bet.outcomes) {
+    const count = deals[outcome.polynomial];
+    if (count === null) {
+      throw refusal("needsRanks", { bet: bet.name });
+    }
+    dealt += count * BigInt(bet.cases);
+    for (const payout of outcome.payouts) {
+      byRow[payout.row] += count * BigInt(payout.cases);
+    }
   }
-  if (sum(known) === 0n) {
-    throw refusal("neverOffered", { bet: bet.name });
-  }
-  return known;
+  return { byRow, dealt };
 }
 
 /**
+ * A bet's figures, for each bet made. Refuses a bet that has none in this shoe.
  * @param {Bet} bet
  * @param {Pays} pays
- * @param {Shoe} shoe
  * @param {Deals} deals
  * @returns {Price}
  */
-export function priceOf(bet, pays, shoe, deals) {
-  const counts = outcomeDeals(bet, deals);
-  const offered = sum(counts);
-  const rows = bet.rows.map(() => ({ chance: ZERO, expectedReturn: ZERO }));
-  for (const [place, outcome] of bet.outcomes.entries()) {
-    const chance = new Fraction(counts[place], offered);
-    for (const payout of outcome.payouts) {
-      const row = rows[payout.row];
-      row.chance = row.chance.plus(chance.times(Fraction.parse(payout.chance)));
-      row.expectedReturn = row.expectedReturn.plus(chance.times(payoutReturn(bet, payout, pays)));
-    }
+export function priceOf(bet, pays, deals) {
+  const { byRow, dealt } = countRows(bet, deals);
+  const offered = sum(byRow);
+  if (offered === 0n) {
+    throw new Refusal(bet.neverOffered);
   }
+  const rows = netsOf(bet, pays).map((net, row) => {
+    const chance = new Fraction(byRow[row], offered);
+    return { chance, expectedReturn: chance.times(net) };
+  });
   const edge = rows.reduce((loss, row) => loss.minus(row.expectedReturn), ZERO);
-  return { edge, rows, offered: new Fraction(offered, allDeals(shoe)) };
+  return { edge, rows, offered: new Fraction(offered, dealt) };
 }
 
 /**
@@ -95,17 +97,22 @@ export function priceOf(bet, pays, shoe, deals) {
  * @returns {(deals: Deals) => number}
  */
 export function edgeEstimator(bet, pays) {
-  const meanReturns = bet.outcomes.map(({ payouts }) => {
-    const mean = payouts.reduce((total, each) => total.plus(payoutReturn(bet, each, pays)), ZERO);
-    return mean.approximately();
+  const nets = netsOf(bet, pays).map((net) => net.approximately());
+  const outcomes = bet.outcomes.map(({ polynomial, payouts }) => {
+    const outcome = { polynomial, offered: 0, returned: 0 };
+    for (const { row, cases } of payouts) {
+      outcome.offered += Number(cases);
+      outcome.returned += Number(cases) * nets[row];
+    }
+    return outcome;
   });
   return (deals) => {
     let offered = 0;
     let returned = 0;
-    for (const [place, outcome] of bet.outcomes.entries()) {
+    for (const outcome of outcomes) {
       const count = Number(deals[outcome.polynomial] ?? Number.NaN);
-      offered += count;
-      returned += count * meanReturns[place];
+      offered += count * outcome.offered;
+      returned += count * outcome.returned;
     }
     return -returned / offered;
   };
