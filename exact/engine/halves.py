@@ -27,11 +27,15 @@ class Arithmetic:
     dtype: type = np.float64
     modulus: int | None = None
 
+    def lowered(self, integers: Array) -> Array:
+        """The integers, or their remainders if there is a modulus."""
+        if self.modulus is None:
+            return integers
+        return integers % self.modulus
+
     def convert(self, integers: Array) -> Array:
         """A contiguous copy of some integers, in this arithmetic."""
-        if self.modulus is not None:
-            integers = integers % self.modulus
-        numbers: Array = integers.astype(self.dtype, order="C")
+        numbers: Array = self.lowered(integers).astype(self.dtype, order="C")
         self.reduce(numbers)
         return numbers
 
@@ -203,7 +207,8 @@ class HalfBuffers:
         self._finish_horner(replacement)
 
     def _fill_monomials(self, counts: Array, replacement: bool) -> None:
-        self._factors[0] = self._arithmetic.convert(counts.T)
+        self._factors[0] = self._arithmetic.lowered(counts).T
+        self._arithmetic.reduce(self._factors[0])
         if replacement:
             self._factors[1:] = self._factors[0]
         else:

@@ -19,7 +19,8 @@ def monomials(counts: Sequence[int], degree: int, replacement: bool, dtype: type
     gathers = _gathers(len(counts), degree)
     table = _ways_table(counts, degree, replacement, dtype)
     halves = table.ravel()[gathers.factors].prod(axis=0)
-    products: Array = halves[gathers.first] * halves[gathers.second]
+    products: Array = halves[gathers.first]
+    products *= halves[gathers.second]
     return products
 
 
