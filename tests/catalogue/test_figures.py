@@ -1,0 +1,34 @@
+"""The figures of catalogue bets that no published table holds."""
+
+import pytest
+
+import exact
+
+
+def percent(share, places):
+    return round(float(100 * share), places)
+
+
+@pytest.mark.parametrize(("decks", "edge"), [(8, 2.5926), (6, 2.6049)])
+def test_seven_up_brings_its_own_game(decks, edge):
+    assert percent(exact.house_edge("seven-up-player", exact.Shoe.decks(decks)), 4) == edge
+
+
+def test_tiger_tie_at_45():
+    assert percent(exact.house_edge(exact.Bet.load("tiger-tie").with_pays("liberal")), 4) == 11.4952
+
+
+@pytest.mark.parametrize(
+    ("name", "edge", "deviation"),
+    [("multiplier-player", 9.63711404, 1.08149444), ("multiplier-tie", 31.19622232, 6.30739783)],
+)
+def test_the_multiplier_game(name, edge, deviation):
+    price = exact.odds(bets=name).bets[name]
+    assert percent(price.house_edge, 8) == edge
+    assert round(price.standard_deviation, 8) == deviation
+
+
+def test_the_multiplier_bets_share_weights_that_are_marked_as_made_up():
+    bets = [exact.Bet.load(f"multiplier-{side}") for side in ("player", "banker", "tie")]
+    assert all("made-up" in bet.name and "made-up" in bet.rule for bet in bets)
+    assert len({bet.source.split("[lucky_cards]")[1].split("[[line]]")[0] for bet in bets}) == 1
