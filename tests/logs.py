@@ -43,6 +43,7 @@ def numbered(card):
 
 
 total, winner = reference.total, reference.winner
+SUIT_NAMES = {"s": "spades", "h": "hearts", "d": "diamonds", "c": "clubs"}
 CHINESE = {"player": "閒", "banker": "莊", "tie": "和"}
 SIMPLIFIED = {"player": "闲赢", "banker": "庄赢", "tie": "和局"}
 

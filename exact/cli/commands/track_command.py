@@ -44,9 +44,10 @@ from exact.display.report import one_line
 )
 @option(
     "--card-order",
-    "deal|hands|pairs|lost",
-    "How a coup's cards are listed: as dealt; Player's, then Banker's; two each, then third "
-    "cards; or in no order within a hand.  [default: what the rules bear out]",
+    "ORDER",
+    "How a coup's cards are listed: deal; hands (Player's, then Banker's); banker-first; pairs "
+    "(two each, then third cards); or lost (in no order within a hand).  "
+    "[default: what the rules bear out]",
 )
 @option("--no-card", "TEXT", "The log's mark for an undrawn card, if it is unusual: 0.")
 @option("--tens", "rank|value", "Whether 10 is one rank, or stands for J, Q and K too.")

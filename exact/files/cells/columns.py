@@ -176,6 +176,14 @@ class Body:
             facts.append(f"{lines} of title skipped, from {quote(first, 40)}")
         return "; ".join(facts)
 
+    def _require_same_columns(self, line: int, header: list[str]) -> None:
+        pairs = zip_longest(header, self.header, fillvalue="")
+        if any(again != first for again, first in pairs):
+            raise InputError(
+                f"{self.file.place(line)}: the header comes again, with its columns in another "
+                "order. Put them in one order, or split the file here."
+            )
+
     def rows(
         self,
         ragged: bool = False,
@@ -192,8 +200,12 @@ class Body:
         has_no_empty_cells = self.file.separator in SPACES
         # A header of bare numbers could also be a row.
         header = None if "".join(self.header).isdecimal() else self.header
+        headings = set(header or ()) - {""}
         for line, cells in islice(self.file.head if head_only else self.file, self.start, None):
             if cells == header:
+                continue
+            if cells[0] in headings and set(cells) - {""} == headings:
+                self._require_same_columns(line, cells)
                 continue
             if len(cells) != width:
                 has_slipped = may_slip and (has_no_empty_cells or any(cells[width:]))

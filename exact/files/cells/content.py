@@ -61,6 +61,9 @@ class Content(ABC):
     def length(self) -> int:
         """The size, for which a pipe is read to its end."""
 
+    def require_unchanged(self) -> None:  # noqa: B027
+        """A copy cannot change."""
+
     def blocks(self) -> Iterator[bytes]:
         start = 0
         while block := self.read(start, BLOCK):

@@ -67,7 +67,7 @@ def _is_western(sample: bytes) -> bool:
     text = _decoded(sample, "cp1252")
     if not text:
         return False
-    for match in re.finditer(r"([A-Za-z]*)([^\x00-\x7f]+)([A-Za-z]*)", text):
+    for match in re.finditer(r"([A-Za-z]*)([^\x00-\x7f]+)(?=([A-Za-z]*))", text):
         before, high, after = match.groups()
         letters = len(before) + len(after)
         if len(high) > 2 and not (letters and len(high) < 5 and high.isalpha()):

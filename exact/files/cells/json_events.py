@@ -67,13 +67,17 @@ def _batches(content: Content, encoding: str | None) -> Iterator[list[Event]]:
             parser.send(piece)
             waiting = 0 if batch else waiting + len(piece)
             if waiting > MAX_TOKEN:
-                raise InputError(f"{content.name} has a text of over {MAX_TOKEN:,} characters.")
+                raise InputError(
+                    f"{content.name} has a text of over {MAX_TOKEN:,} characters. Shorten it."
+                )
             yield batch
             batch.clear()
     except InputError:
         raise
-    except (ijson.JSONError, ValueError, ArithmeticError, SystemError) as error:
+    except (ijson.JSONError, UnicodeError) as error:
         raise _not_json(content.name, error) from None
+    except (ValueError, ArithmeticError, SystemError):  # each backend fails in its own way
+        raise InputError(f"{content.name} has a number too long to read. Take it out.") from None
     try:
         parser.close()
     except (ijson.JSONError, ValueError, ArithmeticError, SystemError):

@@ -47,7 +47,7 @@ def record_paths(documents: list[Any]) -> dict[Path, Any]:
     for document in documents:
         if isinstance(document, dict) and holds_columns(document):
             return {(): document}
-        if isinstance(document, dict) or len(documents) > 1:
+        if len(documents) > 1 or (isinstance(document, dict) and not _is_keyed_by_ids(document)):
             found.setdefault((), document)
         for path, item in _paths(document, ()):
             # Bare values are a table only as the whole document. Elsewhere they are one cell.

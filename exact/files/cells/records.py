@@ -27,7 +27,10 @@ def _for_json(value: Any) -> object:
     return float(value) if isinstance(value, Decimal) else cell_text(value)
 
 
-_as_json = json.JSONEncoder(ensure_ascii=False, default=_for_json, skipkeys=True).encode
+# A list that holds itself ends in RecursionError, as one that is too deep does.
+_as_json = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, default=_for_json, skipkeys=True
+).encode
 
 
 def cell_text(value: Any) -> str:

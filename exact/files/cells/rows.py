@@ -51,6 +51,8 @@ class RowFile:
         return head
 
     def _rows(self) -> Iterator[Row]:
+        if self._content:
+            self._content.require_unchanged()
         for line, cells in self.part.rows():
             cells = list(map(str.strip, cells))
             text = "".join(cells)
@@ -68,6 +70,10 @@ class RowFile:
         if self._content is None:
             return Progress(0, None, "bytes")
         return Progress(self._content.done, self._content.size, "bytes")
+
+
+def _empty(name: str) -> InputError:
+    return InputError(f"{name} is empty. Give a file with one shoe or coup a row.")
 
 
 def _named(parts: list[Part], title: str, name: str) -> list[Part]:
@@ -95,40 +101,47 @@ def open_rows(source: Source, request: Request, as_record: in_memory.AsRecord) -
     # A list within a record may be no table at all, so JSON's lists are read only when tried.
     files = [file for file in files if file.part.kind == "list" or file.head]
     if not files:
-        raise InputError(f"{name} is empty. Give a file with one shoe or coup a row.")
+        raise _empty(name)
     return files
 
 
-def recognised(
-    files: Sequence[RowFile], layout_of: Callable[[RowFile], Layout]
-) -> tuple[dict[RowFile, Layout], dict[RowFile, InputError]]:
-    """The layout of each part that has one, and the fault of each other part.
-
-    If none has a layout, the fault of the largest is raised.
-    """
-    found: dict[RowFile, Layout] = {}
-    faults: dict[RowFile, InputError] = {}
-    for file in files:
-        if any(file.part.is_inside(outer.part) for outer in found):
-            continue
-        if not file.head:
-            continue
-        try:
-            found[file] = layout_of(file)
-        except InputError as error:
-            faults[file] = error
-    if found:
-        return found, faults
-    if not faults:
-        raise InputError(f"{files[0].name} is empty. Give a file with one shoe or coup a row.")
-    longest = max(faults, key=lambda file: sum(len(cells) for _, cells in file.head))
-    if len(faults) == 1 or not longest.part.title:
-        raise faults[longest]
-    kind = longest.part.kind
-    raise InputError(
-        f"{faults[longest]} That is of the {kind} {quote(longest.part.title)}; no other {kind} "
+def _likeliest_fault(faults: dict[RowFile, InputError]) -> InputError:
+    largest = max(faults, key=lambda file: sum(len(cells) for _, cells in file.head))
+    if len(faults) == 1 or not largest.part.title:
+        return faults[largest]
+    kind = largest.part.kind
+    return InputError(
+        f"{faults[largest]} That is of the {kind} {quote(largest.part.title)}; no other {kind} "
         f"can be read either. {argument('sheet')} chooses one."
     )
+
+
+def recognised(
+    files: Sequence[RowFile],
+    layout_of: Callable[[RowFile], Layout],
+    is_sure: Callable[[Layout], bool] | None = None,
+) -> dict[RowFile, Layout]:
+    """The layout of each part that has one. If none has, the largest part's fault is raised.
+
+    A layout that `is_sure` rules out the parts inside it, and every layout that is not.
+    """
+    sure: dict[RowFile, Layout] = {}
+    unsure: dict[RowFile, Layout] = {}
+    faults: dict[RowFile, InputError] = {}
+    for file in files:
+        if any(file.part.is_inside(outer.part) for outer in sure) or not file.head:
+            continue
+        try:
+            layout = layout_of(file)
+            if len(files) == 1 or is_sure is None or is_sure(layout):
+                sure[file] = layout
+            elif not any(file.part.is_inside(outer.part) for outer in unsure):
+                unsure[file] = layout
+        except InputError as error:
+            faults[file] = error
+    if sure or unsure:
+        return sure or unsure
+    raise _likeliest_fault(faults) if faults else _empty(files[0].name)
 
 
 def only_one(files: Iterable[RowFile], holding: str) -> RowFile:

@@ -81,4 +81,6 @@ def chosen(lines: Sequence[str], is_heading: IsHeading) -> str:
     if not any(merit.headings and merit.even_rows > 1 for merit in merits.values()):
         merits |= {separator: _merit(sample, separator, is_heading) for separator in SPACES}
     best = max(merits, key=merits.__getitem__)
+    if best == " " and not merits[best].headings and sample and is_heading(sample[0]):
+        return "\t"  # one column, whose cells have spaces in them
     return best if any(merits[best]) else ","

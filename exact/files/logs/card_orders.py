@@ -2,19 +2,31 @@
 
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 from exact.files.logs.audit import Referee
 from exact.files.logs.logged_coup import Held, LoggedCoup
-from exact.game.coup import total_of
+from exact.game.coup import total_of, winner_of
 from exact.game.tableau import Tableau
 
 CARD_ORDERS = {
     "deal": "in deal order",
     "hands": "as all of Player's, then all of Banker's",
+    "banker-first": "as all of Banker's, then all of Player's",
     "pairs": "as Player's two, Banker's two, then third cards",
     "lost": "in no order within each hand",
 }
-LIST_ORDERS = ("deal", "hands", "pairs")  # those for cards that are not split by side
+LIST_ORDERS = ("deal", "hands", "banker-first", "pairs")  # for cards that are not split by side
+
+
+class Spacing(NamedTuple):
+    """What the way that a list is written shows: an empty place among six, or a dividing mark."""
+
+    gap: int | None = None
+    first_hand: int | None = None
+
+
+NO_SPACING = Spacing()
 
 
 def _with_each_third(hand: Held) -> list[Held]:
@@ -37,11 +49,10 @@ class Dealing:
     def referee(self) -> Referee:
         return Referee(self.tableau)
 
-    def split(self, cards: Held, coup: LoggedCoup, gap: int | None = None) -> None:
-        """Give a coup its hands from one list. `gap` is an empty place among six, from 0."""
-        if self.order == "hands":
-            size = self._size_of_player(cards, coup, gap)
-            coup.player, coup.banker = cards[:size], cards[size:]
+    def split(self, cards: Held, coup: LoggedCoup, spacing: Spacing = NO_SPACING) -> None:
+        """Give a coup its hands from one list."""
+        if self.order in ("hands", "banker-first"):
+            coup.player, coup.banker = self._whole_hands(cards, coup, spacing)
             return
         if self.order == "pairs":
             player, banker = cards[:2], cards[2:4]
@@ -49,22 +60,45 @@ class Dealing:
             player, banker = cards[0:4:2], cards[1:4:2]
         thirds = cards[4:]
         # A lone fifth card goes where its place, or else the tableau, sends it.
-        if len(thirds) == 1 and (gap == 4 or not self.tableau.player_draws(total_of(player))):
+        if len(thirds) == 1 and (spacing.gap == 4 or not self._player_draws(player)):
             coup.player, coup.banker = player, banker + thirds
         else:
             coup.player, coup.banker = player + thirds[::2], banker + thirds[1::2]
 
-    def _size_of_player(self, cards: Held, coup: LoggedCoup, gap: int | None) -> int:
+    def _player_draws(self, hand: Held) -> bool:
+        return self.tableau.player_draws(total_of(hand[:2]))
+
+    def _cut(self, cards: Held, size: int) -> tuple[Held, Held]:
+        """Player's hand and Banker's, if the first in the list has this size."""
+        if self.order == "banker-first":
+            return cards[size:], cards[:size]
+        return cards[:size], cards[size:]
+
+    def _whole_hands(self, cards: Held, coup: LoggedCoup, spacing: Spacing) -> tuple[Held, Held]:
+        """Five cards are cut where the log shows, or its totals, or else the rules."""
+        if spacing.first_hand is not None:
+            return self._cut(cards, spacing.first_hand)
         if len(cards) != 5:
-            return (len(cards) + 1) // 2
-        if gap == 2:
-            return 2
-        by_the_rules = 3 if self.tableau.player_draws(total_of(cards[:2])) else 2
-        logged = (coup.player_total, coup.banker_total)
-        for size in (by_the_rules, 5 - by_the_rules):
-            if logged == (total_of(cards[:size]), total_of(cards[size:])):
-                return size
-        return by_the_rules
+            return self._cut(cards, (len(cards) + 1) // 2)
+        if spacing.gap == 2:
+            return self._cut(cards, 2)
+
+        def merit(hands: tuple[Held, Held]) -> tuple[bool, bool, bool]:
+            player, banker = hands
+            has_totals = (coup.player_total, coup.banker_total) == tuple(map(total_of, hands))
+            is_legal = not self.referee.faults(LoggedCoup(coup.line, "", {}, player, banker))
+            return has_totals, is_legal, self._player_draws(player) == (len(player) == 3)
+
+        cuts = sorted((self._cut(cards, 2), self._cut(cards, 3)), key=merit, reverse=True)
+        if merit(cuts[0]) == merit(cuts[1]):
+            return self._by_result(cuts, coup)
+        return cuts[0]
+
+    @staticmethod
+    def _by_result(cuts: list[tuple[Held, Held]], coup: LoggedCoup) -> tuple[Held, Held]:
+        """With Banker's cards first, both cuts can be legal."""
+        coup.ordered = False
+        return max(cuts, key=lambda hands: winner_of(*map(total_of, hands)) == coup.winner)
 
     def arrange(self, coup: LoggedCoup) -> None:
         """If the order within each hand was lost, find one that the rules allow."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from exact.common.errors import InputError
 from exact.files.cells.columns import label, plain
-from exact.files.logs.log_words import NO_CARD, is_blank
+from exact.files.logs.log_words import NO_CARD, is_blank, read_side
 from exact.files.logs.logged_coup import Held
 from exact.files.shoes.count_words import NUMBERED_PICTURES
 from exact.game.cards import SHORT, Card, counted_cards, find_card
@@ -27,7 +27,11 @@ _RANK_AND_SUIT = re.compile(
     rf"(?<![a-z0-9])(?:({_RANK})(?:(?:{_JOINED})({_SUIT})|[-_.:]?([shdc]))"
     rf"|(?:({_SUIT})(?:{_JOINED})|([shdc])[-_.:]?)({_RANK}))(?![a-z0-9])"
 )
-_BETWEEN = re.compile(r"(?:[\s,;|/+，、；]|(?<=\S)-|-\s)+")
+_BETWEEN = re.compile(r"(?:[\s,;|/+，、；\[\]]|(?<=\S)-|-\s|\bvs\b\.?)+")
+_BETWEEN_HANDS = re.compile(r"[|/;]|\s-\s|\bvs\b\.?|\],?\s*\[")
+_SIDE_LABEL = re.compile(
+    r"\b(player|banker|[pb])[123]?\s*[:=]|([闲閒庄莊])家?\s*[:：]", re.IGNORECASE
+)
 _OBJECT = re.compile(r"\{[^{}]*:[^{}]*\}")
 _FIELD = re.compile(r"""(\w+)["']?\s*:\s*["']?([^,"'{}]*)""")
 _RANK_FIELDS = ("rank", "r", "face", "card", "code", "name", "number", "value", "val", "v")
@@ -52,10 +56,14 @@ def with_suit(rank: str, suit: str) -> str:
     return rank
 
 
+def _fields(text: str) -> dict[str, str]:
+    return {key.lower(): value.strip() for key, value in _FIELD.findall(text)}
+
+
 @lru_cache(maxsize=8192)
 def _object_as_text(text: str) -> str:
     """A card with fields, such as {"rank": "K", "suit": "hearts"}."""
-    fields = {key.lower(): value.strip() for key, value in _FIELD.findall(text)}
+    fields = _fields(text)
     ranks = [fields[key] for key in _RANK_FIELDS if key in fields]
     suits = [fields[key] for key in _SUIT_FIELDS if key in fields]
     if not ranks:
@@ -149,7 +157,49 @@ def read_cards(cell: str, no_card: str | None = None) -> Held | None:
 
 
 def count_cards(cell: str) -> int:
-    return len(read_cards(cell) or ())
+    cards = read_cards(cell)
+    if cards is None and (by_side := cards_by_side(cell)):
+        cards = read_cards(f"{by_side['player']} {by_side['banker']}")
+    return len(cards or ())
+
+
+@lru_cache(maxsize=8192)
+def _side_of_object(text: str) -> str | None:
+    values = [value for key, value in _fields(text).items() if key not in _RANK_FIELDS]
+    return next(filter(None, map(read_side, values)), None)
+
+
+def cards_by_side(cell: str) -> dict[str, str] | None:
+    """The text of each side's cards, in a cell that says whose they are.
+
+    >>> cards_by_side("B:K 9 P:4 3")
+    {'player': '4 3', 'banker': 'K 9', 'burn': ''}
+    """
+    if ":" not in cell and "=" not in cell and "：" not in cell:
+        return None
+    if "{" in cell:
+        pieces = [(_side_of_object(text), _object_as_text(text)) for text in _OBJECT.findall(cell)]
+    else:
+        labels = list(_SIDE_LABEL.finditer(cell))
+        if not labels or labels[0].start():
+            return None
+        ends = [mark.start() for mark in labels[1:]] + [len(cell)]
+        pieces = [
+            (read_side(mark[1] or mark[2]), cell[mark.end() : end])
+            for mark, end in zip(labels, ends, strict=True)
+        ]
+    if not pieces or not all(side for side, _ in pieces):
+        return None
+    return {
+        side: " ".join(text.strip() for owner, text in pieces if owner == side)
+        for side in ("player", "banker", "burn")
+    }
+
+
+def size_of_first_hand(cell: str) -> int | None:
+    """How many cards stand before a mark that divides a cell in two, as in "K 9 | 4 3 2"."""
+    halves = _BETWEEN_HANDS.split(cell)
+    return count_cards(halves[0]) if len(halves) == 2 else None
 
 
 def seats_in(cell: str) -> list[str]:

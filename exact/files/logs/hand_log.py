@@ -79,10 +79,10 @@ def read_log(
         such as "2-4", or a list of those; "" is none. The roles are "player", "banker", "cards",
         "player_total", "banker_total", "result", "table", "shoe", "coup" and "burn"; "bet",
         "stake", and "net" or "returned"; and with one card a row "suit", "side" and "position".
-    card_order : {"deal", "hands", "pairs", "lost"}, optional
+    card_order : {"deal", "hands", "banker-first", "pairs", "lost"}, optional
         How the cards of a coup are listed: in deal order; all of Player's, then all of Banker's;
-        Player's two, Banker's two, then third cards; or by hand but in no order within it. By
-        default, whichever of the first three the rules and the logged totals bear out.
+        the reverse; Player's two, Banker's two, then third cards; or by hand but in no order
+        within it. By default, whichever of the first four the rules and logged totals bear out.
     no_card : str, optional
         The log's mark for an undrawn card, if it is unusual.
     tens : {"rank", "value"}, optional
@@ -112,10 +112,11 @@ def read_log(
         return Section(log_layout(file, asked), no_card, tens)
 
     files = open_rows(source, Request(heading_role, encoding, sheet), coup_record)
-    found, faults = recognised(files, section_of)
-    passed_over = {}
     if files[0].part.kind == "sheet":  # each is a shoe
-        passed_over = {file.part.title: str(fault) for file, fault in faults.items()}
+        found = recognised(files, section_of)
+        passed_over = [file.part.title for file in files if file not in found]
     else:
+        found = recognised(files, section_of, Section.shows_coups)
         only_one(found, "coups")
+        passed_over = []
     return HandLog(LogReader(list(found.values()), passed_over, card_order, PUNTO_BANCO))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from exact.common.arguments import argument
 from exact.common.errors import listed, quote
 from exact.common.progress import Progress
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
@@ -25,7 +26,7 @@ class LogReader:
     """What the audit reads a log through.
 
     There are several `sections` only for a workbook with a sheet for each shoe. `passed_over`
-    has the title of each other sheet, with why it was not read.
+    has the titles of its other sheets.
 
     Attributes
     ----------
@@ -42,7 +43,7 @@ class LogReader:
     def __init__(
         self,
         sections: Sequence[Section],
-        passed_over: dict[str, str],
+        passed_over: Sequence[str],
         card_order: str | None,
         tableau: Tableau,
     ) -> None:
@@ -101,15 +102,18 @@ class LogReader:
                 yield f"in sheet {quote(section.file.part.title)}, {'; '.join(unsaid)}"
                 said.update(unsaid)
         if self._passed_over:
-            yield f"not read: {_some_of(list(self._passed_over))}"
+            yield f"not read: {_some_of(self._passed_over)}"
 
     def _standing_doubts(self) -> Doubts:
         """Those that the first rows show."""
         warnings = [self.misread]
         for section in self._sections:
             warnings += unchecked_columns(section, self._readings[section].sample)
-        for title, cause in self._passed_over.items():
-            warnings.append(f"The sheet {quote(title)} was not read. {cause}")
+        if self._passed_over:
+            warnings.append(
+                f"No coups were found in {_some_of(self._passed_over)}. If a sheet has some, "
+                f"choose it with {argument('sheet')} to see why they were not read."
+            )
         return {warning: warning for warning in warnings if warning}
 
     def coups(self, doubts: Doubts | None = None) -> Iterator[LoggedCoup]:

@@ -7,13 +7,15 @@ from functools import lru_cache
 
 from exact.files.logs.headings import words_of
 from exact.files.logs.log_words import read_winner
-from exact.files.logs.logged_coup import Held, LoggedCoup
+from exact.files.logs.logged_coup import LoggedCoup
 
 _NEW_SHOE = re.compile(
     r"\b(re ?)?shuffl\w*|\b(new|next|fresh|(start|end|change)( of)?) shoe\b"
     r"|\bshoe( \w+)? (start|begin|end|change|over|complete|finish|open|close)\w*"
-    r"|^shoe( no)? ?[0-9]+$|洗牌|[换換新]靴"
+    r"|洗牌|[换換新]靴"
 )
+_TITLE = re.compile(r"(shoe|table)( no)? ?([a-z]?[0-9]\w*|[a-z])\b")  # as "Table 2" above its coups
+_END = re.compile(r"end|over|complete|finish|close|last", re.IGNORECASE)
 _OTHER_MARK = re.compile(
     r"\b(start|started|begin|end|ended|cut card|burn\w*|break|pause|dealer change|new dealer)\b"
     r"|^(cut|(grand |sub ?)?totals?|sum|summary|[合总總][计計])\b"
@@ -22,36 +24,44 @@ _OTHER_MARK = re.compile(
 
 @lru_cache(maxsize=1024)
 def means_a_new_shoe(text: str) -> bool:
-    return bool(_NEW_SHOE.search(" ".join(words_of(text))))
+    return bool(_NEW_SHOE.search(" ".join(words_of(text)))) or _is_title(text)
 
 
+def _is_title(text: str) -> bool:
+    words = " ".join(words_of(text))
+    return words not in ("shoes", "tables") and bool(_TITLE.match(words))
+
+
+@lru_cache(maxsize=1024)
 def is_marker_text(text: str) -> bool:
     return means_a_new_shoe(text) or bool(_OTHER_MARK.search(" ".join(words_of(text))))
-
-
-def _remarks(row: LoggedCoup) -> list[str]:
-    """The text of a row, but for the labels of its table and its shoe."""
-    texts = [*row.carried.values(), *row.unreadable.values()]
-    return [text for text in texts if text and text not in (row.shoe, row.table)]
 
 
 @dataclass(frozen=True)
 class Markers:
     """How one log's coups are told from its other rows.
 
-    `event` is the name of a column that says what each row is, and `coup_events` what it says
-    in rows with cards.
+    `said_by_coups` is text that reads as a marker but stands in rows with cards, as the name of a
+    shuffling machine might. `event` is the name of a column that says what each row is, and
+    `coup_events` what it says in rows with cards.
     """
 
     numbers_coups: bool
+    said_by_coups: frozenset[str]
     event: str | None = None
     coup_events: frozenset[str] = frozenset()
+
+    def _remarks(self, row: LoggedCoup) -> list[str]:
+        """The text of a row, but for its labels and what coups say too."""
+        texts = [*row.carried.values(), *row.unreadable.values()]
+        labels = ("", row.shoe, row.table)
+        return [text for text in texts if text not in labels and text not in self.said_by_coups]
 
     def is_marker(self, row: LoggedCoup) -> bool:
         """In doubt, a row is a coup with no cards, which is a problem."""
         if row.player or row.banker:
             return self._burns(row)
-        remarks = _remarks(row)
+        remarks = self._remarks(row)
         if row.winner:
             return False
         if any(map(is_marker_text, remarks)):
@@ -68,6 +78,11 @@ class Markers:
     def _burns(self, row: LoggedCoup) -> bool:
         return self.event is not None and row.carried[self.event][:4].lower() == "burn"
 
+    def _opens_a_shoe(self, coup: LoggedCoup) -> bool:
+        """A shoe's first coup may say so itself."""
+        event = coup.carried[self.event] if self.event else ""
+        return means_a_new_shoe(event) and not _END.search(event)
+
     def without_markers(self, rows: Iterable[LoggedCoup]) -> Iterator[LoggedCoup]:
         """The coups. What a marker says of the shoe goes to the next coup at its table."""
         table = ""
@@ -75,22 +90,25 @@ class Markers:
         for row in rows:
             table = row.table = row.table or table
             if self.is_marker(row):
-                _gather(row, pending.setdefault(table, LoggedCoup(row.line, "", {})))
+                self._gather(row, pending.setdefault(table, LoggedCoup(row.line, "", {})))
                 continue
             if pending and table in pending:
                 before = pending.pop(table)
                 row.shoe = row.shoe or before.shoe
                 row.starts_shoe = row.starts_shoe or before.starts_shoe
                 row.burned = before.burned + row.burned
+            if self.event and self._opens_a_shoe(row):
+                row.starts_shoe = True
             yield row
 
-
-def _gather(marker: LoggedCoup, before: LoggedCoup) -> None:
-    """Add a marker to what is known to have come before the next coup."""
-    is_another_shoe = bool(marker.shoe and before.shoe) and marker.shoe != before.shoe
-    if is_another_shoe or any(map(means_a_new_shoe, _remarks(marker))):
-        before.starts_shoe = True
-        before.burned = ()
-    before.shoe = marker.shoe or before.shoe
-    shown: Held = marker.burned + marker.player + marker.banker
-    before.burned += shown
+    def _gather(self, marker: LoggedCoup, before: LoggedCoup) -> None:
+        """Add a marker to what is known to have come before the next coup."""
+        remarks = self._remarks(marker)
+        is_another_shoe = bool(marker.shoe and before.shoe) and marker.shoe != before.shoe
+        if is_another_shoe or any(map(means_a_new_shoe, remarks)):
+            before.starts_shoe = True
+            before.burned = ()
+        title = next(filter(_is_title, remarks), "")
+        own_name = re.sub(r"(?i)^\W*shoe\W*", "", title)
+        before.shoe = marker.shoe or own_name or before.shoe
+        before.burned += marker.burned + marker.player + marker.banker

@@ -21,6 +21,7 @@ def _logged_record(coup: LoggedCoup) -> dict[str, Any]:
         "player_total": coup.player_total,
         "banker_total": coup.banker_total,
         "result": coup.winner,
+        "event": "new shoe" if coup.starts_shoe else "coup",
     }
 
 

@@ -74,7 +74,8 @@ def _better_orders(used: _Trial, others: list[_Trial]) -> Iterator[str]:
             # This reading forgives real faults too, so it must explain nearly all of many.
             many = len(used.failed) >= max(_FEWEST, len(used.coups) // 7)
             explains = 10 * len(other.failed) <= len(used.failed)
-            is_better = (many and explains) or _is_sorted(used.coups)
+            helps = len(other.failed) < len(used.failed)
+            is_better = (many and explains) or (helps and _is_sorted(used.coups))
         else:
             is_better = 2 * len(other.failed) < len(used.failed) and len(used.failed) > 1
         if is_better:
@@ -90,7 +91,7 @@ def _better_columns(section: Section, used: _Trial) -> Iterator[str]:
     layout = section.layout
     if layout.columns("player"):
         swapped = _judged(list(map(_swapped, used.coups)), used.dealing)
-        if swapped.clearly_beats(used):
+        if swapped.clearly_beats(used) and 2 * len(swapped.failed) < len(used.failed):
             names = {"player": layout.names("banker"), "banker": layout.names("player")}
             names = {role: name.replace(", ", ",") for role, name in names.items()}
             numbers = {role: name.replace("column ", "") for role, name in names.items()}
@@ -103,7 +104,7 @@ def _better_columns(section: Section, used: _Trial) -> Iterator[str]:
         unclaimed: dict[str, None] = {attribute: None}
         coups = [replace(coup, **unclaimed) for coup in used.coups]  # type: ignore[arg-type]
         without = _judged(coups, used.dealing)
-        if 2 * len(without.failed) < len(used.failed):
+        if 3 * (len(used.failed) - len(without.failed)) > len(used.coups):
             yield (
                 f"If {layout.names(role)} is not {ROLES[role]}, {len(without.failed):,} fail: "
                 f"give {column_advice(**{role: ''})} to ignore it."
@@ -113,7 +114,7 @@ def _better_columns(section: Section, used: _Trial) -> Iterator[str]:
 def _misread(section: Section, used: _Trial, others: list[_Trial]) -> str:
     failed, size = len(used.failed), len(used.coups)
     advice = list(_better_orders(used, others))
-    if failed >= _FEWEST and 3 * failed > size:
+    if failed >= _FEWEST:
         advice += _better_columns(section, used)
     if not advice and (failed < _FEWEST or 2 * failed <= size):
         return ""

@@ -8,6 +8,7 @@ from exact.files.cells.columns import Body, column_advice
 from exact.files.logs.card_words import count_cards, suit_sign
 from exact.files.logs.headings import heading_role, usual_role
 from exact.files.logs.log_words import mostly, read_side, read_total, read_winner
+from exact.game.coup import MOST_CARDS
 
 SIDES = ("player", "banker")
 ROLES = {
@@ -38,7 +39,11 @@ def _is_several_cards(cell: str) -> bool:
     return count_cards(cell) > 1
 
 
-def is_one_card(cell: str) -> bool:
+def _is_a_run(cell: str) -> bool:
+    return count_cards(cell) > 40  # a long id is at times also a run of cards
+
+
+def _is_one_card(cell: str) -> bool:
     return count_cards(cell) == 1
 
 
@@ -58,6 +63,8 @@ def _content_role(role: str, cells: list[str]) -> str | None:
         return _hand_role(role, cells)
     if role in ("side", "coup", "position", "event") and mostly(read_side, cells):
         return "side"
+    if role == "shoe" and mostly(_is_a_run, cells):
+        return "cards"
     if role == "cards" or role.endswith(" cards"):
         # Not the number of cards, which is a few digits.
         fits = not cells or any(map(_is_several_cards, cells))
@@ -66,7 +73,7 @@ def _content_role(role: str, cells: list[str]) -> str | None:
     elif role == "result":
         fits = any(map(read_winner, cells))
     elif role == "card":
-        fits = mostly(is_one_card, cells)
+        fits = mostly(_is_one_card, cells)
     elif role == "suit":
         fits = mostly(suit_sign, cells)
     else:
@@ -134,17 +141,37 @@ def _share_of_changes(body: Body, place: int) -> float:
     return sum(changes) / len(changes) if changes else 1
 
 
+def _is_shared_by_a_coup(body: Body, place: int) -> bool:
+    changes = _share_of_changes(body, place)
+    return changes < 0.6 and (changes > 0.05 or len(body.sample) <= MOST_CARDS)
+
+
+def _group(body: Body) -> list[int]:
+    """The column that says which of a file's lists a row is from."""
+    group = body.file.part.group
+    return [body.names.index(group)] if group in body.names else []
+
+
 def _card_a_row_roles(body: Body, found: _Candidates) -> Roles:
-    """The label of a coup stays the same for some four to six rows."""
-    labels = found.every("coup", "id")
-    repeated = [place for place in labels if _share_of_changes(body, place) < 0.6]
+    """The label of a coup stays the same for two to six rows."""
+    labels = found.every("coup", "id") + _group(body)
+    repeated = [place for place in labels if _is_shared_by_a_coup(body, place)]
     repeated.sort(key=lambda place: -_share_of_changes(body, place))
-    return {
+    roles = {
         "suit": found.every("suit")[:1],
         "side": found.every("side")[:1],
         "position": found.every("position")[:1],
         "coup": repeated[:1],
     }
+    if set(_group(body)) & set(repeated):  # each list is a coup, and so is no shoe
+        roles["shoe"] = found.one("shoe", "shoe")
+    return roles
+
+
+def is_part_of_a_coup(body: Body, cards: int, side: list[int]) -> bool:
+    """Whether each row has one card, or one side's hand."""
+    most = 3 if side else 1
+    return mostly(lambda cell: 0 < count_cards(cell) <= most, body.column(cards))
 
 
 def _coup_label(body: Body, found: _Candidates) -> list[int]:
@@ -171,12 +198,13 @@ def named_roles(body: Body, asked: Roles) -> Roles:
     for side in SIDES:
         roles[side] = _hand(body, found, side)
         roles[f"{side}_total"] = found.one(f"{side}_total", f"{side} total", f"{side} total?")
-    if not roles["shoe"] and body.file.part.group:
-        roles["shoe"] = [body.names.index(body.file.part.group)]
+    if not roles["shoe"]:
+        roles["shoe"] = _group(body)
     roles |= asked
     if roles["player"] and roles["banker"] and not asked.get("cards"):
         return roles
     cards = asked.get("cards") or _unsided_cards(body, found)
-    if len(cards) == 1 and mostly(is_one_card, body.column(cards[0])):
+    sides = asked.get("side") or found.every("side")
+    if len(cards) == 1 and is_part_of_a_coup(body, cards[0], sides):
         roles |= _card_a_row_roles(body, found) | asked
     return roles | {"cards": cards, "player": [], "banker": []}

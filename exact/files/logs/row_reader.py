@@ -6,7 +6,7 @@ from itertools import zip_longest
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.files.cells.columns import column_advice, plain
-from exact.files.logs.card_words import read_cards
+from exact.files.logs.card_words import cards_by_side, read_cards
 from exact.files.logs.log_layout import LogLayout
 from exact.files.logs.log_words import is_blank, read_side, read_total, read_winner
 from exact.files.logs.logged_coup import Held, LoggedCoup, LoggedWager
@@ -81,7 +81,7 @@ class RowReader:
                     )
 
     def _cards_or_none(self, cell: str) -> Held | None:
-        return read_cards(cell, self.no_card)
+        return () if cards_by_side(cell) else read_cards(cell, self.no_card)
 
     def _require_zero_is_a_card(self) -> None:
         player, banker, listed = map(self.layout.columns, (*SIDES, "cards"))
@@ -95,7 +95,8 @@ class RowReader:
                 f"{argument('no_card', 'x')} if it is a ten."
             )
 
-    def _lose(self, coup: LoggedCoup, place: int, text: str) -> None:
+    def lose(self, coup: LoggedCoup, place: int, text: str) -> None:
+        """Tell a coup that one of its cards cannot be read."""
         coup.unreadable[self._body.name(place)] = text
         coup.cards_lost = True
 
@@ -103,7 +104,7 @@ class RowReader:
         """The cards of one cell. If it cannot be read there are none, and the coup is told."""
         cards = read_cards(text, self.no_card)
         if cards is None:
-            self._lose(coup, place, text)
+            self.lose(coup, place, text)
             return ()
         if self.any_ten:
             return tuple([card if card.value else _ANY_TEN for card in cards])
@@ -120,11 +121,11 @@ class RowReader:
             if not found:
                 continue
             if one_each and len(found) > 1:
-                self._lose(coup, place, cells[place])
+                self.lose(coup, place, cells[place])
                 continue
             # Only a third card can be left out, so an earlier gap means that a card is lost.
             if len(cards) < seat and len(cards) < 2 and not coup.cards_lost:
-                self._lose(coup, columns[seat - 1], cells[columns[seat - 1]])
+                self.lose(coup, columns[seat - 1], cells[columns[seat - 1]])
             cards += found
         return cards
 

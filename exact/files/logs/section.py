@@ -1,9 +1,12 @@
 """One table of a log, such as a sheet, with the coups that it gives under some reading."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from exact.common.errors import quote
+from exact.files.cells.parts import Row
 from exact.files.logs.card_orders import Dealing
 from exact.files.logs.card_words import count_cards
 from exact.files.logs.headings import heading_role
@@ -13,11 +16,21 @@ from exact.files.logs.markers import Markers, is_marker_text
 from exact.files.logs.roles import SIDES, WAGER_ROLES
 from exact.files.logs.row_reader import RowReader
 from exact.files.logs.shapes import shape_of
+from exact.files.logs.shapes.run_of_cards import RunOfCards
 from exact.files.logs.shoe_order import ShoeOrder, with_wagers_joined
+from exact.game.tableau import PUNTO_BANCO
 
 
 def _is_remark(cells: list[str]) -> bool:
     return is_marker_text(" ".join(cells)) and sum(map(count_cards, cells)) < 4
+
+
+def _with_remarks_whole(rows: Iterator[Row]) -> Iterator[Row]:
+    """Where spaces separate the cells, a marker such as "Shoe 2" has been taken apart."""
+    for line, cells in rows:
+        if max(map(len, cells)) > 3 and _is_remark(cells):
+            cells = [" ".join(cells).strip()] + [""] * (len(cells) - 1)
+        yield line, cells
 
 
 class Section:
@@ -28,20 +41,27 @@ class Section:
 
     @cached_property
     def _markers(self) -> Markers:
-        layout, numbered = self.layout, bool(self.layout.columns("coup"))
-        events = [name for name in layout.unused() if heading_role(name) == "event"]
-        if not events or events[0] not in self.reader.carried:
-            return Markers(numbered)
-        place, cards = self.reader.carried[events[0]], layout.columns("cards", *SIDES)
-        coup_events = frozenset(
-            cells[place]
-            for _, cells in layout.body.rows(layout.to_the_end, head_only=True)
-            if any(count_cards(cells[at]) for at in cards)
+        layout, carried = self.layout, self.reader.carried
+        columns = layout.columns("cards", *SIDES)
+        rows = [cells for _, cells in layout.body.rows(layout.to_the_end, head_only=True)]
+        with_cards = [cells for cells in rows if any(count_cards(cells[at]) for at in columns)]
+        texts = Counter(cells[at][:100] for cells in with_cards for at in carried.values())
+        said_by_coups = frozenset(
+            text
+            for text, count in texts.items()
+            if 4 * count > len(with_cards) and is_marker_text(text)
         )
-        return Markers(numbered, events[0], coup_events)
+        markers = Markers(bool(layout.columns("coup")), said_by_coups)
+        for name, place in carried.items():
+            if heading_role(name) == "event" and place in layout.unused().values():
+                events = frozenset(cells[place] for cells in with_cards)
+                return replace(markers, event=name, coup_events=events)
+        return markers
 
     def _rows(self, dealing: Dealing, doubts: Doubts, head_only: bool) -> Iterator[LoggedCoup]:
         rows = self.layout.body.rows(self.layout.to_the_end, head_only, _is_remark)
+        if self.file.separator == " ":
+            rows = _with_remarks_whole(rows)
         return self.shape.coups(rows, dealing, doubts)
 
     def sample(self, dealing: Dealing) -> list[LoggedCoup]:
@@ -49,8 +69,27 @@ class Section:
         coups = self._markers.without_markers(self._rows(dealing, {}, head_only=True))
         return [coup for coup in coups if coup.player or coup.banker or coup.cards_lost]
 
+    def shows_coups(self) -> bool:
+        """Whether it plainly holds coups, where a list of cards could be a deck or a burn."""
+        if isinstance(self.shape, RunOfCards):
+            return False
+        sample = self.sample(Dealing(PUNTO_BANCO, "deal"))
+        return any(len(coup.player) > 1 and len(coup.banker) > 1 for coup in sample)
+
+    def _noting_guesses(self, coups: Iterator[LoggedCoup], doubts: Doubts) -> Iterator[LoggedCoup]:
+        for coup in coups:
+            if not coup.ordered:
+                doubts.setdefault(
+                    "cut",
+                    f"At {self.file.part.unit} {coup.line}, and perhaps later, five cards make two "
+                    "hands in two ways, and one was taken. The odds are the same either way.",
+                )
+            yield coup
+
     def coups(self, dealing: Dealing, doubts: Doubts) -> Iterator[LoggedCoup]:
         coups = self._markers.without_markers(self._rows(dealing, doubts, head_only=False))
+        if dealing.order == "banker-first":
+            coups = self._noting_guesses(coups, doubts)
         if self.layout.columns(*WAGER_ROLES):
             coups = with_wagers_joined(coups)
         return ShoeOrder(self.file.part.unit, self.layout.names("coup"), doubts).followed(coups)

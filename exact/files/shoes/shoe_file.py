@@ -165,5 +165,5 @@ def read_shoes(
     files = open_rows(source, Request(heading_card, encoding, sheet), _shoe_record)
     if files[0].part.kind == "sheet":  # one with a fault in it must not be passed over
         only_one(files, "data")
-    found, _ = recognised(files, reader_for)
+    found = recognised(files, reader_for)
     return ShoeFile(found[only_one(found, "shoes")])

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from exact.common.errors import InputError
+from exact.common.errors import InputError, quote
 from exact.common.names import unique
 from exact.files.cells.parts import HEAD, Part, Request, Row
 from exact.files.cells.records import (
@@ -126,8 +126,7 @@ def part_of(source: Any, request: Request, as_record: AsRecord) -> Part:
         source = column_records(source) if holds_columns(source) else [source]
     if not isinstance(source, Iterable) or isinstance(source, bytes | bytearray | set | frozenset):
         raise InputError(
-            f"A {type(source).__name__} is no file. Give a path, an open file, a data frame or "
-            "a list of rows."
+            f"{quote(source)} is no file. Give a path, an open file, a data frame or a list."
         )
     try:
         return Items(_plain_items(source, request, as_record), request)

@@ -6,11 +6,13 @@ To add a shape, write a `Shape` that turns rows into coups, and name it in `SHAP
 from exact.files.logs.row_reader import RowReader
 from exact.files.logs.shapes.by_hand import ByHand
 from exact.files.logs.shapes.card_a_row import CardARow
+from exact.files.logs.shapes.labelled_list import LabelledList
 from exact.files.logs.shapes.one_list import OneList
 from exact.files.logs.shapes.run_of_cards import RunOfCards
 from exact.files.logs.shapes.shape import Shape
 
-SHAPES: tuple[type[Shape], ...] = (ByHand, CardARow, RunOfCards, OneList)  # tried in this order
+# Tried in this order.
+SHAPES: tuple[type[Shape], ...] = (ByHand, LabelledList, CardARow, RunOfCards, OneList)
 
 
 def shape_of(reader: RowReader) -> Shape:

@@ -1,4 +1,4 @@
-"""One card a row. The rows of a coup share its label, or their positions start again."""
+"""One card, or one hand, a row. A coup's rows share its label, or positions start again."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,9 +9,9 @@ from exact.files.cells.parts import Row
 from exact.files.logs.card_orders import CARD_ORDERS, LIST_ORDERS, Dealing
 from exact.files.logs.card_words import with_suit
 from exact.files.logs.log_layout import LogLayout
-from exact.files.logs.log_words import mostly, read_side
+from exact.files.logs.log_words import read_side
 from exact.files.logs.logged_coup import Doubts, Held, LoggedCoup
-from exact.files.logs.roles import is_one_card
+from exact.files.logs.roles import is_part_of_a_coup
 from exact.files.logs.row_reader import RowReader
 from exact.files.logs.shapes.shape import Shape
 
@@ -38,11 +38,6 @@ def card_text(cells: list[str], place: int, suit: list[int]) -> str:
     return with_suit(cells[place], cells[suit[0]]) if suit else cells[place]
 
 
-def _has_one_card_a_row(layout: LogLayout) -> bool:
-    columns = layout.columns("cards")
-    return len(columns) == 1 and mostly(is_one_card, layout.body.column(columns[0]))
-
-
 class CardARow(Shape):
     def __init__(self, reader: RowReader) -> None:
         super().__init__(reader)
@@ -54,10 +49,13 @@ class CardARow(Shape):
 
     @staticmethod
     def fits(layout: LogLayout) -> bool:
-        return bool(layout.columns("side", "coup")) and _has_one_card_a_row(layout)
+        cards, side = layout.columns("cards"), layout.columns("side")
+        if len(cards) != 1 or not layout.columns("side", "coup"):
+            return False
+        return is_part_of_a_coup(layout.body, cards[0], side)
 
     def described(self, order: str) -> str:
-        where = f"one card a row, in {self.layout.names('cards')}"
+        where = f"each coup takes several rows, with its cards in {self.layout.names('cards')}"
         return where if self._side and order == "deal" else f"{where}, {CARD_ORDERS[order]}"
 
     def _position_in(self, cells: list[str]) -> int:
@@ -94,7 +92,7 @@ class CardARow(Shape):
 
     def _coups_unknown(self) -> InputError:
         return InputError(
-            f"{self.layout.body.file.name} has one card a row, but which rows make a coup is not "
+            f"{self.layout.body.file.name} spreads a coup over rows, but which they are is not "
             f"known. Name the column that says so: {column_advice(coup='...')}."
         )
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from exact.files.cells.parts import Row
-from exact.files.logs.card_orders import CARD_ORDERS, LIST_ORDERS, Dealing
-from exact.files.logs.card_words import read_cards, seats_in
+from exact.files.logs.card_orders import CARD_ORDERS, LIST_ORDERS, NO_SPACING, Dealing, Spacing
+from exact.files.logs.card_words import read_cards, seats_in, size_of_first_hand
 from exact.files.logs.log_layout import LogLayout
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
 from exact.files.logs.shapes.shape import Shape
@@ -25,15 +25,17 @@ class OneList(Shape):
         is_numbered = self.layout.columns("cards")[0] > 0
         return f"{each_row}, after its number" if is_numbered else each_row
 
-    def _gap(self, cells: list[str], columns: Sequence[int]) -> int | None:
-        """The empty place among six that hold five cards."""
+    def _spacing(self, cells: list[str], columns: Sequence[int]) -> Spacing:
+        """What the cells of five cards show of who had the third."""
         seats = [cells[place] for place in columns]
         if len(seats) == 1:
+            if size := size_of_first_hand(seats[0]):
+                return Spacing(first_hand=size)
             seats = seats_in(seats[0])
         if len(seats) < MOST_CARDS:
-            return None
+            return NO_SPACING
         held = [read_cards(seat.strip(), self.reader.no_card) for seat in seats]
-        return held.index(()) if () in held else None
+        return Spacing(gap=held.index(())) if () in held else NO_SPACING
 
     def coups(self, rows: Iterable[Row], dealing: Dealing, doubts: Doubts) -> Iterator[LoggedCoup]:
         columns: Sequence[int] = self.layout.columns("cards")
@@ -42,6 +44,6 @@ class OneList(Shape):
                 columns = range(columns[0], len(cells))
             coup = self.reader.coup(line, cells)
             cards = self.reader.cards(cells, columns, coup)
-            gap = self._gap(cells, columns) if len(cards) == 5 else None
-            dealing.split(cards, coup, gap)
+            spacing = self._spacing(cells, columns) if len(cards) == 5 else NO_SPACING
+            dealing.split(cards, coup, spacing)
             yield coup

@@ -5,23 +5,16 @@ import io
 import random
 import zipfile
 
-import openpyxl
 import pytest
 
 import exact
 from exact import InputError
 from tests import reference
+from tests.files.helpers import SHOE_ROWS, SHOES, shoes, workbook
 from tests.helpers import DECK, refused, run_json
 from tests.logs import LAYOUTS, as_csv, dealt, in_deal_order, log_rows, log_text
 
 COUPS = dealt(25)
-SHOES = [(128, *[32] * 9), (64, 15, 18, 12, 17, 16, 19, 13, 20, 14), (9, 2, 0, 3, 1, 4, 0, 2, 3, 1)]
-SHOE_ROWS = [["name", *"A23456789T"], *([f"shoe {n}", *s[1:], s[0]] for n, s in enumerate(SHOES))]
-
-
-def shoes(data, **options):
-    source = io.BytesIO(data if isinstance(data, bytes) else data.encode())
-    return [row.shoe.counts_by("value") for row in exact.read_shoes(source, **options)]
 
 
 def hands(data, **options):
@@ -32,16 +25,6 @@ def hands(data, **options):
 
 def values(coups):
     return [list(map(reference.value, player + banker)) for player, banker in coups]
-
-
-def workbook(*sheets):
-    book = openpyxl.Workbook()
-    for number, rows in enumerate(sheets):
-        sheet = book.create_sheet(f"Day {number + 1}")
-        for row in rows:
-            sheet.append(row)
-    book.save(out := io.BytesIO())
-    return out.getvalue()
 
 
 SAVED = {
@@ -92,10 +75,17 @@ def test_chinese_encodings(layout, encoding):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Café", "cp1252"), ("澳门赌场", "gbk"), ("澳門賭場", "big5"), ("♠", "utf-8")],
+    [
+        ("♠", "utf-8"),
+        *((name, "cp1252") for name in ("Café", "Müller", "Größe", "São João", "Éric", "5 €")),
+        *((name, "cp1252") for name in ("créée à Évian", "Ação", "l’été", "Ångström", "£5")),
+        *((name, "gbk") for name in ("澳门赌场", "澳門賭場", "王堃", "朱镕基", "陶喆", "貴賓廳")),
+        *((name, "gbk") for name in ("永利", "VIP廳", "龍", "張偉")),
+        *((name, "big5") for name in ("澳門賭場", "貴賓廳", "永利", "陳大文", "新葡京")),
+    ],
 )
 def test_an_encoding_that_shows_only_late(name, encoding):
-    rows = [*SHOE_ROWS[:1], *SHOE_ROWS[1:] * 1500, [name, *SHOE_ROWS[1][1:]]]
+    rows = [*SHOE_ROWS[:1], *SHOE_ROWS[1:] * 800, [name, *SHOE_ROWS[1][1:]]]
     *_, last = exact.read_shoes(io.BytesIO(as_csv(rows).encode(encoding)))
     assert (last.line, last.carried) == (len(rows), {"name": name})
 
@@ -281,3 +271,19 @@ def test_damaged_files_are_read_or_explained():
             except InputError:
                 outcomes.add(False)
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    "note", ['say "hi" , then go', 'a "b" ', '" , "', 'one "x" ,\n"two" , three', 'x" ,y']
+)
+def test_spaces_inside_quoted_cells_are_kept(note):
+    quoted = '"' + note.replace('"', '""') + '"'
+    text = f'note,player,banker\n{quoted} ,"K 9" , "4 3" \n{quoted},K 9,4 3\n'
+    assert [coup.carried["note"] for coup in exact.read_log(io.StringIO(text))] == [
+        note.strip()
+    ] * 2
+
+
+def test_a_header_that_comes_again_in_another_order_is_refused():
+    text = "player,banker\nK 9,4 3\nbanker,player\n4 3,K 9\n"
+    assert "line 3: the header comes again" in refused("track", "-", stdin=text)

@@ -1,0 +1,173 @@
+"""No order is assumed in silence, and a log that may be misread says so."""
+
+import random
+
+import pytest
+
+import exact
+from exact import InputError
+from tests import reference
+from tests.files.helpers import as_tuples, hands_of, logged, opened, tracked
+from tests.helpers import random_rules, refused, run, tableau_of
+from tests.logs import SUIT_NAMES, as_csv, dealt, in_deal_order, numbered, total, winner
+
+COUPS = as_tuples(dealt(60))
+
+ORDERS = {
+    "deal": ("in deal order", in_deal_order),
+    "hands": ("all of Player's, then", lambda p, b: [*p, *b]),
+    "banker-first": ("all of Banker's, then", lambda p, b: [*b, *p]),
+    "pairs": ("Player's two", lambda p, b: [*p[:2], *b[:2], *p[2:], *b[2:]]),
+}
+
+
+def in_one_cell(order, coups=COUPS):
+    rows = [[" ".join(ORDERS[order][1](p, b)), total(p), total(b)] for p, b in coups]
+    return as_csv([["cards", "player_total", "banker_total"], *rows])
+
+
+def by_hand(coups, header="player,banker"):
+    return f"{header}\n" + as_csv([" ".join(player), " ".join(banker)] for player, banker in coups)
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_the_order_that_the_log_bears_out_is_taken_and_named(order):
+    result = tracked(in_one_cell(order))
+    assert hands_of(result) == hands_of(tracked(in_one_cell(order), card_order=order)) == COUPS
+    assert ORDERS[order][0] in result.layout and "60 of the first 60 coups" in result.layout
+
+
+@pytest.mark.parametrize("order", ["deal", "hands", "pairs"])
+def test_the_rules_alone_can_tell_even_in_a_dirty_log(order):
+    coups = [(("Ks", "2s"), ("Kh", "3h")) if n % 4 == 0 else x for n, x in enumerate(COUPS)]
+    text = "\n".join(" ".join(ORDERS[order][1](*coup)) for coup in coups)
+    result = tracked(text, exact.Shoe.decks("inf"))
+    assert [x.coup for x in result if x.problems] == list(range(1, 61, 4))
+
+
+def test_the_order_is_judged_by_the_tableau_in_use():
+    rules = random_rules(random.Random(3))
+    coups = as_tuples(dealt(60, rules=rules))
+    text = "\n".join(" ".join(p + b) for p, b in coups)
+    assert hands_of(exact.track(opened(text), tableau=tableau_of(rules))) == coups
+
+
+def test_an_order_that_nothing_shows_is_called_assumed():
+    assert "in deal order (assumed; --card-order" in " ".join(
+        run("track", "-", stdin="9 9 9 9").stdout.split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("cell", "order"), [("2,K,3,7,,9", "deal"), ("2,3,,K,7,9", "hands"), ("2 3 | K 7 9", "hands")]
+)
+def test_a_fifth_card_stays_where_the_log_puts_it(cell, order):
+    assert "Player stood on 5" in tracked(f'id,cards\nx,"{cell}"', card_order=order).causes
+
+
+def sorted_hands(coups):
+    return [[sorted(hand, key=numbered, reverse=True) for hand in coup] for coup in coups]
+
+
+def test_hands_whose_order_was_lost():
+    text = by_hand(sorted_hands(COUPS))
+    output = " ".join(run("track", "-", stdin=text, status=1).stdout.split())
+    assert (
+        output.index("may be misread") < output.index("--card-order lost") < output.index("File:")
+    )
+    result = tracked(text, card_order="lost")
+    assert sorted_hands(hands_of(result)) == sorted_hands(COUPS)
+    assert not any(coup.logged.ordered for coup in result)
+    for player, banker in hands_of(result):
+        assert as_tuples([reference.play(in_deal_order(player, banker))]) == [(player, banker)]
+    assert tracked("player,banker\n7 K K,9 K", card_order="lost").causes
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "advice"),
+    [
+        (in_one_cell("hands"), ["--card-order", "deal"], "--card-order hands"),
+        (by_hand(COUPS, "banker,player"), [], "--column player=banker --column banker=player"),
+        (by_hand(COUPS).replace("\n", ",B\n").replace(",B\n", ",result\n", 1), [], "result="),
+        (by_hand([(("2", "2"), ("3", "K"))] * 5), [], "--column, --card-order or --tableau"),
+    ],
+    ids=range(4),
+)
+def test_a_log_that_may_be_misread_says_so_first(text, flags, advice):
+    first = run("track", "-", "--format", "csv", *flags, stdin=text, status=1).stderr.split("\n")[0]
+    assert first.startswith("Warning: The layout may be misread") and advice in first
+
+
+def test_a_few_real_faults_are_no_sign_of_misreading():
+    assert tracked(by_hand([*COUPS, *[(("2", "4", "9"), ("K", "7"))] * 3])).warnings == ()
+
+
+def test_an_order_that_does_not_fit():
+    assert "Use deal or lost" in refused(
+        "track", "-", "--card-order", "hands", stdin=by_hand(COUPS)
+    )
+    assert "--card-order is 'x'" in refused("track", "-", "--card-order", "x", stdin=by_hand(COUPS))
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda card: f"{card[1].upper()}.{numbered(card)}",
+        lambda card: f"{card[0]}-{SUIT_NAMES[card[1]]}",
+        lambda card: f"{card[0]}_of_{SUIT_NAMES[card[1]]}",
+        lambda card: f"{SUIT_NAMES[card[1]][:-1].upper()}_{numbered(card)}",
+        lambda card: f"{card[0]} {SUIT_NAMES[card[1]]}",
+        lambda card: f"{card[1]}-{card[0]}",
+        lambda card: f"{card[1]}{numbered(card):02}",
+        lambda card: card.replace("T", "0"),
+        lambda card: {"s": "黑桃", "h": "红桃", "d": "方块", "c": "梅花"}[card[1]] + card[0],
+        lambda card: chr(0x1F0A1 + 16 * "shdc".index(card[1]) + "A23456789TJ QK".index(card[0])),
+    ],
+)
+def test_spellings_of_cards(spell):
+    rows = [[", ".join(map(spell, hand)) for hand in coup] for coup in COUPS]
+    assert hands_of(tracked(as_csv([["player", "banker"], *rows]))) == COUPS
+
+
+SENTENCES = {
+    "It's a tie!": "tie",
+    "Tie game, 6-6": "tie",
+    "Player wins!": "player",
+    "The Banker won with a natural 9": "banker",
+    "Winner: Banker": "banker",
+    "Banker beats Player": "banker",
+    "Player wins, Banker loses": "player",
+    "Player loses": None,
+    "Not a tie": None,
+    "Tie bet lost": None,
+}
+
+
+def test_results_in_a_sentence():
+    text = as_csv([["player", "banker", "outcome"], *(["K 9", "4 3", x] for x in SENTENCES)])
+    assert [coup.winner for coup in logged(text)] == list(SENTENCES.values())
+
+
+@pytest.mark.parametrize("role", ["player", "result", "banker_total"])
+def test_a_column_of_which_no_cell_can_be_read_is_refused(role):
+    text = "player,banker,name\n" + "K 9,4 3,Smith\n" * 5
+    with pytest.raises(InputError, match="no cell of 'name' can be read"):
+        logged(text, columns={role: "name"})
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "advice"),
+    [
+        ("advice", winner, "{'result': 'advice'}"),
+        ("ps", lambda p, b: total(p), "{'player_total': 'ps'}"),
+        ("score", lambda p, b: f"{total(p)}-{total(b)}", "'score' may hold them"),
+        ("bet_on", winner, None),
+        ("total_won", lambda p, b: 100, None),
+    ],
+)
+def test_a_column_that_goes_unchecked_draws_a_warning(name, cell, advice):
+    rows = [[" ".join(p), " ".join(b), cell(p, b)] for p, b in COUPS]
+    text = as_csv([["player", "banker", name], *rows])
+    assert [advice in each for each in tracked(text).warnings] == ([True] if advice else [])
+    ignored = dict.fromkeys(["result", "player_total", "banker_total"], "")
+    assert tracked(text, columns=ignored).warnings == ()
