@@ -78,7 +78,8 @@ def test_shoes():
     for source in (frame, pl.DataFrame(SHOE_RECORDS), SHOE_RECORDS, SHOE_ROWS, labelled_rows):
         assert shoes(source) == SHOES
     assert shoes(map(Shoe, SHOES)) == shoes(np.array(SHOES), order="0-9") == SHOES
-    assert [row.odds for row in exact.batch([Shoe.decks(1)])] == [exact.odds(Shoe.decks(1))]
+    (row,) = exact.batch([Shoe.decks(1)], bets="perfect-pair")
+    assert row.odds == exact.odds(Shoe.decks(1), bets="perfect-pair")
 
 
 def test_columns_that_pandas_numbered_are_not_card_values():
