@@ -200,7 +200,7 @@ def _by_expressions(rows: str, columns: str | None, shoe: Shoe, measure: _Measur
 def _by_decks(deck_counts: tuple[Decks, ...], other: str | None, measure: _Measure) -> Cells:
     """By the number of decks, then the value of the other axis."""
     axes = () if other is None else (parse_expression(other),)
-    cells = {}
+    cells: Cells = {}
     for decks in deck_counts:
         found = measure.cells(axes, Shoe.decks(decks), copies=len(deck_counts))
         cells |= {(decks, _value_at(values, 0)): cell for values, cell in found.items()}

@@ -101,7 +101,7 @@ def _options(file: Section, scope: Scope) -> dict[str, Any]:
     for key, read in readers.items():
         if key in file.data:
             with file.at(key):
-                options[key] = read(file.data[key])  # type: ignore[operator]
+                options[key] = read(file.data[key])
     return options
 
 

@@ -52,7 +52,7 @@ class Deals:
     outside: Card | None = None
 
     def __len__(self) -> int:
-        return self.faces.shape[1]  # type: ignore[no-any-return]
+        return len(self.multiset)
 
     @property
     def kinds(self) -> int:
@@ -61,7 +61,7 @@ class Deals:
     def part(self, name: str, seat: int) -> Array:
         """One of the `card_parts` of the card in a seat."""
         if self.outside and seat == PLAYER[0]:
-            return card_parts((self.outside,))[name].repeat(len(self))
+            return np.repeat(card_parts((self.outside,))[name], len(self))
         place = self.seats.index(seat)
         part: Array
         if name == "total":
@@ -74,7 +74,7 @@ class Deals:
 
     def total(self, seats: Seats) -> Array:
         """The baccarat total of the cards in these seats; for one seat, the card's value."""
-        total = self.part("total", seats[0])
+        total: Array = self.part("total", seats[0])
         for seat in seats[1:]:
             # Unsigned, a total under 10 wraps when 10 is taken away. This is quicker than %.
             both = (total + self.part("total", seat)).view(np.uint8)

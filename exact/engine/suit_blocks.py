@@ -58,6 +58,13 @@ class Block:
         of_rows = len(self.second_faces) * second_classes
         return int(first_classes * (len(self.first_faces) + of_rows))
 
+    @property
+    def longest_sums(self) -> int:
+        """The most deals in one row, plus the most rows in one class."""
+        in_a_row = np.diff([*self.row_starts.tolist(), len(self.first_faces)]).max()
+        in_a_class = np.diff([*self.class_starts.tolist(), len(self.row_starts)]).max()
+        return int(in_a_row + in_a_class)
+
 
 def suit_sequences(cards: int) -> Array:
     """[card, sequence]: every way to give so many cards suits, the last changing fastest."""
@@ -127,7 +134,7 @@ class _Halves:
         if key not in self._made:
             numbers, count = _suit_multisets(sizes)
             sequences = np.zeros((suit_classes.max() + 1, count), np.int64)
-            np.add.at(sequences, (suit_classes, numbers), 1)
+            np.add.at(sequences, (suit_classes, np.array(numbers)), 1)
             self._made[key] = Half(sizes, sequences)
         return self._made[key]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -19,6 +18,7 @@ from exact.engine.terms import Weights
 from exact.game.cards import SUITS
 
 _CELLS_AT_ONCE = 400_000  # shoes are taken a few at a time, so that a block stays near the cache
+_CELLS_KEPT = 10_000_000
 _FEW_SHOES = 100  # a sheet's shoes are worth a search for twins; a log's are not
 _SECONDS_A_CELL = 4e-9
 
@@ -34,6 +34,7 @@ class SuitedTerms:
     blocks: tuple[Block, ...]
     label_count: int
     renamings: tuple[tuple[int, ...], ...]  # of the suits, which change no label
+    roundings: int
     weights: Array | None = None
 
     @classmethod
@@ -49,12 +50,16 @@ class SuitedTerms:
             if np.array_equal(by_card[np.ix_(*[suits] * degree)], by_card)
         )
         arranged = tuple(blocks(deals, face_class, suit_class, labels))
-        return cls(degree, arranged, outputs + 1, renamings)
+        return cls(degree, arranged, outputs + 1, renamings, _roundings(degree, arranged))
+
+    @property
+    def cells(self) -> int:
+        return sum(block.cells for block in self.blocks)
 
     @property
     def seconds_a_shoe(self) -> float:
         """Roughly what one more shoe costs."""
-        return _SECONDS_A_CELL * sum(block.cells for block in self.blocks)
+        return _SECONDS_A_CELL * self.cells
 
     def combined(self, weights: Weights) -> SuitedTerms:
         """New outputs, each a weighted sum of the old."""
@@ -73,12 +78,10 @@ class SuitedTerms:
             places, different = equal_rows(self._renamed_alike(counts))
             counts = counts[different]
         step = max(1, _CELLS_AT_ONCE // max(block.cells for block in self.blocks))
-        pieces = [
-            exactly(
-                partial(self._count, counts[start : start + step], replacement), self._roundings
-            )
-            for start in range(0, len(counts), step)
-        ]
+        pieces = []
+        for start in range(0, len(counts), step):
+            counting = _Counting(self, counts[start : start + step], replacement)
+            pieces.append(exactly(counting.totals, self.roundings))
         by_label = np.hstack(pieces)[1:, places]
         if self.weights is None:
             return by_label
@@ -90,33 +93,67 @@ class SuitedTerms:
         flat = renamed.reshape(len(counts), len(self.renamings), -1)
         return np.array([min(forms) for forms in flat.tolist()])
 
-    @property
-    def _roundings(self) -> int:
-        """At least the number of roundings that any one term goes through."""
-        in_halves = 2 * (len(SUITS) ** self.degree + 3 * len(SUITS) * self.degree)
-        in_a_block = max(_longest_run(block) for block in self.blocks)
-        return in_halves + in_a_block + sum(block.labels.size for block in self.blocks)
 
-    def _count(self, counts: Array, replacement: bool, dtype: type) -> Array:
-        """`[label, shoe]`, in this arithmetic."""
-        shoes = len(counts)
-        ways = _Ways(counts, replacement, dtype)
-        totals: Array = np.zeros(self.label_count * shoes, dtype)
-        for block in self.blocks:
-            of_deals = ways.of_half(block.first).take(block.first_faces, axis=2)
-            first = ways.widened(np.add.reduceat(of_deals, block.row_starts, axis=2))
-            second = ways.widened(ways.of_half(block.second).take(block.second_faces, axis=2))
+def _roundings(degree: int, arranged: tuple[Block, ...]) -> int:
+    """At least the number of roundings that any one term goes through."""
+    in_halves: int = 2 * (len(SUITS) ** degree + 3 * len(SUITS) * degree)
+    in_a_block = max(block.longest_sums for block in arranged)
+    return in_halves + in_a_block + sum(block.labels.size for block in arranged)
+
+
+class _Counting:
+    """Counting the labels of some shoes, in whichever arithmetics that takes."""
+
+    def __init__(self, terms: SuitedTerms, counts: Array, replacement: bool) -> None:
+        self._terms = terms
+        self._counts = counts
+        self._replacement = replacement
+        self._most_cards = int(counts.sum(axis=(1, 2)).max())
+        self._ways: dict[type, _Ways] = {}
+        self._kept: dict[Block, tuple[Array, Array]] = {}
+        # A large shoe takes a second pass, which need not repeat what floats held in the first.
+        is_large = self._most_cards**terms.degree >= FLOAT_LIMIT
+        self._keeps = is_large and terms.cells * len(counts) <= _CELLS_KEPT
+
+    def totals(self, dtype: type) -> Array:
+        """`[label, shoe]`"""
+        shoes = len(self._counts)
+        totals: Array = np.zeros(self._terms.label_count * shoes, dtype)
+        offsets = np.arange(shoes)[:, None]
+        for block in self._terms.blocks:
+            first, second = (_widened(ways, dtype) for ways in self._by_row(block, dtype))
             of_classes = np.add.reduceat(first[:, None] * second, block.class_starts, axis=3)
-            places = block.labels[:, :, None].astype(np.intp) * shoes + np.arange(shoes)[:, None]
+            places = block.labels[:, :, None].astype(np.intp) * shoes + offsets
             np.add.at(totals, places.ravel(), of_classes.ravel())
-        return totals.reshape(self.label_count, shoes)
+        return totals.reshape(-1, shoes)
+
+    def _by_row(self, block: Block, dtype: type) -> tuple[Array, Array]:
+        """`[suit class, shoe, row]`: the ways to deal any of a row's first halves; its second."""
+        if block in self._kept:
+            return self._kept[block]
+        of_deals = self._of_half(block.first, dtype).take(block.first_faces, axis=2)
+        first = np.add.reduceat(of_deals, block.row_starts, axis=2)
+        second = self._of_half(block.second, dtype).take(block.second_faces, axis=2)
+        if self._keeps and self._floats_hold(block.first) and self._floats_hold(block.second):
+            self._kept[block] = (first, second)
+        return first, second
+
+    def _floats_hold(self, half: Half) -> bool:
+        return bool(self._most_cards ** sum(half.sizes) < FLOAT_LIMIT)
+
+    def _of_half(self, half: Half, dtype: type) -> Array:
+        """In floats wherever they hold all the half's deals, since only they run on BLAS."""
+        if self._floats_hold(half):
+            dtype = np.float64
+        if dtype not in self._ways:
+            self._ways[dtype] = _Ways(self._counts, self._replacement, dtype)
+        return self._ways[dtype].of_half(half)
 
 
-def _longest_run(block: Block) -> int:
-    """The most numbers in a sum over one row, and in one over the rows of a class."""
-    in_a_row = np.diff(block.row_starts, append=len(block.first_faces)).max()
-    in_a_class = np.diff(block.class_starts, append=len(block.row_starts)).max()
-    return int(in_a_row + in_a_class) + 1
+def _widened(ways: Array, dtype: type) -> Array:
+    if ways.dtype == dtype:
+        return ways
+    return ways.astype(np.int64).astype(dtype)
 
 
 class _Ways:
@@ -126,21 +163,8 @@ class _Ways:
         self._counts = counts.transpose(2, 0, 1)  # [suit, shoe, face]
         self._replacement = replacement
         self._dtype = dtype
-        self._most_cards = int(counts.sum(axis=(1, 2)).max())
         self._by_multisets: dict[tuple[int, ...], Array] = {}
         self._by_class: dict[Half, Array] = {}
-
-    def _type_for(self, sizes: tuple[int, ...]) -> type:
-        """Floats wherever they hold all the deals of a half, since only they run on BLAS."""
-        if self._most_cards ** sum(sizes) < FLOAT_LIMIT:
-            return np.float64
-        return self._dtype
-
-    def widened(self, ways: Array) -> Array:
-        """Ways to deal a half, in the arithmetic of the whole."""
-        if ways.dtype == self._dtype:
-            return ways
-        return ways.astype(np.int64).astype(self._dtype)
 
     def of_half(self, half: Half) -> Array:
         """`[suit class, shoe, faces]`"""
@@ -154,22 +178,21 @@ class _Ways:
 
     def _of_groups(self, sizes: tuple[int, ...]) -> Array:
         """`[suit multisets, shoe, faces]`: the ways to deal one ordering of them."""
-        dtype = self._type_for(sizes)
         shoes = self._counts.shape[1]
-        ways: Array = np.ones((1, shoes, 1), dtype)
+        ways: Array = np.ones((1, shoes, 1), self._dtype)
         for size in sizes:
-            group = self._of_one_face(size, dtype)
+            group = self._of_one_face(size)
             both = ways[:, None, :, :, None] * group[None, :, :, None, :]
             ways = both.reshape(len(ways) * len(group), shoes, -1)
         return ways
 
-    def _of_one_face(self, size: int, dtype: type) -> Array:
+    def _of_one_face(self, size: int) -> Array:
         """`[suit multiset, shoe, face]`, for so many cards of that face."""
-        of_one_card = [np.ones(self._counts.shape, dtype)]
+        of_one_card: list[Array] = [np.ones(self._counts.shape, self._dtype)]
         for dealt in range(size):
             gone = 0 if self._replacement else dealt
             left = np.maximum(self._counts - gone, 0)
-            of_one_card.append(of_one_card[-1] * left.astype(dtype))
+            of_one_card.append(of_one_card[-1] * left.astype(self._dtype))
         table = np.array(of_one_card)  # [cards, suit, shoe, face]
         held = multisets.exponents(len(SUITS), size)
         ways: Array = table[held[0], 0]

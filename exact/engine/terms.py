@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from exact.engine import multisets
-from exact.engine.arithmetic import Array, integer_type, ways, ways_table
+from exact.engine import multisets, one_shoe
+from exact.engine.arithmetic import Array, integer_type, ways
 from exact.engine.classes import run_starts
 from exact.engine.deals import Deals
 
@@ -71,8 +71,8 @@ class Terms:
         bound = ways(sum(counts), self.degree, replacement) * self.largest_weight
         values = np.zeros(outputs, object)
         if bound and len(self.output):
-            table = ways_table(counts, replacement, integer_type(bound), self.degree)
-            terms = multisets.monomials(table, self.degree)[self.multiset] * self.coefficient
+            monomials = one_shoe.monomials(counts, self.degree, replacement, integer_type(bound))
+            terms = monomials[self.multiset] * self.coefficient
             starts = run_starts(self.output)
             values[self.output[starts]] = np.add.reduceat(terms, starts)
         return values
@@ -81,9 +81,9 @@ class Terms:
         """New outputs, each a weighted sum of the old."""
         heaviest = max((sum(map(abs, row)) for row in weights), default=0)
         dtype = self.coefficient_type(max(heaviest, 1))
-        rows = np.zeros((len(weights), multisets.count(self.kinds, self.degree)), dtype)
+        rows: Array = np.zeros((len(weights), multisets.count(self.kinds, self.degree)), dtype)
         for old, place in self.by_output():
-            coefficients = self.coefficient[place].astype(dtype)
+            coefficients: Array = self.coefficient[place].astype(dtype)
             for row, of_row in zip(rows, weights, strict=True):
                 if of_row[old]:
                     row[self.multiset[place]] += coefficients * of_row[old]
@@ -93,10 +93,10 @@ class Terms:
         """Each of these deals, followed by each of the other's. Our output changes slowest."""
         degree = self.degree + other.degree
         dtype = self.coefficient_type(other.largest_weight, degree)
-        rows = np.zeros((outputs, other_outputs, multisets.count(self.kinds, degree)), dtype)
+        rows: Array = np.zeros((outputs, other_outputs, multisets.count(self.kinds, degree)), dtype)
         ours = multisets.exponents(self.kinds, self.degree)
         theirs = multisets.exponents(self.kinds, other.degree)
-        their_coefficients = other.coefficient.astype(dtype)
+        their_coefficients: Array = other.coefficient.astype(dtype)
         for multiset in np.unique(self.multiset):
             together = multisets.numbers(theirs + ours[:, [multiset]])[other.multiset]
             for term in np.flatnonzero(self.multiset == multiset):

@@ -121,7 +121,7 @@ class _Cases(NamedTuple):
 
 @lru_cache(maxsize=32)
 def _cases(draws: tuple[Draw, ...], lucky_cards: LuckyCards | None, uses: _Uses) -> _Cases:
-    factors = [
+    factors: list[dict[Values, int]] = [
         {(value,): weight for value, weight in zip(draw.numerators, draw.weights, strict=True)}
         for draw in draws
     ]

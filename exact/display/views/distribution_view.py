@@ -1,5 +1,6 @@
 """The chances of net results."""
 
+from fractions import Fraction
 from typing import Any
 
 from exact.common.distribution import Distribution
@@ -15,7 +16,7 @@ def distribution_data(distribution: Distribution) -> list[dict[str, Any]]:
 def distribution_table(distribution: Distribution, title: str = "") -> Table:
     """The best result first, with the chance of it or better."""
     rows: list[list[Cell]] = []
-    or_better = 0
+    or_better = Fraction(0)
     for net, chance in reversed(distribution.chances.items()):
         or_better += chance
         rows.append([decimal(net, 2), percent(chance), percent(or_better)])
