@@ -33,7 +33,8 @@ MAX_RATIONAL = 3_000_000  # compositions that are still summed in integers
 BLOCK = 16_384  # half-compositions to a side of one piece
 SAMPLE_SIDES = (128, 384, 1280, 4096)  # of the corners that may be timed for a forecast
 SAMPLE_SECONDS = 0.1
-TILE = (192, 200)  # compositions to a side of one product, which stays in cache
+# Compositions to a side of one product, which stays in cache. Widths of 2^k are slower on BLAS.
+TILE = (288, 400)
 # Roughly how slow each type of arithmetic is.
 SLOWNESS: dict[type, int] = {np.float64: 1, np.int64: 10, object: 1000}
 
