@@ -97,10 +97,10 @@ def _data(layout: Layout) -> dict[str, Any]:
 
 @view(Layout)
 def layout_report(layout: Layout) -> Report:
-    totals = distribution_table(layout.distribution, "The total")
-    tables = [_summary(layout), _bets(layout), totals]
+    tables = [_summary(layout), _bets(layout)]
     if layout.correlations:
         tables.append(_correlations(layout))
+    tables.append(distribution_table(layout.distribution, "The total"))
     notes = ["Results are exact, in money, and the bettor's."]
     if any(bet.fee for bet in layout.bets.values()):
         notes.append("Fees come on top of the stakes.")
