@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from exact.analyses.counting.simulate import simulate
 from exact.analyses.counting.strategies import require_countable
-from exact.analyses.counting.systems import rated
+from exact.analyses.counting.systems import correlation, rated
 from exact.analyses.counting.tags import Tags
 from exact.analyses.foresight import foresight
 from exact.analyses.price import LineOdds, Price, prices_by
@@ -186,7 +186,7 @@ def _betting_correlation(request: Request, tableau: Tableau) -> Value:
     shoe = _shoe_before_the_deal(request)
     require_countable(shoe)
     tags = Tags.parse(request.needs("tags"))
-    return rated(tags, request.chosen_bet(), shoe, tableau).correlation
+    return correlation(rated(tags, request.chosen_bet(), shoe, tableau))
 
 
 _simulate = cached(simulate)  # one run serves all its figures

@@ -9,7 +9,9 @@ from math import comb, perm
 
 from exact.analyses.counting.perfect import MAX_RATIONAL, RELATIVE_ERROR, Job
 from exact.analyses.counting.returns import Returns
+from exact.analyses.counting.strategies import call
 from exact.analyses.counting.worth import Depth
+from exact.common.arguments import argument
 from exact.common.errors import InputError
 from exact.common.numbers import Estimate
 from exact.common.progress import OnProgress, Progress
@@ -30,10 +32,13 @@ def worth(
     progress: OnProgress,
 ) -> tuple[Depth, ...]:
     """Perfect play with each number of cards left, or at the usual depths that are quick."""
-    counts = returns.counts(shoe, returns.needs)
-    net = returns.polynomial(returns.needs)
+    _require_suitable(returns)
+    returns.counts(shoe, returns.needs)
+    mean = returns.outcomes.mean_return
+    counts = mean.won.grouping.of_shoe(shoe)
+    (coefficients,) = mean.won.coefficients()
     jobs = [
-        Job(net.coefficients, net.degree, counts, left) for left in depths or _usual_depths(shoe)
+        Job(coefficients, mean.won.degree, counts, left) for left in depths or _usual_depths(shoe)
     ]
     if depths is None:
         jobs = [job for job in jobs if job.compositions() <= _QUICK]
@@ -55,9 +60,20 @@ def worth(
             done += len(piece)
             if progress:
                 progress(Progress(done, total, "compositions"))
-        gain = won / net.scale / perm(job.left, job.degree)
+        gain = won / mean.scale / perm(job.left, job.degree)
         found.append(Depth(job.left, _figure(frequency, job), _figure(gain, job)))
     return tuple(found)
+
+
+def _require_suitable(returns: Returns) -> None:
+    name = returns.bet.name
+    instead = (
+        f"Use {call('simulate')} with {argument('perfect', True)}, or give {argument('tags')}."
+    )
+    if returns.outcomes.polynomial.suited:
+        raise InputError(f"{name} reads suits, so there are too many compositions. {instead}")
+    if not returns.outcomes.always_offered:
+        raise InputError(f"{name} is not always offered, which this method cannot count. {instead}")
 
 
 def _usual_depths(shoe: Shoe) -> list[int]:

@@ -9,37 +9,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, perm
 
-import numpy as np
-
 from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.strategies import ByCount, call
-from exact.analyses.counting.subsets import Coups, Held, sums_up_to
-from exact.analyses.counting.tags import Tags, finest
+from exact.analyses.counting.subsets import Held, sums_up_to
+from exact.analyses.counting.tagged_deals import Weights, tagged_deals
+from exact.analyses.counting.tags import Tags
 from exact.analyses.counting.worth import Depth
 from exact.common.arguments import argument
 from exact.common.errors import InputError
 from exact.common.numbers import MAX_DIGITS
-from exact.engine import multisets
-from exact.engine.arithmetic import ways_table
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 
 MAX_LEFT = 5_200
 MAX_ADDITIONS = 1_000_000_000
 MAX_CELLS = 3_000_000
-
-
-@dataclass(frozen=True)
-class _Weights:
-    """An amount times `scale`, summed over the ordered deals of `degree` cards."""
-
-    coups: Coups
-    degree: int
-    scale: int = 1
 
 
 def short_enough(shoe: Shoe, left: int) -> bool:
@@ -70,9 +57,9 @@ def worth(returns: Returns, shoe: Shoe, plan: ByCount, depths: Sequence[int]) ->
     # The running count is the sum of all the tags, less the sum of the unseen ones.
     everything = sum(tag * copies for tag, copies in held.items())
     limits = {left: everything - plan.least_count(left) for left in depths}
-    always = _Weights({(0,) * len(held): 1}, degree=0)
-    bets = _means_when_betting(always, held, limits)
-    won = _means_when_betting(_results(returns, shoe, plan.tags, held), held, limits)
+    deals = tagged_deals(returns, shoe, plan.tags, held)
+    bets = _means_when_betting(deals.offered, held, limits)
+    won = _means_when_betting(deals.won, held, limits)
     return tuple(Depth(left, bets[left], won[left]) for left in depths)
 
 
@@ -85,23 +72,8 @@ def _held(shoe: Shoe, tags: Tags) -> Held:
     return {tag: copies[tag] for tag in in_order}
 
 
-def _results(returns: Returns, shoe: Shoe, tags: Tags, held: Held) -> _Weights:
-    """The bet's net result, summed over the deals that take so many cards with each tag."""
-    tags = tags.by(finest(tags.detail, returns.needs))
-    counts = returns.counts(shoe, tags.detail)
-    net = returns.polynomial(tags.detail)
-    deals = multisets.monomials(ways_table(counts, False, object), net.degree)
-    has_tag = np.equal.outer(list(held), tags.whole()).astype(np.intp)
-    taken = has_tag @ multisets.exponents(len(counts), net.degree)
-    coups = Counter({(0,) * len(held): 0})
-    for coup, weight in zip(taken.T.tolist(), (net.coefficients * deals).tolist(), strict=True):
-        if weight:
-            coups[tuple(coup)] += weight
-    return _Weights(coups, net.degree, net.scale)
-
-
 def _means_when_betting(
-    weights: _Weights, held: Held, limits: dict[int, int]
+    weights: Weights, held: Held, limits: dict[int, int]
 ) -> dict[int, Fraction]:
     """For each depth: the amount's mean, with 0 wherever the unseen tags add up past the limit."""
     cards = sum(held.values())

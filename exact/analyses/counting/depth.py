@@ -144,7 +144,8 @@ def count(
     if isinstance(plan, After):
         raise no_strategy()
     require_countable(shoe)
-    returns = Returns(bet, rules)
+    returns = Returns.of(bet, rules)
+    rules = returns.tableau
     wanted = None
     if left is not None:
         wanted = _checked_depths(left, shoe)
@@ -166,7 +167,7 @@ def count(
         trigger=plan.trigger,
         depths=depths,
         running_count=plan.running_count,
-        warnings=plan.warnings(shoe),
+        warnings=plan.warnings(shoe) + returns.warnings,
     )
 
 

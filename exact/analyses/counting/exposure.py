@@ -10,13 +10,13 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from exact.analyses.counting.dealing import Dealt
-from exact.analyses.counting.scoring import Scorer, Scores
+from exact.analyses.counting.scoring import Played
 from exact.analyses.counting.shoe_runs import Piece, ShoeSupply
 from exact.analyses.counting.systems import System
 from exact.analyses.counting.totals import Totals
-from exact.analyses.counting.trial import Pit, Plans, true_counts
+from exact.analyses.counting.trial import Candidate, Game, Pit, Plans, true_counts
 from exact.common.numbers import Estimate
+from exact.engine.arithmetic import Array
 
 MATTERS = 0.05  # a gain of so many units in 100 coups matters
 WANTED_ERROR = 0.02  # the standard error of such a gain, as a share of it
@@ -82,29 +82,27 @@ class Judging:
 
     def __call__(self, piece: Piece) -> list[Totals]:
         totals: list[Totals] = []
-        bets = zip(self.pit.candidates, self.plans, self.pit.scored(piece), strict=True)
-        for candidate, plans, (dealt, scores) in bets:
-            totals += self._at_each_cut(candidate.scorer, plans, dealt, scores)
+        games = self.pit.games(piece)
+        for candidate, plans, game in zip(self.pit.candidates, self.plans, games, strict=True):
+            totals += self._at_each_cut(candidate, plans, game)
         return totals
 
-    def _at_each_cut(
-        self, scorer: Scorer, plans: Plans, dealt: Dealt, scores: Scores
-    ) -> Iterator[Totals]:
+    def _at_each_cut(self, candidate: Candidate, plans: Plans, game: Game) -> Iterator[Totals]:
+        dealt, luck = game
         # One set of tags serves every cut, so the bets at the lowest trigger include all others.
         counts = np.zeros(len(dealt))
         if tags := next((plan.tags for plan in plans if plan), None):
             counts = true_counts(dealt, tags)
         triggers = [float(plan.trigger) if plan else np.inf for plan in plans]
-        counted = scores.betting(np.flatnonzero(counts[scores.coups] >= min(triggers)))
-        squares = scorer.squares(dealt, counted.coups)
-        perfect = scores.perfect_play()
+        counted, perfect = _played(candidate, game, np.flatnonzero(counts >= min(triggers)))
+        squares = candidate.scorer.squares(dealt, counted.coups, luck)
         for cut, trigger in zip(self.pit.cuts, triggers, strict=True):
             within = dealt.before_cut(cut)
             made = within[counted.coups] & (counts[counted.coups] >= trigger)
             yield Totals.of(
                 coups=dealt.coups_by_shoe(cut),
                 perfect=dealt.by_shoe(perfect.coups, perfect.gains * within[perfect.coups]),
-                bets=dealt.by_shoe(counted.coups, made),
+                bets=dealt.by_shoe(counted.coups, made * counted.bets),
                 gain=dealt.by_shoe(counted.coups, made * counted.gains),
                 squares=dealt.by_shoe(counted.coups, made * squares),
             )
@@ -115,14 +113,35 @@ class Judging:
             return self._over(supply, shoes)
         shoes = FIRST_SHOES
         totals = self._over(supply, shoes)
-        while shoes < MOST_SHOES and (needed := max(map(shoes_needed, totals))) > shoes:
+        while shoes < MOST_SHOES and (needed := self._shoes_needed(totals)) > shoes:
             more = min(MOST_SHOES, ceil(needed * _MARGIN)) - shoes
             totals = _added(totals, self._over(supply, more))
             shoes += more
         return totals
 
+    def by_bet(self, totals: list[Totals]) -> list[list[Totals]]:
+        """For each bet, its totals at each cut."""
+        cuts = len(self.pit.cuts)
+        return [totals[start : start + cuts] for start in range(0, len(totals), cuts)]
+
+    def _shoes_needed(self, totals: list[Totals]) -> int:
+        """A bet that scores results could need millions, so it does not prolong the run."""
+        bets = zip(self.pit.candidates, self.by_bet(totals), strict=True)
+        priced = [each for bet, by_cut in bets if not bet.scores_results for each in by_cut]
+        return max(map(shoes_needed, priced), default=0)
+
     def _over(self, supply: ShoeSupply, shoes: int) -> list[Totals]:
         return reduce(_added, supply.results(self, shoes))
+
+
+def _played(candidate: Candidate, game: Game, counted: Array) -> tuple[Played, Played]:
+    """Betting on the counted coups, and perfect play. Results cannot show the second."""
+    dealt, luck = game
+    if candidate.scores_results:
+        scores = candidate.scorer.scores(dealt, counted, luck)
+        return scores.betting(), scores.betting(slice(0))
+    scores = candidate.scorer.scores(dealt, np.arange(len(dealt)), luck)
+    return scores.betting(counted), scores.perfect_play()
 
 
 def _added(totals: list[Totals], more: list[Totals]) -> list[Totals]:

@@ -7,22 +7,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from exact.analyses.counting.advice import advice, needs_protection
 from exact.analyses.counting.dealing import Procedure
-from exact.analyses.counting.exposure import WANTED_ERROR, Exposure, Judging, shoes_needed, spread
+from exact.analyses.counting.exposure import Exposure, Judging
+from exact.analyses.counting.findings import ranked_findings, sample_warnings
 from exact.analyses.counting.returns import Returns
-from exact.analyses.counting.scoring import Scorer
+from exact.analyses.counting.scoring import scorer_for_many_coups
 from exact.analyses.counting.shoe_runs import ShoeSupply, checked_seed, checked_shoes
-from exact.analyses.counting.simulate import FEWEST_SHOES, advantage
-from exact.analyses.counting.strategies import ByCount, require_countable
+from exact.analyses.counting.simulate import FEWEST_SHOES
+from exact.analyses.counting.strategies import require_countable
 from exact.analyses.counting.systems import Effects, suggested_tags
 from exact.analyses.counting.tags import finest
-from exact.analyses.counting.totals import Totals
 from exact.analyses.counting.trial import Candidate, Pit, chosen_plans
 from exact.bets.bet import Bet
 from exact.bets.choice import BetsLike, choose_bets
+from exact.bets.game import shared_rules
 from exact.common.arguments import argument
-from exact.common.errors import InputError, listed
+from exact.common.errors import InputError
 from exact.common.lists import one_or_many
 from exact.common.progress import OnProgress
 from exact.common.shown import Shown
@@ -85,22 +85,6 @@ class Protection(Shown):
     burn: int | str
     extra_coups: int
     warnings: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class _Finding:
-    """One bet's rows, and the shoes that it would take to be sure of them."""
-
-    bet: Bet
-    effects: Effects
-    rows: list[Exposure]
-    shoes_needed: int
-
-    def rank(self) -> tuple[float, float]:
-        """What the count wins at the deepest cut, then what perfect play does."""
-        deepest = self.rows[0]
-        counted = max(0.0, deepest.gain_per_100_coups.value)
-        return counted, float(deepest.perfect_gain_per_100_coups or 0)
 
 
 def protect(
@@ -170,13 +154,14 @@ def protect(
         shoes = checked_shoes(shoes, fewest=FEWEST_SHOES)
         trial_shoes = min(TRIAL_SHOES, shoes)
 
-    returns = [Returns(bet, rules) for bet in layout]
-    effects = [Effects.of(each, shoe, each.needs) for each in returns]
+    returns = [Returns.of(bet, rules) for bet in layout]
     detail = finest(*(each.needs for each in returns))
+    effects = [Effects.of(each, shoe, each.needs) for each in returns]
     candidates = tuple(
         Candidate(
-            Scorer.guessing(each, shoe, detail, trial_shoes),
-            tuple(suggested_tags(each, its_effects)),
+            scorer=scorer_for_many_coups(each, shoe, detail, trial_shoes),
+            effects=its_effects,
+            tags=tuple(suggested_tags(each, its_effects)),
         )
         for each, its_effects in zip(returns, effects, strict=True)
     )
@@ -186,28 +171,21 @@ def protect(
         judging = Judging(pit, chosen_plans(pit, supply, trial_shoes))
         totals = judging.totals(supply, shoes)
 
-    findings = sorted(_findings(judging, effects, totals), key=_Finding.rank, reverse=True)
+    findings = ranked_findings(judging, totals)
     shoes = supply.shoes_dealt - trial_shoes
     return Protection(
         bets={found.bet.key: found.bet for found in findings},
         shoe=shoe,
-        tableau=rules,
+        tableau=shared_rules(layout, rules),
         rows=tuple(row for found in findings for row in found.rows),
-        needs_protection=tuple(
-            found.bet.key
-            for found in findings
-            if needs_protection(found.effects.house_edge, found.rows)
-        ),
-        advice={
-            found.bet.key: advice(found.bet.name, found.effects.house_edge, found.rows)
-            for found in findings
-        },
+        needs_protection=tuple(found.bet.key for found in findings if found.needs_protection),
+        advice={found.bet.key: found.advice() for found in findings},
         shoes=shoes,
         trial_shoes=trial_shoes,
         seed=seed,
         burn=pit.procedure.burn_as_given,
         extra_coups=pit.procedure.extra_coups,
-        warnings=_warnings(findings, shoes),
+        warnings=sample_warnings(findings, shoes),
     )
 
 
@@ -235,48 +213,3 @@ def _procedures(
         )
     procedures = {Procedure.checked(shoe.size, burn, cut, extra_coups) for cut in given}
     return sorted(procedures, key=lambda procedure: procedure.cut)
-
-
-def _findings(judging: Judging, effects: list[Effects], totals: list[Totals]) -> list[_Finding]:
-    cuts = judging.pit.cuts
-    findings = []
-    for place, candidate in enumerate(judging.pit.candidates):
-        by_cut = totals[place * len(cuts) : (place + 1) * len(cuts)]
-        rows = [
-            _row(candidate.scorer, effects[place], cut, plan, its_totals)
-            for cut, plan, its_totals in zip(cuts, judging.plans[place], by_cut, strict=True)
-        ]
-        needed = max(map(shoes_needed, by_cut))
-        findings.append(_Finding(candidate.scorer.returns.bet, effects[place], rows, needed))
-    return findings
-
-
-def _row(
-    scorer: Scorer, effects: Effects, cut: int, plan: ByCount | None, totals: Totals
-) -> Exposure:
-    standard_deviation, desirability = spread(totals)
-    return Exposure(
-        bet=scorer.returns.bet.key,
-        cut=cut,
-        perfect_gain_per_100_coups=totals.ratio("perfect", "coups", 100),
-        gain_per_100_coups=totals.ratio("gain", "coups", 100),
-        gain_per_shoe=totals.ratio("gain", "shoes"),
-        system=effects.rate(plan.tags) if plan else None,
-        trigger=plan.trigger if plan else None,
-        bet_frequency=totals.ratio("bets", "coups"),
-        advantage=advantage(totals),
-        standard_deviation=standard_deviation,
-        desirability=desirability,
-    )
-
-
-def _warnings(findings: list[_Finding], shoes: int) -> tuple[str, ...]:
-    unsure = [found for found in findings if found.shoes_needed > shoes]
-    if not unsure:
-        return ()
-    names = listed(found.bet.name for found in unsure)
-    needed = max(found.shoes_needed for found in unsure)
-    return (
-        f"Some gains on {names} have a standard error of over {WANTED_ERROR:.0%}. "
-        f"To bring it down to that, use {argument('shoes', needed)}.",
-    )

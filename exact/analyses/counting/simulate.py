@@ -11,7 +11,15 @@ import numpy as np
 
 from exact.analyses.counting.dealing import Dealt, Procedure
 from exact.analyses.counting.returns import Returns
-from exact.analyses.counting.scoring import Scorer, coups_bet_on
+from exact.analyses.counting.scoring import (
+    ResultScorer,
+    Scorer,
+    coups_bet_on,
+    rare_pay_warnings,
+    scorer_for_few_coups,
+    scorer_for_many_coups,
+    scorer_for_perfect_play,
+)
 from exact.analyses.counting.shoe_runs import Piece, ShoeSupply, checked_seed, checked_shoes
 from exact.analyses.counting.strategies import (
     After,
@@ -29,6 +37,7 @@ from exact.common.arguments import argument
 from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
 from exact.common.shown import Shown
+from exact.game.cards import Detail
 from exact.game.results import Results
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
@@ -75,6 +84,8 @@ class Simulation(Shown):
         Whether a bet was made whenever the unseen cards favoured it.
     after : tuple of str
         The results that each bet followed, if any.
+    scores_results : bool
+        Whether each bet scored its result, since its exact expected return costs too much.
     warnings : tuple of str
         Reasons to doubt the figures, or that this is the question that was meant.
 
@@ -104,6 +115,7 @@ class Simulation(Shown):
     running_count: bool = False
     perfect: bool = False
     after: tuple[str, ...] = ()
+    scores_results: bool = False
     warnings: tuple[str, ...] = ()
 
 
@@ -234,17 +246,13 @@ def simulate(
     shoes = checked_shoes(shoes, fewest=2)
     seed = checked_seed(seed)
 
-    returns = Returns(bet, rules)
-    counting = plan if isinstance(plan, ByCount) else None
-    if counting:
-        detail = finest(returns.needs, counting.tags.detail)
-        system = rated(counting.tags, bet, shoe, rules)
-        scorer = Scorer(returns)  # a count bets on few coups, so each gets its exact return
-    else:
-        detail = returns.needs
-        system = None
-        scorer = Scorer.guessing(returns, shoe, detail, shoes)
-    returns.counts(shoe, detail)
+    returns = Returns.of(bet, rules)
+    detail = returns.needs
+    system = None
+    if isinstance(plan, ByCount):
+        detail = finest(detail, plan.tags.detail)
+        system = rated(plan.tags, bet, shoe, rules)
+    scorer = _scorer(plan, returns, shoe, detail, shoes)
     with runner(workers, executor, scheduler) as running:
         supply = ShoeSupply(shoe, detail, seed, running, progress)
         samples = supply.results(_Play(scorer, plan, procedure), shoes)
@@ -254,9 +262,9 @@ def simulate(
     return Simulation(
         bet,
         shoe,
-        rules,
+        returns.tableau,
         system=system,
-        trigger=counting.trigger if counting else None,
+        trigger=plan.trigger if isinstance(plan, ByCount) else None,
         shoes=shoes,
         seed=seed,
         burn=procedure.burn_as_given,
@@ -271,8 +279,19 @@ def simulate(
         running_count=bool(running_count),
         perfect=isinstance(plan, Perfect),
         after=plan.results if isinstance(plan, After) else (),
-        warnings=_warnings(plan, shoe, totals),
+        scores_results=isinstance(scorer, ResultScorer),
+        warnings=_warnings(plan, scorer, shoe, totals),
     )
+
+
+def _scorer(plan: Strategy, returns: Returns, shoe: Shoe, detail: Detail, shoes: int) -> Scorer:
+    returns.counts(shoe, detail)
+    returns.house_edge(shoe)  # refuses a bet that this shoe can never offer
+    if isinstance(plan, ByCount):
+        return scorer_for_few_coups(returns)
+    if isinstance(plan, Perfect):
+        return scorer_for_perfect_play(returns, shoe, detail, shoes)
+    return scorer_for_many_coups(returns, shoe, detail, shoes)
 
 
 def advantage(totals: Totals) -> Estimate | None:
@@ -281,8 +300,8 @@ def advantage(totals: Totals) -> Estimate | None:
     return totals.ratio("gain", "bets")
 
 
-def _warnings(plan: Strategy, shoe: Shoe, totals: Totals) -> tuple[str, ...]:
-    warnings: list[str] = []
+def _warnings(plan: Strategy, scorer: Scorer, shoe: Shoe, totals: Totals) -> tuple[str, ...]:
+    warnings = [*scorer.returns.warnings, *rare_pay_warnings(scorer, shoe, totals["bets"])]
     if isinstance(plan, ByCount):
         warnings += plan.warnings(shoe)
     if totals["bets"] < FEWEST_BETS or totals["shoes"] < FEWEST_SHOES:

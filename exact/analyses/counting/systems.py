@@ -37,8 +37,8 @@ class System:
     turning_count : Fraction or None
         The true count at which the bet is fair if the effects simply add up. None for tags that
         are unbalanced or that do not rise with the bet.
-    correlation : Root or None
-        `betting_correlation` as the square root of a fraction.
+    squared_correlation : Fraction or None
+        The exact square of `betting_correlation`, with its sign.
     worth : Depth or None
         From `best_tags`: the exact worth of betting from the turning count up, with that count
         rounded to two places. None where it would take too long.
@@ -52,15 +52,14 @@ class System:
 
     tags: dict[str, Fraction]
     turning_count: Fraction | None
-    correlation: Root | None
+    squared_correlation: Fraction | None
     worth: Depth | None = None
 
     @property
     def betting_correlation(self) -> float | None:
         """The correlation of tags and effects over the shoe. None if either are all alike."""
-        if self.correlation is None:
-            return None
-        return float(self.correlation)
+        root = correlation(self)
+        return None if root is None else float(root)
 
     @property
     def level(self) -> Fraction:
@@ -113,7 +112,8 @@ class Effects:
     @classmethod
     def of(cls, returns: Returns, shoe: Shoe, detail: Detail) -> Effects:
         returns.counts(shoe, detail)
-        return cls(shoe, detail, returns.house_edge(shoe), returns.effects_of_removal(shoe, detail))
+        effects = returns.outcomes.effects_of_removal(shoe, detail)
+        return cls(shoe, detail, returns.house_edge(shoe), effects)
 
     @property
     def by_kind(self) -> list[Fraction]:
@@ -126,20 +126,27 @@ class Effects:
         together = _covariance(values, self.by_kind, counts)
         of_tags = _covariance(values, values, counts)
         of_effects = _covariance(self.by_kind, self.by_kind, counts)
-        correlation = None
+        squared_correlation = None
         if of_tags and of_effects:
-            correlation = Root(together * abs(together) / (of_tags * of_effects))
+            squared_correlation = together * abs(together) / (of_tags * of_effects)
         turning_count = None
         if together > 0 and _mean(values, counts) == 0:
             # With M cards left, each card gone moves the return by (N - 1) / M times its effect.
             gain_a_true_count = together / of_tags * (self.shoe.size - 1) / DECK
             turning_count = self.house_edge / gain_a_true_count
-        return System(tags.labelled(), turning_count, correlation)
+        return System(tags.labelled(), turning_count, squared_correlation)
+
+
+def correlation(system: System) -> Root | None:
+    """The betting correlation, with every digit right."""
+    if system.squared_correlation is None:
+        return None
+    return Root(system.squared_correlation)
 
 
 def rated(tags: Tags, bet: Bet, shoe: Shoe, tableau: Tableau) -> System:
     """How well these tags follow the bet."""
-    returns = Returns(bet, tableau)
+    returns = Returns.of(bet, tableau)
     return Effects.of(returns, shoe, finest(tags.detail, returns.needs)).rate(tags)
 
 
@@ -180,7 +187,8 @@ def best_tags(
     if left is None:
         left = max(MOST_CARDS, min(DECK, shoe.size // 2))
     left = whole(left, f"The number of cards left ({argument('left')})", MOST_CARDS, shoe.size)
-    returns = Returns(bet, rules)
+    returns = Returns.of(bet, rules)
+    rules = returns.tableau
     effects = Effects.of(returns, shoe, returns.needs)
     systems = []
     for tags in suggested_tags(returns, effects):
@@ -195,7 +203,8 @@ def suggested_tags(returns: Returns, effects: Effects) -> list[Tags]:
     in_deck = Shoe.decks(1).counts_by(effects.detail)
     in_shoe = effects.shoe.counts_by(effects.detail)
     by_kind = effects.by_kind
-    groups = [[kind for kind in group if in_shoe[kind]] for group in _kinds_tagged_alike(returns)]
+    alike = _kinds_tagged_alike(returns, effects)
+    groups = [[kind for kind in group if in_shoe[kind]] for group in alike]
     groups = [group for group in groups if group]
     sizes = [sum(in_deck[kind] for kind in group) for group in groups]
     means = [sum((by_kind[kind] for kind in group), Fraction(0)) / len(group) for group in groups]
@@ -209,13 +218,16 @@ def suggested_tags(returns: Returns, effects: Effects) -> list[Tags]:
     return suggested
 
 
-def _kinds_tagged_alike(returns: Returns) -> list[list[int]]:
-    """Each value or rank has its own tag. Cards share one if fresh decks give them one effect."""
+def _kinds_tagged_alike(returns: Returns, effects: Effects) -> list[list[int]]:
+    """Each value or rank has its own tag. Cards share one if their value and fresh effect agree."""
     if returns.needs != "card":
         return [[kind] for kind in range(len(KINDS[returns.needs]))]
+    in_fresh_decks = effects
+    if len(set(effects.shoe.counts)) > 1:
+        in_fresh_decks = Effects.of(returns, Shoe.decks(8), "card")
     groups = defaultdict(list)
-    for kind, effect in enumerate(Effects.of(returns, Shoe.decks(8), "card").by_kind):
-        groups[KINDS["card"][kind].rank, effect].append(kind)
+    for kind, effect in enumerate(in_fresh_decks.by_kind):
+        groups[KINDS["card"][kind].value, effect].append(kind)
     return list(groups.values())
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.analyses.counting.dealing import Dealt, Procedure
-from exact.analyses.counting.scoring import Scorer, Scores
+from exact.analyses.counting.scoring import ResultScorer, Scorer
 from exact.analyses.counting.shoe_runs import Piece, ShoeSupply
 from exact.analyses.counting.strategies import DECK, ByCount
+from exact.analyses.counting.systems import Effects
 from exact.analyses.counting.tags import Tags
 from exact.engine.arithmetic import Array
-from exact.game.tableau import Tableau
 
 TRIGGERS = range(-100, 201)  # the whole true counts that are tried
 NEARLY_AS_GOOD = 0.9  # a simpler count is preferred if it wins this share of what the best does
@@ -25,10 +24,22 @@ Plans = tuple[ByCount | None, ...]  # for each cut: how to bet, or None if no co
 
 
 class Candidate(NamedTuple):
-    """A bet, and the tags that might count it, simplest first."""
+    """A bet, its effects of removal, and the tags that might count it, simplest first."""
 
     scorer: Scorer
+    effects: Effects
     tags: tuple[Tags, ...]
+
+    @property
+    def scores_results(self) -> bool:
+        return isinstance(self.scorer, ResultScorer)
+
+
+class Game(NamedTuple):
+    """The coups that a bet is made on, with a uniform random number for each, or more."""
+
+    dealt: Dealt
+    luck: Array
 
 
 @dataclass(frozen=True)
@@ -39,17 +50,13 @@ class Pit:
     procedure: Procedure
     cuts: tuple[int, ...]
 
-    def scored(self, piece: Piece) -> Iterator[tuple[Dealt, Scores]]:
-        """For each bet: the piece's coups under its drawing rules, and its score on each."""
+    def games(self, piece: Piece) -> list[Game]:
+        """For each bet, the piece's shoes as its drawing rules deal them."""
         shuffled, random = piece.shuffle()
         luck = random.random(shuffled.most_coups)
-        by_tableau: dict[Tableau, Dealt] = {}
-        for candidate in self.candidates:
-            tableau = candidate.scorer.returns.tableau
-            if tableau not in by_tableau:
-                by_tableau[tableau] = Dealt(shuffled, self.procedure, tableau)
-            dealt = by_tableau[tableau]
-            yield dealt, candidate.scorer.scores(dealt, np.arange(len(dealt)), luck)
+        tableaux = [candidate.scorer.returns.tableau for candidate in self.candidates]
+        dealt = {tableau: Dealt(shuffled, self.procedure, tableau) for tableau in set(tableaux)}
+        return [Game(dealt[tableau], luck) for tableau in tableaux]
 
 
 def true_counts(dealt: Dealt, tags: Tags) -> Array:
@@ -74,20 +81,35 @@ class _Trial:
     pit: Pit
 
     def __call__(self, piece: Piece) -> list[Array]:
-        scored = zip(self.pit.candidates, self.pit.scored(piece), strict=True)
-        return [self._table(candidate, dealt, scores) for candidate, (dealt, scores) in scored]
+        return list(map(self._table, self.pit.candidates, self.pit.games(piece)))
 
-    def _table(self, candidate: Candidate, dealt: Dealt, scores: Scores) -> Array:
+    def _table(self, candidate: Candidate, game: Game) -> Array:
         table = np.zeros((len(candidate.tags), len(self.pit.cuts), 2, len(TRIGGERS)))
-        played = scores.betting()
-        within_cuts = [dealt.before_cut(cut)[played.coups] for cut in self.pit.cuts]
+        if not candidate.tags:
+            return table
+        dealt = game.dealt
+        returns = _trial_returns(candidate, game)
+        within_cuts = [dealt.before_cut(cut) for cut in self.pit.cuts]
         for by_cut, tags in zip(table, candidate.tags, strict=True):
-            counts = np.floor(true_counts(dealt, tags)[played.coups])
+            counts = np.floor(true_counts(dealt, tags))
             places = counts.clip(TRIGGERS[0], TRIGGERS[-1]).astype(np.intp) - TRIGGERS[0]
             for (bets, gains), within in zip(by_cut, within_cuts, strict=True):
                 bets += np.bincount(places, within, len(TRIGGERS))
-                gains += np.bincount(places, within * played.gains, len(TRIGGERS))
+                gains += np.bincount(places, within * returns, len(TRIGGERS))
         return table
+
+
+def _trial_returns(candidate: Candidate, game: Game) -> Array:
+    """Each coup's return. Results are too noisy to choose by, so effects stand in for them."""
+    dealt = game.dealt
+    if not candidate.scores_results:
+        return candidate.scorer.scores(dealt, np.arange(len(dealt)), game.luck).betting().gains
+    effects = candidate.effects
+    by_kind = np.array(effects.by_kind, np.float64)[:, None]
+    # The effects of all the cards add up to zero, so those seen undo those unseen.
+    of_seen_cards = -(by_kind * dealt.unseen.T).sum(axis=0)
+    returns: Array = of_seen_cards * (dealt.cards - 1) / dealt.cards_unseen
+    return returns - float(effects.house_edge)
 
 
 def _best_plans(candidate: Candidate, table: Array) -> Plans:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from exact.analyses.counting.advice import SERIOUS
 from exact.analyses.counting.exposure import Exposure
+from exact.analyses.counting.findings import SERIOUS
 from exact.analyses.counting.protect import Protection
 from exact.common.errors import listed
 from exact.common.numbers import Estimate

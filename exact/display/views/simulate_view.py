@@ -7,6 +7,12 @@ from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, decimal, percent
 from exact.display.views.strategy import dealing_text, strategy_data, strategy_facts
 
+_BY_RETURN = "Each bet is scored by its expected return, given the cards seen."
+_BY_RESULT = (
+    "Each bet is scored by its result, since this bet's exact return costs too much to work out "
+    "for every coup. The figures are unbiased, but need far more shoes."
+)
+
 
 @view(Simulation)
 def simulation_report(shown: Simulation) -> Report:
@@ -23,7 +29,7 @@ def simulation_report(shown: Simulation) -> Report:
         facts,
         tables,
         _data(shown),
-        ["Each bet is scored by its expected return, given the cards seen."],
+        [_BY_RESULT if shown.scores_results else _BY_RETURN],
         shown.warnings,
     )
 
@@ -62,5 +68,6 @@ def _data(shown: Simulation) -> dict[str, Any]:
         "advantage": shown.advantage,
         "gain_per_shoe": shown.gain_per_shoe,
         "gain_per_100_coups": shown.gain_per_100_coups,
+        "scores_results": shown.scores_results,
         "shoe_lengths": lengths,
     }

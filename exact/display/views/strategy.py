@@ -5,7 +5,7 @@ from typing import Any
 
 from exact.analyses.counting.depth import Count
 from exact.analyses.counting.simulate import Simulation
-from exact.analyses.counting.systems import System
+from exact.analyses.counting.systems import System, correlation
 from exact.analyses.counting.tags import shortest_labels
 from exact.analyses.counting.worth import Depth
 from exact.common.numbers import decimal_text, fraction_text
@@ -39,7 +39,7 @@ def tags_text(system: System) -> str:
 def system_data(system: System) -> dict[str, Any]:
     return {
         "tags": system.tags,
-        "betting_correlation": system.correlation,
+        "betting_correlation": correlation(system),
         "turning_count": system.turning_count,
     }
 

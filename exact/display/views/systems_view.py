@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.analyses.counting.systems import TURNING_PLACES, BestTags, System
+from exact.analyses.counting.systems import TURNING_PLACES, BestTags, System, correlation
 from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, decimal, percent
 from exact.display.views import inputs
@@ -51,7 +51,7 @@ def _systems_table(systems: tuple[System, ...]) -> Table:
         [
             str(system.level),
             tags_text(system),
-            decimal(system.correlation, 4),
+            decimal(correlation(system), 4),
             decimal(system.turning_count, TURNING_PLACES),
         ]
         for system in systems
