@@ -8,13 +8,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from exact.analyses.price import Price, price
+from exact.analyses.roads import Road
 from exact.bets.bet import Bet, BetLike, as_bet
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.game import rules_under_way
+from exact.bets.game import rules_under_way, shared_rules
+from exact.common.arguments import argument
+from exact.common.errors import InputError, located
 from exact.common.numbers import Number
 from exact.common.shown import Shown
 from exact.engine.winners import winner_counts
 from exact.game.cards import Cards
+from exact.game.coup import Winner
+from exact.game.results import Results, parse_results
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.language.expression import parse_condition
@@ -22,7 +27,10 @@ from exact.language.situation import BEFORE_THE_DEAL, Situation
 
 
 class Combinations(NamedTuple):
-    """Counts of ordered six-card deals (of the whole shoe, if it has fewer cards)."""
+    """Counts of ordered six-card deals (of the whole shoe, if it has fewer cards).
+
+    After earlier results, deals have six cards for each of those coups too.
+    """
 
     banker: int
     player: int
@@ -32,13 +40,14 @@ class Combinations(NamedTuple):
 
 @dataclass(frozen=True)
 class Odds(Shown):
-    """Who wins the coup, and what each bet is worth."""
+    """Who wins the coup, and what each bet is worth. `after` holds any earlier results."""
 
     shoe: Shoe
     tableau: Tableau
     combinations: Combinations
     _situation: Situation = field(default=BEFORE_THE_DEAL, repr=False)
     _prices: tuple[Price, ...] | None = field(default=None, repr=False)
+    after: tuple[Winner, ...] = field(default=(), kw_only=True)
 
     @property
     def banker(self) -> Fraction:
@@ -84,6 +93,7 @@ def odds(
     player: Cards | None = None,
     banker: Cards | None = None,
     given: str | None = None,
+    after: Results | None = None,
     tableau: TableauLike = None,
 ) -> Odds:
     """The exact odds of the next coup from a shoe, or of a coup under way.
@@ -102,6 +112,9 @@ def odds(
         The cards on the table. They are drawn from the shoe as given.
     given : str, optional
         Any condition of the bet language that is known to hold.
+    after : str or iterable of str, optional
+        Who won the earlier coups from this shoe, whose cards are not known: "BP", "banker tie".
+        One or two results can be given for any shoe, and more for a small one.
     tableau : Tableau or path, optional
         Other drawing rules than those of punto banco.
 
@@ -113,11 +126,16 @@ def odds(
     --------
     >>> odds(Shoe.parse("TTT444")).banker
     Fraction(3, 10)
+    >>> round(float(odds(after="B").banker), 12)
+    0.45859625069
     """
     shoe, rules = as_shoe(shoe), as_tableau(tableau)
     situation = BEFORE_THE_DEAL
     if player is not None or banker is not None or given is not None:
         situation = Situation.of(player, banker, given)
+    if after is not None:
+        road = _road(after, shoe, situation)
+        return _odds_after(road, choose_bets(bets, commission, tie_pays), rules)
     if bets is None and commission is None and tie_pays is None:
         return Odds(shoe, rules, _combinations(shoe, rules, situation), situation)
 
@@ -126,6 +144,23 @@ def odds(
     game = games.pop() if len(games) == 1 else rules
     combinations = _combinations(shoe, game, situation)
     return Odds(shoe, game, combinations, situation, _prices(chosen, shoe, rules, situation))
+
+
+def _road(after: Results, shoe: Shoe, situation: Situation) -> Road:
+    if situation is not BEFORE_THE_DEAL:
+        raise InputError(
+            f"{argument('after')} is for a coup not yet dealt. Leave it out, or leave out "
+            f"{argument('player')}, {argument('banker')} and {argument('given')}."
+        )
+    with located(argument("after")):
+        return Road(parse_results(after), shoe)
+
+
+def _odds_after(road: Road, bets: tuple[Bet, ...], tableau: Tableau) -> Odds:
+    game = shared_rules(bets, tableau)
+    prices = tuple(road.price(bet, tableau) for bet in bets)
+    combinations = Combinations(*road.winner_counts(game))
+    return Odds(road.shoe, game, combinations, BEFORE_THE_DEAL, prices, after=road.results)
 
 
 def _combinations(shoe: Shoe, tableau: Tableau, situation: Situation) -> Combinations:

@@ -10,6 +10,7 @@ from exact.cli.options import (
     SHOE,
     UNDER_WAY,
     bets_of,
+    option,
     pick,
     shoe_of,
 )
@@ -23,13 +24,15 @@ from exact.cli.output import show
         "odds --decks 6 --commission 4%",
         'odds --remove "5 5 Kh" --bet dragon-7 --bet player-pair',
         'odds --player "K 6" --banker 4',
+        "odds --after BB",
     ],
 )
 @SHOE
 @BETS
 @UNDER_WAY
+@option("--after", "RESULTS", "Earlier results from this shoe: B, BP, 'banker tie'.")
 @OUTPUT
 def odds(**options: Any) -> None:
     """Chances and house edges of the next coup, or one under way."""
-    known = pick(options, "player", "banker", "given", "tableau")
+    known = pick(options, "player", "banker", "given", "after", "tableau")
     show(exact.odds(shoe_of(options), bets=bets_of(options), **known), options)

@@ -4,17 +4,22 @@ from fractions import Fraction
 from typing import Any
 
 from exact.analyses.odds import Odds
+from exact.analyses.price import Price
 from exact.common.numbers import Root
 from exact.display.registry import view
 from exact.display.report import Report, Table, combinations, decimal, fraction, percent
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
 from exact.display.views.price_view import deals_note, price_data
-from exact.game.coup import WINNERS
+from exact.game.coup import MOST_CARDS, WINNERS
+from exact.game.results import results_text
 
 
 def odds_data(result: Odds) -> dict[str, Any]:
-    return inputs.data(result.shoe, result.tableau, result.given) | {
+    data = inputs.data(result.shoe, result.tableau, result.given)
+    if result.after:
+        data["after"] = list(result.after)
+    return data | {
         "probability": {side: getattr(result, side) for side in WINNERS},
         "without_ties": result.without_ties,
         "combinations": {side: str(count) for side, count in result.combinations._asdict().items()},
@@ -22,46 +27,69 @@ def odds_data(result: Odds) -> dict[str, Any]:
     }
 
 
-@view(Odds)
-def odds_report(result: Odds) -> Report:
-    counts = result.combinations
-    chances = Table(
-        "",
-        ["Result", "Probability", "Without ties", "Combinations", "Fraction"],
-        [
+def _chances(result: Odds) -> Table:
+    """Earlier results move a chance by about a millionth, which takes more places to show."""
+    places = 10 if result.after else 4
+    rows = []
+    for side, count in result.combinations._asdict().items():
+        chance = Fraction(count, result.combinations.total)
+        rows.append(
             [
                 side.title(),
-                percent(chance := Fraction(count, counts.total)),
-                percent(result.without_ties.get(side)),
+                percent(chance, places),
+                percent(result.without_ties.get(side), places),
                 combinations(count),
                 fraction(chance),
             ]
-            for side, count in counts._asdict().items()
-        ],
-    )
-    bets = Table(
-        "",
-        ["Bet", "Pays", "House edge", "Per resolved bet", "Std dev", "Favours"],
+        )
+    return Table("", ["Result", "Probability", "Without ties", "Combinations", "Fraction"], rows)
+
+
+def _favours(price: Price) -> str:
+    if price.favours_bettor:
+        return "** BETTOR **"
+    if price.house_edge:
+        return "house"
+    return "neither"
+
+
+def _bets(result: Odds) -> Table:
+    places = 6 if result.after else 4
+    rows = [
         [
-            [
-                key if key.startswith(price.bet.name) else price.bet.name,
-                pays_text(price.bet),
-                percent(price.house_edge),
-                percent(price.house_edge_resolved),
-                decimal(Root(price.variance), 4),
-                "** BETTOR **"
-                if price.favours_bettor
-                else "house"
-                if price.house_edge
-                else "neither",
-            ]
-            for key, price in result.bets.items()
-        ],
-    )
+            key if key.startswith(price.bet.name) else price.bet.name,
+            pays_text(price.bet),
+            percent(price.house_edge, places),
+            percent(price.house_edge_resolved, places),
+            decimal(Root(price.variance), 4),
+            _favours(price),
+        ]
+        for key, price in result.bets.items()
+    ]
+    return Table("", ["Bet", "Pays", "House edge", "Per resolved bet", "Std dev", "Favours"], rows)
+
+
+def _notes(result: Odds) -> list[str]:
+    if not result.after:
+        return [deals_note(result.shoe)]
+    if result.shoe.replacement:
+        return ["Cards go back, so earlier results tell nothing.", deals_note(result.shoe)]
+    cards = min(MOST_CARDS * (len(result.after) + 1), result.shoe.size)
+    return [
+        "The shoe is as it was before the earlier coups. Their order makes no difference.",
+        f"Combinations are ordered {cards}-card deals that start with those coups.",
+    ]
+
+
+@view(Odds)
+def odds_report(result: Odds) -> Report:
+    facts = inputs.facts(result.shoe, result.tableau, result.given)
+    if result.after:
+        facts["After"] = results_text(result.after)
     return Report(
         "Odds of the coup under way" if result.given else "Odds of the next coup",
-        inputs.facts(result.shoe, result.tableau, result.given),
-        [chances, bets],
+        facts,
+        [_chances(result), _bets(result)],
         odds_data(result),
-        [deals_note(result.shoe)],
+        _notes(result),
     )

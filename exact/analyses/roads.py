@@ -1,0 +1,171 @@
+"""The next coup, when all that is known of the earlier ones is who won them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from exact.analyses.price import Price, price_of
+from exact.bets.bet import Bet
+from exact.bets.outcomes import never_offered, outcomes
+from exact.common.arguments import argument, worded
+from exact.common.cache import cached
+from exact.common.errors import InputError, located
+from exact.engine import multisets
+from exact.engine.arithmetic import Array, ways_table
+from exact.engine.earlier_coups import Event, Run, TooManyCoups
+from exact.engine.grouping import BY_VALUE
+from exact.engine.polynomial import Polynomial
+from exact.engine.winners import winner_counts, winners
+from exact.game.coup import MOST_CARDS, WINNERS, Winner
+from exact.game.results import results_text
+from exact.game.shoe import Shoe
+from exact.game.tableau import VALUES, Tableau
+
+
+@dataclass(frozen=True)
+class Road:
+    """The results so far from a shoe. Only their numbers matter, not their order."""
+
+    results: tuple[Winner, ...]
+    shoe: Shoe
+
+    def winner_counts(self, tableau: Tableau) -> tuple[int, int, int, int]:
+        """The deals that start with these results: by the next winner, and in all."""
+        if self.shoe.replacement:
+            return self._winner_counts_with_replacement(tableau)
+        banker, player, tie = self._deals(winners(tableau), tableau)
+        return banker, player, tie, banker + player + tie
+
+    def price(self, bet: Bet, tableau: Tableau) -> Price:
+        """A bet's figures on the next coup."""
+        compiled = outcomes(bet, tableau)
+        self.winner_counts(compiled.tableau)  # refuses what the bet's own game cannot deal
+        if self.shoe.replacement:
+            deals = compiled.deals(self.shoe)
+        else:
+            with located(bet.name):
+                deals = self._deals(compiled.polynomial, compiled.tableau)
+        found = price_of(bet, zip(compiled.each, deals, strict=True))
+        if found is None:
+            raise never_offered(bet)
+        return found
+
+    def _winner_counts_with_replacement(self, tableau: Tableau) -> tuple[int, int, int, int]:
+        """Coups are then independent."""
+        counts = winner_counts(self.shoe, tableau)
+        if not all(counts[WINNERS.index(result)] for result in self.results):
+            raise _impossible(self.results)
+        return counts
+
+    def _deals(self, polynomial: Polynomial, tableau: Tableau) -> list[int]:
+        """Each output of a polynomial in the next coup's cards."""
+        if not _splits_values(polynomial):
+            raise InputError(
+                "It reads suits, and only bets on values and ranks can be priced exactly after "
+                f"earlier results. Leave out {argument('after')}, or choose another bet."
+            )
+        by_values = _next_coup(tuple(sorted(self.results)), self.shoe, tableau)
+        return _evaluate(polynomial, self.shoe, by_values)
+
+
+def _splits_values(polynomial: Polynomial) -> bool:
+    """Whether it counts faces alone, and all the cards of a face have one value."""
+    grouping = polynomial.grouping
+    face_values = [grouping.faces[face].value for face in grouping.face_of_card]
+    return not polynomial.suited and tuple(face_values) == BY_VALUE.face_of_card
+
+
+@cached
+def _next_coup(results: tuple[Winner, ...], shoe: Shoe, tableau: Tableau) -> dict[int, Array]:
+    """By size, the deals that give the results and then one ordering of each multiset of values."""
+    if shoe.size < _fewest_cards(tableau) * (len(results) + 1):
+        raise InputError(
+            f"A shoe of {shoe.size} cards cannot deal {len(results) + 1} coups. "
+            f"Give fewer results in {argument('after')}, or more cards."
+        )
+    ample = shoe.size >= MOST_CARDS * (len(results) + 1)
+    events = {winner: _event(winner, tableau, ample) for winner in set(results)}
+    try:
+        deals = Run(shoe.counts_by("value"), [events[result] for result in results]).next_coup()
+    except TooManyCoups:
+        raise _too_many(results) from None
+
+    with_results = deals[0][0]
+    if not with_results:
+        raise _impossible(results)
+    finished = sum(_evaluate(winners(tableau), shoe, deals))
+    if finished < with_results:
+        raise InputError(
+            "After these results the next coup can run out of cards: the chance of that is "
+            f"{1 - Fraction(finished, with_results)}. Give fewer results in {argument('after')}, "
+            f"or at least {MOST_CARDS * (len(results) + 1)} cards."
+        )
+    return deals
+
+
+def _fewest_cards(tableau: Tableau) -> int:
+    return min(terms.degree for terms in winners(tableau).plain)
+
+
+def _event(winner: Winner, tableau: Tableau, ample: bool) -> Event:
+    """If no coup can run out of cards, short ones are filled out, which leaves fewer terms."""
+    polynomial = winners(tableau)
+    output = WINNERS.index(winner)
+    if ample:
+        return {polynomial.degree: polynomial.coefficients()[output]}
+    event: dict[int, Array] = {}
+    for terms in polynomial.plain:
+        none = np.zeros(multisets.count(terms.kinds, terms.degree), np.int64)
+        won = terms.output == output
+        event.setdefault(terms.degree, none)[terms.multiset[won]] += terms.coefficient[won]
+    return event
+
+
+def _evaluate(polynomial: Polynomial, shoe: Shoe, by_values: dict[int, Array]) -> list[int]:
+    """Each output, with these counts in place of the ways to deal each multiset of values."""
+    outputs = np.zeros(polynomial.outputs, object)
+    for terms in polynomial.plain:
+        deals = by_values[terms.degree]
+        if polynomial.grouping != BY_VALUE:
+            deals = _by_faces(deals, terms.degree, polynomial, shoe)
+        np.add.at(outputs, terms.output, deals[terms.multiset] * terms.coefficient.astype(object))
+    return [int(output) for output in outputs]
+
+
+def _by_faces(by_values: Array, size: int, polynomial: Polynomial, shoe: Shoe) -> Array:
+    """Results depend on values alone, so they tell nothing of which card of a value comes."""
+    faces = polynomial.grouping.faces
+    has_value = np.array([[face.value == value for face in faces] for value in VALUES], np.intp)
+    values = multisets.numbers(has_value @ multisets.exponents(len(faces), size))
+    value_ways = _ways(shoe.counts_by("value"), size)
+    face_ways = _ways(polynomial.grouping.of_shoe(shoe), size)
+    earlier_ways = by_values // np.maximum(value_ways, 1)
+    deals: Array = earlier_ways[values] * face_ways
+    return deals
+
+
+def _ways(counts: Sequence[int], size: int) -> Array:
+    """The ways to deal one ordering of each multiset."""
+    return multisets.monomials(ways_table(counts, False, object, size), size)
+
+
+def _impossible(results: tuple[Winner, ...]) -> InputError:
+    return InputError(
+        f"This shoe cannot give these results, in any order: {results_text(results)}. "
+        f"Check {argument('after')} and the shoe, which must be as it was before them."
+    )
+
+
+def _too_many(results: tuple[Winner, ...]) -> InputError:
+    simulate = worded(
+        python="exact.simulate(bet, after=...)", command="'exact simulate BET --after RESULTS'"
+    )
+    return InputError(
+        f"Exact odds after {len(results)} results from this shoe would take too long. "
+        "One or two can be given for any shoe, and more for a small one. "
+        f"For longer patterns, use {simulate}."
+    )

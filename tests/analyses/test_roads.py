@@ -1,0 +1,164 @@
+"""The odds after earlier results, against dealing coup after coup."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import permutations
+from random import Random
+
+import pytest
+
+import exact
+from exact import Shoe
+from exact.engine.winners import winners
+from tests import reference
+from tests.helpers import chances, random_rules, refused, run, run_json, tableau_of
+
+SIDES = ("banker", "player", "tie")
+
+
+@cache
+def dealt_after(cards, results, rules=reference.PUNTO_BANCO):
+    """The chance that the results come, in this order, and then each coup."""
+    coups = reference.coups(cards, rules=rules)
+    if not results:
+        return Counter(coups)
+    left = Counter()
+    for (player, banker), chance in coups.items():
+        if reference.winner(player, banker)[0] == results[0].lower():
+            left["".join(sorted((Counter(cards) - Counter(player + banker)).elements()))] += chance
+    found = Counter()
+    for rest, chance in left.items():
+        for coup, later in dealt_after(rest, results[1:], rules).items():
+            found[coup] += chance * later
+    return found
+
+
+def share(dealt, holds):
+    return sum(chance for coup, chance in dealt.items() if holds(*coup)) / dealt.total()
+
+
+def plain_odds(*arguments):
+    dealt = dealt_after(*arguments)
+    return tuple(share(dealt, lambda *c, side=side: reference.winner(*c) == side) for side in SIDES)
+
+
+@pytest.mark.parametrize(
+    ("cards", "results"),
+    [
+        ("TTTTTT335599", "B"),
+        pytest.param("TTTTA2356789", "B", marks=pytest.mark.slow),
+        ("TTTTTT44444499999999", "BP"),
+        ("TTTTTTTTT333333377", "TT"),
+        pytest.param("T" * 14 + "4" * 9 + "7" * 8, "BPTB", marks=pytest.mark.slow),
+        ("TTTT88889999", "B"),
+        ("T88889999", "P"),  # too few cards for two long coups, but none can come
+    ],
+)
+def test_small_shoes(cards, results):
+    assert chances(exact.odds(Shoe.parse(cards), after=results)) == plain_odds(cards, results)
+
+
+def test_a_long_run_whose_orderings_pass_64_bits():
+    cards = "T" * 40 + "4" * 40
+    assert chances(exact.odds(Shoe.parse(cards), after="BPT" * 4)) == plain_odds(cards, "BPT" * 4)
+
+
+def test_the_order_of_the_results_does_not_matter():
+    cards = "T" * 14 + "3" * 8 + "8" * 2
+    for order in map("".join, permutations("BPT")):
+        assert chances(exact.odds(Shoe.parse(cards), after=order)) == plain_odds(cards, order)
+
+
+def test_other_drawing_rules():
+    cards, rules = "TTTTTTTT2222255555", random_rules(Random(3))
+    found = exact.odds(Shoe.parse(cards), after="PB", tableau=tableau_of(rules))
+    assert chances(found) == plain_odds(cards, "PB", rules)
+
+
+def test_bets_on_values_and_on_ranks():
+    cards = "TTJKKK4447779"
+    dealt = dealt_after(cards, "B")
+    found = exact.odds(Shoe.parse(cards), after="B", bets=["player-pair", "big"]).bets
+    assert found["player-pair"].hit_frequency == share(dealt, lambda p, b: p[0] == p[1])
+    assert found["big"].hit_frequency == share(dealt, lambda p, b: len(p + b) > 4)
+
+
+def test_a_game_in_which_player_starts_with_a_card():
+    cards = "TTT2255689"
+    ways = Counter()
+    for first in set(permutations(cards, 5)):
+        player, banker = reference.play(("7", *first))
+        if reference.winner(player, banker) == "banker":
+            rest = list((Counter(cards) - Counter(player[1:] + banker)).elements())
+            ways[tuple(sorted(rest))] += _ways_to_draw(cards, first)
+    found = Counter()
+    for rest, weight in ways.items():
+        deals = list(permutations(rest, 5))
+        for second in deals:
+            found[reference.winner(*reference.play(("7", *second)))] += Fraction(weight, len(deals))
+    odds = exact.odds(Shoe.parse(cards), after="B", tableau=exact.Tableau(player_starts_with="7"))
+    assert chances(odds) == tuple(found[side] / found.total() for side in SIDES)
+
+
+def _ways_to_draw(cards, drawn):
+    left, ways = Counter(cards), 1
+    for card in drawn:
+        ways *= left[card]
+        left[card] -= 1
+    return ways
+
+
+def test_eight_decks():
+    assert round(exact.odds(after="B").banker, 12) == Fraction("0.458596250690")
+    assert round(exact.odds(after="player").banker, 12) == Fraction("0.458597434751")
+    assert round(exact.odds(after=["tie"]).tie, 12) == Fraction("0.095138023888")
+
+
+def test_two_results_from_eight_decks_fit_the_chain_rule():
+    """Banker, Player, Tie is as likely as Banker, Tie, Player."""
+    after_banker = exact.odds(after="B")
+    one_way = after_banker.player * exact.odds(after="BP").tie
+    assert one_way == after_banker.tie * exact.odds(after="TB").player
+
+
+@pytest.mark.slow
+def test_a_huge_shoe_against_the_product_of_two_polynomials():
+    shoe = Shoe.decks(10**9)
+    coup = winners(exact.Tableau())
+    banker_first = coup.combined([[1, 0, 0]]) * coup
+    assert list(exact.odds(shoe, after="B").combinations[:3]) == banker_first.at(shoe)
+
+
+def test_with_replacement_results_tell_nothing():
+    shoe = Shoe.decks("inf")
+    after = exact.odds(shoe, after="B" * 50, bets="perfect-pair")
+    assert chances(after) == chances(exact.odds(shoe))
+    assert after.bets["perfect-pair"].house_edge == exact.house_edge("perfect-pair", shoe)
+
+
+def test_the_command():
+    data = run_json("odds", "--after", "banker", "--commission", "4%")
+    assert data["after"] == ["banker"]
+    edge = exact.odds(after="B").player - exact.odds(after="B").banker * Fraction(24, 25)
+    assert Fraction(data["bets"]["banker"]["house_edge"]["exact"]) == edge
+    assert "45.8596250690%" in run("odds", "--after", "B").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("--after BBB", "use 'exact simulate BET --after RESULTS'"),
+        ("--after " + "BP" * 500 + " --decks 1000", "would take too long"),
+        ("--after BX", "'BX' is not a result"),
+        ("--after B --shoe 0=30", "cannot give these results"),
+        ("--after B --shoe 0=30 --replace", "cannot give these results"),
+        ("--after BB --shoe TTT444", "6 cards cannot deal 3 coups"),
+        ("--after B --shoe TTTT44449", "the next coup can run out of cards"),
+        ("--after B --player 5", "for a coup not yet dealt"),
+        ("--after B --bet perfect-pair", "It reads suits"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_refusals(arguments, said):
+    assert said in refused("odds", *arguments.split())
