@@ -23,12 +23,12 @@ from exact.game.tableau import Tableau
 from exact.language.expression import parse_expression
 from exact.language.situation import Situation
 from exact.language.tally import Term
+from exact.published import many_coups
 from exact.published.request import Request
 
 Value = Fraction | Root | Estimate | None  # None where there is no such figure
 
 TOTAL = "Total"
-MAX_STREAK = 200
 
 Figure = Callable[[Request, Tableau], Value]
 FromPrice = Callable[[Request, Price], Value]
@@ -96,16 +96,6 @@ def _ways_to_deal(group_sizes: tuple[str, ...], cards: int) -> int:
     return ways
 
 
-def _streak(request: Request, price: Price) -> Fraction:
-    """Exactly so many wins and then a loss, or with "+" at least so many, in independent coups."""
-    text = request.needs("streak")
-    chance = _probability(request, price)
-    wins = whole(text.removesuffix("+"), "The streak", 0, MAX_STREAK)
-    if text.endswith("+"):
-        return chance**wins
-    return chance**wins * (1 - chance)
-
-
 def _pays(request: Request, price: Price) -> Fraction | None:
     """None unless the lines all pay the same."""
     pays = {line.pays for line in _lines(request, price)}
@@ -151,6 +141,15 @@ def _of_whole_bet(read: Callable[[Price], Value], with_pays: bool = True) -> Fig
     return _priced(whole_bet, with_pays)
 
 
+def _of_many_coups(read: Callable[[Request, Fraction], Value]) -> Figure:
+    """A figure that follows from the chance of a win in one coup."""
+
+    def from_chance(request: Request, price: Price) -> Value:
+        return read(request, _probability(request, price))
+
+    return _priced(from_chance, with_pays=False)
+
+
 def _effect_of_removal(request: Request, tableau: Tableau) -> Value:
     request.needs("remove")
     expected_return = _priced(_return)
@@ -170,6 +169,10 @@ def _shoe_before_the_deal(request: Request) -> Shoe:
         )
     _require_pays(request)
     return request.chosen_shoe()
+
+
+def _dead_chip_life(request: Request, tableau: Tableau) -> Value:
+    return many_coups.dead_chip_life(request, _shoe_before_the_deal(request), tableau)
 
 
 def _foresight_gain(request: Request, tableau: Tableau) -> Value:
@@ -212,7 +215,11 @@ FIGURES: dict[str, Figure] = {
     "variance": _of_whole_bet(attrgetter("variance")),
     "standard_deviation": _of_whole_bet(lambda price: Root(price.variance)),
     "effect_of_removal": _effect_of_removal,
-    "streak": _priced(_streak, with_pays=False),
+    "streak": _of_many_coups(many_coups.streak),
+    "streak_odds": _of_many_coups(many_coups.streak_odds),
+    "streak_return": _of_many_coups(many_coups.streak_return),
+    "wins": _of_many_coups(many_coups.wins),
+    "dead_chip_life": _dead_chip_life,
     "foresight_gain": _foresight_gain,
     "betting_correlation": _betting_correlation,
     "coups_per_shoe": _simulated,

@@ -61,6 +61,10 @@ class Request:
     # What only some figures read.
     counted_as: tuple[str, ...] | None = None
     streak: str | None = None
+    streak_pays: tuple[str, ...] | None = None
+    coups: str | None = None
+    wins: str | None = None
+    chips_on: tuple[str, ...] | None = None
     positions: tuple[str, ...] | None = None
     groups: tuple[str, ...] | None = None
     tags: str | None = None
@@ -116,7 +120,7 @@ class Request:
 
 
 KEYS = tuple(each.name for each in fields(Request) if each.name not in ("where", "files"))
-_LISTS = ("counted_as", "positions", "groups")
+_LISTS = ("counted_as", "streak_pays", "positions", "groups")
 
 
 def as_text(value: object, key: str) -> str:
@@ -135,10 +139,20 @@ def setting(key: str, value: object, folder: Path) -> object:
     items = tuple(as_text(each, key) for each in as_list(value))
     if key in _LISTS:
         return items
+    if key == "chips_on":
+        return tuple(_bet_from(folder, name) for name in items)
     text = ",".join(items)
-    if key == "tableau" or (key == "bet" and not is_plain_name(text)):
+    if key == "tableau":
         return str(folder / text)
+    if key == "bet":
+        return _bet_from(folder, text)
     return text
+
+
+def _bet_from(folder: Path, name: str) -> str:
+    if is_plain_name(name):
+        return name
+    return str(folder / name)
 
 
 def as_list(value: object) -> list[Any]:
