@@ -37,6 +37,11 @@ from .analyses.odds import house_edge as house_edge
 from .analyses.odds import odds as odds
 from .analyses.price import LineOdds as LineOdds
 from .analyses.price import Price as Price
+from .analyses.risk.flat_betting import Risk as Risk
+from .analyses.risk.flat_betting import risk as risk
+from .analyses.risk.normal import NormalApproximation as NormalApproximation
+from .analyses.risk.spread import Band as Band
+from .analyses.risk.terms import SessionTerms as SessionTerms
 from .analyses.sheet import Sheet as Sheet
 from .analyses.sheet import sheet as sheet
 from .bets.bet import Bet as Bet
@@ -45,6 +50,7 @@ from .calculator.page import page as page
 from .common.distribution import Distribution as Distribution
 from .common.errors import InputError as InputError
 from .common.numbers import Estimate as Estimate
+from .common.numbers import TinyEstimate as TinyEstimate
 from .common.progress import Progress as Progress
 from .display.export import write_tables as write_tables
 from .display.plots import plot as plot

@@ -11,7 +11,7 @@ from typing import Any
 
 PREVIEW = 100  # the rows that a long result shows
 
-_IN_ASCII = {"─": "-", "±": "+/-", "♠": "s", "♥": "h", "♦": "d", "♣": "c"}
+_IN_ASCII = {"≈": "~", "─": "-", "±": "+/-", "♠": "s", "♥": "h", "♦": "d", "♣": "c"}
 
 
 def printable(text: str, encoding: str | None) -> str:

@@ -24,26 +24,26 @@ from exact.analyses.risk.short_sum import MOST_PRODUCTS, possible_results
 from exact.analyses.risk.stops import StoppedPlay, Stops, without_pushes
 from exact.analyses.risk.streaks import decided_coups
 from exact.common.arguments import argument
-from exact.common.progress import OnProgress, Progress
+from exact.common.patience import expect
 from exact.engine.arithmetic import Array
 
 MOST_PLACES = 2**24
-MOST_WORK = 10**11  # products of floats: about a minute
+MOST_WORK = 2 * 10**11  # products of floats
+SECONDS_A_PRODUCT = 4e-10
 CALL = 2000  # what one call of numpy costs, in such products
 TRIM_EVERY = 16
-REPORT_EVERY = 4096
 
 # All the chances that are dropped for being under SMALLEST: there are fewer than MOST_WORK.
 DROPPED = 1e-285
 
 
-def limited_play(coup: Lattice, stops: Stops, coups: int, progress: OnProgress) -> StoppedPlay:
+def limited_play(coup: Lattice, stops: Stops, coups: int) -> StoppedPlay:
     """Follow a coup whose origin is 0, and which can move the result."""
     if fits_a_fraction(coup.total, coups):
         results = min(stops.width, possible_results(coup, coups))
         if coups * results * len(coup.weights) <= 2 * MOST_PRODUCTS:
             return _in_integers(coup, stops, coups)
-    return _Walk(coup, stops, coups).run(progress)
+    return _Walk(coup, stops, coups).run()
 
 
 def _in_integers(coup: Lattice, stops: Stops, coups: int) -> StoppedPlay:
@@ -112,8 +112,9 @@ class _Walk:
             both = f"{argument('bankroll')} and {argument('goal')}"
             advice = f"play fewer coups ({argument('coups')}), or give both {both}, closer together"
             raise too_fine(self.coup.grid.step, or_else=advice)
+        expect(work * SECONDS_A_PRODUCT, "Following this play")
 
-    def run(self, progress: OnProgress) -> StoppedPlay:
+    def run(self) -> StoppedPlay:
         with localcontext(WIDE):
             chances = decided_coups(self.coups, as_decimal(1 - self.moving))
             just = np.fromiter(map(float, chances), float)  # just so many coups are decided
@@ -132,8 +133,6 @@ class _Walk:
             self._stop(at_least[steps])
             if steps % TRIM_EVERY == 0:
                 self._trim()
-            if progress and steps % REPORT_EVERY == 0:
-                progress(Progress(steps, self.coups, "coups"))
 
         # The roundings on the way to any one figure: in each step, in `at_least`, and in one sum.
         roundings = steps * (len(self.shifts) + 3) + self.coups + len(self.ended) + 8

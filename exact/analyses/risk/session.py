@@ -14,7 +14,6 @@ from exact.analyses.risk.short_sum import is_short, short_sum
 from exact.analyses.risk.stops import Stops
 from exact.analyses.risk.unlimited_play import unlimited_play
 from exact.common.distribution import Distribution
-from exact.common.progress import OnProgress
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Session:
         return self.ending.mean_loss()
 
 
-def play(coup: Distribution, limits: Limits, progress: OnProgress = None) -> Session:
+def play(coup: Distribution, limits: Limits) -> Session:
     """The session in which every coup has this distribution."""
     lattice = Lattice.of(coup.chances, Fraction(0))
     stops = _stops(lattice, limits)
@@ -76,7 +75,7 @@ def play(coup: Distribution, limits: Limits, progress: OnProgress = None) -> Ses
     elif stops == _stops(lattice, Limits(limits.coups)):  # neither can be reached
         return _play_every_coup(coup, limits.coups)
     else:
-        stopped = limited_play(lattice, stops, limits.coups, progress)
+        stopped = limited_play(lattice, stops, limits.coups)
 
     mean = product(stopped.mean_coups, coup.mean)  # Wald's identity
     if isinstance(stopped.ending, ExactEnding):

@@ -11,12 +11,14 @@ from typing import TypeVar
 
 from exact.analyses.risk.amounts import WIDE, Amount, as_decimal, enumerated, fits_a_fraction
 from exact.analyses.risk.lattice import common_step
+from exact.common.patience import expect
 
 Real = TypeVar("Real", Fraction, Decimal)
 
 # A slip in the recurrence grows by at most the number of coups, and there is one a coup. With 60
 # digits and 10^7 coups, that leaves over 40 right.
 RELATIVE_ERROR = Decimal("1e-30")
+SECONDS_A_COUP = 1.5e-6
 
 
 def decided_coups(coups: int, push: Real) -> Iterator[Real]:
@@ -39,6 +41,7 @@ def streak_chance(length: int, coups: int, hit: Fraction, push: Fraction) -> Amo
     share = hit / (1 - push)
     if fits_a_fraction(common_step([hit, push]).denominator, coups):
         return _with_pushes(length, coups, share, push)
+    expect(coups * SECONDS_A_COUP, "Each chance of a run")
     with localcontext(WIDE):
         chance = _with_pushes(length, coups, as_decimal(share), as_decimal(push))
         return enumerated(chance, chance * RELATIVE_ERROR)

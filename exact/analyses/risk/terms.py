@@ -67,7 +67,7 @@ class SessionTerms:
             )
         if self.coups is not None and self.coups * best < goal:
             raise InputError(
-                f"{cause} the most that can be won in {self.coups:,} is "
+                f"{cause} the most that {self.coups:,} coups can win is "
                 f"{money_text(self.coups * best)}. Lower {argument('goal')}, "
                 f"or raise {argument('coups')}."
             )

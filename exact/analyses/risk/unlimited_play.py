@@ -16,12 +16,14 @@ from exact.analyses.risk.lattice import Grid, Lattice, common_step, too_fine
 from exact.analyses.risk.stops import StoppedPlay, Stops, without_pushes
 from exact.common.arguments import argument
 from exact.common.errors import InputError
+from exact.common.patience import expect
 from exact.engine.arithmetic import Array
 
 MOST_FRACTION_WORK = 30_000  # products of fractions
-MOST_WORK = 4 * 10**10  # products of floats: under a minute
+MOST_WORK = 4 * 10**10  # products of floats
+SECONDS_A_PRODUCT = 1.5e-9
 MOST_ENTRIES = 50_000_000  # 400 MB
-ROW = 15_000  # what the calls of numpy for one row cost, in products of floats
+ROW = 8000  # what the calls of numpy for one row cost, in products of floats
 PRECISE_FROM = 1e-250  # a smaller chance gets an absolute bound, not a relative one
 
 
@@ -31,8 +33,10 @@ def unlimited_play(coup: Lattice, stops: Stops) -> StoppedPlay:
     down, up = _longest_moves(coup, stops)
     products = stops.width * (down + 1) * (up + 1)
     entries = stops.width * (down + up + 1) + coup.highest - coup.lowest
-    if entries > MOST_ENTRIES or products + stops.width * ROW > MOST_WORK:
+    work = products + stops.width * ROW
+    if entries > MOST_ENTRIES or work > MOST_WORK:
         raise _too_wide(coup)
+    expect(work * SECONDS_A_PRODUCT, "Following this play")
     if products <= MOST_FRACTION_WORK and fits_a_fraction(coup.total, stops.width):
         return _in_fractions(coup, stops, moving)
     return _in_floats(coup, stops, moving)

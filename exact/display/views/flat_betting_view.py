@@ -1,0 +1,241 @@
+"""The risk of flat betting."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from exact.analyses.risk.amounts import SMALLEST, Amount, enumerated
+from exact.analyses.risk.flat_betting import Risk
+from exact.analyses.risk.normal import BellCurve, NormalApproximation
+from exact.analyses.risk.terms import money_text
+from exact.common.numbers import Approximation, Estimate, Root, TinyEstimate
+from exact.display.drawing import Picture, new_picture
+from exact.display.registry import view
+from exact.display.report import Cell, Report, Table, decimal, percent
+from exact.display.views import inputs
+
+NORMAL = "Normal approximation"
+MOST_PLACES = 14  # a chance that needs more is shown with an exponent
+CURVE_POINTS = 200
+
+
+def draw_risk(risk: Risk) -> Picture:
+    """The bands as bars, under the bell curve that approximates them."""
+    figure = new_picture(f"{_stakes_text(risk)}: {_play_text(risk)}", height=4)
+    panel = figure.subplots()
+    width = _band_width(risk)
+    starts = [float(band.high) - width for band in risk.bands if band.high is not None]
+    starts.append(float(risk.bands[-1].low or risk.mean))
+    heights = [100 * float(band.probability) for band in risk.bands]
+    panel.bar(starts, heights, width, align="edge", edgecolor="white", label="Computed")
+    if risk.normal:
+        curve = BellCurve(float(risk.mean), risk.standard_deviation)
+        step = width * len(starts) / CURVE_POINTS
+        results = [starts[0] + point * step for point in range(CURVE_POINTS + 1)]
+        panel.plot(results, [100 * width * curve.density(x) for x in results], "C1", label=NORMAL)
+        panel.legend(frameon=False)
+    panel.set_xlabel("The bettor's result (the outer bars include the tails)")
+    panel.set_ylabel(f"Chance, % in each band of {width:,.6g}")
+    panel.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def _band_width(risk: Risk) -> float:
+    """With under three bands, none has both its edges, and any width will do."""
+    for band in risk.bands:
+        if band.low is not None and band.high is not None:
+            return float(band.high - band.low)
+    return float(risk.layout.laid_out)
+
+
+def _stakes_text(risk: Risk) -> str:
+    bets = risk.layout.bets
+    stakes = risk.layout.stakes.items()
+    return ", ".join(f"{money_text(stake)} on {bets[key].name}" for key, stake in stakes)
+
+
+def _play_text(risk: Risk) -> str:
+    terms = risk.terms
+    limits = []
+    if terms.coups is not None:
+        coups = "1 coup" if terms.coups == 1 else f"{terms.coups:,} coups"
+        limits.append(f"up to {coups}" if terms.can_stop else coups)
+    if terms.bankroll is not None:
+        limits.append(f"a bankroll of {money_text(terms.bankroll)}")
+    if terms.goal is not None:
+        limits.append(f"a goal of {money_text(terms.goal)}")
+    return ", ".join(limits)
+
+
+def _share_text(share: Fraction) -> str:
+    return f"{money_text(100 * share)}%"
+
+
+def _chance(chance: Amount) -> Cell:
+    """A percentage with at least five digits, however small."""
+    if isinstance(chance, TinyEstimate):
+        return percent(chance)
+    if isinstance(chance, Estimate) and chance.value <= chance.error:
+        return f"under {300 * chance.error:.0e}%"
+    return percent(chance, _places(float(chance)))
+
+
+def _places(chance: float) -> int:
+    places = 2 - math.floor(math.log10(chance or 1))
+    return places if 4 < places <= MOST_PLACES else 4
+
+
+def _normal_chance(chance: float | None) -> Cell:
+    if chance is None:
+        return None
+    if chance < SMALLEST:
+        return f"under {100 * SMALLEST:.0e}%"
+    return percent(Approximation(chance), _places(chance))
+
+
+def _normal_amount(amount: float | None, places: int) -> Cell:
+    return None if amount is None else decimal(Approximation(amount), places)
+
+
+def _table(title: str, columns: list[str], rows: list[list[Cell]], note: str = "") -> Table:
+    """A table without the columns that are empty."""
+    used = [at for at in range(len(columns)) if any(row[at] is not None for row in rows)]
+    return Table(title, [columns[at] for at in used], [[r[at] for at in used] for r in rows], note)
+
+
+def _deviation(variance: Amount) -> Root | Estimate:
+    if isinstance(variance, Fraction):
+        return Root(variance)
+    root = math.sqrt(max(variance.value, 0))
+    return enumerated(root, variance.error / max(root, math.sqrt(variance.error)))
+
+
+def _rough_figures(risk: Risk) -> dict[str, Any]:
+    """The normal approximation's figures by name, if there is one."""
+    if risk.normal is None:
+        return {}
+    return vars(risk.normal)
+
+
+def _summary(risk: Risk) -> Table:
+    rows: list[list[Cell]] = [
+        ["Mean result", decimal(risk.mean, 4)],
+        ["Standard deviation", decimal(_deviation(risk.variance), 4)],
+    ]
+    if risk.terms.can_stop:
+        rows.append(["Mean coups played", decimal(risk.mean_coups, 4)])
+    rows.append(["House edge", percent(risk.house_edge)])
+    if risk.rebate_cost is not None or risk.rolling_cost is not None:
+        rows.append(["House edge after the deal", percent(risk.house_edge_after_deal)])
+    rows.append(["Life of a dead chip, in coups", decimal(risk.dead_chip_life, 4)])
+    rows.append(["Break-even rolling commission", percent(risk.break_even_rolling)])
+    return Table("", ["Figure", "Value"], rows)
+
+
+def _chances(risk: Risk) -> Table:
+    terms, rough = risk.terms, _rough_figures(risk)
+    rows = [["Ending ahead", _chance(risk.ahead), _normal_chance(rough.get("ahead"))]]
+    if terms.result is not None and risk.at_least is not None:
+        label = f"Ending at {money_text(terms.result)} or above"
+        rows.append([label, _chance(risk.at_least), _normal_chance(rough.get("at_least"))])
+    others = [
+        ("Ruin", terms.bankroll, risk.ruin),
+        ("Reaching the goal", terms.goal, risk.reach_goal),
+        (f"Winning {terms.streak} in a row", terms.streak, risk.winning_streak),
+        (f"Losing {terms.streak} in a row", terms.streak, risk.losing_streak),
+    ]
+    for label, asked, chance in others:
+        if asked is not None and chance is not None:
+            rows.append([label, _chance(chance), None])
+    note = "A push neither adds to a run nor ends it." if terms.streak else ""
+    return _table("", ["Event", "Chance", NORMAL], rows, note)
+
+
+def _deals(risk: Risk) -> list[Table]:
+    terms = risk.terms
+    rows: list[list[Cell]] = []
+    if terms.rebate is not None:
+        label = f"{_share_text(terms.rebate)} loss rebate"
+        rough = _normal_amount(_rough_figures(risk).get("rebate_cost"), 4)
+        rows.append([label, decimal(risk.rebate_cost, 4), percent(risk.rebate_share), rough])
+    if terms.rolling is not None:
+        label = f"{_share_text(terms.rolling)} rolling commission"
+        rows.append([label, decimal(risk.rolling_cost, 4), percent(risk.rolling_share), None])
+    if not rows:
+        return []
+    columns = ["Deal", "Cost", "Share of theoretical win", "Normal cost"]
+    return [_table("", columns, rows, "Results and chances are before the deal.")]
+
+
+def _quantiles(risk: Risk) -> Table:
+    rough = _rough_figures(risk).get("quantiles", {})
+    rows: list[list[Cell]] = [
+        [_share_text(share), decimal(result, 2), _normal_amount(rough.get(share), 2)]
+        for share, result in risk.quantiles.items()
+    ]
+    return _table("", ["Quantile", "Result", NORMAL], rows)
+
+
+_FIGURES = [
+    "mean",
+    "variance",
+    "ahead",
+    "at_least",
+    "ruin",
+    "reach_goal",
+    "mean_coups",
+    "winning_streak",
+    "losing_streak",
+    "theoretical_win",
+    "house_edge",
+    "rebate_cost",
+    "rebate_share",
+    "rolling_cost",
+    "rolling_share",
+    "house_edge_after_deal",
+    "dead_chip_life",
+    "break_even_rolling",
+]
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _normal_data(normal: NormalApproximation) -> dict[str, Any]:
+    figures = _given(vars(normal))
+    quantiles = {share: Approximation(x) for share, x in figures.pop("quantiles").items()}
+    data = {name: Approximation(value) for name, value in figures.items()}
+    return data | {"quantiles": _quantile_data(quantiles)}
+
+
+def _quantile_data(quantiles: dict[Fraction, Any]) -> list[dict[str, Any]]:
+    return [{"share": share, "result": result} for share, result in quantiles.items()]
+
+
+def risk_data(risk: Risk) -> dict[str, Any]:
+    data = inputs.data(risk.layout.shoe, risk.layout.tableau)
+    data["stakes"] = dict(risk.layout.stakes)
+    data |= _given(vars(risk.terms))
+    data |= _given({name: getattr(risk, name) for name in _FIGURES})
+    data["standard_deviation"] = _deviation(risk.variance)
+    data["quantiles"] = _quantile_data(risk.quantiles)
+    data["bands"] = [vars(band) for band in risk.bands]
+    if normal := risk.normal:
+        data["normal"] = _normal_data(normal)
+    return data
+
+
+@view(Risk, plot=draw_risk)
+def risk_report(risk: Risk) -> Report:
+    facts = inputs.facts(risk.layout.shoe, risk.layout.tableau)
+    facts |= {"Stakes": _stakes_text(risk), "Play": _play_text(risk)}
+    return Report(
+        "The risk of flat betting",
+        facts,
+        [_summary(risk), _chances(risk), *_deals(risk), _quantiles(risk)],
+        risk_data(risk),
+        ["Coups are independent, and each is dealt from the shoe as given."],
+    )
