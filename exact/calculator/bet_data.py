@@ -17,7 +17,7 @@ from exact.game.coup import WINNERS
 from exact.game.tableau import Tableau
 
 MAX_ROWS = 1000  # in one return table
-MAX_TERMS = 3_000_000  # in the whole page: about 15 MB, and a second to open
+MAX_TERMS = 3_000_000  # in the whole page, at about five bytes each
 
 
 class _Polynomials:
@@ -91,7 +91,7 @@ def _bet_data(bet: Bet, compiled: Outcomes, polynomials: _Polynomials) -> Data:
     return {
         "key": bet.key,
         "name": bet.name,
-        "rule": bet.rule,
+        "rule": bet.rule or _conditions(bet),
         "fee": str(bet.fee),
         "takesCommission": bet.key == "banker" and in_catalogue(bet),
         "neverOffered": str(never_offered(bet)),
@@ -99,6 +99,11 @@ def _bet_data(bet: Bet, compiled: Outcomes, polynomials: _Polynomials) -> Data:
         "cases": str(cases),
         "outcomes": outcomes_data,
     }
+
+
+def _conditions(bet: Bet) -> str:
+    """In place of a rule, for a bet whose file gives none."""
+    return " ".join(f"Line {number}: {line.when}." for number, line in enumerate(bet.lines, 1))
 
 
 def _rows(bet: Bet, compiled: Outcomes) -> tuple[Payout, ...]:

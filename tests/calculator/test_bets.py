@@ -54,6 +54,7 @@ def test_draws_fees_offers_and_overlapping_lines(visitor):
 def test_a_pay_changed_in_a_bet_with_a_fee(visitor):
     visitor.open_page_of(bets=Bet.parse(DICE))
     panel = visitor.open_bet("Dice")
+    assert visitor.text(f"{panel} .rule") == "Line 1: player.wins. Line 2: tie and die > 1."
     assert "A fee of 20%" in visitor.text(f"{panel} .terms")
     visitor.enter(f"{panel} tbody input", "9")
     changed = Bet.parse(DICE.replace("pays = 4", "pays = 9"))

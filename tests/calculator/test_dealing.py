@@ -1,13 +1,12 @@
 """Entering cards: the hands, burning, undo, a new shoe and the address."""
 
 import random
-from urllib.parse import parse_qs
 
 import pytest
 
 import exact
 from exact import Shoe, Tableau
-from tests.calculator.visitor import IN_BROWSER, library_figures
+from tests.calculator.visitor import IN_BROWSER, library_figures, shoe_in
 
 pytestmark = IN_BROWSER
 
@@ -32,11 +31,6 @@ def shuffled(decks):
     cards = list(RANKS * 4 * decks)
     random.Random(decks).shuffle(cards)
     return cards
-
-
-def shoe_in_address(visitor):
-    (cards,) = parse_qs(visitor.address().removeprefix("#"))["shoe"]
-    return Shoe.parse(cards)
 
 
 def test_taps_fill_the_hands_and_say_who_draws_and_why(usual):
@@ -153,7 +147,7 @@ def test_typed_counts_by_rank_and_by_value(usual):
 
 def test_the_address_holds_the_cards_left_and_has_the_last_word(usual):
     usual.tap("K", "5")
-    assert shoe_in_address(usual) == Shoe.decks(8).without("K 5")
+    assert shoe_in(usual.address()) == Shoe.decks(8).without("K 5")
     usual.go_to(usual.address().replace("A=32", "A=2"))
     assert usual.figures() == library_figures(Shoe.decks(8).without("K 5 A=30"))
     assert usual.texts(".slot.filled") == []
@@ -165,4 +159,4 @@ def test_the_address_catches_up_when_the_browser_holds_it_back(usual):
     assert usual.address() == ""
     usual.tab.evaluate("delete history.replaceState")
     usual.tab.wait_for_url("**/*gone=K")
-    assert shoe_in_address(usual) == Shoe.decks(8).without("K")
+    assert shoe_in(usual.address()) == Shoe.decks(8).without("K")

@@ -7,7 +7,7 @@ import pytest
 
 import exact
 from exact import Shoe
-from tests.calculator.visitor import IN_BROWSER, library_figures, library_refusal
+from tests.calculator.visitor import IN_BROWSER, library_figures, library_refusal, shoe_in
 
 pytestmark = IN_BROWSER
 
@@ -19,6 +19,14 @@ LISTS = [
     *["11", "A10", "sks", "K=33", "T=33", "0=129", "Kh=9", "K=30 Kh=3", "it's", "a\"b'c", "\\"],
     *["K=1000000000000001", "x" * 70, "constructor", "__proto__=1", "{text}", "$&", "A" * 100_001],
 ]
+
+# Deals each list from a new shoe, and reads the message and the address.
+DEAL_EACH = """(lists) => lists.map((cards) => {
+    document.querySelector("#new-shoe").click();
+    document.querySelector("#list").value = cards;
+    document.querySelector("#list-form").requestSubmit();
+    return [document.querySelector("#list-refusal").textContent, location.hash];
+})"""
 
 
 def scrambles(alphabet, count):
@@ -33,13 +41,13 @@ def small(visitor):
 
 
 def test_lists_of_cards(small):
-    for cards in LISTS + scrambles("AKT0159hs♦= ,", 50):
-        small.go_to("decks=8")
-        small.enter("#list", cards)
+    lists = LISTS + scrambles("AKT0159hs♦= ,", 100)
+    for cards, (message, address) in zip(lists, small.tab.evaluate(DEAL_EACH, lists), strict=True):
         refusal = library_refusal(lambda cards=cards: Shoe.decks(8).without(cards))
-        assert small.text("#list-refusal") == refusal, cards
+        assert message == refusal, cards
         shoe = Shoe.decks(8).without("" if refusal else cards)
-        assert small.figures() == library_figures(shoe, BETS), cards
+        detail = "value" if shoe.known_by == "value" else "rank"
+        assert shoe_in(address).counts == shoe.counts_by(detail), cards
 
 
 def test_shoes_in_the_address(small):

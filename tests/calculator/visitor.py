@@ -1,6 +1,6 @@
 """Using the page as a visitor does, and working out what it should show."""
 
-from fractions import Fraction
+from urllib.parse import parse_qs
 
 import pytest
 
@@ -57,7 +57,8 @@ class Visitor:
             self.tab.remove_listener(event, listener)
 
     def open(self, path, address=""):
-        self.tab.goto("about:blank")
+        if address:  # or else the browser might only change the address
+            self.tab.goto("about:blank")
         self.tab.goto(path.as_uri() + address)
 
     def open_page_of(self, *shoe, **options):
@@ -96,6 +97,11 @@ class Visitor:
         return panel
 
 
+def shoe_in(address):
+    (cards,) = parse_qs(address.removeprefix("#"))["shoe"]
+    return exact.Shoe.parse(cards)
+
+
 def library_figures(shoe, bets=USUAL_BETS, tableau=None):
     """The fractions that the page should hold. A bet that the library refuses has none."""
     odds = exact.odds(shoe, tableau=tableau)
@@ -105,7 +111,7 @@ def library_figures(shoe, bets=USUAL_BETS, tableau=None):
             figures[f"edge:{bet.key}"] = exact.house_edge(bet, shoe, tableau=tableau)
         except exact.InputError:
             continue
-    return {name: str(Fraction(figure)) for name, figure in figures.items()}
+    return {name: str(figure) for name, figure in figures.items()}
 
 
 def library_refusal(call):
