@@ -139,6 +139,12 @@ def test_encodings_and_numbers_as_written(encoding):
     assert coup.carried == {"stake": "0.10", "odds": ""}
 
 
+def test_a_fence_and_comments_are_passed_over():
+    items = [each | {"from": "https://example.org"} for each in RECORDS]
+    for text in (json.dumps(items, indent=1), lines(items)):
+        assert hands_of(tracked(f"```json\n// table 4, evening\n{text}\n```\n")) == COUPS
+
+
 def test_shoes_with_nested_counts():
     nested = [{"name": "x", "counts": dict(zip("0123456789", s, strict=True))} for s in SHOES]
     assert shoes(json.dumps({"shoes": nested})) == shoes(lines(nested)) == SHOES

@@ -161,6 +161,7 @@ def test_a_column_of_which_no_cell_can_be_read_is_refused(role):
         ("advice", winner, "{'result': 'advice'}"),
         ("ps", lambda p, b: total(p), "{'player_total': 'ps'}"),
         ("score", lambda p, b: f"{total(p)}-{total(b)}", "'score' may hold them"),
+        ("result", lambda p, b: ["win", "lose", "push"][total(p) % 3], "does not hold Player"),
         ("bet_on", winner, None),
         ("total_won", lambda p, b: 100, None),
     ],

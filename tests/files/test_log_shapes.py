@@ -146,6 +146,15 @@ def test_other_markers_leave_the_shoe_alone():
     assert (hands_of(result), shoe_starts(result)) == (COUPS, [1])
 
 
+def test_a_row_of_sums_is_no_coup():
+    assert len(logged("table,stake,player,banker\nA,5,K 9,4 3\nTotal,5,,")) == 1
+
+
+def test_a_suit_that_cannot_be_read_is_a_problem():
+    text = SPREAD["rank and suit"].replace("hearts", "cups", 1)
+    assert tracked(text).causes == {"A cell cannot be read": 1}
+
+
 def test_events_that_are_not_coups():
     events = [{"type": "shoe_start", "machine": "auto shuffler"}]
     for record in records(COUPS):

@@ -22,6 +22,7 @@ _STARTS = {"start_map", "start_array"}
 _ENDS = {"end_map", "end_array"}
 # Python and pandas write these, though JSON has no such numbers.
 _NOT_A_NUMBER = re.compile(r"([:,\[]\s*)(?:NaN|-?Infinity)(?=\s*[,\]}])")
+_ASIDE = re.compile(r"^[ \t]*(?://|```).*", re.MULTILINE)
 
 
 class PartOfList(list[Any]):
@@ -40,11 +41,18 @@ def cut_off(name: str) -> InputError:
     return InputError(f"{name} is JSON that stops before its end. It was cut off: save it again.")
 
 
+def without_asides(text: str) -> str:
+    """JSON without the comment lines, or the Markdown fence, that it was copied with."""
+    if "//" in text or "```" in text:
+        return _ASIDE.sub("", text)
+    return text
+
+
 def _pieces(content: Content, encoding: str | None) -> Iterator[bytes]:
     """The text as UTF-8, cut before commas so that no word is split."""
     rest = ""
     for text in Decoded(content, encoding).texts():
-        text = rest + text
+        text = without_asides(rest + text)
         cut = text.rfind(",")
         if cut <= 0:
             cut = len(text)

@@ -14,6 +14,7 @@ NO_CARD = frozenset(["", "x", "-", "--", "–", "—", "-1", "n/a", "#n/a", "<na
     "nil",
     "none",
     "null",
+    "[]",
 }
 
 _WON = "(wins?|won|[赢贏胜勝])?"

@@ -15,10 +15,11 @@ _NEW_SHOE = re.compile(
     r"|洗牌|[换換新]靴"
 )
 _TITLE = re.compile(r"(shoe|table)( no)? ?([a-z]?[0-9]\w*|[a-z])\b")  # as "Table 2" above its coups
-_END = re.compile(r"end|over|complete|finish|close|last", re.IGNORECASE)
+_FIRST_COUP = re.compile(r"new.?shoe|shoe.?start|shuffled?", re.IGNORECASE)
+_SUM = re.compile(r"(grand |sub ?)?totals?|sum|summary|[合总總][计計]", re.IGNORECASE)
 _OTHER_MARK = re.compile(
     r"\b(start|started|begin|end|ended|cut card|burn\w*|break|pause|dealer change|new dealer)\b"
-    r"|^(cut|(grand |sub ?)?totals?|sum|summary|[合总總][计計])\b"
+    rf"|^(cut|{_SUM.pattern})\b"
 )
 
 
@@ -64,7 +65,7 @@ class Markers:
         remarks = self._remarks(row)
         if row.winner:
             return False
-        if any(map(is_marker_text, remarks)):
+        if any(map(is_marker_text, remarks)) or any(map(_SUM.fullmatch, (row.table, row.shoe))):
             return True
         if self.event and row.carried[self.event] not in self.coup_events:
             return True
@@ -80,8 +81,7 @@ class Markers:
 
     def _opens_a_shoe(self, coup: LoggedCoup) -> bool:
         """A shoe's first coup may say so itself."""
-        event = coup.carried[self.event] if self.event else ""
-        return means_a_new_shoe(event) and not _END.search(event)
+        return self.event is not None and bool(_FIRST_COUP.fullmatch(coup.carried[self.event]))
 
     def without_markers(self, rows: Iterable[LoggedCoup]) -> Iterator[LoggedCoup]:
         """The coups. What a marker says of the shoe goes to the next coup at its table."""
@@ -97,7 +97,7 @@ class Markers:
                 row.shoe = row.shoe or before.shoe
                 row.starts_shoe = row.starts_shoe or before.starts_shoe
                 row.burned = before.burned + row.burned
-            if self.event and self._opens_a_shoe(row):
+            if self._opens_a_shoe(row):
                 row.starts_shoe = True
             yield row
 

@@ -7,7 +7,7 @@ from exact.common.errors import InputError, listed, quote
 from exact.files.cells.columns import Body, column_advice
 from exact.files.logs.card_words import count_cards, suit_sign
 from exact.files.logs.headings import heading_role, usual_role
-from exact.files.logs.log_words import mostly, read_side, read_total, read_winner
+from exact.files.logs.log_words import is_blank, mostly, read_side, read_total, read_winner
 from exact.game.coup import MOST_CARDS
 
 SIDES = ("player", "banker")
@@ -67,11 +67,12 @@ def _content_role(role: str, cells: list[str]) -> str | None:
         return "cards"
     if role == "cards" or role.endswith(" cards"):
         # Not the number of cards, which is a few digits.
-        fits = not cells or any(map(_is_several_cards, cells))
+        fits = all(map(is_blank, cells)) or any(map(_is_several_cards, cells))
         if not fits and role == "cards" and len(set(cells)) > 5:
             return _content_role("card", cells)
     elif role == "result":
-        fits = any(map(read_winner, cells))
+        # A bettor's results are win, lose and push, of which one reads as a tie.
+        fits = mostly(read_winner, cells) or bool(set(map(read_winner, cells)) & set(SIDES))
     elif role == "card":
         fits = mostly(_is_one_card, cells)
     elif role == "suit":

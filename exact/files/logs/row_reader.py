@@ -6,7 +6,7 @@ from itertools import zip_longest
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.files.cells.columns import column_advice, plain
-from exact.files.logs.card_words import cards_by_side, read_cards
+from exact.files.logs.card_words import cards_by_side, read_cards, suit_sign
 from exact.files.logs.log_layout import LogLayout
 from exact.files.logs.log_words import is_blank, read_side, read_total, read_winner
 from exact.files.logs.logged_coup import Held, LoggedCoup, LoggedWager
@@ -66,7 +66,7 @@ class RowReader:
 
     def _require_readable_columns(self) -> None:
         """A column of which no cell can be read is not what it was taken for."""
-        readers: dict[str, Callable[[str], object]] = {"side": read_side}
+        readers: dict[str, Callable[[str], object]] = {"side": read_side, "suit": suit_sign}
         readers |= {role: read for role, (_, read) in CLAIMS.items()}
         if not self.layout.to_the_end:
             readers |= dict.fromkeys((*SIDES, "cards", "burn"), self._cards_or_none)

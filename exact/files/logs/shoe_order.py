@@ -65,7 +65,8 @@ class ShoeOrder:
         if coup.shoe != above.shoe and above.shoe and label(coup.shoe) != label(above.shoe):
             coup.starts_shoe = True
             self._note_shoe(coup, table)
-        if coup.number and not coup.starts_shoe:
+        rises = (len(coup.number), coup.number) > (len(above.number), above.number)
+        if coup.number and not (rises or coup.starts_shoe):
             self._note_number(coup, above)
 
     def _note_number(self, coup: LoggedCoup, above: LoggedCoup) -> None:

@@ -9,11 +9,12 @@ from typing import Any
 
 from exact.common.errors import InputError, quote
 from exact.files.cells.content import Content, InPlace, changed, stamp_of
-from exact.files.cells.parts import HEAD, Part, Request, Row
+from exact.files.cells.parts import Part, Request, Row
 from exact.files.cells.records import Fields, cell_text, flatten, record_rows
 
 MAX_PIPED = 200_000_000  # a database with no path is held in memory
 
+_ROWS_AT_ONCE = 200
 _JOURNAL_MODE = slice(18, 20)  # in the file's header
 _NO_WRITE_AHEAD_LOG = b"\x01\x01"
 
@@ -87,7 +88,7 @@ class Database:
             connection.execute("PRAGMA trusted_schema = OFF")
             cursor = connection.execute(query)
             fields = [column[0] for column in cursor.description]
-            while rows := cursor.fetchmany(HEAD):
+            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
                 self._require_unchanged()
                 for row in rows:
                     yield dict(zip(fields, row, strict=True))
@@ -131,9 +132,11 @@ def parts(content: Content, request: Request) -> list[Part]:
     """A view is read only if it is asked for, since it may repeat a table or never end."""
     database = Database(content)
     found: list[Part] = []
-    for entry in database.records("SELECT type, name FROM sqlite_master"):
+    for entry in database.records("SELECT type, name, rootpage FROM sqlite_master"):
         title = cell_text(entry["name"])
-        is_table = entry["type"] == "table" and not title.startswith("sqlite_")
-        if is_table or (entry["type"] == "view" and title == request.sheet):
+        is_stored = entry["type"] == "table" and entry["rootpage"]  # a virtual table is not
+        if (is_stored and not title.startswith("sqlite_")) or (
+            entry["type"] == "view" and title == request.sheet
+        ):
             found.append(DatabaseTable(database, title, request))
     return found

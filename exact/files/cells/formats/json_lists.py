@@ -8,7 +8,7 @@ from typing import Any
 from exact.common.errors import InputError, quote
 from exact.files.cells.content import Content
 from exact.files.cells.decoding import Decoded
-from exact.files.cells.json_events import Events, PartOfList, cut_off, is_partial
+from exact.files.cells.json_events import Events, PartOfList, cut_off, is_partial, without_asides
 from exact.files.cells.json_paths import EACH, Context, Path, Walk, record_paths, streamed_steps
 from exact.files.cells.parts import HEAD, Part, Request, Row
 from exact.files.cells.records import (
@@ -27,7 +27,8 @@ _LIST = re.compile(r'\s*\[\s*(\[|$|("[^"]*"|[0-9.]+)\s*,?\s*(\n|$))')
 
 def is_json(content: Content, request: Request) -> bool:
     """A line of CSV may also start with a bracket, as in `[K, 9],[4, 3]`."""
-    start = next(Decoded(content, request.encoding).texts(), "").lstrip()
+    start = next(Decoded(content, request.encoding).texts(), "")
+    start = without_asides(start).lstrip()
     if not start.startswith(("{", "[")):
         return False
     if _OBJECT.match(start) or _LIST.match(start):
@@ -125,8 +126,9 @@ def _require_an_end(content: Content, documents: list[Any]) -> None:
     """Most files that were cut off can be told by their last bytes, before any work is done."""
     if content.size is None:
         return
-    end = content.read(max(content.size - 200, 0), 200).rstrip(b" \t\r\n\x00\x1a")
-    closing = b"]" if isinstance(documents[0], list) else b"}"
+    tail = content.read(max(content.size - 200, 0), 200).replace(b"\x00", b"")
+    end = without_asides(tail.decode("latin-1")).rstrip(" \t\r\n\x1a")
+    closing = "]" if isinstance(documents[0], list) else "}"
     if end and not end.endswith(closing):
         raise cut_off(content.name)
 

@@ -7,9 +7,9 @@ from exact.common.errors import InputError
 from exact.files.cells.columns import column_advice, label
 from exact.files.cells.parts import Row
 from exact.files.logs.card_orders import CARD_ORDERS, LIST_ORDERS, Dealing
-from exact.files.logs.card_words import with_suit
+from exact.files.logs.card_words import suit_sign, with_suit
 from exact.files.logs.log_layout import LogLayout
-from exact.files.logs.log_words import read_side
+from exact.files.logs.log_words import is_blank, read_side
 from exact.files.logs.logged_coup import Doubts, Held, LoggedCoup
 from exact.files.logs.roles import is_part_of_a_coup
 from exact.files.logs.row_reader import RowReader
@@ -79,6 +79,9 @@ class CardARow(Shape):
     def _add(self, current: _Open, cells: list[str]) -> None:
         coup = current.coup
         cards = self.reader.cards_in(card_text(cells, self._card, self._suit), self._card, coup)
+        suit = cells[self._suit[0]] if self._suit else ""
+        if cards and not is_blank(suit) and not suit_sign(suit):
+            coup.unreadable[self.layout.names("suit")] = suit
         side = self._side_in(cells)
         if side == "burn":
             coup.burned += cards

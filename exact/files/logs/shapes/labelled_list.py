@@ -33,6 +33,6 @@ class LabelledList(Shape):
                 coup.banker = reader.cards_in(by_side["banker"], place, coup)
                 coup.burned += reader.cards_in(by_side["burn"], place, coup)
                 dealing.arrange(coup)
-            elif not is_blank(cells[place]) and cells[place] != "[]":
+            elif not is_blank(cells[place]):
                 reader.lose(coup, place, cells[place])
             yield coup
