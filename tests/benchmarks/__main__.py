@@ -6,7 +6,7 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # An installed package has its bytecode. Without it, start-up would flatter every ratio.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-from tests.benchmarks import commands, counting, engine, files, protect
+from tests.benchmarks import commands, counting, engine, files, protect, risk
 from tests.benchmarks.measure import RunError, machine
 
 BENCHMARKS = {
@@ -26,6 +26,8 @@ BENCHMARKS = {
     "simulate-tags": counting.simulation_by_tags,
     "simulate-perfect": counting.simulation_of_perfect_play,
     "protect": protect.layout,
+    "risk": risk.flat_betting,
+    "roads": risk.earlier_results,
 }
 
 

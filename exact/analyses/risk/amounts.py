@@ -72,13 +72,18 @@ def quotient(dividend: Amount, divisor: Amount) -> Amount:
     return product(dividend, inverse)
 
 
-def difference(first: Amount, second: Amount) -> Amount:
+def total(first: Amount, second: Amount) -> Amount:
     if isinstance(first, Fraction) and isinstance(second, Fraction):
-        return first - second
+        return first + second
     left, left_error = value_and_error(first)
     right, right_error = value_and_error(second)
     with localcontext(WIDE):
-        return enumerated(left - right, left_error + right_error)
+        rounding = (abs(left) + abs(right)).scaleb(2 - WIDE.prec)
+        return enumerated(left + right, left_error + right_error + rounding)
+
+
+def difference(first: Amount, second: Amount) -> Amount:
+    return total(first, product(second, Fraction(-1)))
 
 
 def fits_a_fraction(denominator: int, power: int) -> bool:

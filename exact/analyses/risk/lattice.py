@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -78,17 +77,23 @@ class Lattice:
         """The grid on which a sum of so many coups has the sum of their places."""
         return Grid(coups * self.grid.origin, self.grid.step)
 
+    def below(self, ceiling: int) -> Lattice:
+        """The coup, given that it is under a positive ceiling, on the coarsest grid."""
+        kept = {place: weight for place, weight in self.weights.items() if place < ceiling}
+        stride = math.gcd(*kept) or ceiling
+        weights = {place // stride: weight for place, weight in kept.items()}
+        return Lattice(Grid(self.grid.origin, self.grid.step * stride), weights)
+
     def capped(self, ceiling: int) -> Lattice:
-        """The coup with its places from the ceiling up merged into one, on the coarsest grid.
+        """The coup with its places from the ceiling up merged into one.
 
         No place is below 0, so a sum that holds such a place ends at the ceiling or above anyway.
         """
-        stride = math.gcd(*(place for place in self.weights if place < ceiling)) or ceiling
-        cap = -(-ceiling // stride)
-        weights: Counter[int] = Counter()
-        for place, weight in self.weights.items():
-            weights[place // stride if place < ceiling else cap] += weight
-        return Lattice(Grid(self.grid.origin, self.grid.step * stride), dict(weights))
+        lower = self.below(ceiling)
+        if lower.total == self.total:
+            return lower
+        cap = lower.grid.place_from(self.grid.result(ceiling))
+        return Lattice(lower.grid, lower.weights | {cap: self.total - lower.total})
 
     def in_floats(self) -> RoughCoup:
         if self.highest - self.lowest > WIDEST:

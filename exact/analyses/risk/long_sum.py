@@ -5,6 +5,7 @@ from __future__ import annotations
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from exact.analyses.risk.amounts import (
     at_most_one,
     enumerated,
     product,
+    total,
     value_and_error,
 )
 from exact.analyses.risk.ending import RoundedEnding
@@ -60,28 +62,56 @@ class LongSum:
 
     def at_least(self, result: Fraction) -> Amount:
         """The chance of a result that is possible but not certain, or of a higher one."""
-        coup = self._coup.capped(self.grid.place_from(result))
-        target = coup.grid_after(self._coups).place_from(result)
-        # Half a place short, since no tilt takes the mean to the very top.
-        tilt = coup.in_floats().tilt_up_to((target - 0.5) / self._coups)
-        tilted = tilted_sum(coup, self._coups, tilt)
-
-        start = tilted.ending.index(result)
-        decay = np.exp(-tilt * np.arange(len(tilted.ending.chances) - start))
-        chance = tilted.ending.expect(start, decay)
-        return at_most_one(_untilted(chance, tilted, tilt, start))
+        split = self._split(result)
+        without_jackpot = product(split.none, _upper_tail(split.coup, self._coups, result))
+        return at_most_one(total(split.some, without_jackpot))
 
     def mean_loss(self) -> Amount:
         """The expected final loss, where both a loss and a win are possible."""
-        coup = self._coup.capped(self.grid.place_from(Fraction(0)))
-        target = coup.grid_after(self._coups).place_from(Fraction(0))
-        tilt = -coup.in_floats().mirrored().tilt_up_to((0.5 - target) / self._coups)
-        tilted = tilted_sum(coup, self._coups, tilt)
+        split = self._split(Fraction(0))
+        return product(split.none, _mean_loss(split.coup, self._coups))
 
-        losses = tilted.ending.losses()
-        decay = np.exp(tilt * np.arange(len(losses)))[::-1]
-        loss = tilted.ending.expect(0, losses * decay, heaviest=target)
-        return product(_untilted(loss, tilted, tilt, len(losses) - 1), coup.grid.step)
+    def _split(self, result: Fraction) -> _Split:
+        coup = self._coup.below(self.grid.place_from(result))
+        if coup.total == self._coup.total:
+            return _Split(coup, none=Fraction(1), some=Fraction(0))
+        with localcontext(WIDE) as context:
+            context.prec += self._coup.total.bit_length()  # so that the subtraction loses nothing
+            none = (Decimal(coup.total) / self._coup.total) ** self._coups
+            return _Split(coup, none=enumerated(none, 0), some=enumerated(1 - none, 0))
+
+
+class _Split(NamedTuple):
+    """A coup without the jackpots that reach a result alone, and the chances of none or some.
+
+    No one tilt could suit both the sums that hold a rare jackpot and those that do not.
+    """
+
+    coup: Lattice
+    none: Amount
+    some: Amount
+
+
+def _upper_tail(coup: Lattice, coups: int, result: Fraction) -> Amount:
+    target = coup.grid_after(coups).place_from(result)
+    if target > coups * coup.highest:
+        return Fraction(0)
+    # Half a place short, since no tilt takes the mean to the very top.
+    tilt = coup.in_floats().tilt_up_to((target - 0.5) / coups)
+    tilted = tilted_sum(coup, coups, tilt)
+    start = tilted.ending.index(result)
+    decay = np.exp(-tilt * np.arange(len(tilted.ending.chances) - start))
+    return _untilted(tilted.ending.expect(start, decay), tilted, tilt, start)
+
+
+def _mean_loss(coup: Lattice, coups: int) -> Amount:
+    even = coup.grid_after(coups).place_from(Fraction(0))
+    tilt = -coup.in_floats().mirrored().tilt_up_to((0.5 - even) / coups)
+    tilted = tilted_sum(coup, coups, tilt)
+    losses = tilted.ending.losses()
+    decay = np.exp(tilt * np.arange(len(losses)))[::-1]
+    loss = tilted.ending.expect(0, losses * decay, heaviest=even)
+    return product(_untilted(loss, tilted, tilt, len(losses) - 1), coup.grid.step)
 
 
 def _untilted(amount: Amount, tilted: TiltedSum, tilt: float, place: int) -> Amount:

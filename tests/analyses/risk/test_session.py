@@ -104,11 +104,7 @@ def test_a_rare_jackpot_stretches_no_array(result):
     weights = {Fraction(-1): 10**12, Fraction(2): 3 * 10**11, Fraction(10**9): 1}
     chances, _ = played(weights, 40)
     session = session_of(weights, Limits(40), in_floats=True)
-    if result <= 10**6:
-        check(session, chances, Fraction(result))
-    else:
-        with pytest.raises(InputError, match="rounder stakes and pays"):
-            session.at_least(Fraction(result))
+    check(session, chances, Fraction(result))
 
 
 def test_fine_stakes_are_exact_over_a_few_coups():
