@@ -1,8 +1,11 @@
 """The figures of catalogue bets that no published table holds."""
 
+import warnings
+
 import pytest
 
 import exact
+from tests.helpers import bet_on, refused
 
 
 def percent(share, places):
@@ -32,3 +35,28 @@ def test_the_multiplier_bets_share_weights_that_are_marked_as_made_up():
     bets = [exact.Bet.load(f"multiplier-{side}") for side in ("player", "banker", "tie")]
     assert all("made-up" in bet.name and "made-up" in bet.rule for bet in bets)
     assert len({bet.source.split("[lucky_cards]")[1].split("[[line]]")[0] for bet in bets}) == 1
+
+
+@pytest.mark.parametrize("rank", range(1, 14))
+def test_matching_dragon_counts_the_rank_that_is_set(rank):
+    letter = "A23456789TJQK"[rank - 1]
+    shoe = exact.Shoe.decks(1).without("T J J Q Q Q")  # so that no two pictures are alike
+    with warnings.catch_warnings(action="error"):
+        bet = exact.Bet.load("matching-dragon").with_parameters({"rank": rank})
+        found = exact.odds(shoe, bets=bet).bets[bet.key].hit_frequency
+    plain = bet_on(f"'{letter}' in cards.ranks")
+    assert found == exact.odds(shoe, bets=plain).bets["Bet"].hit_frequency
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [
+        ("matching-dragon", "rank=0"),
+        ("matching-dragon", "rank=14"),
+        ("matching-dragon", "rank=1.5"),
+        ("player-wins-on", "total=10"),
+        ("banker-wins-on", "total=6"),
+    ],
+)
+def test_a_parameter_with_no_meaning_is_refused(name, setting):
+    assert "never offered" in refused("odds", "--bet", name, "--set", setting)
