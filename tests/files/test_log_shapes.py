@@ -2,9 +2,11 @@
 
 import json
 import random
+from itertools import chain
 
 import pytest
 
+import exact
 from exact import InputError, LoggedWager, Shoe
 from tests import reference
 from tests.files.helpers import as_tuples, hands_of, logged, records, shoe_starts, tracked
@@ -91,6 +93,21 @@ def test_a_run_of_cards_is_dealt_by_the_tableau(form):
     assert (
         "dealt by the tableau" in result.layout and "Draws were not checked" in result.warnings[0]
     )
+
+
+def test_a_card_from_outside_the_shoe_is_in_no_run_and_stays_first():
+    rules = exact.Tableau(player_starts_with="7")
+    cards = iter(CARDS)
+    coups = as_tuples(reference.play(chain(["7"], cards)) for _ in range(20))
+    from_shoe = [card for coup in coups for card in in_deal_order(*coup)[1:]]
+    assert hands_of(exact.track(from_shoe, tableau=rules)) == coups
+    shuffled = exact.read_log([(p[::-1], b) for p, b in coups], card_order="lost")
+    assert {str(x.logged.player[0])[0] for x in exact.track(shuffled, tableau=rules)} == {"7"}
+
+
+def test_a_column_of_nets_is_no_total():
+    text = "player_cards,banker_cards,player,banker\nK 9,4 3,1,-1\nK 8,4 4,0,0\n4 3,K 9,-1,0.95"
+    assert tracked(text).causes == {}
 
 
 def test_runs_of_several_shoes_with_cards_left_over():

@@ -1,7 +1,7 @@
 """The orders in which a log may list the cards of a coup, and the hands that each gives."""
 
 from functools import cached_property
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
 from exact.files.logs.audit import Referee
@@ -100,12 +100,20 @@ class Dealing:
         coup.ordered = False
         return max(cuts, key=lambda hands: winner_of(*map(total_of, hands)) == coup.winner)
 
+    def _orders_of(self, player: Held) -> list[Held]:
+        """A card from outside the shoe can only be Player's first."""
+        start = self.tableau.player_starts_with
+        if start is None:
+            return _with_each_third(player)
+        orders = permutations(player) if 2 <= len(player) <= 3 else ()
+        return [order for order in orders if order[0].value == start.value]
+
     def arrange(self, coup: LoggedCoup) -> None:
         """If the order within each hand was lost, find one that the rules allow."""
         if self.order != "lost":
             return
         coup.ordered = False
-        for player, banker in product(_with_each_third(coup.player), _with_each_third(coup.banker)):
+        for player, banker in product(self._orders_of(coup.player), _with_each_third(coup.banker)):
             if not self.referee.faults(LoggedCoup(coup.line, "", {}, player, banker)):
                 coup.player, coup.banker = player, banker
                 return

@@ -51,7 +51,8 @@ def _hand_role(role: str, cells: list[str]) -> str | None:
     """A column named just for a side holds its cards, its total or something else."""
     if mostly(_is_several_cards, cells):
         return role
-    is_flag = len(cells) > 5 and set(map(read_total, cells)) <= {0, 1}  # 1 for a win
+    totals = set(map(read_total, cells)) - {None}
+    is_flag = totals <= {0, 1} and (len(cells) > 5 or "-1" in cells)  # 1 for a win, or its net
     if not is_flag and mostly(lambda cell: read_total(cell) in range(10), cells):
         return role.replace("hand", "total?")
     return None

@@ -135,8 +135,7 @@ def parts(content: Content, request: Request) -> list[Part]:
     for entry in database.records("SELECT type, name, rootpage FROM sqlite_master"):
         title = cell_text(entry["name"])
         is_stored = entry["type"] == "table" and entry["rootpage"]  # a virtual table is not
-        if (is_stored and not title.startswith("sqlite_")) or (
-            entry["type"] == "view" and title == request.sheet
-        ):
+        is_asked_for = entry["type"] == "view" and title == request.sheet
+        if is_asked_for or (is_stored and not title.startswith("sqlite_")):
             found.append(DatabaseTable(database, title, request))
     return found

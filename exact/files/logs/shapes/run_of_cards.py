@@ -15,7 +15,7 @@ from exact.files.logs.row_reader import RowReader
 from exact.files.logs.shapes.card_a_row import card_text
 from exact.files.logs.shapes.shape import Shape
 from exact.game.cards import Card, cards_text
-from exact.game.coup import MOST_CARDS, total_of
+from exact.game.coup import MOST_CARDS, outside_cards, total_of
 from exact.game.tableau import NATURAL, Tableau
 
 _DECK = 52  # a row with more cards than this is a shoe of its own
@@ -99,15 +99,16 @@ class RunOfCards(Shape):
 
     def _dealt(self, run: _Run, row: LoggedCoup, dealing: Dealing) -> Iterator[LoggedCoup]:
         """The coups that the run can finish, now that this row's cards are in it."""
-        start = 0
+        start, outside = 0, outside_cards(dealing.tableau)
         while True:
-            size = _size_of_coup(run.cards[start : start + MOST_CARDS], dealing.tableau)
-            if start + size > len(run.cards):
+            cards = outside + run.cards[start : start + MOST_CARDS]
+            size = _size_of_coup(cards, dealing.tableau)
+            if size > len(cards):
                 break
             coup = replace(run.row, number="", starts_shoe=run.is_fresh)
-            dealing.split(run.cards[start : start + size], coup)
+            dealing.split(cards[:size], coup)
             yield coup
-            start += size
+            start += size - len(outside)
             run.row, run.is_fresh = row, False
         run.cards = run.cards[start:]
 
