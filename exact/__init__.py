@@ -25,7 +25,9 @@ def _public_names() -> tuple:
 
 def __getattr__(name: str) -> object:
     names, load = _public_names()
-    return names if name == "__all__" else load(name)
+    value = names if name == "__all__" else load(name)
+    globals()[name] = value  # so that it is looked up only once
+    return value
 
 
 def __dir__() -> list[str]:

@@ -12,10 +12,9 @@ import click
 
 from exact.cli import process
 from exact.common.errors import InputWarning
+from exact.common.patience import duration
 from exact.common.progress import OnProgress, Progress
 from exact.display.report import one_line, without_escapes
-
-_SECONDS_IN = {"days": 86_400, "hours": 3_600, "minutes": 60}
 
 
 def say(message: str) -> None:
@@ -42,13 +41,6 @@ def plain_warnings() -> Iterator[None]:
         yield
 
 
-def _duration(seconds: float) -> str:
-    for unit, length in _SECONDS_IN.items():
-        if seconds >= 2 * length:
-            return f"{seconds / length:,.0f} {unit}"
-    return f"{max(2, seconds):.0f} seconds"
-
-
 class _Bar:
     """A bar that appears with the first report, so that a quick job never loads rich's."""
 
@@ -69,7 +61,7 @@ class _Bar:
 
     def report(self, progress: Progress) -> None:
         if progress.seconds is not None:
-            say(f"{progress.total:,} {progress.unit}: about {_duration(progress.seconds)}.")
+            say(f"{progress.total:,} {progress.unit}: about {duration(progress.seconds)}.")
         if not self._drawn:
             return
         if self._bar is None:

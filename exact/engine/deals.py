@@ -60,16 +60,17 @@ class Deals:
 
     def part(self, name: str, seat: int) -> Array:
         """One of the `card_parts` of the card in a seat."""
-        if self.outside and seat == PLAYER[0]:
-            return np.repeat(card_parts((self.outside,))[name], len(self))
-        place = self.seats.index(seat)
         part: Array
+        if self.outside and seat == PLAYER[0]:
+            part = np.repeat(card_parts((self.outside,))[name], len(self))
+            return part
+        place = self.seats.index(seat)
         if name == "total":
             part = self.values[place]
         elif (by_face := card_parts(self.cards)[name]).tolist() == list(range(self.kinds)):
             part = self.faces[place]
         else:
-            part = by_face.take(self.faces[place])
+            part = np.take(by_face, self.faces[place])
         return part
 
     def total(self, seats: Seats) -> Array:

@@ -4,6 +4,7 @@ Each is the product of two short ones, one from each half of the kinds of card.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -18,20 +19,24 @@ def monomials(counts: Sequence[int], degree: int, replacement: bool, dtype: type
     """For each multiset, the ways to deal one ordering of it. In uint64, that is modulo 2^64."""
     gathers = _gathers(len(counts), degree)
     table = _ways_table(counts, degree, replacement, dtype)
-    halves = table.ravel()[gathers.factors].prod(axis=0)
-    products: Array = halves[gathers.first]
-    products *= halves[gathers.second]
+    halves = np.multiply.reduce(table.take(gathers.factors))
+    products: Array = halves.take(gathers.first)
+    products *= halves.take(gathers.second)
     return products
 
 
 def _ways_table(counts: Sequence[int], degree: int, replacement: bool, dtype: type) -> Array:
     """`arithmetic.ways_table`, but worked out in the type itself, which is twice as fast."""
-    factors: Array = np.ones((len(counts), degree + 1), dtype)
-    factors[:, 1:] = recovery.converted(counts, dtype)[:, None]
-    if not replacement:
-        factors[:, 1:] -= np.arange(degree).astype(dtype)
+    factors = recovery.converted(counts, dtype)[:, None] - _gone(degree, replacement, dtype)
+    factors[:, 0] = 1
     table: Array = np.multiply.accumulate(factors, axis=1)
     return table
+
+
+@cache
+def _gone(degree: int, replacement: bool, dtype: type) -> Array:
+    """For k = 0 to the degree, the cards of its kind that have left before the kth is dealt."""
+    return np.array([0 if replacement else max(k - 1, 0) for k in range(degree + 1)], dtype)
 
 
 class _Gathers(NamedTuple):

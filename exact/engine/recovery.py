@@ -70,10 +70,9 @@ def exactly(work: Callable[[type], Array], roundings: int) -> Array:
 
 def converted(integers: object, dtype: type) -> Array:
     """Integers of any size as an array of this type. For uint64, that is modulo 2^64."""
-    array = np.asarray(integers, object)
     if dtype is np.uint64:
-        array = array % WORD
-    return array.astype(dtype)
+        integers = np.asarray(integers, object) % WORD
+    return np.array(integers, dtype)
 
 
 def coprime_moduli(needed: int, longest_sum: int) -> list[int]:
