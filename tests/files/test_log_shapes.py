@@ -163,6 +163,19 @@ def test_other_markers_leave_the_shoe_alone():
     assert (hands_of(result), shoe_starts(result)) == (COUPS, [1])
 
 
+@pytest.mark.parametrize("name", ["current_shoe", "shoes", "tables", "rank", "side_points_p"])
+def test_a_count_with_a_name_like_a_role_is_only_carried(name):
+    rows = [[n, " ".join(p), " ".join(b)] for n, (p, b) in enumerate(COUPS)]
+    result = tracked(as_csv([[name, "player", "banker"], *rows]))
+    assert (hands_of(result), shoe_starts(result)) == (COUPS, [1])
+
+
+@pytest.mark.parametrize("title", ["Cards", "Card log"])
+def test_a_title_that_reads_as_a_heading(title):
+    for layout in ("deal order", "deal order, numbered"):
+        assert hands_of(tracked(f"{title}\n{log_text(layout, COUPS)}")) == COUPS
+
+
 def test_a_row_of_sums_is_no_coup():
     assert len(logged("table,stake,player,banker\nA,5,K 9,4 3\nTotal,5,,")) == 1
 

@@ -27,6 +27,7 @@ _BACCARAT_WORDS = re.compile("[庄莊闲閒閑和局靴牌点點果]")
 
 
 def _decoded(sample: bytes, encoding: str) -> str:
+    """The text of a sample, or none if it is not in this encoding."""
     try:
         return codecs.getincrementaldecoder(encoding)().decode(sample)
     except UnicodeError:
@@ -34,6 +35,7 @@ def _decoded(sample: bytes, encoding: str) -> str:
 
 
 def _wide_or_marked(start: bytes) -> str | None:
+    """The encoding that a mark of byte order shows, or that every other byte being zero does."""
     for mark, encoding in _MARKS.items():
         if start.startswith(mark):
             return encoding

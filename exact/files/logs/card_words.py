@@ -32,8 +32,8 @@ _BETWEEN_HANDS = re.compile(r"[|/;]|\s-\s|\bvs\b\.?|\],?\s*\[")
 _SIDE_LABEL = re.compile(
     r"\b(player|banker|[pb])[123]?\s*[:=]|([闲閒庄莊])家?\s*[:：]", re.IGNORECASE
 )
-_OBJECT = re.compile(r"\{[^{}]*:[^{}]*\}")
-_FIELD = re.compile(r"""(\w+)["']?\s*:\s*["']?([^,"'{}]*)""")
+_OBJECT = re.compile(r"\{[^{}:]*:[^{}]*\}")
+_FIELD = re.compile(r"""\b(\w+)["']?\s*:\s*["']?([^,"'{}]*)""")
 _RANK_FIELDS = ("rank", "r", "face", "card", "code", "name", "number", "value", "val", "v")
 _SUIT_FIELDS = ("suit", "s")
 _PLAIN = {form: card for text, card in SHORT.items() for form in (text, text.upper(), text.title())}

@@ -45,13 +45,14 @@ _LESSER = {
     "|(hand|card)(side|type|owner)",
     "position": "(card|deal|draw)?(position|pos|order|seq|index|idx|slot)|card(number|num|no)",
     "event": "(event|row|record|entry|message|msg)?(type|kind)|event(name)?|action",
+    "result": "(result|winner|outcome)(side|type)",
     "burn": "burnedbefore",
 }
 
 # Words that add nothing to a name, and words that make it the name of something else.
-_IDLE = {"current", "actual", "final", "true", "real", "logged", "dealt", "raw", "the", "side"}
+_IDLE = {"current", "actual", "final", "true", "real", "logged", "dealt", "raw", "the"}
 _IDLE |= {"str", "string", "text", "json", "list", "array", "name", "code", "label", "sequence"}
-_SINGULAR = {"scores", "totals", "shoes", "tables", "rounds", "coups", "games"}
+_PLURALS = {"scores", "totals", "shoes", "tables", "rounds", "coups", "games"}
 _ELSEWHERE = re.compile(
     r"bet|wager|stake|pay(?!load)|odds|prob|predict|forecast|guess|pick|expect|prev|last|next|histor"
     r"|count|stats|streak|road|burn|remain|下注|投注|[预預][测測]"
@@ -96,7 +97,8 @@ def _loose_role(cell: str) -> str | None:
     segments = cell.split(".")[-6:]
     for start in range(len(segments)):
         words = words_of(" ".join(segments[start:]))
-        words = [word[:-1] if word in _SINGULAR else word for word in words]
+        if len(words) > 1:  # "shoes.id" is a label, but "shoes" could be a count
+            words = [word[:-1] if word in _PLURALS else word for word in words]
         for name in ("".join(words), "".join(word for word in words if word not in _IDLE)):
             role = usual_role(name) or _role_among(_LESSER, name)
             if role and role != "id":

@@ -188,12 +188,23 @@ def _without_header(file: RowFile, headers: list[int], asked: Asked) -> LogLayou
         raise
 
 
+def _is_title(file: RowFile, at: int) -> bool:
+    """A row with one heading, such as "Cards", is a title if the rows under it are wider."""
+    cells = file.head[at][1]
+    if sum(bool(heading_role(cell)) for cell in cells) > 1 or not file.separator:
+        return False
+    is_wider = [any(row[len(cells) :]) for _, row in file.head[at + 1 :]]
+    return 2 * sum(is_wider) > len(is_wider)
+
+
 def _possible_headers(file: RowFile) -> list[int]:
     if file.part.has_fields:
         return [0]
     first_coup = _first_coup(file)
     above = file.head[: _TITLE_ROWS if first_coup is None else first_coup + 1]
-    return [at for at, (_, cells) in enumerate(above) if _is_header(cells)]
+    return [
+        at for at, (_, cells) in enumerate(above) if _is_header(cells) and not _is_title(file, at)
+    ]
 
 
 def log_layout(file: RowFile, asked: Asked) -> LogLayout:

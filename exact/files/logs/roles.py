@@ -95,6 +95,8 @@ class _Candidates:
             suggested = heading_role(name)
             if suggested is None or place in taken:
                 continue
+            if suggested == "shoe" and not usual_role(name) and _is_restless(body, place):
+                continue
             if role := _content_role(suggested, body.column(place)):
                 found = self._usual if usual_role(name) else self._loose
                 found[role].append(place)
@@ -141,6 +143,11 @@ def _share_of_changes(body: Body, place: int) -> float:
     cells = [row[place] for row in body.sample if len(row) > place]
     changes = [above != cell for above, cell in pairwise(cells)]
     return sum(changes) / len(changes) if changes else 1
+
+
+def _is_restless(body: Body, place: int) -> bool:
+    """Whether a column changes too often to be the label of a shoe."""
+    return len(body.sample) > 3 and _share_of_changes(body, place) > 0.9
 
 
 def _is_shared_by_a_coup(body: Body, place: int) -> bool:

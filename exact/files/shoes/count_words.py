@@ -18,6 +18,9 @@ _ALL_TENS = re.compile(
 _AFFIX = r"(?:n|no|num|number|cnt|count|cards?|v|val|value|r|rank|left|remaining|of|c)"
 _AFFIXED = re.compile(rf"(?:{_AFFIX}[\W_]*|#\s*)*(\w+?)(?:'?s)?(?:[\W_]+{_AFFIX})*\W*")
 _NUMBER = re.compile(r"[+-]?[0-9][0-9.,' ]*(e[+-]?[0-9]{1,3})?")
+_POINT_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, '])[0-9]{3}(\1[0-9]{3})*(\.0*)?")
+_DECIMAL = re.compile(r"[0-9]{1,30}([.,][0-9]{0,30})?(e[+-]?[0-9]{1,2})?")
 
 
 def is_number(cell: str) -> bool:
@@ -32,13 +35,13 @@ def read_count(cell: str, commas_separate: bool = False) -> int:
     (32, 32, 1024)
     """
     text = plain(cell).removeprefix("+")
-    if not commas_separate and re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", text):
+    if not commas_separate and _POINT_OR_THOUSANDS.fullmatch(text):
         raise InputError(
             f"{quote(cell)} could have a decimal mark or a thousands mark. Write it with neither."
         )
-    if re.fullmatch(r"[1-9][0-9]{0,2}([, '])[0-9]{3}(\1[0-9]{3})*(\.0*)?", text):
+    if _IN_THOUSANDS.fullmatch(text):
         text = re.sub(r"[, ']", "", text)
-    if re.fullmatch(r"[0-9]{1,30}([.,][0-9]{0,30})?(e[+-]?[0-9]{1,2})?", text):
+    if _DECIMAL.fullmatch(text):
         number = Decimal(text.replace(",", "."))
         if number > 10**6 and int(number.as_tuple().exponent) > 0:
             raise InputError(f"{quote(cell)} may have lost digits. Write the count in full.")
@@ -52,7 +55,9 @@ def read_count(cell: str, commas_separate: bool = False) -> int:
 def _card(name: str) -> Card | None:
     if _ALL_TENS.fullmatch(name):
         return Card(0)
-    return find_card(NUMBERED_PICTURES.get(name, "a" if name in ("one", "ones") else name))
+    if name in ("one", "ones"):
+        return find_card("a")
+    return find_card(NUMBERED_PICTURES.get(name, name))
 
 
 def _affixed_card(name: str) -> Card | None:
@@ -72,7 +77,13 @@ def heading_card(cell: str) -> Card | None:
 
 
 def names_pictures(cell: str) -> bool:
+    """Whether a heading stands for J, Q and K together."""
     return bool(re.fullmatch(r"jqk|(face|picture|court|paint|monkey)s?(cards)?", squashed(cell)))
+
+
+_POINT_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, '])[0-9]{3}(\1[0-9]{3})*(\.0*)?")
+_DECIMAL = re.compile(r"[0-9]{1,30}([.,][0-9]{0,30})?(e[+-]?[0-9]{1,2})?")
 
 
 def is_numbering(cells: Sequence[str]) -> bool:
