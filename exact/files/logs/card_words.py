@@ -11,6 +11,8 @@ from exact.files.logs.logged_coup import Held
 from exact.files.shoes.count_words import NUMBERED_PICTURES
 from exact.game.cards import SHORT, Card, counted_cards, find_card
 
+MAX_CELL = 200_000  # characters: enough for a shoe whose every card is spelled out
+
 _SUIT_WORDS = {
     "♠": "spades?|黑桃|[♠♤]",
     "♥": "hearts?|[红紅][桃心]|[♥♡]",
@@ -141,6 +143,8 @@ def read_cards(cell: str, no_card: str | None = None) -> Held | None:
     >>> [str(card) for card in read_cards('["K", "10", "3h"]') + read_cards("H.11 A-spades")]
     ['K', 'T', '3h', 'Jh', 'As']
     """
+    if len(cell) > MAX_CELL:
+        return None
     if no_card is None and (cards := _plain_cards(cell)) is not None:
         return cards
     if len(cell) <= 4 and is_blank(cell):

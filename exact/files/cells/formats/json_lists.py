@@ -21,14 +21,19 @@ from exact.files.cells.records import (
 )
 
 _GROUP = "list"
+_SHORT = 250_000  # bytes
 _OBJECT = re.compile(r'[\s\[]*\{\s*("[^"]*"\s*:|"[^"]*$|\}|$)')
 _LIST = re.compile(r'\s*\[\s*(\[|$|("[^"]*"|[0-9.]+)\s*,?\s*(\n|$))')
 
 
+def _start(content: Content, request: Request) -> str:
+    text = next(Decoded(content, request.encoding).texts(), "")
+    return without_asides(text).lstrip()
+
+
 def is_json(content: Content, request: Request) -> bool:
     """A line of CSV may also start with a bracket, as in `[K, 9],[4, 3]`."""
-    start = next(Decoded(content, request.encoding).texts(), "")
-    start = without_asides(start).lstrip()
+    start = _start(content, request)
     if not start.startswith(("{", "[")):
         return False
     if _OBJECT.match(start) or _LIST.match(start):
@@ -122,19 +127,22 @@ def _sample(content: Content, request: Request) -> list[Any]:
     return documents
 
 
-def _require_an_end(content: Content, documents: list[Any]) -> None:
-    """Most files that were cut off can be told by their last bytes, before any work is done."""
-    if content.size is None:
+def _require_an_end(content: Content, request: Request) -> None:
+    """A long file that was cut off can mostly be told by its last bytes, before any work is done.
+
+    In a short one the parser soon finds the fault, and says more about it.
+    """
+    if content.size is None or content.size < _SHORT:
         return
-    tail = content.read(max(content.size - 200, 0), 200).replace(b"\x00", b"")
+    tail = content.read(content.size - 200, 200).replace(b"\x00", b"")
     end = without_asides(tail.decode("latin-1")).rstrip(" \t\r\n\x1a")
-    closing = "]" if isinstance(documents[0], list) else "}"
+    closing = "]" if _start(content, request).startswith("[") else "}"
     if end and not end.endswith(closing):
         raise cut_off(content.name)
 
 
 def parts(content: Content, request: Request) -> list[Part]:
+    _require_an_end(content, request)
     documents = _sample(content, request)
-    _require_an_end(content, documents)
     paths = record_paths(documents)
     return [JsonList(content, request, documents, path, first) for path, first in paths.items()]
