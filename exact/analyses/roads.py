@@ -8,22 +8,30 @@ from fractions import Fraction
 
 import numpy as np
 
-from exact.analyses.price import Price, price_of
+from exact.analyses.price import Price, price, price_of
 from exact.bets.bet import Bet
+from exact.bets.game import rules_for
+from exact.bets.holding import LinesThatHold
 from exact.bets.outcomes import never_offered, outcomes
+from exact.bets.payouts import Outcome
 from exact.common.arguments import argument, worded
 from exact.common.cache import cached
 from exact.common.errors import InputError, located
+from exact.common.patience import expect
 from exact.engine import multisets
 from exact.engine.arithmetic import Array, ways_table
 from exact.engine.earlier_coups import Event, Run, TooManyCoups
-from exact.engine.grouping import BY_VALUE
+from exact.engine.grouping import BY_VALUE, Grouping
 from exact.engine.polynomial import Polynomial
 from exact.engine.winners import winner_counts, winners
 from exact.game.coup import MOST_CARDS, WINNERS, Winner
 from exact.game.results import results_text
 from exact.game.shoe import Shoe
 from exact.game.tableau import VALUES, Tableau
+from exact.language.expression import parse_expression
+from exact.language.tally import Tally, tally
+
+SECONDS_A_CELL = 2e-7  # of a bet on suits, in Python's integers
 
 
 @dataclass(frozen=True)
@@ -42,14 +50,15 @@ class Road:
 
     def price(self, bet: Bet, tableau: Tableau) -> Price:
         """A bet's figures on the next coup."""
-        compiled = outcomes(bet, tableau)
-        self.winner_counts(compiled.tableau)  # refuses what the bet's own game cannot deal
+        rules = rules_for(bet, tableau)
+        self.winner_counts(rules)  # refuses what the bet's own game cannot deal
         if self.shoe.replacement:
-            deals = compiled.deals(self.shoe)
-        else:
-            with located(bet.name):
-                deals = self._deals(compiled.polynomial, compiled.tableau)
-        found = price_of(bet, zip(compiled.each, deals, strict=True))
+            return price(bet, self.shoe, tableau)
+        with located(bet.name):
+            compiled = _tally_within_values(bet, rules)
+            deals = self._deals(compiled.polynomial, rules)
+        each = (Outcome.of(bet, key[0]) for key in compiled.keys)
+        found = price_of(bet, zip(each, deals, strict=True))
         if found is None:
             raise never_offered(bet)
         return found
@@ -63,20 +72,19 @@ class Road:
 
     def _deals(self, polynomial: Polynomial, tableau: Tableau) -> list[int]:
         """Each output of a polynomial in the next coup's cards."""
-        if not _splits_values(polynomial):
-            raise InputError(
-                "It reads suits, and only bets on values and ranks can be priced exactly after "
-                f"earlier results. Leave out {argument('after')}, or choose another bet."
-            )
         by_values = _next_coup(tuple(sorted(self.results)), self.shoe, tableau)
         return _evaluate(polynomial, self.shoe, by_values)
 
 
-def _splits_values(polynomial: Polynomial) -> bool:
-    """Whether it counts faces alone, and all the cards of a face have one value."""
-    grouping = polynomial.grouping
-    face_values = [grouping.faces[face].value for face in grouping.face_of_card]
-    return not polynomial.suited and tuple(face_values) == BY_VALUE.face_of_card
+def _tally_within_values(bet: Bet, tableau: Tableau) -> Tally:
+    """The bet, compiled so that all the cards of each face have one value."""
+    compiled = outcomes(bet, tableau).tally
+    grouping = compiled.polynomial.grouping
+    face_values = tuple(grouping.faces[face].value for face in grouping.face_of_card)
+    if face_values == BY_VALUE.face_of_card:
+        return compiled
+    # Asking for the size has the coup played, and that tells values apart.
+    return tally((LinesThatHold.of(bet), parse_expression("size")), tableau)
 
 
 @cached
@@ -127,25 +135,30 @@ def _event(winner: Winner, tableau: Tableau, ample: bool) -> Event:
 
 def _evaluate(polynomial: Polynomial, shoe: Shoe, by_values: dict[int, Array]) -> list[int]:
     """Each output, with these counts in place of the ways to deal each multiset of values."""
+    grouping = polynomial.grouping
     outputs = np.zeros(polynomial.outputs, object)
     for terms in polynomial.plain:
-        deals = by_values[terms.degree]
-        if polynomial.grouping != BY_VALUE:
-            deals = _by_faces(deals, terms.degree, polynomial, shoe)
+        deals = _ways(grouping.of_shoe(shoe), terms.degree)
+        deals *= _earlier_ways(by_values, terms.degree, grouping, shoe)
         np.add.at(outputs, terms.output, deals[terms.multiset] * terms.coefficient.astype(object))
+    expect(SECONDS_A_CELL * sum(part.cells for part in polynomial.suited), "Counting the suits")
+    for part in polynomial.suited:
+        (by_suit,) = grouping.with_suits(np.array([shoe.counts_by("card")]))
+        outputs += part.at_scaled(by_suit, _earlier_ways(by_values, part.degree, grouping, shoe))
     return [int(output) for output in outputs]
 
 
-def _by_faces(by_values: Array, size: int, polynomial: Polynomial, shoe: Shoe) -> Array:
-    """Results depend on values alone, so they tell nothing of which card of a value comes."""
-    faces = polynomial.grouping.faces
+def _earlier_ways(by_values: dict[int, Array], size: int, grouping: Grouping, shoe: Shoe) -> Array:
+    """For each multiset of faces, the ways to deal all the other cards once it is set aside.
+
+    Results depend on values alone, so multisets with the same values have the same ways.
+    """
+    faces = grouping.faces
     has_value = np.array([[face.value == value for face in faces] for value in VALUES], np.intp)
     values = multisets.numbers(has_value @ multisets.exponents(len(faces), size))
-    value_ways = _ways(shoe.counts_by("value"), size)
-    face_ways = _ways(polynomial.grouping.of_shoe(shoe), size)
-    earlier_ways = by_values // np.maximum(value_ways, 1)
-    deals: Array = earlier_ways[values] * face_ways
-    return deals
+    ways: Array = by_values[size] // np.maximum(_ways(shoe.counts_by("value"), size), 1)
+    of_faces: Array = ways[values]
+    return of_faces
 
 
 def _ways(counts: Sequence[int], size: int) -> Array:

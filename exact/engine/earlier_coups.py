@@ -9,13 +9,14 @@ never made, which is why small shoes allow long runs.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, product
+from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
 from exact.engine import multisets
-from exact.engine.arithmetic import FLOAT_LIMIT, Array, integer_type
+from exact.engine.arithmetic import Array, integer_type
+from exact.engine.recovery import combined, coprime_moduli
 from exact.engine.shoe_half import Pairs, ShoeHalf
 from exact.game.coup import MOST_CARDS
 
@@ -134,19 +135,11 @@ class Run:
         """Count modulo enough small numbers to fix each count, so that floats can do the work."""
         terms = max((max(block.shape) for block in run.values()), default=1)
         fillings = [self._fillings(used) for used in range(self.dealt + MOST_CARDS + 1)]
-        deals: Blocks = {}
-        known_modulo = 1
-        for modulus in _coprime_from(math.isqrt(FLOAT_LIMIT // terms)):
-            inverse = pow(known_modulo, -1, modulus)
-            for split, residues in self._count_modulo(run, fillings, modulus).items():
-                # The Chinese remainder theorem, one modulus at a time.
-                known = deals.get(split, 0)
-                steps = (residues.astype(object) - known) * inverse % modulus
-                deals[split] = known + steps * known_modulo
-            known_modulo *= modulus
-            if known_modulo > self.all_deals:
-                break
-        return deals
+        moduli = coprime_moduli(self.all_deals + 1, terms)
+        residues = [self._count_modulo(run, fillings, modulus) for modulus in moduli]
+        return {
+            split: combined([each[split] for each in residues], moduli)[0] for split in residues[0]
+        }
 
     def _count_modulo(self, run: Blocks, fillings: list[int], modulus: int) -> Blocks:
         """The deals for each multiset of the next coup. No sum here reaches 2^53."""
@@ -188,12 +181,3 @@ def _product(earlier: Array, later: Array, rows: Pairs, columns: Pairs) -> Array
         terms = earlier[rows.earlier[some]] * later[rows.later[some]]
         by_row_pair.append(np.add.reduceat(terms, columns.starts, axis=1))
     return np.add.reduceat(np.vstack(by_row_pair), rows.starts, axis=0)
-
-
-def _coprime_from(largest: int) -> Iterator[int]:
-    """Numbers from this one down, no two of which share a factor."""
-    so_far = 1
-    for number in count(largest, -1):
-        if math.gcd(number, so_far) == 1:
-            so_far *= number
-            yield number

@@ -65,6 +65,17 @@ class Block:
         in_a_class = np.diff([*self.class_starts.tolist(), len(self.row_starts)]).max()
         return int(in_a_row + in_a_class)
 
+    def face_multisets(self, kinds: int) -> Array:
+        """The number of each deal's multiset of faces."""
+        deals = np.arange(len(self.first_faces))
+        rows = np.searchsorted(self.row_starts, deals, side="right") - 1
+        held = np.zeros((kinds, len(deals)), np.int8)
+        for half, faces in ((self.first, self.first_faces), (self.second, self.second_faces[rows])):
+            for size in reversed(half.sizes):
+                faces, face = np.divmod(faces, kinds)
+                held[face, deals] += size
+        return multisets.numbers(held)
+
 
 def suit_sequences(cards: int) -> Array:
     """[card, sequence]: every way to give so many cards suits, the last changing fastest."""

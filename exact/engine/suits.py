@@ -87,6 +87,25 @@ class SuitedTerms:
             return by_label
         return np.array([weighted_sum(row, list(by_label)) for row in self.weights.tolist()])
 
+    def at_scaled(self, counts: Array, factors: Array) -> Array:
+        """Each output for `counts[face, suit]`, without replacement and in Python integers.
+
+        Each deal counts as many times as `factors` says for its multiset of faces.
+        """
+        ways = _Ways(counts[None], False, object)
+        totals = np.zeros(self.label_count, object)
+        for block in self.blocks:
+            of_deals = ways.of_half(block.first)[:, 0].take(block.first_faces, axis=1)
+            of_deals *= factors[block.face_multisets(len(counts))]
+            first = np.add.reduceat(of_deals, block.row_starts, axis=1)
+            second = ways.of_half(block.second)[:, 0].take(block.second_faces, axis=1)
+            of_classes = np.add.reduceat(first[:, None] * second, block.class_starts, axis=2)
+            np.add.at(totals, block.labels.ravel(), of_classes.ravel())
+        if self.weights is None:
+            return totals[1:]
+        outputs: Array = self.weights @ totals[1:]
+        return outputs
+
     def _renamed_alike(self, counts: Array) -> Array:
         """A row for each shoe, the same for shoes that differ only by a renaming of suits."""
         renamed = counts[:, :, self.renamings].transpose(0, 2, 1, 3)

@@ -12,7 +12,7 @@ import exact
 from exact import Shoe
 from exact.engine.winners import winners
 from tests import reference
-from tests.helpers import chances, random_rules, refused, run, run_json, tableau_of
+from tests.helpers import bet_on, chances, random_rules, refused, run, run_json, tableau_of
 
 SIDES = ("banker", "player", "tie")
 
@@ -26,7 +26,7 @@ def dealt_after(cards, results, rules=reference.PUNTO_BANCO):
     left = Counter()
     for (player, banker), chance in coups.items():
         if reference.winner(player, banker)[0] == results[0].lower():
-            left["".join(sorted((Counter(cards) - Counter(player + banker)).elements()))] += chance
+            left[tuple(sorted((Counter(cards) - Counter(player + banker)).elements()))] += chance
     found = Counter()
     for rest, chance in left.items():
         for coup, later in dealt_after(rest, results[1:], rules).items():
@@ -82,6 +82,25 @@ def test_bets_on_values_and_on_ranks():
     found = exact.odds(Shoe.parse(cards), after="B", bets=["player-pair", "big"]).bets
     assert found["player-pair"].hit_frequency == share(dealt, lambda p, b: p[0] == p[1])
     assert found["big"].hit_frequency == share(dealt, lambda p, b: len(p + b) > 4)
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "player.first.rank == player.second.rank and same(player.cards.suits)",
+        "player.first.suit == banker.first.suit",
+        "player.first == 'Kh'",
+        "'4s' in cards and banker.wins",
+        "same(banker.cards.suits) and pattern(player.cards.ranks) == '2' and player.wins",
+    ],
+)
+def test_bets_on_suits(condition):
+    cards = ("Kh",) * 4 + ("Ks", "Th") + ("4s",) * 3 + ("4h",) * 3
+    right = share(
+        dealt_after(cards, "B"), lambda *coup: reference.evaluate(condition, reference.words(*coup))
+    )
+    found = exact.odds(Shoe.parse(" ".join(cards)), after="B", bets=bet_on(condition))
+    assert 0 < found.bets["Bet"].hit_frequency == right
 
 
 def test_a_game_in_which_player_starts_with_a_card():
@@ -156,7 +175,7 @@ def test_the_command():
         ("--after BB --shoe TTT444", "6 cards cannot deal 3 coups"),
         ("--after B --shoe TTTT44449", "the next coup can run out of cards"),
         ("--after B --player 5", "for a coup not yet dealt"),
-        ("--after B --bet perfect-pair", "It reads suits"),
+        ("--after B --bet perfect-pair --shoe 0=9,4=9", "Perfect Pair: "),
     ],
     ids=lambda text: text[:40],
 )
