@@ -49,14 +49,6 @@ class TinyEstimate(Estimate):
     decimal: Decimal
     decimal_error: Decimal
 
-    def text(self, percent: bool = False) -> str:
-        """With an exponent, and with no more digits than the bound leaves room for."""
-        places = self.decimal.adjusted() - self.decimal_error.adjusted() - 2
-        digits, exponent = f"{self.decimal:.{min(max(places, 0), 6)}e}".split("e")
-        if percent:
-            return f"{digits}e{int(exponent) + 2}%"
-        return f"{digits}e{exponent}"
-
 
 @dataclass(frozen=True)
 class Approximation:

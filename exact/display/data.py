@@ -35,7 +35,7 @@ def number_object(value: object, digits: int | None) -> dict[str, Any]:
 def _estimate_object(estimate: Estimate) -> dict[str, Any]:
     number = {"value": estimate.value, "error": estimate.error, "method": estimate.method}
     if isinstance(estimate, TinyEstimate):
-        return {**number, "decimal": estimate.text()}
+        return {**number, "decimal": quantity_text(estimate, 0)}
     return number
 
 

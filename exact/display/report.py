@@ -21,6 +21,7 @@ from exact.display.cell_formulas import At, CellFormula, Span
 
 Quantity = Fraction | Root | Estimate | Approximation
 
+_TINY_PLACES = 6
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _ESCAPES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
@@ -78,7 +79,7 @@ class Figure:
         value = self.value
         places = self.places if digits is None else digits
         if isinstance(value, TinyEstimate):
-            return "~" + value.text(percent=self.style == "percent")
+            return "~" + _tiny_text(value, self._scale) + self.unit
         if isinstance(value, Approximation):
             return "≈" + decimal_text(Fraction(value.value) * self._scale, places) + self.unit
         if isinstance(value, Estimate):
@@ -141,12 +142,20 @@ def without_escapes(text: str) -> str:
     return _ESCAPES.sub(" ", text)
 
 
+def _tiny_text(estimate: TinyEstimate, scale: int = 1) -> str:
+    """With an exponent, and with no more digits than the bound leaves room for."""
+    sure = estimate.decimal.adjusted() - estimate.decimal_error.adjusted() - 2
+    places = min(max(sure, 0), _TINY_PLACES)
+    digits, exponent = f"{estimate.decimal:.{places}e}".split("e")
+    return f"{digits}e{int(exponent) + round(log10(scale))}"
+
+
 def quantity_text(value: Quantity, places: int) -> str:
     """A number as a bare decimal."""
     if isinstance(value, Root):
         return value.text(places)
     if isinstance(value, TinyEstimate):
-        return value.text()
+        return _tiny_text(value)
     if isinstance(value, Estimate | Approximation):
         return decimal_text(Fraction(value.value), places)
     return decimal_text(value, places)

@@ -18,6 +18,7 @@ from exact.analyses.risk.spread import Band
 from exact.analyses.risk.streaks import streak_chance
 from exact.analyses.risk.terms import (
     SessionTerms,
+    limits_of,
     read_count,
     read_money,
     read_positive_money,
@@ -211,7 +212,7 @@ def risk(
         streak=read_count(streak, "streak"),
     )
     chosen = layout(bets, shoe, commission=commission, tie_pays=tie_pays, tableau=tableau)
-    limits = terms.limits(chosen.distribution, chosen.laid_out)
+    limits = limits_of(terms, chosen.distribution, chosen.laid_out)
     return _assess(chosen, terms, limits, play(chosen.distribution, limits))
 
 

@@ -44,33 +44,35 @@ class SessionTerms:
         """Whether play can end at ruin or at a goal."""
         return self.bankroll is not None or self.goal is not None
 
-    def limits(self, coup: Distribution, laid_out: Fraction) -> Limits:
-        """When play stops, for a coup that needs so much money. Pointless limits are refused."""
-        if self.goal is not None:
-            self._require_reachable(self.goal, coup)
-        if self.bankroll is None:
-            return Limits(self.coups, None, self.goal)
-        if self.bankroll < laid_out:
-            raise InputError(
-                f"A bankroll of {money_text(self.bankroll)} cannot cover one coup, which needs "
-                f"{money_text(laid_out)}. Raise {argument('bankroll')}, or lower the stakes."
-            )
-        return Limits(self.coups, laid_out - self.bankroll, self.goal)
 
-    def _require_reachable(self, goal: Fraction, coup: Distribution) -> None:
-        best = coup.nets[-1]
-        cause = f"The goal of {money_text(goal)} cannot be reached:"
-        if best <= 0:
-            raise InputError(
-                f"{cause} no coup wins anything with these bets and this shoe. "
-                f"Change the bets, or leave out {argument('goal')}."
-            )
-        if self.coups is not None and self.coups * best < goal:
-            raise InputError(
-                f"{cause} the most that {self.coups:,} coups can win is "
-                f"{money_text(self.coups * best)}. Lower {argument('goal')}, "
-                f"or raise {argument('coups')}."
-            )
+def limits_of(terms: SessionTerms, coup: Distribution, laid_out: Fraction) -> Limits:
+    """When play stops, for a coup that needs so much money. Pointless limits are refused."""
+    if terms.goal is not None:
+        _require_reachable(terms.goal, coup, terms.coups)
+    if terms.bankroll is None:
+        return Limits(terms.coups, None, terms.goal)
+    if terms.bankroll < laid_out:
+        raise InputError(
+            f"A bankroll of {money_text(terms.bankroll)} cannot cover one coup, which needs "
+            f"{money_text(laid_out)}. Raise {argument('bankroll')}, or lower the stakes."
+        )
+    return Limits(terms.coups, laid_out - terms.bankroll, terms.goal)
+
+
+def _require_reachable(goal: Fraction, coup: Distribution, coups: int | None) -> None:
+    best = coup.nets[-1]
+    cause = f"The goal of {money_text(goal)} cannot be reached:"
+    if best <= 0:
+        raise InputError(
+            f"{cause} no coup wins anything with these bets and this shoe. "
+            f"Change the bets, or leave out {argument('goal')}."
+        )
+    if coups is not None and coups * best < goal:
+        raise InputError(
+            f"{cause} the most that {coups:,} coups can win is "
+            f"{money_text(coups * best)}. Lower {argument('goal')}, "
+            f"or raise {argument('coups')}."
+        )
 
 
 def money_text(amount: Fraction) -> str:
