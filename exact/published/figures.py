@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from math import comb
+from functools import partial
 from operator import attrgetter
 
 from exact.analyses.counting.simulate import simulate
@@ -11,102 +11,22 @@ from exact.analyses.counting.strategies import require_countable
 from exact.analyses.counting.systems import correlation, rated
 from exact.analyses.counting.tags import Tags
 from exact.analyses.foresight import foresight
-from exact.analyses.price import LineOdds, Price, prices_by
-from exact.bets.bet import Bet
+from exact.analyses.price import Price
 from exact.bets.choice import choose_bets
 from exact.common.cache import cached
-from exact.common.errors import InputError, quote, suggest
-from exact.common.numbers import Estimate, Root, rational, whole
-from exact.game.coup import MOST_CARDS
+from exact.common.errors import InputError, quote
+from exact.common.numbers import Estimate, Root, rational
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
-from exact.language.expression import parse_expression
-from exact.language.situation import Situation
-from exact.language.tally import Term
-from exact.published import many_coups
+from exact.published import many_coups, one_coup
 from exact.published.request import Request
 
 Value = Fraction | Root | Estimate | None  # None where there is no such figure
-
-TOTAL = "Total"
 
 Figure = Callable[[Request, Tableau], Value]
 FromPrice = Callable[[Request, Price], Value]
 
 _SIMULATION_KEYS = ("tags", "trigger", "shoes", "seed", "burn", "cut", "extra_coups")
-
-
-@cached
-def _by_values(
-    terms: tuple[Term, ...], bet: Bet, shoe: Shoe, tableau: Tableau, situation: Situation
-) -> dict[tuple[str, ...], Price]:
-    """One count serves all the cells that differ only in the values of their expressions."""
-    prices = prices_by(terms, bet, shoe, tableau, situation)
-    return {tuple(map(str, values)): price for values, price in prices.items()}
-
-
-def _price(request: Request, tableau: Tableau) -> Price | None:
-    """The cell's bet, priced over the coups that the cell is about. None if there are none."""
-    terms = tuple(parse_expression(known.expression) for known in request.where)
-    situation = Situation.of(request.player, request.banker, request.given)
-    found = _by_values(terms, request.chosen_bet(), request.chosen_shoe(), tableau, situation)
-    return found.get(tuple(known.value for known in request.where))
-
-
-def _named_lines(price: Price, name: str) -> list[LineOdds]:
-    names = [*(line.name for line in price.lines), TOTAL]
-    if name not in names:
-        raise InputError(f"{price.bet.name} has no line {quote(name)}. {suggest(name, names)}")
-    return [line for line in price.lines if name in (line.name, TOTAL)]
-
-
-def _lines(request: Request, price: Price) -> list[LineOdds]:
-    """The lines that the request names: by default, those that win."""
-    if request.line:
-        return _named_lines(price, request.line)
-    return [line for line in price.lines if line.pays > 0]
-
-
-def _probability(request: Request, price: Price) -> Fraction:
-    return sum((line.probability for line in _lines(request, price)), Fraction(0))
-
-
-def _combinations(request: Request, price: Price) -> Fraction | None:
-    """The number of deals: ordered ones, unless `counted_as` puts the cards in unordered groups."""
-    if request.counted_as is None:
-        return Fraction(sum(line.combinations for line in _lines(request, price)))
-    if request.given or request.where:
-        raise InputError("counted_as counts all deals, so it takes no condition. Use when.")
-    shoe = request.chosen_shoe()
-    on_table = Situation.of(request.player, request.banker, None)
-    undealt = shoe.size - len(on_table.player) - len(on_table.banker)
-    all_deals = _ways_to_deal(request.counted_as, undealt)
-    if shoe.replacement:
-        return None
-    return _probability(request, price) * all_deals
-
-
-def _ways_to_deal(group_sizes: tuple[str, ...], cards: int) -> int:
-    """The ways to deal unordered groups, one after another, from so many cards."""
-    ways = 1
-    for text in group_sizes:
-        size = whole(text, "counted_as", 1, MOST_CARDS)
-        ways *= comb(max(cards, 0), size)
-        cards -= size
-    return ways
-
-
-def _pays(request: Request, price: Price) -> Fraction | None:
-    """None unless the lines all pay the same."""
-    pays = {line.pays for line in _lines(request, price)}
-    if len(pays) != 1:
-        return None
-    return pays.pop()
-
-
-def _return(request: Request, price: Price) -> Fraction:
-    lines = _named_lines(price, request.line or TOTAL)
-    return sum((line.expected_return for line in lines), Fraction(0))
 
 
 def _require_pays(request: Request) -> None:
@@ -121,7 +41,7 @@ def _priced(read: FromPrice, with_pays: bool = True) -> Figure:
     def figure(request: Request, tableau: Tableau) -> Value:
         if with_pays:
             _require_pays(request)
-        price = _price(request, tableau)
+        price = one_coup.cell_price(request, tableau)
         if price is None:
             return None
         return read(request, price)
@@ -133,7 +53,7 @@ def _of_whole_bet(read: Callable[[Price], Value], with_pays: bool = True) -> Fig
     """A figure of the whole bet, which a single line does not have."""
 
     def whole_bet(request: Request, price: Price) -> Value:
-        lines = _named_lines(price, request.line or TOTAL)
+        lines = one_coup.named_lines(request, price)
         if len(lines) < len(price.lines):
             return None
         return read(price)
@@ -145,14 +65,19 @@ def _of_many_coups(read: Callable[[Request, Fraction], Value]) -> Figure:
     """A figure that follows from the chance of a win in one coup."""
 
     def from_chance(request: Request, price: Price) -> Value:
-        return read(request, _probability(request, price))
+        return read(request, one_coup.probability(request, price))
 
     return _priced(from_chance, with_pays=False)
 
 
+def _combinations(request: Request, tableau: Tableau) -> Value:
+    read = partial(one_coup.combinations, tableau=tableau)
+    return _priced(read, with_pays=False)(request, tableau)
+
+
 def _effect_of_removal(request: Request, tableau: Tableau) -> Value:
     request.needs("remove")
-    expected_return = _priced(_return)
+    expected_return = _priced(one_coup.expected_return)
     after = expected_return(request, tableau)
     before = expected_return(replace(request, remove=None), tableau)
     if isinstance(after, Fraction) and isinstance(before, Fraction):
@@ -204,10 +129,12 @@ def _simulated(request: Request, tableau: Tableau) -> Value:
 
 
 FIGURES: dict[str, Figure] = {
-    "pays": _priced(_pays),
-    "combinations": _priced(_combinations, with_pays=False),
-    "probability": _priced(_probability, with_pays=False),
-    "return": _priced(_return),
+    "pays": _priced(one_coup.pays),
+    "combinations": _combinations,
+    "probability": _priced(one_coup.probability, with_pays=False),
+    "return": _priced(one_coup.expected_return),
+    "payback": _priced(one_coup.payback),
+    "offered": _of_whole_bet(attrgetter("offered"), with_pays=False),
     "house_edge": _of_whole_bet(attrgetter("house_edge")),
     "house_edge_resolved": _of_whole_bet(attrgetter("house_edge_resolved")),
     "return_to_player": _of_whole_bet(attrgetter("return_to_player")),
@@ -247,8 +174,8 @@ def computed(request: Request, tableau: Tableau) -> Value:
         raise InputError('nothing says which figure to show. Add one, as in show = "house_edge".')
     value = FIGURES[request.show](request, tableau)
     scale = rational(request.scale, "The scale")
-    if value is None:
-        return None
+    if value is None or scale == 1:  # a pay then stays as it was written: to one, or for one
+        return value
     if isinstance(value, Root):
         return Root(value.square * scale * abs(scale))
     if isinstance(value, Estimate):

@@ -1,13 +1,11 @@
 """What a table file holds: parts, each with rows, columns and the figures that were printed."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
 from exact.published.printed import Printed, Record
-from exact.published.request import Request
+from exact.published.request import Changes, Request
 
 Place = tuple[str, str]  # the labels of a row and a column
-Changes = dict[str, Any]  # to the fields of a Request
 
 
 @dataclass(frozen=True)
@@ -36,12 +34,8 @@ class PartLayout:
         return len(self.rows.entries) * len(self.columns.entries)
 
     def request(self, row: str, column: str) -> Request:
-        """A cell's settings. The column's win over the row's, but what each knows adds up."""
-        of_row = self.rows.entries[row]
-        of_column = self.columns.entries[column]
-        changes = of_row | of_column
-        changes["where"] = of_row.get("where", ()) + of_column.get("where", ())
-        return replace(self.shared, **changes)
+        """A cell's settings. The column's win over the row's."""
+        return self.shared.changed(self.rows.entries[row]).changed(self.columns.entries[column])
 
     def requests(self) -> dict[Place, Request]:
         """The settings of every cell, row by row."""

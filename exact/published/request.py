@@ -1,6 +1,6 @@
 """What one cell of a table asks for, in the terms of the command line's options."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -10,11 +10,16 @@ from exact.bets.bet import Bet, Line, as_bet
 from exact.bets.choice import choose_bets
 from exact.bets.pays import parse_pay
 from exact.common.arguments import file_keys
+from exact.common.cache import cached
 from exact.common.errors import InputError, quote
 from exact.common.toml_file import is_plain_name
 from exact.game.shoe import Shoe, is_infinite
 from exact.game.shoe_options import shoe_from_options
 from exact.game.tableau import PUNTO_BANCO, Tableau
+
+PARAMETER = "set."  # how the name of an axis starts, if it varies a parameter
+
+Changes = dict[str, Any]  # to the fields of a Request
 
 
 class NamedFiles:
@@ -57,6 +62,7 @@ class Request:
     pays: str | None = None
     commission: str | None = None
     tie_pays: str | None = None
+    set: tuple[tuple[str, str], ...] = ()  # the name and value of each parameter
     line: str | None = None
     # What only some figures read.
     counted_as: tuple[str, ...] | None = None
@@ -77,6 +83,12 @@ class Request:
     # What is not a key.
     where: tuple[Known, ...] = ()
     files: NamedFiles = field(default_factory=NamedFiles, compare=False, repr=False)
+
+    def changed(self, changes: Changes) -> "Request":
+        """These settings, and then later ones. Parameters and what is known add up."""
+        parameters = dict([*self.set, *changes.get("set", ())])
+        where = self.where + changes.get("where", ())
+        return replace(self, **changes | {"set": tuple(parameters.items()), "where": where})
 
     def needs(self, key: str) -> Any:
         """The value of a key that this cell's figure cannot do without."""
@@ -113,10 +125,17 @@ class Request:
             bet = self.files.bet(self.bet)
         else:
             raise InputError("a cell needs either a bet or a condition. Set one of bet and when.")
+        if self.set:
+            bet = _with_parameters(bet, self.set)
         # These two may be set for a whole table of bets, of which they change only one.
         commission = self.commission if bet.key == "banker" else None
         tie_pays = self.tie_pays if bet.key == "tie" else None
         return choose_bets(bet, commission, tie_pays, self.pays)[0]
+
+
+@cached
+def _with_parameters(bet: Bet, parameters: tuple[tuple[str, str], ...]) -> Bet:
+    return bet.with_parameters(dict(parameters))
 
 
 KEYS = tuple(each.name for each in fields(Request) if each.name not in ("where", "files"))
@@ -136,6 +155,10 @@ def setting(key: str, value: object, folder: Path) -> object:
         if not isinstance(value, bool):
             raise InputError(f"replace is {quote(value)}. Write true or false.")
         return value
+    if key == "set":
+        if not isinstance(value, dict):
+            raise InputError(f"set is {quote(value)}. Name each parameter: set = {{ meter = 100 }}")
+        return tuple((name, as_text(number, f"set.{name}")) for name, number in value.items())
     items = tuple(as_text(each, key) for each in as_list(value))
     if key in _LISTS:
         return items

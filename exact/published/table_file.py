@@ -3,18 +3,27 @@
 A cell's settings are those of the file, then its part, its row and its column.
 """
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 
-from exact.analyses.price import line_names
 from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import whole
 from exact.common.toml_file import FilePath, Section, read_toml
 from exact.language.expression import parse_expression
-from exact.published.figures import FIGURES, TOTAL
-from exact.published.layout import Axis, Changes, Layout, PartLayout, Source
+from exact.published.figures import FIGURES
+from exact.published.layout import Axis, Layout, PartLayout, Source
+from exact.published.one_coup import row_names
 from exact.published.printed import Record, read_printed
-from exact.published.request import KEYS, Known, Request, as_list, as_text, setting
+from exact.published.request import (
+    KEYS,
+    PARAMETER,
+    Changes,
+    Known,
+    Request,
+    as_list,
+    as_text,
+    setting,
+)
 
 MAX_CELLS = 10_000
 MAX_PLACES = 90
@@ -56,7 +65,7 @@ def _source(section: Section) -> Source:
 
 def _part(section: Section, of_file: Request, folder: Path, room: int) -> PartLayout:
     """One [[part]], which may have at most `room` cells."""
-    shared = replace(of_file, **_settings(section, _PART_KEYS, folder))
+    shared = of_file.changed(_settings(section, _PART_KEYS, folder))
     given_rows = section.need("rows")
     if given_rows == "lines":
         given_columns = section.data.get("columns", _RETURN_TABLE)
@@ -121,13 +130,11 @@ def _axis(part: Section, key: str, given: object, shared: Request, folder: Path)
 
 
 def _line_entries(shared: Request) -> list[Entry]:
-    """One for each name among the bet's lines, and one for their total."""
-    names = dict.fromkeys([*line_names(shared.chosen_bet()), TOTAL])
-    return [(name, {"line": name}) for name in names]
+    return [(name, {"line": name}) for name in row_names(shared)]
 
 
 def _varied_entries(axis: Section, folder: Path) -> list[Entry]:
-    """One for each value of a setting, or of an expression."""
+    """One for each value of a setting, a parameter or an expression."""
     axis.allow(["vary", "over"])
     name = axis.text("vary")
     values = axis.need("over")
@@ -135,6 +142,9 @@ def _varied_entries(axis: Section, folder: Path) -> list[Entry]:
         if not isinstance(values, list):
             raise InputError(f"over is {quote(values)}. Write a list, such as [6, 8].")
         labels = [as_text(value, "over") for value in values]
+        if name.startswith(PARAMETER):
+            parameter = name.removeprefix(PARAMETER)
+            return [(label, {"set": ((parameter, label),)}) for label in labels]
         if name in KEYS:
             return [(label, {name: _setting(name, label, folder)}) for label in labels]
     with axis.at("vary"):

@@ -12,6 +12,7 @@ from exact.display import report
 from exact.display.report import Figure, Table
 from exact.published.figures import SHARES
 from exact.published.printed import STANDARD_ERRORS
+from exact.published.request import PARAMETER
 from exact.published.tables import Cell, Part, PublishedTable
 
 _DIFFERS = "* "
@@ -41,7 +42,7 @@ def part_title(part: Part) -> str:
     if part.shoe:
         phrases.append(str(part.shoe))
     if part.columns:
-        phrases.append(f"across: {part.columns}")
+        phrases.append(f"across: {part.columns.removeprefix(PARAMETER)}")
     return "; ".join(phrases)
 
 
@@ -62,7 +63,7 @@ def part_table(part: Part) -> Table:
         row = rows.setdefault(cell.row, [cell.row])
         row.append(_marked(cell, alike[cell.figure]))
     columns = dict.fromkeys(column for _, column in part.cells)
-    heading = part.rows
+    heading = part.rows.removeprefix(PARAMETER)
     if "." not in heading:  # a setting's name, and not an expression
         heading = heading.replace("_", " ").capitalize()
     return Table(part_title(part), [heading, *columns], list(rows.values()))
