@@ -22,11 +22,11 @@ def everything():
 def test_every_printed_figure_agrees_or_is_a_known_difference(everything):
     data = json.loads(exact.render(everything, "json"))
     counts = [data[key] for key in ("figures", "agree", "known_differences", "unexplained")]
-    assert counts == [1030, 930, 100, 0]
+    assert counts == [1462, 1326, 136, 0]
     cells = [cell for table in everything.tables.values() for cell in table.cells if cell.printed]
-    assert sum(isinstance(cell.value, Estimate) for cell in cells) == 12
-    assert sum(cell.verdict == "fifteen_digits" for cell in cells) == 31
-    assert len(everything.tables) == len(run_json("tables")["tables"]) == 41
+    assert sum(isinstance(cell.value, Estimate) for cell in cells) == 18
+    assert sum(cell.verdict == "fifteen_digits" for cell in cells) == 54
+    assert len(everything.tables) == len(run_json("tables")["tables"]) == 60
 
 
 def test_the_page_of_differences_is_true(everything):

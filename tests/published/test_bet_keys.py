@@ -94,7 +94,7 @@ def test_counted_as_counts_what_combinations_do(table_of, bet):
 def test_parameters_add_up_from_file_to_column(table_of):
     part = (
         'show = "pays"\nrows = { vary = "set.meter", over = [5, 7.5] }\n'
-        'columns = [{ label = "a" }, { label = "b", set.bonus = 2 }, { label = "c", set.meter = 3 }]'
+        'columns = [{label = "a"}, {label = "b", set.bonus = 2}, {label = "c", set.meter = 3}]'
     )
     path = table_of(METER, part, "set = { meter = 100, bonus = 1 }")
     assert rows(path) == {"5": [6, 7, 4], "7.5": [8.5, 9.5, 4]}
