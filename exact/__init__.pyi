@@ -20,6 +20,9 @@ from .analyses.counting.systems import BestTags as BestTags
 from .analyses.counting.systems import System as System
 from .analyses.counting.systems import best_tags as best_tags
 from .analyses.counting.worth import Depth as Depth
+from .analyses.deal import SettledCoup as SettledCoup
+from .analyses.deal import Settlement as Settlement
+from .analyses.deal import deal as deal
 from .analyses.foresight import Foresight as Foresight
 from .analyses.foresight import foresight as foresight
 from .analyses.formula import Formula as Formula
@@ -42,8 +45,10 @@ from .analyses.risk.flat_betting import risk as risk
 from .analyses.risk.normal import NormalApproximation as NormalApproximation
 from .analyses.risk.spread import Band as Band
 from .analyses.risk.terms import SessionTerms as SessionTerms
-from .analyses.sheet import Sheet as Sheet
-from .analyses.sheet import sheet as sheet
+from .analyses.sheets.bands import ReturnBand as ReturnBand
+from .analyses.sheets.progressive import Progressive as Progressive
+from .analyses.sheets.sheet import Sheet as Sheet
+from .analyses.sheets.sheet import sheet as sheet
 from .bets.bet import Bet as Bet
 from .bets.bet import Line as Line
 from .calculator.page import page as page
@@ -73,7 +78,6 @@ from .files.shoes.shoe_file import read_shoes as read_shoes
 from .game.cards import Card as Card
 from .game.coup import Coup as Coup
 from .game.coup import Hand as Hand
-from .game.coup import deal as deal
 from .game.shoe import Shoe as Shoe
 from .game.tableau import Tableau as Tableau
 from .published.layout import Source as Source

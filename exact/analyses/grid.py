@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exact.analyses.price import outcomes_by
-from exact.analyses.sheet import USUAL_DECKS
+from exact.analyses.sheets.other_shoes import USUAL_DECKS
 from exact.bets.bet import Bet, BetLike, as_bet
 from exact.bets.game import rules_for
 from exact.bets.outcomes import never_offered

@@ -132,16 +132,24 @@ class Outcomes:
 
         There are none where cards go back, or a coup may need them all.
         """
-        if shoe.replacement or shoe.size <= MOST_CARDS:
-            return {}
         with located(self.bet.name):
-            whole = Shoe(shoe.counts_by(detail))
-        held = [card for card, count in zip(KINDS[detail], whole.counts, strict=True) if count]
-        edge, *after = self.house_edges([whole, *(whole.without([card]) for card in held)])
+            smaller = less_one_card(shoe, detail)
+        if not smaller:
+            return {}
+        edge, *after = self.house_edges([shoe, *smaller.values()])
         if edge is None:
             raise never_offered(self.bet)
-        pairs = zip(held, after, strict=True)
-        return {str(card): edge - other for card, other in pairs if other is not None}
+        pairs = zip(smaller, after, strict=True)
+        return {card: edge - other for card, other in pairs if other is not None}
+
+
+def less_one_card(shoe: Shoe, detail: Detail) -> dict[str, Shoe]:
+    """The shoe without one card of each kind that it holds, if that has an effect of removal."""
+    if shoe.replacement or shoe.size <= MOST_CARDS:
+        return {}
+    whole = Shoe(shoe.counts_by(detail))
+    held = [card for card, count in zip(KINDS[detail], whole.counts, strict=True) if count]
+    return {str(card): whole.without([card]) for card in held}
 
 
 def never_offered(bet: Bet) -> InputError:

@@ -1,7 +1,7 @@
 """A result laid out for reading, before a format is chosen."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -208,6 +208,8 @@ class Report:
     warnings: Sequence[str] = ()
     # The table that CSV and `to_dict` give, when that is not simply the report's only table.
     flat: Table | None = field(default=None, kw_only=True)
+    # What makes the report for a workbook, when that has a layout of its own.
+    workbook: Callable[[], "Report"] | None = field(default=None, kw_only=True)
 
     def figures(self) -> Iterator[Figure]:
         cells = (cell for table in self.tables for row in table.rows for cell in row)

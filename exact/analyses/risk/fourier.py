@@ -30,7 +30,7 @@ class TiltedSum:
     scale: Decimal
 
 
-def tilted_sum(coup: Lattice, coups: int, tilt: float) -> TiltedSum:
+def tilted_sum(coup: Lattice, coups: int, tilt: float, most_places: int = MOST_PLACES) -> TiltedSum:
     """The sum of coups, with each chance weighted by exp(tilt x place).
 
     A transform's error is a share of its largest chances. The tilt makes those of interest large.
@@ -39,7 +39,7 @@ def tilted_sum(coup: Lattice, coups: int, tilt: float) -> TiltedSum:
     first = -rough.mirrored().reach(coups, OUTSIDE)
     count = rough.reach(coups, OUTSIDE) - first + 1
     size = 2 ** max(count - 1, 1).bit_length()
-    if size > MOST_PLACES:
+    if size > most_places:
         raise too_fine(coup.grid.step)
 
     with localcontext(WIDE):

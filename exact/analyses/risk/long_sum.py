@@ -19,7 +19,7 @@ from exact.analyses.risk.amounts import (
     value_and_error,
 )
 from exact.analyses.risk.ending import RoundedEnding
-from exact.analyses.risk.fourier import TiltedSum, tilted_sum
+from exact.analyses.risk.fourier import MOST_PLACES, TiltedSum, tilted_sum
 from exact.analyses.risk.lattice import Lattice
 
 # Quantiles and bands are right among the results that are passed with over twice this chance.
@@ -32,7 +32,8 @@ DECAY_ERROR = Decimal("1e-13")
 class LongSum:
     """The sum of coups whose lowest place is 0. Each tail gets a transform of its own."""
 
-    def __init__(self, coup: Lattice, coups: int) -> None:
+    def __init__(self, coup: Lattice, coups: int, most_places: int = MOST_PLACES) -> None:
+        self._most_places = most_places  # in the array that gives quantiles and bands
         self._coup = coup
         self._coups = coups
         self.grid = coup.grid_after(coups)
@@ -43,7 +44,7 @@ class LongSum:
         usual = self._coup.capped(self._highest_usual_place())
         reach = usual.in_floats().reach(self._coups, RAREST)
         ceiling = self.grid.place_above(usual.grid_after(self._coups).result(reach))
-        return tilted_sum(self._coup.capped(ceiling), self._coups, 0.0).ending
+        return tilted_sum(self._coup.capped(ceiling), self._coups, 0.0, self._most_places).ending
 
     def _highest_usual_place(self) -> int:
         """A place that some coup passes with a chance of at most RAREST."""

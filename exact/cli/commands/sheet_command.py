@@ -11,6 +11,8 @@ from exact.cli.options import (
     PAYS,
     SHOE,
     bets_of,
+    option,
+    pick,
     plot_option,
     shoe_of,
 )
@@ -23,6 +25,10 @@ from exact.cli.output import progress_bar, show
 @click.argument("bet")
 @SHOE
 @PAYS
+@option("--confidence", "C", "Of the volatility index and the bands.  [default: 95%]")
+@option("--meter", "NAME", "The parameter that is a progressive's meter.  [default: meter]")
+@option("--reseed", "AMOUNT", "The value that the meter is reset to.")
+@option("--contribution", "SHARE", "The share of each stake that feeds the meter: 20%.")
 @OUTPUT
 @plot_option("the effects of removal")
 def sheet(bet: str, **options: Any) -> None:
@@ -30,7 +36,11 @@ def sheet(bet: str, **options: Any) -> None:
 
     BET is a name from 'exact bets', or a TOML file.
     """
-    chosen = bets_of(options, bet)[0]
+    from exact.analyses.sheets.cautions import quietly
+
+    with quietly():
+        chosen = bets_of(options, bet)[0]
+    given = pick(options, "tableau", "confidence", "meter", "reseed", "contribution")
     with progress_bar() as bar:
-        result = exact.sheet(chosen, shoe_of(options), tableau=options["tableau"], progress=bar)
+        result = exact.sheet(chosen, shoe_of(options), progress=bar, **given)
     show(result, options)

@@ -1,11 +1,35 @@
 """A bet and its pay table."""
 
+from fractions import Fraction
 from typing import Any
 
-from exact.bets.bet import Bet, Line
+from exact.bets.bet import Bet, Line, scope_of
 from exact.bets.pays import pay_text
+from exact.common.numbers import decimal_text, fraction_text
 from exact.display.registry import view
-from exact.display.report import Report, Table
+from exact.display.report import Cell, Report, Table, percent
+from exact.language.scope import Draw, LuckyCards
+
+_MOST_PLACES = 8  # a number with more decimals is shown as a fraction
+
+_PAID = {"highest": "the highest of the lines that hold", "all": "all the lines that hold"}
+
+
+def number_text(number: Fraction) -> str:
+    """A number from a bet's file, with nothing rounded away.
+
+    >>> [number_text(Fraction(each)) for each in ("50000", "2.5", "1/3")]
+    ['50000', '2.5', '1/3']
+    """
+    for places in range(_MOST_PLACES + 1):
+        if (number * 10**places).denominator == 1:
+            return decimal_text(number, places)
+    return fraction_text(number)
+
+
+def share_text(share: Fraction) -> str:
+    text = number_text(100 * share)
+    return fraction_text(share) if "/" in text else f"{text}%"
 
 
 def line_pay_text(line: Line) -> str:
@@ -13,7 +37,15 @@ def line_pay_text(line: Line) -> str:
 
 
 def pays_text(bet: Bet) -> str:
-    """The pays of the lines that may win, in brief."""
+    """The pays of the lines that may win, in brief, with the parameters and the fee."""
+    parts = [_winning_pays(bet)]
+    parts += [f"{name} = {number_text(value)}" for name, value in bet.parameters.items()]
+    if bet.fee:
+        parts.append(f"{share_text(bet.fee)} fee")
+    return "; ".join(filter(None, parts))
+
+
+def _winning_pays(bet: Bet) -> str:
     pays = [line_pay_text(line) for line in bet.lines if line.pays is None or line.pays > 0]
     for ending in (" to 1", " for 1"):
         if pays and all(pay.endswith(ending) for pay in pays):
@@ -22,7 +54,18 @@ def pays_text(bet: Bet) -> str:
 
 
 def bet_facts(bet: Bet) -> dict[str, str]:
-    facts = {"Rule": bet.rule, "Pay table": bet.pay_table}
+    """What heads a report on one bet. What most bets have in common goes without saying."""
+    facts = {
+        "Rule": bet.rule,
+        "Also called": ", ".join(bet.also_called),
+        "Pay table": bet.pay_table,
+        "Paid": _PAID.get(bet.paid),
+        "Offered when": bet.offered_when,
+    }
+    if bet.fee:
+        facts["Fee"] = f"{share_text(bet.fee)} of the stake, on top of it and never returned"
+    if bet.player_starts_with:
+        facts["Game"] = f"Player starts with a {bet.player_starts_with} from outside the shoe"
     return {name: text for name, text in facts.items() if text}
 
 
@@ -31,11 +74,76 @@ def conditions_table(bet: Bet) -> Table:
     return Table("Pay table", ["Line", "Pays", "When"], rows)
 
 
+def _draws(bet: Bet) -> dict[str, Draw]:
+    scope = scope_of(bet)
+    draws = {draw.name: draw for draw in scope.draws}
+    if scope.lucky_cards:
+        draws["Lucky cards"] = scope.lucky_cards.how_many
+        draws["Each one's multiplier"] = scope.lucky_cards.multiplier
+    return draws
+
+
+def _chances(draw: Draw) -> dict[Fraction, Fraction]:
+    total = sum(draw.weights)
+    pairs = zip(draw.values, draw.weights, strict=True)
+    return {value: Fraction(weight, total) for value, weight in pairs}
+
+
+def names_table(bet: Bet, but_for: str | None = None) -> list[Table]:
+    """The parameters and defines that the lines may read, if there are any."""
+    names = {name: number_text(value) for name, value in bet.parameters.items()}
+    names |= dict(scope_of(bet).defines)
+    rows = [[name, meaning] for name, meaning in names.items() if name != but_for]
+    return [Table("Parameters and definitions", ["Name", "Stands for"], rows)] if rows else []
+
+
+def draws_table(bet: Bet) -> list[Table]:
+    """The draws and lucky cards, if there are any."""
+    rows: list[list[Cell]] = []
+    for name, draw in _draws(bet).items():
+        for value, chance in _chances(draw).items():
+            rows.append([f"{name}: {number_text(value)}", percent(chance)])
+    note = "Each draw is made once a coup, apart from the cards."
+    if scope_of(bet).lucky_cards:
+        note += (
+            " The lucky cards are different cards of a separate deck, each with its own "
+            "multiplier. lucky(...) is the product of the multipliers of the cards in a list."
+        )
+    return [Table("Draws", ["Draw", "Probability"], rows, note)] if rows else []
+
+
+def _draw_data(draw: Draw) -> list[dict[str, Fraction]]:
+    return [{"result": value, "probability": chance} for value, chance in _chances(draw).items()]
+
+
+def _lucky_data(lucky: LuckyCards | None) -> dict[str, Any] | None:
+    if lucky is None:
+        return None
+    return {"how_many": _draw_data(lucky.how_many), "multiplier": _draw_data(lucky.multiplier)}
+
+
+def _line_data(line: Line) -> dict[str, Any]:
+    return {"name": line.name, "when": line.when, "pays": line.pays, "wins": line.wins}
+
+
 def bet_data(bet: Bet) -> dict[str, Any]:
+    """The keys are those of a bet file."""
+    scope = scope_of(bet)
+    start = bet.player_starts_with
     return {
         "name": bet.name,
         "rule": bet.rule,
-        "lines": [{"name": line.name, "when": line.when, "pays": line.pays} for line in bet.lines],
+        "also_called": bet.also_called,
+        "paid": bet.paid,
+        "fee": bet.fee,
+        "offered_when": bet.offered_when,
+        "player_starts_with": str(start) if start else None,
+        "parameters": bet.parameters,
+        "define": dict(scope.defines),
+        "random": {draw.name: _draw_data(draw) for draw in scope.draws},
+        "lucky_cards": _lucky_data(scope.lucky_cards),
+        "lines": [_line_data(line) for line in bet.lines],
+        "pay_table": bet.pay_table,
         "pay_tables": dict(bet.pay_tables),
     }
 
@@ -44,4 +152,6 @@ def bet_data(bet: Bet) -> dict[str, Any]:
 def bet_report(shown: Bet) -> Report:
     others = [f"{name}: {', '.join(map(pay_text, pays))}." for name, pays in shown.pay_tables]
     notes = [f"Pay table {other}" for other in others]
-    return Report(shown.name, bet_facts(shown), [conditions_table(shown)], bet_data(shown), notes)
+    lines = conditions_table(shown)
+    tables = [lines, *names_table(shown), *draws_table(shown)]
+    return Report(shown.name, bet_facts(shown), tables, bet_data(shown), notes, flat=lines)

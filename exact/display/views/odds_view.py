@@ -10,9 +10,20 @@ from exact.display.registry import view
 from exact.display.report import Report, Table, combinations, decimal, fraction, percent
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
-from exact.display.views.price_view import deals_note, price_data
+from exact.display.views.price_view import deals_note, offered_note, price_data
 from exact.game.coup import MOST_CARDS, WINNERS
 from exact.game.results import results_text
+
+
+def _bet_data(price: Price) -> dict[str, Any]:
+    return price_data(price) | {"pay_table": price.bet.pay_table, "offered": price.offered}
+
+
+def _pay_tables(result: Odds) -> dict[str, str]:
+    """The fact that names the pay tables in use, if there are any."""
+    bets = [price.bet for price in result.bets.values()]
+    named = [f"{bet.pay_table}, for {bet.name}" for bet in bets if bet.pay_table]
+    return {"Pay table": "; ".join(named)} if named else {}
 
 
 def odds_data(result: Odds) -> dict[str, Any]:
@@ -23,7 +34,7 @@ def odds_data(result: Odds) -> dict[str, Any]:
         "probability": {side: getattr(result, side) for side in WINNERS},
         "without_ties": result.without_ties,
         "combinations": {side: str(count) for side, count in result.combinations._asdict().items()},
-        "bets": {key: price_data(price) for key, price in result.bets.items()},
+        "bets": {key: _bet_data(price) for key, price in result.bets.items()},
     }
 
 
@@ -83,7 +94,7 @@ def _notes(result: Odds) -> list[str]:
 
 @view(Odds)
 def odds_report(result: Odds) -> Report:
-    facts = inputs.facts(result.shoe, result.tableau, result.given)
+    facts = inputs.facts(result.shoe, result.tableau, result.given) | _pay_tables(result)
     if result.after:
         facts["After"] = results_text(result.after)
     return Report(
@@ -91,5 +102,5 @@ def odds_report(result: Odds) -> Report:
         facts,
         [_chances(result), _bets(result)],
         odds_data(result),
-        _notes(result),
+        [*_notes(result), *filter(None, map(offered_note, result.bets.values()))],
     )

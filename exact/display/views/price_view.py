@@ -3,20 +3,72 @@
 from fractions import Fraction
 from typing import Any
 
-from exact.analyses.price import Price
+from exact.analyses.price import LineOdds, Price, payouts_of
+from exact.bets.bet import Bet, pays_for_one
+from exact.bets.pays import pay_text
 from exact.common.numbers import Root
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, combinations, decimal, fraction, percent
-from exact.display.views.bet_view import bet_data, bet_facts
+from exact.display.report import (
+    Cell,
+    Report,
+    Table,
+    cell_text,
+    combinations,
+    decimal,
+    fraction,
+    percent,
+)
+from exact.display.views.bet_view import bet_data, bet_facts, names_table
 from exact.display.views.distribution_view import distribution_data
 from exact.engine.arithmetic import deal_length
 from exact.game.shoe import Shoe
 
+MOST_CASES_COUNTED = 100_000  # past this, as with lucky cards, nobody could check a count by eye
+
+RARE = Fraction(1, 1000)
+
+RETURNS = "Return table"
+
 
 def deals_note(shoe: Shoe) -> str:
     length = ("three", "four", "five", "six")[deal_length(shoe.size, shoe.replacement) - 3]
-    source = f" from {shoe.size:,} cards with replacement" * shoe.replacement
+    source = f" from {shoe.size:,} cards with replacement" if shoe.replacement else ""
     return f"Combinations are ordered {length}-card deals{source}, unused cards included."
+
+
+def offered_note(price: Price) -> str:
+    """Empty for a bet that exists in every coup."""
+    if price.offered == 1:
+        return ""
+    share = cell_text(percent(price.offered), None)
+    return f"{price.bet.name} is offered in {share} of coups. Its figures are for each bet made."
+
+
+def paid_note(bet: Bet) -> str:
+    """Which lines are paid, in words."""
+    if bet.paid == "first":
+        return "The first line whose condition holds is paid; otherwise the stake is lost."
+    if bet.paid == "highest":
+        return "Of the lines that hold, the one that pays most is paid; if none, the stake is lost."
+    if pays_for_one(bet.lines):
+        return "Every line that holds is paid, for one: the pays add up, and the stake is kept."
+    return (
+        "Every line that holds is paid: the pays add up, the stake comes back once, and no more "
+        "than the stake is lost. If none holds, the stake is lost."
+    )
+
+
+def conventions(price: Price) -> list[str]:
+    """What the figures of this bet mean."""
+    unit = "unit laid out, stake and fee together" if price.bet.fee else "unit bet"
+    figures = (
+        f"The house edge is the expected loss for each {unit}, pushes included, and the variance "
+        "is in such units, squared. A resolved bet is one that does not push, and a hit is one "
+        "that wins."
+    )
+    if price.bet.fee:
+        figures += " Pays are on the stake alone, and a push still loses the fee."
+    return [f"{paid_note(price.bet)} {figures}", *filter(None, [offered_note(price)])]
 
 
 def price_data(price: Price) -> dict[str, Any]:
@@ -31,62 +83,137 @@ def price_data(price: Price) -> dict[str, Any]:
     }
 
 
+def shows_combinations(price: Price) -> bool:
+    return price.cases <= MOST_CASES_COUNTED
+
+
+def one_in(chance: Fraction) -> Cell:
+    return decimal(1 / chance, 2) if chance else None
+
+
+def return_to_player(line: LineOdds) -> Fraction:
+    """A row's share of what comes back, with the stake."""
+    return line.probability + line.expected_return
+
+
+def returns_note(price: Price) -> str:
+    parts = [
+        "Return is a row's share of the expected net result. Paid back is its share of the return "
+        "to player, which counts the stake in."
+    ]
+    if price.bet.paid == "all":
+        parts.append("Lines that are paid together share a row.")
+    if any(line.wins for line in price.bet.lines):
+        parts.append("A line whose win varies has a row for each amount.")
+    if not shows_combinations(price):
+        parts.append(f"JSON counts combinations of deals with {price.cases:,} cases of the draws.")
+    elif price.cases > 1:
+        parts.append(
+            f"Each deal counts {price.cases:,} times: once for each equally likely case of the "
+            "draws."
+        )
+    if price.offered < 1:
+        parts.append("Only deals in which the bet is offered are counted.")
+    return " ".join(parts)
+
+
+def without_column(table: Table, heading: str) -> Table:
+    place = table.columns.index(heading)
+    columns = [*table.columns[:place], *table.columns[place + 1 :]]
+    rows = [[*row[:place], *row[place + 1 :]] for row in table.rows]
+    return Table(table.title, columns, rows, table.note)
+
+
+def _rows_worth_showing(price: Price) -> list[LineOdds]:
+    """A line that is only ever paid with others needs no empty row of its own."""
+    rows = list(zip(payouts_of(price), price.lines, strict=True))
+    paid = {place for payout, line in rows if line.probability for place in payout.lines}
+    return [line for payout, line in rows if line.probability or paid.isdisjoint(payout.lines)]
+
+
+def chance_places(price: Price) -> int:
+    """The places of a percentage that leave every row a few digits."""
+    rarest = min(line.probability for line in price.lines if line.probability)
+    return 8 if rarest < RARE else 4
+
+
 def returns_table(price: Price) -> Table:
+    places = chance_places(price)
     rows: list[list[Cell]] = [
         [
             line.name,
+            pay_text(line.pays),
             combinations(line.combinations),
-            percent(line.probability),
+            percent(line.probability, places),
+            one_in(line.probability),
             decimal(line.expected_return),
+            percent(return_to_player(line)),
         ]
-        for line in price.lines
+        for line in _rows_worth_showing(price)
     ]
-    total = combinations(sum(price.combinations))
-    rows.append(["Total", total, percent(Fraction(1)), decimal(-price.house_edge)])
-    return Table(
-        "Return for each unit bet", ["Line", "Combinations", "Probability", "Return"], rows
-    )
+    counted = [combinations(sum(price.combinations)), percent(Fraction(1), places)]
+    returned = [decimal(-price.house_edge), percent(price.return_to_player)]
+    rows.append(["Total", "", *counted, "", *returned])
+    columns = ["Line", "Pays", "Combinations", "Probability", "1 in", "Return", "Paid back"]
+    table = Table(RETURNS, columns, rows, returns_note(price))
+    return table if shows_combinations(price) else without_column(table, "Combinations")
 
 
-def summary_table(price: Price) -> Table:
-    rows: list[list[Cell]] = [
-        ["House edge", percent(price.house_edge)],
-        ["House edge per resolved bet", percent(price.house_edge_resolved)],
-        ["Return to player", percent(price.return_to_player)],
-        ["Hit frequency", percent(price.hit_frequency)],
-        ["Variance", decimal(price.variance)],
-        ["Standard deviation", decimal(Root(price.variance))],
-        ["House edge as a fraction", fraction(price.house_edge)],
-    ]
-    return Table("Summary", ["Figure", "Value"], rows)
+def summary_figures(price: Price) -> dict[str, Cell]:
+    figures = {
+        "House edge": percent(price.house_edge),
+        "House edge per resolved bet": percent(price.house_edge_resolved),
+        "Return to player": percent(price.return_to_player),
+        "Hit frequency": percent(price.hit_frequency),
+        "Variance": decimal(price.variance),
+        "Standard deviation": decimal(Root(price.variance)),
+    }
+    if price.bet.fee:
+        figures["House edge on the stake alone"] = percent(price.house_edge * (1 + price.bet.fee))
+    if price.bet.offered_when:
+        figures["Coups in which it is offered"] = percent(price.offered)
+    return figures
 
 
-def _lines_data(price: Price) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": line.name,
-            "when": line.when,
-            "pays": line.pays,
-            "combinations": str(line.combinations),
-            "probability": line.probability,
-            "true_odds": line.true_odds,
-            "expected_return": line.expected_return,
-        }
-        for line in price.lines
-    ]
+def figures_table(title: str, figures: dict[str, Cell], note: str = "") -> Table:
+    return Table(title, ["Figure", "Value"], list(figures.items()), note)
+
+
+def summary_table(price: Price, more: dict[str, Cell]) -> Table:
+    last = {"House edge as a fraction": fraction(price.house_edge)}
+    return figures_table("Summary", summary_figures(price) | more | last)
+
+
+def _line_data(line: LineOdds) -> dict[str, Any]:
+    return {
+        "name": line.name,
+        "when": line.when,
+        "pays": line.pays,
+        "net": line.net,
+        "combinations": str(line.combinations),
+        "probability": line.probability,
+        "true_odds": line.true_odds,
+        "expected_return": line.expected_return,
+        "return_to_player": return_to_player(line),
+    }
 
 
 def full_price_data(price: Price) -> dict[str, Any]:
+    """`lines` are the rows of the return table here, so the bet's own become `bet_lines`."""
+    bet = bet_data(price.bet)
     more = {
         "return_to_player": price.return_to_player,
         "offered": price.offered,
-        "lines": _lines_data(price),
+        "cases": str(price.cases),
+        "bet_lines": bet["lines"],
+        "lines": [_line_data(line) for line in price.lines],
         "distribution": distribution_data(price.distribution),
     }
-    return bet_data(price.bet) | price_data(price) | more
+    return bet | price_data(price) | more
 
 
 @view(Price)
 def price_report(shown: Price) -> Report:
-    tables = [summary_table(shown), returns_table(shown)]
-    return Report(shown.bet.name, bet_facts(shown.bet), tables, full_price_data(shown))
+    bet = shown.bet
+    tables = [*names_table(bet), summary_table(shown, {}), returns_table(shown)]
+    return Report(bet.name, bet_facts(bet), tables, full_price_data(shown), conventions(shown))

@@ -1,59 +1,105 @@
 """The maths sheet of a bet."""
 
-from exact.analyses.sheet import Sheet
-from exact.bets.pays import pay_text
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any
+
+from exact.analyses.sheets.bands import ReturnBand
+from exact.analyses.sheets.progressive import Progressive
+from exact.analyses.sheets.sheet import Sheet, volatility
+from exact.common.errors import listed
 from exact.common.version import VERSION
 from exact.display.registry import view
-from exact.display.report import Report, Table, decimal, percent
-from exact.display.views import inputs
-from exact.display.views.bet_view import bet_facts, conditions_table
-from exact.display.views.price_view import deals_note, full_price_data, returns_table, summary_table
+from exact.display.report import Report, Table
+from exact.display.views import inputs, sheet_tables
+from exact.display.views.bet_view import bet_facts, conditions_table, draws_table, names_table
+from exact.display.views.price_view import (
+    conventions,
+    deals_note,
+    full_price_data,
+    price_data,
+    returns_table,
+    shows_combinations,
+    summary_table,
+)
 from exact.display.views.removal import draw_removal, removal_table
 
-_CONVENTIONS = (
-    "The first line whose condition holds is paid; otherwise the stake is lost. The house edge is "
-    "the expected loss for each unit bet, pushes included. A resolved bet is one that does not "
-    "push, and a hit is one that wins. Variance is in units of the stake, squared."
-)
+
+def _facts(shown: Sheet) -> dict[str, str]:
+    facts = bet_facts(shown.bet)
+    facts.pop("Game", None)  # the tableau says it
+    facts["Shoe"] = str(shown.shoe)
+    facts["Tableau"] = inputs.tableau_text(shown.tableau)
+    if shown.sha256:
+        facts["File SHA-256"] = shown.sha256
+    if shown.changed_from_file:
+        facts["Changed"] = (
+            f"the {listed(shown.changed_from_file)} in use differ from the file's own"
+        )
+    facts["Made by"] = f"exact {VERSION}"
+    return facts
+
+
+def _tables(shown: Sheet) -> list[Table]:
+    bet = shown.bet
+    tables = [conditions_table(bet), *names_table(bet), *draws_table(bet)]
+    tables.append(summary_table(shown, sheet_tables.risk_figures(shown)))
+    if shown.progressive:
+        tables.append(sheet_tables.progressive_table(shown, shown.progressive))
+    tables.append(returns_table(shown))
+    tables.append(sheet_tables.bands_table(shown))
+    tables += sheet_tables.pay_tables_table(shown)
+    tables += sheet_tables.break_even_table(shown)
+    tables.append(sheet_tables.by_decks_table(shown))
+    if shown.effects_of_removal:
+        tables.append(removal_table(shown.effects_of_removal))
+    tables.append(sheet_tables.drawing_table(shown.tableau))
+    return tables
+
+
+def _band_data(band: ReturnBand) -> dict[str, Any]:
+    ends = ("low", "high", "normal_low", "normal_high")
+    return vars(band) | {name: sheet_tables.band_end(getattr(band, name)) for name in ends}
+
+
+def _progressive_data(meter: Progressive | None) -> dict[str, Any] | None:
+    if meter is None:
+        return None
+    return {each.name: getattr(meter, each.name) for each in fields(meter) if each.repr}
+
+
+def _data(shown: Sheet) -> dict[str, Any]:
+    data = inputs.data(shown.shoe, shown.tableau) | full_price_data(shown)
+    for line, pay in zip(data["lines"], shown.break_even_pays, strict=True):
+        line["break_even_pay"] = pay
+    return data | {
+        "top_award": shown.top_award,
+        "top_award_probability": shown.top_award_probability,
+        "confidence": shown.confidence,
+        "volatility_index": volatility(shown),
+        "return_bands": [_band_data(band) for band in shown.return_bands],
+        "progressive": _progressive_data(shown.progressive),
+        "by_pay_table": {name: price_data(each) for name, each in shown.pay_tables.items()},
+        "house_edge_by_decks": shown.house_edge_by_decks,
+        "effects_of_removal": shown.effects_of_removal,
+        "sha256": shown.sha256,
+        "changed_from_file": shown.changed_from_file,
+        "warnings": shown.warnings,
+        "version": VERSION,
+    }
+
+
+def _workbook(shown: Sheet, report: Report) -> Report:
+    from exact.display.views.sheet_workbook import with_formulas
+
+    return with_formulas(shown, report)
 
 
 @view(Sheet, plot=draw_removal)
 def sheet_report(shown: Sheet) -> Report:
-    lines = list(zip(shown.lines, shown.break_even_pays, strict=True))
-    fair = Table(
-        "Odds and break-even pays, to one",
-        ["Line", "Pays", "True odds", "Break-even pay"],
-        [[x.name, pay_text(x.pays), decimal(x.true_odds, 4), decimal(pay, 4)] for x, pay in lines],
-        "A break-even pay makes the bet fair when the other pays stay as they are.",
-    )
-    by_decks = Table(
-        "By number of fresh decks",
-        ["Decks", "House edge"],
-        [[decks, percent(edge)] for decks, edge in shown.house_edge_by_decks.items()],
-    )
-    tables = [
-        conditions_table(shown.bet),
-        summary_table(shown),
-        returns_table(shown),
-        fair,
-        by_decks,
-    ]
-    tables += [removal_table(shown.effects_of_removal)] if shown.effects_of_removal else []
-    data = inputs.data(shown.shoe, shown.tableau) | full_price_data(shown)
-    for line, pay in zip(data["lines"], shown.break_even_pays, strict=True):
-        line["break_even_pay"] = pay
-    data |= {
-        "house_edge_by_decks": shown.house_edge_by_decks,
-        "effects_of_removal": shown.effects_of_removal,
-        "warnings": shown.warnings,
-        "version": VERSION,
-    }
-    said = {"Shoe": str(shown.shoe), "Tableau": inputs.tableau_text(shown.tableau)}
-    return Report(
-        f"{shown.bet.name}: maths sheet",
-        bet_facts(shown.bet) | said | {"Made by": f"exact {VERSION}"},
-        tables,
-        data,
-        [_CONVENTIONS, deals_note(shown.shoe)],
-        shown.warnings,
-    )
+    notes = conventions(shown)
+    if shows_combinations(shown):
+        notes.append(deals_note(shown.shoe))
+    title = f"{shown.bet.name}: maths sheet"
+    report = Report(title, _facts(shown), _tables(shown), _data(shown), notes, shown.warnings)
+    return replace(report, workbook=partial(_workbook, shown, report))

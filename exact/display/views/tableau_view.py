@@ -25,6 +25,11 @@ def drawing_chart(rules: Tableau) -> Table:
     )
 
 
+def player_rule_text(rules: Tableau) -> str:
+    stands_on = set(TOTALS) - rules.player_draws_on
+    return f"draws on {spans(rules.player_draws_on)} and stands on {spans(stands_on)}"
+
+
 def _by_third_card(rules: Tableau) -> Table:
     rows = []
     for label, third in zip(THIRD_CARD_COLUMNS, THIRD_CARDS, strict=True):
@@ -36,11 +41,10 @@ def _by_third_card(rules: Tableau) -> Table:
 
 @view(Tableau)
 def tableau_report(rules: Tableau) -> Report:
-    stands_on = set(TOTALS) - rules.player_draws_on
     facts = {
         "Rules": tableau_text(rules),
         "Naturals": "a two-card 8 or 9 on either side ends the coup",
-        "Player": f"draws on {spans(rules.player_draws_on)} and stands on {spans(stands_on)}",
+        "Player": player_rule_text(rules),
     }
     chart = drawing_chart(rules)
     tables = [chart, _by_third_card(rules)]

@@ -24,6 +24,8 @@ def _fill_and_close(workbook: Any, report: Report | LongReport, digits: int | No
     try:
         if isinstance(report, LongReport):
             write_row_sheets(pen, report)
+        elif report.workbook:
+            write_report_sheet(pen, "Report", report.workbook())
         else:
             write_report_sheet(pen, "Report", report)
         workbook.close()

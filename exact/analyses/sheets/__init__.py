@@ -1,0 +1,1 @@
+"""The maths sheet of a bet, and each of its parts."""

@@ -1,0 +1,70 @@
+"""One coup, and what each bet pays on it."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from exact.analyses.deal import SettledCoup, Settlement
+from exact.display.registry import view
+from exact.display.report import Cell, Report, Table, decimal
+from exact.display.views.bet_view import pays_text
+from exact.display.views.coup_view import coup_report
+from exact.display.views.distribution_view import distribution_data, distribution_table
+
+_USUAL_PLACES = 2
+_MOST_PLACES = 6
+
+
+def _amount(net: Fraction | None) -> Cell:
+    """To as many places as it has, within reason."""
+    if net is None:
+        return None
+    fitting = (n for n in range(_USUAL_PLACES, _MOST_PLACES) if (net * 10**n).denominator == 1)
+    return decimal(net, next(fitting, _MOST_PLACES))
+
+
+def _result(settled: Settlement) -> str:
+    if not settled.offered:
+        return "not offered"
+    if settled.net is None:
+        return "by the draw"
+    before_fee = settled.net + settled.bet.fee
+    if before_fee > 0:
+        return "wins"
+    return "loses" if before_fee else "push"
+
+
+def _data(settled: Settlement) -> dict[str, Any]:
+    return {
+        "name": settled.bet.name,
+        "pay_table": settled.bet.pay_table,
+        "net": settled.net,
+        "mean": settled.distribution.mean,
+        "offered": settled.offered,
+        "lines": settled.lines,
+        "distribution": distribution_data(settled.distribution),
+    }
+
+
+def _chances(key: str, settled: Settlement) -> Table:
+    table = distribution_table(settled.distribution, f"{key}, over its draws and lucky cards")
+    if settled.offered < 1:
+        return replace(table, note="Where the draw does not offer the bet, it nets 0.")
+    return table
+
+
+@view(SettledCoup)
+def settled_coup_report(played: SettledCoup) -> Report:
+    rows: list[list[Cell]] = []
+    for key, each in played.bets.items():
+        lines = "; ".join(each.lines) or None
+        rows.append([key, pays_text(each.bet), _result(each), lines, _amount(each.net)])
+    note = "The net is for a stake of 1."
+    if any(each.bet.fee for each in played.bets.values()):
+        note = "The net is for a stake of 1, after any fee."
+    bets = Table("", ["Bet", "Pays", "Result", "Line", "Net"], rows, note)
+    chances = [_chances(key, each) for key, each in played.bets.items() if each.net is None]
+
+    coup = coup_report(played)
+    data = coup.data | {"bets": {key: _data(each) for key, each in played.bets.items()}}
+    return replace(coup, tables=[*coup.tables, bets, *chances], data=data, flat=None)

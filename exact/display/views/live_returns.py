@@ -1,0 +1,182 @@
+"""The inputs of a sheet's workbook, and a return table whose formulas read them."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from exact.analyses.price import payout_name
+from exact.analyses.sheets.meter import MeterCase
+from exact.analyses.sheets.progressive import meter_of
+from exact.analyses.sheets.sheet import Sheet, shares_of
+from exact.bets.bet import Bet, Line, pays_for_one
+from exact.bets.holding import Hit
+from exact.bets.payouts import net_of_outlay, payout
+from exact.bets.pays import ForOne
+from exact.display.cell_formulas import At, Span
+from exact.display.report import Cell, Table, combinations, decimal, live, percent
+from exact.display.views.price_view import (
+    RETURNS,
+    chance_places,
+    one_in,
+    returns_note,
+    shows_combinations,
+    without_column,
+)
+
+INPUTS = "Inputs"
+
+_COLUMNS = [
+    "Line",
+    "Pays, to one",
+    "Net",
+    "Combinations",
+    "Probability",
+    "1 in",
+    "Return",
+    "Paid back",
+]
+_PLACES = 2
+_MOST_PLACES = 6
+
+
+class _Formula(NamedTuple):
+    text: str
+    references: dict[str, At]
+
+
+def _number(value: Fraction) -> Cell:
+    """With two places or more, since a pay that is typed over it may have some."""
+    places = _PLACES if (value * 10**_PLACES).denominator == 1 else _MOST_PLACES
+    return decimal(Fraction(value), places)
+
+
+def _pay_row(line: Line) -> list[Cell]:
+    if line.pays is None:
+        return [line.name, None, f"wins {line.wins}", None, line.when]
+    if isinstance(line.pays, ForOne):
+        return [line.name, _number(line.pays + 1), "for 1", _number(line.pays + 1), line.when]
+    return [line.name, _number(line.pays), "to 1", _number(line.pays), line.when]
+
+
+def pay_cells(bet: Bet) -> Table:
+    """The pay table, with each pay as a number to change, and a copy to compare that with."""
+    columns = ["Line", "Pay", "Paid", "As priced", "When"]
+    return Table("Pay table", columns, [_pay_row(line) for line in bet.lines])
+
+
+def inputs_table(shown: Sheet) -> list[Table]:
+    """The fee and the meter, if the bet has either."""
+    inputs = {}
+    if shown.bet.fee:
+        inputs["Fee"] = percent(shown.bet.fee, _PLACES)
+    if meter := meter_of(shown.progressive):
+        inputs["Meter"] = _number(meter.value)
+    rows = [[name, cell, cell] for name, cell in inputs.items()]
+    return [Table(INPUTS, ["Input", "Value", "As priced"], rows)] if rows else []
+
+
+def _cases(shown: Sheet) -> dict[MeterCase, Fraction]:
+    """A row for each set of lines that can hold together, in the order of the lines."""
+    meter = meter_of(shown.progressive)
+    shares: dict[MeterCase, Fraction] = {}
+    if meter:
+        shares |= meter.shares
+    else:
+        for hits, share in shares_of(shown).items():
+            shares[MeterCase(hits, (Fraction(0),) * len(hits))] = share
+
+    holding = {hit.line for case in shares for hit in case.hits}
+    for place, line in enumerate(shown.bet.lines):
+        if place not in holding and line.pays is not None:
+            shares[MeterCase((Hit(place, None),), (Fraction(0),))] = Fraction(0)
+
+    def order(case: MeterCase) -> tuple[object, ...]:
+        places = [hit.line for hit in case.hits]
+        return not places, len(places), places, -payout(shown.bet, case.hits).pays
+
+    return {case: shares[case] for case in sorted(shares, key=order)}
+
+
+def _term(shown: Sheet, hit: Hit, rise: Fraction) -> _Formula:
+    """What one line wins, to one."""
+    if hit.wins is None:
+        name = f"pay{hit.line}"
+        less = "-1" if isinstance(shown.bet.lines[hit.line].pays, ForOne) else ""
+        return _Formula(f"{{{name}}}{less}", {name: At("Pay", hit.line, "Pay table")})
+    meter = meter_of(shown.progressive)
+    if not rise or meter is None:
+        return _Formula(str(hit.wins), {})
+    fixed_part = hit.wins - rise * meter.value
+    return _Formula(f"{{meter}}*{rise}+({fixed_part})", {"meter": At("Value", "Meter", INPUTS)})
+
+
+def _pays(shown: Sheet, case: MeterCase) -> Cell:
+    """The formula says in a spreadsheet's terms what `payout` does."""
+    bet = shown.bet
+    cell = _number(payout(bet, case.hits).pays)
+    terms = [_term(shown, hit, rise) for hit, rise in zip(*case, strict=True)]
+    references = {name: at for term in terms for name, at in term.references.items()}
+    if not references:
+        return cell
+    texts = [term.text for term in terms]
+    if len(texts) == 1:
+        return live(cell, texts[0], **references)
+    if bet.paid == "highest":
+        return live(cell, f"MAX({','.join(texts)})", **references)
+    if pays_for_one(bet.lines):
+        return live(cell, f"SUM({','.join(texts)})+{len(texts) - 1}", **references)
+    return live(cell, f"MAX(-1,SUM({','.join(texts)}))", **references)
+
+
+def _name(bet: Bet, case: MeterCase) -> str:
+    if bet.paid == "highest" and len(case.hits) > 1:
+        return "Best of: " + "; ".join(bet.lines[hit.line].name for hit in case.hits)
+    return payout_name(bet, payout(bet, case.hits))
+
+
+def _net(shown: Sheet, net: Fraction) -> Cell:
+    pays = At("Pays, to one")
+    if not shown.bet.fee:
+        return live(decimal(net, 4), "{pays}", pays=pays)
+    fee = At("Value", "Fee", INPUTS)
+    return live(decimal(net, 4), "({pays}-{fee})/(1+{fee})", pays=pays, fee=fee)
+
+
+def _row(shown: Sheet, case: MeterCase, share: Fraction, places: int) -> list[Cell]:
+    net = net_of_outlay(payout(shown.bet, case.hits).pays, shown.bet.fee)
+    probability = percent(share, places)
+    if shows_combinations(shown):
+        total = At("Combinations", -1)
+        probability = live(probability, "{count}/{total}", count=At("Combinations"), total=total)
+    chance = At("Probability")
+    return [
+        _name(shown.bet, case),
+        _pays(shown, case),
+        _net(shown, net),
+        combinations(int(share * sum(shown.combinations))),
+        probability,
+        live(one_in(share), "1/{p}", p=chance),
+        live(decimal(net * share), "{net}*{p}", net=At("Net"), p=chance),
+        live(percent((net + 1) * share), "({net}+1)*{p}", net=At("Net"), p=chance),
+    ]
+
+
+def _sum(cell: Cell, column: str) -> Cell:
+    return live(cell, "SUM({rows})", rows=Span(column, last=-2))
+
+
+def live_returns_table(shown: Sheet) -> Table:
+    """Where the highest line is paid, a row is all the lines that hold, as any may come to lead."""
+    places = chance_places(shown)
+    rows = [_row(shown, case, share, places) for case, share in _cases(shown).items()]
+    total = [
+        combinations(sum(shown.combinations)),
+        _sum(percent(Fraction(1), places), "Probability"),
+        None,
+        _sum(decimal(-shown.house_edge), "Return"),
+        _sum(percent(shown.return_to_player), "Paid back"),
+    ]
+    rows.append(["Total", None, None, *total])
+    table = Table(RETURNS, _COLUMNS, rows, returns_note(shown))
+    return table if shows_combinations(shown) else without_column(table, "Combinations")

@@ -1,0 +1,176 @@
+"""The tables that a sheet has beyond a bet's price."""
+
+from fractions import Fraction
+
+from exact.analyses.price import Price
+from exact.analyses.sheets.bands import ReturnBand, deviations
+from exact.analyses.sheets.progressive import Progressive
+from exact.analyses.sheets.sheet import Sheet, fixed_win_rows, volatility
+from exact.bets.bet import pays_for_one
+from exact.bets.pays import pay_text
+from exact.common.names import unique
+from exact.common.numbers import Approximation, Estimate, Root
+from exact.display.report import Cell, Quantity, Table, combinations, decimal, percent
+from exact.display.views.bet_view import line_pay_text, number_text, share_text
+from exact.display.views.price_view import figures_table, one_in
+from exact.display.views.tableau_view import drawing_chart, player_rule_text
+from exact.game.tableau import Tableau
+
+TOP_AWARD = "Top award, to one"
+TOP_AWARD_ODDS = "Top award comes 1 in"
+
+_NOT_PROPORTIONAL = (
+    "From this shoe the awards are not proved to rise in proportion to the meter, as with a cap or "
+    "a condition that reads it. So no break-even meter is given: price other values instead."
+)
+_LONG_RUN = (
+    "In the long run all that feeds the meter is paid out. The house resets it to the reseed "
+    "value, and after an award of part of it, adds that part of the reseed value."
+)
+_WITHOUT_TOP_UPS = (
+    "Without top-ups, the house adds money only after the largest share of the meter is won, "
+    "which is taken to be all of it."
+)
+
+
+def volatility_label(shown: Sheet) -> str:
+    return f"Volatility index, {share_text(shown.confidence)}"
+
+
+def amount(value: Fraction | None) -> Cell:
+    """A whole amount has no point."""
+    if value is not None and value.denominator == 1:
+        return combinations(value.numerator)
+    return decimal(value, 2)
+
+
+def risk_figures(shown: Sheet) -> dict[str, Cell]:
+    figures = {volatility_label(shown): decimal(volatility(shown))}
+    if shown.top_award > 0:
+        figures[TOP_AWARD] = amount(Fraction(shown.top_award))
+        figures[TOP_AWARD_ODDS] = one_in(shown.top_award_probability)
+    return figures
+
+
+def progressive_figures(shown: Sheet, meter: Progressive) -> dict[str, Cell]:
+    figures = {
+        "Meter": amount(meter.value),
+        "Return at this meter": percent(shown.return_to_player),
+        "Return from one more unit": percent(meter.return_per_unit, 10),
+    }
+    if meter.proportional:
+        figures["Break-even meter"] = decimal(meter.break_even, 2)
+    if meter.long_run_return is not None:
+        figures["Reseed value"] = amount(meter.reseed)
+        figures["Contribution"] = percent(meter.contribution)
+        figures["Return at the reseed value"] = percent(meter.return_at_reseed)
+        figures["Mean meter"] = decimal(meter.mean_meter, 2)
+        figures["Long-run return"] = percent(meter.long_run_return)
+    if meter.long_run_return_without_top_ups is not None:
+        figures["The same, without top-ups"] = percent(meter.long_run_return_without_top_ups)
+    return figures
+
+
+def progressive_table(shown: Sheet, meter: Progressive) -> Table:
+    notes = [f"The meter is the parameter '{meter.meter}'. Each award goes to one bettor."]
+    if not meter.proportional:
+        notes.append(_NOT_PROPORTIONAL)
+    elif meter.break_even is None:
+        notes.append("The bet favours the bettor at every meter.")
+    if meter.long_run_return is not None:
+        notes.append(_LONG_RUN)
+    if meter.long_run_return_without_top_ups is not None:
+        notes.append(_WITHOUT_TOP_UPS)
+    return figures_table("Progressive", progressive_figures(shown, meter), " ".join(notes))
+
+
+def band_end(end: Fraction | Estimate | float) -> Quantity:
+    return Approximation(end) if isinstance(end, float) else end
+
+
+def _band_row(band: ReturnBand) -> list[Cell]:
+    ends = [percent(band_end(end), 2) for end in (band.low, band.high)]
+    normal = [percent(band_end(end), 2) for end in (band.normal_low, band.normal_high)]
+    verdict = "sound" if band.normal_is_sound else "unsound"
+    return [f"{band.games:,}", *ends, band.method, *normal, verdict]
+
+
+def bands_table(shown: Sheet) -> Table:
+    confidence = share_text(shown.confidence)
+    multiple = number_text(deviations(shown.confidence))
+    note = (
+        f"An exact band holds the return in at least {confidence} of runs, with each game dealt "
+        "from this shoe. A normal one is the return, less and plus the volatility index "
+        f"({multiple} standard deviations) over the root of the games."
+    )
+    unsound = [band for band in shown.return_bands if not band.normal_is_sound]
+    if unsound:
+        note += " It is unsound where rare awards skew the total too much."
+    if any(band.method == "normal" for band in unsound):
+        note += " Do not judge a game by a band that is both normal and unsound."
+    columns = [
+        "Games",
+        "Lowest",
+        "Highest",
+        "Method",
+        "Normal lowest",
+        "Normal highest",
+        "Normal is",
+    ]
+    rows = [_band_row(band) for band in shown.return_bands]
+    return Table(f"Return after many games, at {confidence} confidence", columns, rows, note)
+
+
+def _compared(price: Price) -> dict[str, Cell]:
+    return {
+        "House edge": percent(price.house_edge),
+        "Return to player": percent(price.return_to_player),
+        "Hit frequency": percent(price.hit_frequency),
+        "Standard deviation": decimal(Root(price.variance), 4),
+    }
+
+
+def pay_tables_table(shown: Sheet) -> list[Table]:
+    """Each pay table in a column, if the bet has any. Pays that are in none come first."""
+    if not shown.pay_tables:
+        return []
+    in_use = shown.bet.pay_table
+    prices = list(shown.pay_tables.values())
+    headings = [f"{name} (in use)" if name == in_use else name for name in shown.pay_tables]
+    if in_use is None:
+        prices.insert(0, shown)
+        headings.insert(0, "In use")
+    columns = [[*map(line_pay_text, x.bet.lines), *_compared(x).values()] for x in prices]
+    labels = [*(line.name for line in shown.bet.lines), *_compared(shown)]
+    rows = list(zip(labels, *columns, strict=True))
+    return [Table("All pay tables", list(unique(["Line", *headings])), rows)]
+
+
+def break_even_table(shown: Sheet) -> list[Table]:
+    """For the winning lines with fixed pays, if there are any."""
+    columns = ["Line", "Pays", "Break-even, to one"]
+    for_one = pays_for_one(shown.bet.lines)
+    if for_one:
+        columns.append("For one")
+    rows = []
+    for place in fixed_win_rows(shown):
+        line, pay = shown.lines[place], shown.break_even_pays[place]
+        row: list[Cell] = [line.name, pay_text(line.pays), decimal(pay, 4)]
+        if for_one:
+            row.append(None if pay is None else decimal(pay + 1, 4))
+        rows.append(row)
+    note = "A break-even pay makes the bet fair when the other pays stay as they are."
+    return [Table("Break-even pays", columns, rows, note)] if rows else []
+
+
+def by_decks_table(shown: Sheet) -> Table:
+    rows = [[decks, percent(edge)] for decks, edge in shown.house_edge_by_decks.items()]
+    return Table("By number of fresh decks", ["Decks", "House edge"], rows)
+
+
+def drawing_table(rules: Tableau) -> Table:
+    chart = drawing_chart(rules)
+    first = f"A two-card 8 or 9 on either side ends the coup. Player {player_rule_text(rules)}."
+    return Table(
+        f"Drawing chart: {chart.title}", chart.columns, chart.rows, f"{first} {chart.note}"
+    )

@@ -1,0 +1,158 @@
+"""A sheet as a workbook, in which a lab can change a pay and see the figures follow.
+
+A figure that depends on the pays either has a formula, or gives way to a note when one changes.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from exact.analyses.sheets.bands import deviations
+from exact.analyses.sheets.progressive import meter_of
+from exact.analyses.sheets.sheet import Sheet
+from exact.display.cell_formulas import At, Span
+from exact.display.report import Cell, Figure, Report, Table, live, nearest_float
+from exact.display.views import sheet_tables
+from exact.display.views.bet_view import draws_table, names_table
+from exact.display.views.live_returns import INPUTS, inputs_table, live_returns_table, pay_cells
+from exact.display.views.price_view import RETURNS, figures_table, summary_figures
+from exact.display.views.removal import removal_table
+
+_SUMMARY = "Summary"
+_OUT_OF_DATE = "n/a"
+_CHECK = "Inputs are as priced (1: yes)"
+
+_ABOUT = (
+    "Change a pay, or one of the inputs, and the return table, the summary and the normal bands "
+    f"follow. Figures that a spreadsheet cannot work out again then show {_OUT_OF_DATE}: run exact "
+    "at the new pays for those. The heading and the warnings describe the bet as it was priced."
+)
+
+_FORMULAS = {
+    "House edge": "-SUM({returns})",
+    "House edge per resolved bet": "{edge}/SUMPRODUCT(({pays}<>0)*{chances})",
+    "Return to player": "1-{edge}",
+    "Hit frequency": "SUMPRODUCT(({pays}>0)*{chances})",
+    "Variance": "SUMPRODUCT(({nets}+{edge})^2*{chances})",
+    "Standard deviation": "SQRT({variance})",
+    "House edge on the stake alone": "{edge}*(1+{fee})",
+    sheet_tables.TOP_AWARD: "SUMPRODUCT(MAX(({chances}>0)*({pays}+1)))-1",
+    sheet_tables.TOP_AWARD_ODDS: "1/SUMPRODUCT(({pays}>={top}-0.000000001)*{chances})",
+    "Return at this meter": "1-{edge}",
+    "Meter": "{meter}",
+}
+_REFERENCES: dict[str, At | Span] = {
+    "returns": Span("Return", last=-2, table=RETURNS),
+    "pays": Span("Pays, to one", last=-2, table=RETURNS),
+    "nets": Span("Net", last=-2, table=RETURNS),
+    "chances": Span("Probability", last=-2, table=RETURNS),
+    "edge": At("Value", "House edge", _SUMMARY),
+    "variance": At("Value", "Variance", _SUMMARY),
+    "deviation": At("Value", "Standard deviation", _SUMMARY),
+    "top": At("Value", sheet_tables.TOP_AWARD, _SUMMARY),
+    "unchanged": At("Value", _CHECK, _SUMMARY),
+    "fee": At("Value", "Fee", INPUTS),
+    "meter": At("Value", "Meter", INPUTS),
+}
+
+
+def _live(cell: Cell, formula: str) -> Cell:
+    used = {name: each for name, each in _REFERENCES.items() if f"{{{name}}}" in formula}
+    return live(cell, formula, **used)
+
+
+def _while_unchanged(cell: Cell) -> Cell:
+    """A figure that is shown only as long as the inputs are those that it was worked out for."""
+    if not isinstance(cell, Figure) or cell.formula or nearest_float(cell.value) is None:
+        return cell
+    return _live(cell, f'IF({{unchanged}}=1,{float(cell.value):.15G},"{_OUT_OF_DATE}")')
+
+
+def _guarded(table: Table) -> Table:
+    return replace(table, rows=[list(map(_while_unchanged, row)) for row in table.rows])
+
+
+def _with_live_figures(figures: dict[str, Cell], formulas: dict[str, str]) -> dict[str, Cell]:
+    followed = {name: _live(figures[name], formulas[name]) for name in figures.keys() & formulas}
+    return figures | followed
+
+
+def _unchanged_check(shown: Sheet) -> Cell:
+    """Whether every input still equals the copy beside it."""
+    references: dict[str, At | Span] = {
+        "pays": Span("Pay", table="Pay table"),
+        "priced": Span("As priced", table="Pay table"),
+    }
+    formula = "SUMPRODUCT(--({pays}<>{priced}))"
+    if inputs_table(shown):
+        references["inputs"] = Span("Value", table=INPUTS)
+        references["given"] = Span("As priced", table=INPUTS)
+        formula += "+SUMPRODUCT(--({inputs}<>{given}))"
+    return live(1, f"IF({formula}=0,1,0)", **references)
+
+
+def _summary(shown: Sheet) -> Table:
+    multiple = float(deviations(shown.confidence))
+    formulas = _FORMULAS | {sheet_tables.volatility_label(shown): f"{multiple}*{{deviation}}"}
+    figures = summary_figures(shown) | sheet_tables.risk_figures(shown)
+    figures[_CHECK] = _unchanged_check(shown)
+    return figures_table(_SUMMARY, _with_live_figures(figures, formulas))
+
+
+def _progressive(shown: Sheet) -> list[Table]:
+    if shown.progressive is None:
+        return []
+    formulas = dict(_FORMULAS)
+    if meter_of(shown.progressive) is None:  # the meter is then no input
+        del formulas["Meter"]
+    figures = sheet_tables.progressive_figures(shown, shown.progressive)
+    rows = list(_with_live_figures(figures, formulas).items())
+    return [_guarded(replace(sheet_tables.progressive_table(shown, shown.progressive), rows=rows))]
+
+
+def _bands(shown: Sheet) -> Table:
+    """Whether a normal band is sound depends on the pays, so it is said as priced."""
+    multiple = float(deviations(shown.confidence))
+    table = sheet_tables.bands_table(shown)
+    rows = []
+    for band, row in zip(shown.return_bands, table.rows, strict=True):
+        _, low, high, method, normal_low, normal_high, verdict = row
+        reach = f"{multiple}*{{deviation}}/SQRT({band.games})"
+        normal_low = _live(normal_low, f"MAX(0,1-{{edge}}-{reach})")
+        normal_high = _live(normal_high, f"1-{{edge}}+{reach}")
+        ends = map(_while_unchanged, (low, high))
+        rows.append([band.games, *ends, method, normal_low, normal_high, verdict])
+    return replace(table, columns=[*table.columns[:-1], "As priced, normal is"], rows=rows)
+
+
+def _as_priced(table: Table) -> Table:
+    return replace(table, title=f"{table.title}, as priced")
+
+
+def _of_the_shoe(shown: Sheet) -> list[Table]:
+    tables = [sheet_tables.by_decks_table(shown)]
+    if shown.effects_of_removal:
+        tables.append(removal_table(shown.effects_of_removal))
+    return tables
+
+
+def with_formulas(shown: Sheet, report: Report) -> Report:
+    """`report` is the sheet as other formats show it."""
+    bet = shown.bet
+    meter = meter_of(shown.progressive)
+    live_meter = shown.progressive.meter if shown.progressive and meter else None
+    tables = [
+        replace(pay_cells(bet), note=_ABOUT),
+        *inputs_table(shown),
+        *names_table(bet, but_for=live_meter),
+        *draws_table(bet),
+        _summary(shown),
+        *_progressive(shown),
+        live_returns_table(shown),
+        _bands(shown),
+        *map(_as_priced, sheet_tables.pay_tables_table(shown)),
+        *map(_guarded, map(_as_priced, sheet_tables.break_even_table(shown))),
+        *map(_guarded, _of_the_shoe(shown)),
+        sheet_tables.drawing_table(shown.tableau),
+    ]
+    return replace(report, tables=tables)
