@@ -66,5 +66,6 @@ def settled_coup_report(played: SettledCoup) -> Report:
     chances = [_chances(key, each) for key, each in played.bets.items() if each.net is None]
 
     coup = coup_report(played)
+    assert isinstance(coup, Report)
     data = coup.data | {"bets": {key: _data(each) for key, each in played.bets.items()}}
     return replace(coup, tables=[*coup.tables, bets, *chances], data=data, flat=None)
