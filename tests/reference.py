@@ -57,8 +57,11 @@ def play(cards, rules=PUNTO_BANCO):
     return hands["player"], hands["banker"]
 
 
-def coups(cards, replacement=False, rules=PUNTO_BANCO):
-    """The chance of each (player, banker). The chances add up to less than 1 if cards run out."""
+def coups(cards, replacement=False, rules=PUNTO_BANCO, first_card=None):
+    """The chance of each (player, banker). The chances add up to less than 1 if cards run out.
+
+    `first_card` is Player's first, if that comes from outside the shoe.
+    """
     shoe, found = Counter(cards), {}
 
     def deal(player, banker, ways, out_of):
@@ -74,7 +77,7 @@ def coups(cards, replacement=False, rules=PUNTO_BANCO):
                 deal(*hands, ways * count, out_of * size)
                 shoe[card] += not replacement
 
-    deal((), (), 1, 1)
+    deal((first_card,) if first_card else (), (), 1, 1)
     return found
 
 

@@ -1,11 +1,9 @@
-import random
+"""The prices of bets, their sheets, and coups under way."""
+
 from collections import Counter
 from fractions import Fraction
-from functools import partial
-from itertools import permutations
 
 import pytest
-import sympy
 
 import exact
 from exact import Bet, InputError, Shoe
@@ -132,111 +130,6 @@ def test_a_coup_under_way_against_the_enumerator(player, banker, given, replacem
 def test_coups_that_cannot_be_under_way(known, message):
     with pytest.raises(InputError, match=message):
         exact.odds(Shoe.decks(1), **known)
-
-
-def test_grids_against_the_enumerator():
-    shoe, dealt = Shoe.parse(CARDS), reference.coups(CARDS)
-    cells, wins = Counter(), Counter()
-    for (player, banker), chance in dealt.items():
-        cell = reference.total(player) - 3, banker[2][1] if banker[2:] else None
-        cells[cell] += chance
-        wins[cell] += chance * (reference.winner(player, banker) == "tie")
-    grid = partial(exact.grid, "player.total - 3", "banker.third.suit", shoe=shoe)
-    assert grid().cells == cells
-    assert grid().column_values == ("s", "h", "d", "c", None)
-    assert grid(of="tie", joint=True).cells == dict(wins)
-    assert grid(of="tie").cells == {c: wins[c] / cells[c] for c in cells}
-    assert grid(bet="tie").cells == {c: 1 - 9 * wins[c] / cells[c] for c in cells}
-
-
-def test_a_grid_by_decks():
-    grid = exact.grid("decks=1-2,inf", of="player.pair")
-    assert grid.cells == {
-        (1, None): Fraction(3, 51),
-        (2, None): Fraction(7, 103),
-        ("inf", None): Fraction(1, 13),
-    }
-    assert exact.grid("player.pair", "decks=2").cells[True, 2] == Fraction(7, 103)
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        {"rows": "decks", "shoe": Shoe.decks(1)},
-        {"rows": "decks=0"},
-        {"rows": "decks=1-999999"},
-        {"rows": "player"},
-        {"rows": "size", "of": "tie", "bet": "tie"},
-        {"rows": "player.total * 10000000"},
-    ],
-)
-def test_bad_grids(arguments):
-    with pytest.raises(InputError):
-        exact.grid(**arguments)
-
-
-def test_the_closed_form_of_player():
-    d, formula = sympy.Symbol("d"), exact.formula("player")
-    count = 128 * d**2 * (68910848 * d**4 - 19750576 * d**3 + 2098716 * d**2 - 99294 * d + 1825)
-    assert sympy.expand(formula.lines[0].combinations - count) == 0
-    assert formula.limit == Fraction(2212744 - 2153464, 4826809)
-    far = 10**9
-    term = (exact.house_edge("player", Shoe.decks(far)) - formula.limit) * far
-    assert abs(term - formula.first_order) < Fraction(1, far)
-
-
-@pytest.mark.parametrize("name", ["ez-banker", "monkey-6", "lucky-nines"])
-def test_closed_forms_hold_far_from_their_samples(name):
-    assert exact.formula(name).house_edge.subs("d", 20) == exact.house_edge(name, Shoe.decks(20))
-
-
-def test_a_symbolic_commission():
-    c, formula, odds = sympy.Symbol("c"), exact.formula("banker"), exact.odds()
-    assert formula.house_edge_at([1 - c]).subs({"d": 8, c: sympy.S(1) / 20}) == exact.house_edge(
-        "banker"
-    )
-    assert formula.break_even([1 - c]).subs("d", 8) == 1 - odds.player / odds.banker
-    for pays in ([1], [0.95 * c]):
-        with pytest.raises(InputError):
-            formula.break_even(pays)
-
-
-@pytest.mark.parametrize("replacement", [False, True])
-def test_the_polynomial_in_ten_counts(replacement):
-    cards = random.Random(2).choices(reference.VALUES, k=9)
-    counts = {
-        sympy.Symbol(f"n{v}"): sympy.S(cards.count(x)) for v, x in enumerate(reference.VALUES)
-    }
-    edge = exact.polynomial("ez-banker", replacement=replacement).xreplace(counts)
-    assert edge == reference.house_edge(Bet.load("ez-banker"), cards, replacement)
-
-
-@pytest.mark.parametrize(
-    ("positions", "groups"), [([1], None), ([5], None), ([2, 6], ["9 6", "3"])]
-)
-def test_foresight_against_every_ordering(positions, groups):
-    cards = ["T", "T", "5", "9", "6", "3", "2"]
-    group_of = {"9": 0, "6": 0, "3": 1}.get if groups else str
-    won, orders = {}, list(permutations(cards))
-    for order in orders:
-        result = reference.winner(*reference.play(order))
-        pays = {"banker": (Fraction(19, 20), -1, -1), "player": (-1, 1, -1), "tie": (0, 0, 8)}[
-            result
-        ]
-        seen = tuple(group_of(order[place - 1]) for place in positions)
-        won[seen] = [a + b for a, b in zip(won.get(seen, (0, 0, 0)), pays, strict=True)]
-    found = exact.foresight(positions, Shoe.parse(cards), groups=groups)
-    assert found.gain == Fraction(sum(max(0, *each) for each in won.values()), len(orders))
-    assert (len(found.cases), sum(case.probability for case in found.cases)) == (len(won), 1)
-
-
-@pytest.mark.parametrize(
-    ("positions", "groups"),
-    [(7, None), ([], None), (1, ["6 7", "7"]), (1, ["K"]), (1, ["9h"]), (range(1, 6), None)],
-)
-def test_bad_foresight(positions, groups):
-    with pytest.raises(InputError):
-        exact.foresight(positions, groups=groups)
 
 
 @pytest.mark.parametrize(
