@@ -37,6 +37,12 @@ def catalogue_names() -> list[str]:
     return names_in(_CATALOGUE)
 
 
+@cache
+def catalogue_entry(name: str) -> dict[str, Any]:
+    """The keys of a catalogue file, which are much quicker to read than its bet is to build."""
+    return tomllib.loads(read_text(_CATALOGUE / f"{name}.toml"))
+
+
 def find_bet(bet: FilePath) -> Bet:
     """The bet of the catalogue that has this name, or else the one in this file."""
     if isinstance(bet, str) and bet in _LOADED:  # spares the look at the folder
@@ -62,7 +68,7 @@ def _other_names() -> dict[str, str]:
     """The catalogue name that goes with each `also_called`, and with each bet's full name."""
     found = {}
     for name in catalogue_names():
-        data = tomllib.loads(read_text(_CATALOGUE / f"{name}.toml"))
+        data = catalogue_entry(name)
         for other in [data["name"], *data.get("also_called", [])]:
             found[name_key(other)] = name
     return found

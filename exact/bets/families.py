@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from exact.bets.bet import as_bet
+from exact.bets.bet_file import catalogue_entry
 from exact.common.errors import InputError, quote, suggest
 from exact.common.toml_file import read_toml
 
@@ -39,8 +39,8 @@ def families(matching: str | None = None) -> Families:
 
 def _fits(word: str, name: str, family: str) -> bool:
     """Whether a word of the bet's names, family or rule starts this way."""
-    bet = as_bet(name)
-    texts = [name, bet.name, *bet.also_called, family, bet.rule]
+    entry = catalogue_entry(name)
+    texts = [name, entry["name"], *entry.get("also_called", []), family, entry["rule"]]
     return any(_plain(word) in _plain(text) for text in texts)
 
 

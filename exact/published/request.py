@@ -88,7 +88,8 @@ class Request:
         """These settings, and then later ones. Parameters and what is known add up."""
         parameters = dict([*self.set, *changes.get("set", ())])
         where = self.where + changes.get("where", ())
-        return replace(self, **changes | {"set": tuple(parameters.items()), "where": where})
+        added_up: Changes = {"set": tuple(parameters.items()), "where": where}
+        return replace(self, **(changes | added_up))
 
     def needs(self, key: str) -> Any:
         """The value of a key that this cell's figure cannot do without."""
