@@ -25,8 +25,9 @@ def test_tiger_tie_at_45():
     ("name", "edge", "deviation"),
     [("multiplier-player", 9.63711404, 1.08149444), ("multiplier-tie", 31.19622232, 6.30739783)],
 )
-def test_the_multiplier_game(name, edge, deviation):
-    price = exact.odds(bets=name).bets[name]
+def test_the_multiplier_game_with_no_cap(name, edge, deviation):
+    bet = exact.Bet.parse(exact.Bet.load(name).source.replace("5000", "1e9"))
+    price = exact.odds(bets=bet).bets[bet.key]
     assert percent(price.house_edge, 8) == edge
     assert round(price.standard_deviation, 8) == deviation
 

@@ -5,6 +5,8 @@ import pytest
 
 import exact
 from exact import Bet, InputError, Shoe
+from exact.bets.bet import scope_of
+from exact.language.scope import EMPTY
 from tests import reference
 from tests.helpers import DECK, bet_on, random_rules, tableau_of
 from tests.language.random_text import random_condition
@@ -35,12 +37,18 @@ def test_random_conditions_on_random_shoes_against_the_enumerator(seed, monkeypa
     assert [line.probability for line in price.lines] == expected, conditions
 
 
-def test_every_catalogue_bet_against_the_enumerator():
+def is_plain(bet):
+    """Whether a bet is just its conditions, which are all that `line_chances` reads."""
+    return scope_of(bet) == EMPTY and not bet.offered_when and not bet.player_starts_with
+
+
+def test_every_plain_catalogue_bet_against_the_enumerator():
     cards = ["9d", "9s", "Kd", "Qd", "7d", "7d", "As", "6h"]
     prices = exact.catalogue(Shoe.parse(cards)).prices
+    plain = [price for price in prices.values() if is_plain(price.bet)]
     dealt = reference.coups(cards)
-    assert len(prices) > 60
-    for price in prices.values():
+    assert len(plain) > 80
+    for price in plain:
         expected = reference.line_chances([line.when for line in price.bet.lines], dealt)
         assert [line.probability for line in price.lines] == expected, price.bet.name
 
