@@ -30,7 +30,8 @@ _ESCAPES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 class Figure:
     """A number and how to show it. An "integer" is a count of combinations.
 
-    `mark` goes before the number. Only a workbook uses the `formula`.
+    `mark` goes before the number, and a `grouped` decimal has commas between its thousands. Only a
+    workbook uses the `formula`, and colours a figure that `is_input` to formulas.
     """
 
     value: Quantity
@@ -38,6 +39,8 @@ class Figure:
     places: int = 0
     mark: str = ""
     formula: CellFormula | None = None
+    grouped: bool = False
+    is_input: bool = False
 
     @property
     def unit(self) -> str:
@@ -90,7 +93,10 @@ class Figure:
             return f"{Decimal(value.numerator):,}"
         if self.style in ("fraction", "integer"):
             return fraction_text(value)
-        return decimal_text(value * self._scale, places) + self.unit
+        text = decimal_text(value * self._scale, places)
+        if self.grouped and abs(value) >= 1:
+            text = f"{Decimal(text):,}"
+        return text + self.unit
 
 
 class Link(str):

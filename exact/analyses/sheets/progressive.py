@@ -11,7 +11,7 @@ from exact.analyses.sheets.meter import Meter
 from exact.analyses.sheets.proportion import STRAIGHT, UNREAD, dependence
 from exact.bets.bet import Bet
 from exact.bets.pays import parse_share
-from exact.common.arguments import argument
+from exact.common.arguments import argument, worded
 from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import Number, rational
 from exact.game.shoe import Shoe
@@ -80,6 +80,10 @@ def meter_name(bet: Bet, meter: str | None) -> str | None:
         return next((name for name in usual if dependence(bet, name) != UNREAD), None)
     if not isinstance(meter, str) or meter not in bet.parameters:
         hint = suggest(str(meter), bet.parameters) or "Declare it under [parameters]."
+        if str(meter)[:1].isdigit():
+            hint = "To give it a value, use " + worded(
+                python="Bet.with_parameters.", command=f"--set meter={meter}."
+            )
         raise InputError(
             f"{argument('meter')} takes the name of a parameter, and {bet.name} has none called "
             f"{quote(meter)}. {hint}"

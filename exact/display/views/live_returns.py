@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from exact.bets.holding import Hit
 from exact.bets.payouts import net_of_outlay, payout
 from exact.bets.pays import ForOne
 from exact.display.cell_formulas import At, Span
-from exact.display.report import Cell, Table, combinations, decimal, live, percent
+from exact.display.report import Cell, Figure, Table, combinations, decimal, live, percent
 from exact.display.views.price_view import (
     RETURNS,
     chance_places,
@@ -45,34 +46,37 @@ class _Formula(NamedTuple):
     references: dict[str, At]
 
 
-def _number(value: Fraction) -> Cell:
+def _number(value: Fraction) -> Figure:
     """With two places or more, since a pay that is typed over it may have some."""
     places = _PLACES if (value * 10**_PLACES).denominator == 1 else _MOST_PLACES
-    return decimal(Fraction(value), places)
+    return Figure(Fraction(value), "decimal", places, grouped=True)
 
 
 def _pay_row(line: Line) -> list[Cell]:
     if line.pays is None:
-        return [line.name, None, f"wins {line.wins}", None, line.when]
+        return [line.name, None, "see its wins", None]
+    figure, basis = _number(line.pays), "to 1"
     if isinstance(line.pays, ForOne):
-        return [line.name, _number(line.pays + 1), "for 1", _number(line.pays + 1), line.when]
-    return [line.name, _number(line.pays), "to 1", _number(line.pays), line.when]
+        figure, basis = _number(line.pays + 1), "for 1"
+    return [line.name, replace(figure, is_input=True), basis, figure]
 
 
 def pay_cells(bet: Bet) -> Table:
     """The pay table, with each pay as a number to change, and a copy to compare that with."""
-    columns = ["Line", "Pay", "Paid", "As priced", "When"]
-    return Table("Pay table", columns, [_pay_row(line) for line in bet.lines])
+    rows = [_pay_row(line) for line in bet.lines]
+    return Table("Pay table", ["Line", "Pay", "Paid", "As priced"], rows)
 
 
 def inputs_table(shown: Sheet) -> list[Table]:
     """The fee and the meter, if the bet has either."""
     inputs = {}
     if shown.bet.fee:
-        inputs["Fee"] = percent(shown.bet.fee, _PLACES)
+        inputs["Fee share"] = Figure(shown.bet.fee, "percent", _PLACES)
     if meter := meter_of(shown.progressive):
         inputs["Meter"] = _number(meter.value)
-    rows = [[name, cell, cell] for name, cell in inputs.items()]
+    rows: list[list[Cell]] = [
+        [name, replace(figure, is_input=True), figure] for name, figure in inputs.items()
+    ]
     return [Table(INPUTS, ["Input", "Value", "As priced"], rows)] if rows else []
 
 
@@ -139,14 +143,14 @@ def _net(shown: Sheet, net: Fraction) -> Cell:
     pays = At("Pays, to one")
     if not shown.bet.fee:
         return live(decimal(net, 4), "{pays}", pays=pays)
-    fee = At("Value", "Fee", INPUTS)
+    fee = At("Value", "Fee share", INPUTS)
     return live(decimal(net, 4), "({pays}-{fee})/(1+{fee})", pays=pays, fee=fee)
 
 
-def _row(shown: Sheet, case: MeterCase, share: Fraction, places: int) -> list[Cell]:
+def _row(shown: Sheet, case: MeterCase, share: Fraction, counted: bool) -> list[Cell]:
     net = net_of_outlay(payout(shown.bet, case.hits).pays, shown.bet.fee)
-    probability = percent(share, places)
-    if shows_combinations(shown):
+    probability = percent(share, chance_places(shown))
+    if counted:
         total = At("Combinations", -1)
         probability = live(probability, "{count}/{total}", count=At("Combinations"), total=total)
     chance = At("Probability")
@@ -168,15 +172,19 @@ def _sum(cell: Cell, column: str) -> Cell:
 
 def live_returns_table(shown: Sheet) -> Table:
     """Where the highest line is paid, a row is all the lines that hold, as any may come to lead."""
-    places = chance_places(shown)
-    rows = [_row(shown, case, share, places) for case, share in _cases(shown).items()]
+    cases = _cases(shown)
+    deals = sum(shown.combinations)
+    # Draws that win alike at this meter may have been counted as one case.
+    whole = all((share * deals).denominator == 1 for share in cases.values())
+    counted = whole and shows_combinations(shown)
+    rows = [_row(shown, case, share, counted) for case, share in cases.items()]
     total = [
-        combinations(sum(shown.combinations)),
-        _sum(percent(Fraction(1), places), "Probability"),
+        combinations(deals),
+        _sum(percent(Fraction(1), chance_places(shown)), "Probability"),
         None,
         _sum(decimal(-shown.house_edge), "Return"),
         _sum(percent(shown.return_to_player), "Paid back"),
     ]
     rows.append(["Total", None, None, *total])
     table = Table(RETURNS, _COLUMNS, rows, returns_note(shown))
-    return table if shows_combinations(shown) else without_column(table, "Combinations")
+    return table if counted else without_column(table, "Combinations")

@@ -10,6 +10,7 @@ from exact.common.numbers import Root
 from exact.display.registry import view
 from exact.display.report import (
     Cell,
+    Figure,
     Report,
     Table,
     cell_text,
@@ -87,8 +88,13 @@ def shows_combinations(price: Price) -> bool:
     return price.cases <= MOST_CASES_COUNTED
 
 
+def large(value: Fraction | None, places: int = 2) -> Cell:
+    """A decimal that may run to thousands."""
+    return None if value is None else Figure(value, "decimal", places, grouped=True)
+
+
 def one_in(chance: Fraction) -> Cell:
-    return decimal(1 / chance, 2) if chance else None
+    return large(1 / chance) if chance else None
 
 
 def return_to_player(line: LineOdds) -> Fraction:
@@ -133,7 +139,7 @@ def _rows_worth_showing(price: Price) -> list[LineOdds]:
 
 def chance_places(price: Price) -> int:
     """The places of a percentage that leave every row a few digits."""
-    rarest = min(line.probability for line in price.lines if line.probability)
+    rarest = Fraction(min(filter(None, price.combinations)), sum(price.combinations))
     return 8 if rarest < RARE else 4
 
 

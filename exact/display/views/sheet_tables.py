@@ -12,7 +12,7 @@ from exact.common.names import unique
 from exact.common.numbers import Approximation, Estimate, Root
 from exact.display.report import Cell, Quantity, Table, combinations, decimal, percent
 from exact.display.views.bet_view import line_pay_text, number_text, share_text
-from exact.display.views.price_view import figures_table, one_in
+from exact.display.views.price_view import figures_table, large, one_in
 from exact.display.views.tableau_view import drawing_chart, player_rule_text
 from exact.game.tableau import Tableau
 
@@ -41,7 +41,7 @@ def amount(value: Fraction | None) -> Cell:
     """A whole amount has no point."""
     if value is not None and value.denominator == 1:
         return combinations(value.numerator)
-    return decimal(value, 2)
+    return large(value)
 
 
 def risk_figures(shown: Sheet) -> dict[str, Cell]:
@@ -59,12 +59,12 @@ def progressive_figures(shown: Sheet, meter: Progressive) -> dict[str, Cell]:
         "Return from one more unit": percent(meter.return_per_unit, 10),
     }
     if meter.proportional:
-        figures["Break-even meter"] = decimal(meter.break_even, 2)
+        figures["Break-even meter"] = large(meter.break_even)
     if meter.long_run_return is not None:
         figures["Reseed value"] = amount(meter.reseed)
         figures["Contribution"] = percent(meter.contribution)
         figures["Return at the reseed value"] = percent(meter.return_at_reseed)
-        figures["Mean meter"] = decimal(meter.mean_meter, 2)
+        figures["Mean meter"] = large(meter.mean_meter)
         figures["Long-run return"] = percent(meter.long_run_return)
     if meter.long_run_return_without_top_ups is not None:
         figures["The same, without top-ups"] = percent(meter.long_run_return_without_top_ups)

@@ -5,11 +5,13 @@ A figure that depends on the pays either has a formula, or gives way to a note w
 
 from __future__ import annotations
 
+import textwrap
 from dataclasses import replace
 
 from exact.analyses.sheets.bands import deviations
 from exact.analyses.sheets.progressive import meter_of
 from exact.analyses.sheets.sheet import Sheet
+from exact.bets.bet import Bet
 from exact.display.cell_formulas import At, Span
 from exact.display.report import Cell, Figure, Report, Table, live, nearest_float
 from exact.display.views import sheet_tables
@@ -19,11 +21,12 @@ from exact.display.views.price_view import RETURNS, figures_table, summary_figur
 from exact.display.views.removal import removal_table
 
 _SUMMARY = "Summary"
+_CONDITION_LETTERS = 110
 _OUT_OF_DATE = "n/a"
 _CHECK = "Inputs are as priced (1: yes)"
 
 _ABOUT = (
-    "Change a pay, or one of the inputs, and the return table, the summary and the normal bands "
+    "Change a shaded number, and the return table, the summary and the normal bands "
     f"follow. Figures that a spreadsheet cannot work out again then show {_OUT_OF_DATE}: run exact "
     "at the new pays for those. The heading and the warnings describe the bet as it was priced."
 )
@@ -51,7 +54,7 @@ _REFERENCES: dict[str, At | Span] = {
     "deviation": At("Value", "Standard deviation", _SUMMARY),
     "top": At("Value", sheet_tables.TOP_AWARD, _SUMMARY),
     "unchanged": At("Value", _CHECK, _SUMMARY),
-    "fee": At("Value", "Fee", INPUTS),
+    "fee": At("Value", "Fee share", INPUTS),
     "meter": At("Value", "Meter", INPUTS),
 }
 
@@ -122,7 +125,18 @@ def _bands(shown: Sheet) -> Table:
         normal_high = _live(normal_high, f"1-{{edge}}+{reach}")
         ends = map(_while_unchanged, (low, high))
         rows.append([band.games, *ends, method, normal_low, normal_high, verdict])
-    return replace(table, columns=[*table.columns[:-1], "As priced, normal is"], rows=rows)
+    return replace(table, columns=[*table.columns[:-1], "Normal was"], rows=rows)
+
+
+def _conditions(bet: Bet) -> Table:
+    """A long condition takes several rows, to keep the printed page readable."""
+    rows = []
+    for line in bet.lines:
+        first, *rest = textwrap.wrap(line.when, _CONDITION_LETTERS)
+        if line.wins:
+            rest += textwrap.wrap(f"wins {line.wins}", _CONDITION_LETTERS)
+        rows += [[line.name, first], *(["", more] for more in rest)]
+    return Table("Conditions", ["Line", "When"], rows)
 
 
 def _as_priced(table: Table) -> Table:
@@ -144,6 +158,7 @@ def with_formulas(shown: Sheet, report: Report) -> Report:
     tables = [
         replace(pay_cells(bet), note=_ABOUT),
         *inputs_table(shown),
+        _conditions(bet),
         *names_table(bet, but_for=live_meter),
         *draws_table(bet),
         _summary(shown),

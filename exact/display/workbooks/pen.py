@@ -21,15 +21,18 @@ _TOO_LONG = "(too many digits for a cell: JSON and CSV have them)"
 # "@" keeps text as text even if someone edits the cell.
 _STYLES: dict[str, dict[str, Any]] = {
     "text": {"num_format": "@"},
+    "text after number": {"num_format": "@", "indent": 1},
     "prose": {},  # Excel shows a long text in the format "@" as a row of #
     "digits": {"num_format": "@", "align": "right"},
     "title": {"bold": True, "font_size": 14},
     "label": {"bold": True},
     "heading": {"bold": True, "bottom": 1},
+    "heading after number": {"bold": True, "bottom": 1, "indent": 1},
     "number heading": {"bold": True, "bottom": 1, "align": "right"},
     "note": {"font_color": "#555555"},
     "warning": {"bold": True, "font_color": "#A40000"},
 }
+_INPUT = {"font_color": "#0000C0", "bg_color": "#FFF8DC"}
 _LONGEST_IN_TEXT_FORMAT = 255
 
 
@@ -97,7 +100,7 @@ class Pen:
                 f"{quote(text)} has {len(text):,} characters, and a workbook's cell holds "
                 f"{MOST_LETTERS:,}. Write CSV instead."
             )
-        if len(text) > _LONGEST_IN_TEXT_FORMAT and style in ("text", "digits"):
+        if len(text) > _LONGEST_IN_TEXT_FORMAT and _STYLES[style].get("num_format") == "@":
             style = "prose"
         if text.startswith("<r>") and text.endswith("</r>"):
             # XlsxWriter would take this for its own markup, unless it comes in pieces.
@@ -125,6 +128,8 @@ class Pen:
             else:
                 after = " ±" + figure.text(self._digits).partition("±")[2]
         code = decimal_format(number, min(places, MOST_DIGITS), figure.unit)
+        if figure.grouped and abs(number) >= 1:
+            code = "#,##" + code
         if not before:
             return code + _literal(after)
         # The second section is for negative numbers, whose sign would otherwise precede the mark.
@@ -145,7 +150,10 @@ class Pen:
         if number is None:
             self.digits_as_text(sheet, row, column, self._all_digits(figure))
             return
-        format = self.number_format(self._format_code(figure, number))
+        code = self._format_code(figure, number)
+        format = self.number_format(code)
+        if figure.is_input:
+            format = self._workbook.add_format(_INPUT | {"num_format": code})
         if formula:
             sheet.write_formula(row, column, formula, format, number)
         else:

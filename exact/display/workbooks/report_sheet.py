@@ -26,6 +26,13 @@ def column_width(texts: Sequence[str]) -> float:
     return min(max(1.1 * longest + 2, _NARROWEST), _WIDEST)
 
 
+def _wrapped(text: str) -> list[str]:
+    """Prose takes several rows, since one long row would shrink the printed page to fit it."""
+    if len(text) <= _NOTE_LETTERS:
+        return [text] if text else []
+    return textwrap.wrap(text, _NOTE_LETTERS)
+
+
 def _standard_error(cell: Cell) -> Cell:
     if not (isinstance(cell, Figure) and isinstance(cell.value, Estimate)):
         return None
@@ -54,7 +61,7 @@ def _placed(tables: Sequence[Table], start: int) -> tuple[list[PlacedTable], int
     for table in tables:
         top = row + (3 if table.title else 2)  # after a gap, any title, and the headings
         placed.append(PlacedTable(table, top))
-        row = top + len(table.rows) + (1 if table.note else 0)
+        row = top + len(table.rows) + len(_wrapped(table.note))
     return placed, row
 
 
@@ -71,32 +78,60 @@ def _set_widths(sheet: Any, report: Report, tables: Sequence[Table], digits: int
     for table in tables:
         for place, heading in enumerate(table.columns):
             cells = [cell_text(row[place], digits) for row in table.rows[:_ROWS_MEASURED]]
+            if place == len(table.columns) - 1 and not table.numeric(place):
+                cells = []  # such text runs on over the empty cells beside it
             texts.setdefault(place, []).extend([heading, *cells])
     for place, column in texts.items():
         sheet.set_column(place, place, column_width(column))
+
+
+def _follows_numbers(table: Table, column: int) -> bool:
+    """Whether a column of text would touch the numbers before it, unless it is indented."""
+    return column > 0 and table.numeric(column - 1) and not table.numeric(column)
+
+
+def _heading_style(table: Table, column: int) -> str:
+    if _follows_numbers(table, column):
+        return "heading after number"
+    return "number heading" if table.numeric(column) else "heading"
 
 
 def _write_table(pen: Pen, sheet: Any, placed: PlacedTable, addresses: Addresses) -> None:
     table, top = placed
     pen.text(sheet, top - 2, 0, table.title, "label")
     for column, heading in enumerate(table.columns):
-        style = "number heading" if table.numeric(column) else "heading"
-        pen.text(sheet, top - 1, column, heading, style)
+        pen.text(sheet, top - 1, column, heading, _heading_style(table, column))
+    indented = [_follows_numbers(table, column) for column in range(len(table.columns))]
     for row, cells in enumerate(table.rows):
         for column, cell in enumerate(cells):
+            if indented[column] and type(cell) is str:
+                pen.text(sheet, top + row, column, cell, "text after number")
+                continue
             formula = ""
             if isinstance(cell, Figure) and cell.formula is not None:
                 formula = addresses.formula(cell.formula, placed, row)
             pen.cell(sheet, top + row, column, cell, formula)
-    pen.text(sheet, top + len(table.rows), 0, table.note, "note")
+    for row, line in enumerate(_wrapped(table.note), start=top + len(table.rows)):
+        pen.text(sheet, row, 0, line, "note")
+
+
+def _fact_rows(facts: dict[str, str]) -> list[tuple[str, str]]:
+    """Each label beside the first line of its fact."""
+    rows = []
+    for label, fact in facts.items():
+        first, *rest = _wrapped(fact) or [""]
+        rows += [(label, first), *(("", line) for line in rest)]
+    return rows
 
 
 def write_report_sheet(pen: Pen, name: str, report: Report) -> None:
     """Rows are written from the top down, since the workbook keeps only one in memory."""
     tables = [_with_errors(table) for table in report.tables]
-    notes = [line for note in report.footnotes() for line in textwrap.wrap(note, _NOTE_LETTERS)]
-    first_warning = 1 + len(report.facts)
-    placed, end = _placed(tables, start=first_warning + len(report.warnings))
+    notes = [line for note in report.footnotes() for line in _wrapped(note)]
+    facts = _fact_rows(report.facts)
+    warnings = [line for warning in report.warnings for line in _wrapped(f"Warning: {warning}")]
+    first_warning = 1 + len(facts)
+    placed, end = _placed(tables, start=first_warning + len(warnings))
     widest = max((len(table.columns) for table in tables), default=0)
     _require_room(rows=end + 1 + len(notes), columns=widest)
 
@@ -104,11 +139,11 @@ def write_report_sheet(pen: Pen, name: str, report: Report) -> None:
     sheet.fit_to_pages(1, 0)  # printed one page wide, and as long as it takes
     _set_widths(sheet, report, tables, pen.digits)
     pen.text(sheet, 0, 0, report.title, "title")
-    for row, (label, fact) in enumerate(report.facts.items(), start=1):
+    for row, (label, fact) in enumerate(facts, start=1):
         pen.text(sheet, row, 0, label, "label")
         pen.text(sheet, row, 1, fact)
-    for row, warning in enumerate(report.warnings, start=first_warning):
-        pen.text(sheet, row, 0, f"Warning: {warning}", "warning")
+    for row, warning in enumerate(warnings, start=first_warning):
+        pen.text(sheet, row, 0, warning, "warning")
     addresses = Addresses(placed)
     for each in placed:
         _write_table(pen, sheet, each, addresses)
