@@ -62,6 +62,12 @@ from .display.plots import plot as plot
 from .display.render import render as render
 from .display.render import save as save
 from .files.logs.audit import Problem as Problem
+from .files.logs.checks.coverage import TableauCell as TableauCell
+from .files.logs.checks.fairness import Fairness as Fairness
+from .files.logs.checks.fairness import FairnessTest as FairnessTest
+from .files.logs.checks.repeats import Repeat as Repeat
+from .files.logs.checks.winnings import Winnings as Winnings
+from .files.logs.findings import Findings as Findings
 from .files.logs.hand_log import HandLog as HandLog
 from .files.logs.hand_log import read_log as read_log
 from .files.logs.logged_coup import LoggedCoup as LoggedCoup
@@ -69,6 +75,9 @@ from .files.logs.logged_coup import LoggedWager as LoggedWager
 from .files.logs.track import Track as Track
 from .files.logs.track import TrackedCoup as TrackedCoup
 from .files.logs.track import track as track
+from .files.logs.vectors import Vector as Vector
+from .files.logs.vectors import Vectors as Vectors
+from .files.logs.vectors import vectors as vectors
 from .files.shoes.batch import Batch as Batch
 from .files.shoes.batch import BatchRow as BatchRow
 from .files.shoes.batch import batch as batch

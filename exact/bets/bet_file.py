@@ -52,6 +52,13 @@ def find_bet(bet: FilePath) -> Bet:
     return read_bet(read_text(bet), place=str(bet), default_name=Path(bet).stem)
 
 
+def catalogue_bet(name: str) -> Bet | None:
+    """The bet of the catalogue that has this name, if any. No file of the user's is looked at."""
+    own_names = {name_key(own): own for own in catalogue_names()}
+    found = own_names.get(name_key(name)) or _other_names().get(name_key(name))
+    return _from_catalogue(found) if found else None
+
+
 def _catalogue_name(text: str) -> str | None:
     """None for a file. A user's file comes before a bet's other names, but not before its own."""
     try:

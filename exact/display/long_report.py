@@ -40,8 +40,8 @@ class Rows(Protocol):
     def fields(self, digits: int | None) -> list[Field]:
         """For CSV, workbooks and data frames."""
 
-    def objects(self) -> Iterable[dict[str, Any]]:
-        """For JSON: one for each row."""
+    def json_objects(self, digits: int | None) -> list[str]:
+        """For JSON: the text of an object for each row."""
 
     def problem_lines(self) -> Iterable[str]:
         """A sentence on each problem in these rows."""
@@ -59,6 +59,7 @@ class Ending:
     tables: Sequence[Table] = ()
     warnings: Sequence[str] = ()
     data: dict[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -60,8 +60,8 @@ def _json(report: LongReport, runs: Iterable[Rows], digits: int | None) -> Itera
     before_row = before_problem = "\n"
     with _spool() as problems:
         for rows in runs:
-            for row in rows.objects():
-                yield before_row + json_text(row, digits)
+            if objects := rows.json_objects(digits):
+                yield before_row + ",\n".join(objects)
                 before_row = ",\n"
             for problem in rows.problem_objects():
                 problems.write(before_problem + json_text(problem, digits))
@@ -83,6 +83,8 @@ def _ending(ending: Ending, writer: RowWriter, digits: int | None) -> Iterator[s
         yield writer.item(detail)
     for table in ending.tables:
         yield writer.table(table, digits)
+    for note in ending.notes:
+        yield writer.paragraph(note)
     for warning in ending.warnings:
         yield writer.paragraph(f"Warning: {warning}")
 

@@ -1,19 +1,23 @@
 """A run of a file's rows, each with the odds of its shoe."""
 
+import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from exact.analyses.many_odds import ManyOdds
+from exact.analyses.many_odds import ManyOdds, Quotients
 from exact.analyses.odds import Odds
 from exact.analyses.price import price
 from exact.bets.bet import Bet
 from exact.bets.game import rules_for, shared_rules
-from exact.common.errors import InputError, located
+from exact.bets.outcomes import outcomes
+from exact.common.errors import InputError, InputWarning, located
+from exact.common.patience import NOTICEABLE, duration, expect
+from exact.common.progress import Progress
 from exact.engine.arithmetic import Array
 from exact.engine.winners import require_playable
 from exact.game.coup import MOST_CARDS, WINNERS
@@ -21,16 +25,17 @@ from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 
 CHUNK = 4000  # rows at a time
+_COSTLY = 1e-4  # seconds a row, from which pricing takes far longer than reading and writing
 
 Counts = tuple[int, ...]
-Ratios = tuple[list[int], list[int]]  # numerators and denominators; 0/0 where there is no figure
 Item = TypeVar("Item")
 
 
-def in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
-    rest = iter(items)
-    while chunk := list(islice(rest, CHUNK)):
-        yield chunk
+class Ratios(NamedTuple):
+    """A fraction for each row, not in lowest terms. It is 0/0 where there is no figure."""
+
+    tops: list[int]
+    bottoms: list[int]
 
 
 @dataclass(frozen=True)
@@ -45,42 +50,74 @@ class PricingOptions:
     def figures(self) -> list[str]:
         return [*WINNERS, *(f"{bet.key}_house_edge" for bet in self.bets)]
 
+    @property
+    def rules(self) -> Tableau:
+        """Those by which the coups are dealt. The bets may bring Player's first card."""
+        return shared_rules(self.bets, self.tableau)
+
+    def in_chunks(self, rows: Iterable[Item], read: Callable[[], Progress]) -> Iterator[list[Item]]:
+        """The rows, some thousands at a time. If they are costly, the wait is first foretold.
+
+        `read` says how much of the file has been read.
+        """
+        rest = iter(rows)
+        chunk = list(islice(rest, CHUNK))
+        self._forecast(len(chunk), read())
+        while chunk:
+            yield chunk
+            chunk = list(islice(rest, CHUNK))
+
+    def _forecast(self, first_rows: int, read: Progress) -> None:
+        seconds = sum(outcomes(bet, self.tableau).seconds_a_shoe for bet in self.bets)
+        if seconds < _COSTLY:
+            return
+        if first_rows < CHUNK:
+            expect(seconds * first_rows, f"Pricing {first_rows:,} rows")
+        elif read.total and 0 < read.done < read.total:
+            rows = int(round(first_rows * read.total / read.done, -3))
+            expect(seconds * rows, f"Pricing some {rows:,} rows")
+        else:
+            rows = 10_000 if seconds * 10_000 > NOTICEABLE else 100_000
+            message = f"Pricing will take about {duration(seconds * rows)} for each {rows:,} rows."
+            warnings.warn(message, InputWarning, stacklevel=1)
+
+
+class Group(NamedTuple):
+    """The places of some rows whose shoes are known in the same detail, and their odds."""
+
+    rows: Array
+    odds: ManyOdds
+
 
 class Priced:
-    """The odds of some shoes, which stand on these `lines` of the file `name`.
+    """The odds of some shoes. `place` names a row in errors, and is used only at the start.
 
-    A shoe from which a coup may not finish is refused, or if `lenient` left without odds.
+    A shoe from which a coup may not finish is refused, or if `lenient` is in none of the `groups`.
     """
 
     def __init__(
         self,
         game: PricingOptions,
         shoes: Sequence[Counts],
-        name: str,
-        lines: Sequence[int],
+        place: Callable[[int], str],
         lenient: bool,
     ) -> None:
         self.game = game
         self.shoes = shoes
         self.cards = list(map(sum, shoes))
-        self._name = name
-        self._lines = lines
 
         by_detail = defaultdict(list)
         for row, (shoe, cards) in enumerate(zip(shoes, self.cards, strict=True)):
-            if cards >= MOST_CARDS or self._is_playable(row, lenient):
+            if cards >= MOST_CARDS or self._is_playable(row, place, lenient):
                 by_detail[len(shoe)].append(row)
-        self._groups = [(np.array(rows), self._many_odds(rows)) for rows in by_detail.values()]
+        self.groups = [self._group(rows, place) for rows in by_detail.values()]
 
-    def _place(self, row: int) -> str:
-        return f"{self._name}, line {self._lines[row]}"
-
-    def _is_playable(self, row: int, lenient: bool) -> bool:
+    def _is_playable(self, row: int, place: Callable[[int], str], lenient: bool) -> bool:
         game = self.game
         own_rules = [rules_for(bet, game.tableau) for bet in game.bets]
         try:
-            with located(self._place(row)):
-                for rules in {shared_rules(game.bets, game.tableau), *own_rules}:
+            with located(place(row)):
+                for rules in {game.rules, *own_rules}:
                     require_playable(Shoe(self.shoes[row], game.replacement), rules)
         except InputError:
             if not lenient:
@@ -88,52 +125,48 @@ class Priced:
             return False
         return True
 
-    def _many_odds(self, rows: list[int]) -> ManyOdds:
+    def _group(self, rows: list[int], place: Callable[[int], str]) -> Group:
         game = self.game
         width = len(self.shoes[rows[0]])
         cells = chain.from_iterable(map(self.shoes.__getitem__, rows))
         counts = np.fromiter(cells, np.int64, len(rows) * width).reshape(-1, width)
         try:
-            return ManyOdds(game.bets, counts, game.replacement, game.tableau)
+            odds = ManyOdds(game.bets, counts, game.replacement, game.tableau)
         except InputError:
-            self._refuse_first_unknown(rows)
+            self._refuse_first_unknown(rows, place)
             raise
+        return Group(np.array(rows), odds)
 
-    def _refuse_first_unknown(self, rows: list[int]) -> None:
-        """Name the line of the first shoe that a bet needs to know better."""
+    def _refuse_first_unknown(self, rows: list[int], place: Callable[[int], str]) -> None:
+        """Name the first shoe that a bet needs to know better."""
         for row in rows:
-            with located(self._place(row)):
+            with located(place(row)):
                 for bet in self.game.bets:
                     price(bet, Shoe(self.shoes[row], self.game.replacement), self.game.tableau)
 
     def odds(self, row: int) -> Odds | None:
-        for rows, many in self._groups:
+        for rows, many in self.groups:
             place = int(rows.searchsorted(row))
             if place < len(rows) and rows[place] == row:
                 return many.odds(place)
         return None
 
-    def ratio_arrays(self) -> list[tuple[Array, Array]]:
-        """The game's `figures`, not in lowest terms."""
-        by_group = [_figures(many) for _, many in self._groups]
+    def quotients(self) -> list[Quotients]:
+        """The game's `figures`, for every row."""
+        by_group = [group.odds.figures() for group in self.groups]
         figures = []
         for place in range(len(self.game.figures)):
-            tops = [of_group[place][0] for of_group in by_group]
-            bottoms = [of_group[place][1] for of_group in by_group]
-            figures.append((self._by_row(tops), self._by_row(bottoms)))
+            tops = [of_group[place].tops for of_group in by_group]
+            bottoms = [of_group[place].bottoms for of_group in by_group]
+            figures.append(Quotients(self._by_row(tops), self._by_row(bottoms)))
         return figures
 
     def _by_row(self, arrays: list[Array]) -> Array:
         whole = np.zeros(len(self.shoes), np.result_type(np.int64, *arrays))
-        for (rows, _), array in zip(self._groups, arrays, strict=True):
-            whole[rows] = array
+        for group, array in zip(self.groups, arrays, strict=True):
+            whole[group.rows] = array
         return whole
 
     def ratios(self) -> list[Ratios]:
         """The same, as lists."""
-        return [(top.tolist(), bottom.tolist()) for top, bottom in self.ratio_arrays()]
-
-
-def _figures(many: ManyOdds) -> list[tuple[Array, Array]]:
-    chances = [(deals, many.winners.total) for deals in many.winners.deals]
-    return [*chances, *((edge.lost, edge.staked) for edge in many.edges())]
+        return [Ratios(tops.tolist(), bottoms.tolist()) for tops, bottoms in self.quotients()]

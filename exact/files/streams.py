@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +12,7 @@ from exact.common.progress import OnProgress
 from exact.common.shown import Shown
 from exact.files.figure_columns import figure_columns
 from exact.files.logs.audit import Problem
-from exact.files.priced import Priced, PricingOptions
+from exact.files.priced import Counts, Priced, PricingOptions
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,12 @@ class FileJob(ABC):
     @abstractmethod
     def chunks(self) -> Iterator[Chunk]:
         """One pass over the file."""
+
+    def priced(self, shoes: Sequence[Counts], lines: Sequence[int], lenient: bool) -> Priced:
+        """The odds of the shoes on these lines."""
+        return Priced(
+            self.game, shoes, lambda row: f"{self.name}, {self.unit} {lines[row]}", lenient
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"progress": None}  # a callback belongs to its own process

@@ -1,5 +1,6 @@
 """The command `exact track`."""
 
+import warnings
 from typing import Any
 
 import click
@@ -18,14 +19,24 @@ from exact.cli.options import (
     BETS,
     OUTPUT,
     SHOE,
+    Options,
     bets_of,
+    flag,
     option,
     pick,
     plot_option,
     shoe_of,
 )
-from exact.cli.output import DIFFERENCES, show
+from exact.cli.output import DIFFERENCES, format_of, show
+from exact.common.errors import InputWarning
 from exact.display.report import one_line
+
+
+def _show_summary(result: "exact.Track", options: Options) -> None:
+    findings = result.summary
+    if options["plot"] is not None:
+        exact.plot(result, options["plot"])
+    show(findings, options | {"plot": None})
 
 
 @command(
@@ -34,6 +45,7 @@ from exact.display.report import one_line
     examples=[
         "track log.csv --bet dragon-7 --plot edges.png",
         "track log.xlsx --column player=C1,C2,C3 --column banker=5-7",
+        "track log.csv --summary --column bet=on --column stake=amount --column net=won",
     ],
 )
 @click.argument("log")
@@ -51,6 +63,8 @@ from exact.display.report import one_line
 )
 @option("--no-card", "TEXT", "The log's mark for an undrawn card, if it is unusual: 0.")
 @option("--tens", "rank|value", "Whether 10 is one rank, or stands for J, Q and K too.")
+@option("--chip", "AMOUNT", "The smallest chip, to which commission may be rounded: 0.25.")
+@flag("--summary", "Give the findings without the rows.")
 @READING
 @plot_option("the edges through the shoe")
 @SHOE
@@ -60,26 +74,27 @@ def track(log: str, **options: Any) -> None:
     """Odds before each coup of a hand log, and its audit.
 
     LOG is CSV, text, xlsx, JSON, SQLite or Parquet, or - for standard input, with the cards of
-    each coup. The exit status is 1 if any coup has a problem. --remove applies to the first shoe
+    each coup. The exit status is 1 if any coup has a problem or a wrong pay; a shoe that
+    looks unfair does not change it. --remove applies to the first shoe
     only.
     """
-    from exact.display.views.track_view import summary_lines
+    from exact.display.views.findings_view import summary_lines
     from exact.files.logs.track import replay_of
 
     shoe = shoe_of(options)
     later = shoe_of(options | {"remove": ()}) or exact.Shoe.decks(8)
-    how = {"bets": bets_of(options), "later_shoes": later, **pick(options, "tableau")}
+    how = {"bets": bets_of(options), "later_shoes": later, **pick(options, "chip", "tableau")}
     spelling = pick(options, "card_order", "no_card", "tens")
     coups = exact.read_log(log, **spelling, **reading_arguments(options))
     with rows_progress(options) as progress:
         result = exact.track(coups, shoe, **how, progress=progress)
         misread = replay_of(result).log.misread
-        if misread:
-            note_beside_rows(f"Warning: {one_line(misread)}", options)
+        if misread and (options["out"] or format_of(options) == "csv"):  # it must come first
+            warnings.warn(misread, InputWarning, stacklevel=1)
         note_layout(result.layout, options)
-        show(result, options)
-    note_beside_rows("\n  ".join(summary_lines(result)), options)
-    for warning in result.warnings:
-        if warning != misread:
-            note_beside_rows(f"Warning: {one_line(warning)}", options)
+        if options["summary"]:
+            _show_summary(result, options)
+        else:
+            show(result, options)
+    note_beside_rows("\n  ".join(map(one_line, summary_lines(result.summary))), options)
     click.get_current_context().exit(DIFFERENCES if result.causes else 0)

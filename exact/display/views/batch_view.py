@@ -4,17 +4,17 @@ from exact.display.long_report import LongReport
 from exact.display.registry import view
 from exact.display.report import Report
 from exact.display.views import inputs
-from exact.display.views.rows import NOTE, ChunkRows, file_facts, pays_facts
+from exact.display.views.rows import NOTE, ChunkRows, pays_facts
 from exact.files.shoes.batch import Batch
 from exact.files.streams import FileJob, job_of
 
 
 def _opening(job: FileJob) -> Report:
-    facts = file_facts(job) | inputs.facts(None, job.game.tableau)
+    facts = {"File": job.name, "Read as": job.layout} | inputs.facts(None, job.game.rules)
     if job.game.replacement:
         facts["Dealing"] = "with replacement"
-    data = {"layout": job.layout} | inputs.data(None, job.game.tableau)
-    return Report("Odds of each shoe", facts | pays_facts(job), [], data)
+    data = {"layout": job.layout} | inputs.data(None, job.game.rules)
+    return Report("Odds of each shoe", facts | pays_facts(job.game), [], data)
 
 
 @view(Batch)

@@ -7,34 +7,36 @@ from typing import Any
 from exact.analyses.odds import Odds
 from exact.bets.choice import MAIN_BETS
 from exact.common.numbers import ratio_text
+from exact.display.json_columns import Members, objects, strings
 from exact.display.long_report import Column, Field
 from exact.display.report import one_line
 from exact.display.views.bet_view import pays_text
+from exact.display.views.odds_columns import ODDS_KEYS, odds_members
 from exact.display.views.odds_view import odds_data
+from exact.files.priced import PricingOptions
 from exact.files.streams import Chunk, FileJob
 from exact.game.coup import WINNERS
 
 NOTE = "All figures are exact; decimals are rounded once. * marks a bet that favours the bettor."
 
 
-def file_facts(job: FileJob) -> dict[str, str]:
-    return {"File": job.name, "Read as": job.layout}
-
-
-def pays_facts(job: FileJob) -> dict[str, str]:
-    return {"Pays": "; ".join(f"{bet.key} {pays_text(bet)}" for bet in job.game.bets)}
+def pays_facts(game: PricingOptions) -> dict[str, str]:
+    return {"Pays": "; ".join(f"{bet.key} {pays_text(bet)}" for bet in game.bets)}
 
 
 def optional_odds_data(odds: Odds | None) -> dict[str, Any]:
-    nothing = ("shoe", "probability", "without_ties", "combinations", "bets")
-    return dict.fromkeys(nothing) if odds is None else odds_data(odds)
+    if odds is None:
+        return dict.fromkeys(ODDS_KEYS)
+    return odds_data(odds)
 
 
 def _percent(numerator: int, denominator: int, places: int) -> str:
     if not denominator:
         return "-"
     text = f"{ratio_text(100 * numerator, denominator, places)}%"
-    return f"* {text}" if numerator < 0 else text
+    if numerator < 0:
+        return f"* {text}"
+    return text
 
 
 @dataclass(frozen=True)
@@ -82,19 +84,20 @@ class ChunkRows:
                 found.append(Field(name, "share", cells))
             elif name in fractions:
                 found.append(Field(name, "fraction", cells))
-            elif isinstance(cells[0], str):
+            elif name in self.chunk.notes or isinstance(cells[0], str):
                 found.append(Field(name, "text", cells))
             else:
                 found.append(Field(name, "number", cells))
         return found
 
-    def label_data(self, row: int) -> dict[str, Any]:
-        return {name: cells[row] for name, cells in self.chunk.labels.items()}
+    def label_members(self) -> Members:
+        """What says, in JSON, which row is which."""
+        return {name: list(map(str, cells)) for name, cells in self.chunk.labels.items()}
 
-    def objects(self) -> Iterator[dict[str, Any]]:
-        for row in range(len(self.chunk)):
-            odds = optional_odds_data(self.chunk.priced.odds(row))
-            yield self.label_data(row) | {"carried": self.chunk.carried_by(row)} | odds
+    def json_objects(self, digits: int | None) -> list[str]:
+        carried: Members = {name: strings(cells) for name, cells in self.chunk.carried.items()}
+        odds = odds_members(self.chunk.priced, digits)
+        return objects({**self.label_members(), "carried": carried, **odds}, len(self))
 
     def problem_lines(self) -> Iterator[str]:
         return iter(())

@@ -4,24 +4,21 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from exact.display.json_columns import NULL, Members
 from exact.display.long_report import Column
 from exact.display.report import one_line
+from exact.display.views.findings_view import problem_place
 from exact.display.views.rows import ChunkRows
 from exact.files.logs.audit import NO_CARDS, Problem
 from exact.files.logs.replay import Replay, TrackChunk
 from exact.game.cards import cards_text
 
 
-def _place(problem: Problem, unit: str) -> str:
-    """Where a problem is, in the log's own terms. Our own count follows if it differs."""
-    labels = {"table": problem.table, "shoe": problem.shoe}
-    parts = [f"{name} {label}" for name, label in labels.items() if label]
-    if problem.number in ("", str(problem.coup)):
-        parts.append(f"coup {problem.coup}")
-    else:
-        parts.append(f"coup {problem.number} (! {problem.coup})")
-    text = ", ".join([*parts, f"{unit} {problem.line}"])
-    return text[0].upper() + text[1:]
+def _cards_array(cards: str) -> str:
+    """JSON for the text of a hand, in which nothing needs escaping."""
+    if not cards:
+        return "[]"
+    return '["' + cards.replace(" ", '", "') + '"]'
 
 
 @dataclass(frozen=True)
@@ -44,20 +41,29 @@ class TrackRows(ChunkRows):
         found.append(Column(("", "Coup"), True, numbers if coups else ["next"]))
         return found
 
-    def label_data(self, row: int) -> dict[str, Any]:
-        coup = self.chunk.coups[row]
-        return super().label_data(row) | {
-            "player_cards": list(map(str, coup.player)),
-            "banker_cards": list(map(str, coup.banker)),
+    def columns(self, digits: int | None) -> list[Column]:
+        initials = [winner[:1].upper() or "-" for winner in self.chunk.notes["winner"]]
+        return [*super().columns(digits), Column(("Won", "by"), True, initials)]
+
+    def label_members(self) -> Members:
+        notes = self.chunk.notes
+        return {
+            **super().label_members(),
+            "player_cards": list(map(_cards_array, notes["player_cards"])),
+            "banker_cards": list(map(_cards_array, notes["banker_cards"])),
+            "winner": [f'"{winner}"' if winner else NULL for winner in notes["winner"]],
         }
 
-    def objects(self) -> Iterator[dict[str, Any]]:
-        return super().objects() if self.chunk.coups else iter(())
+    def json_objects(self, digits: int | None) -> list[str]:
+        """JSON has the next coup in its ending."""
+        if not self.chunk.coups:
+            return []
+        return super().json_objects(digits)
 
     def problem_lines(self) -> Iterator[str]:
         for problem in self._listed_problems():
             coup = self.chunk.coups[problem.coup - self.chunk.labels["coup"][0]]
-            place = _place(problem, self.job.unit)
+            place = problem_place(problem, self.job.unit)
             if coup.player or coup.banker:
                 player, banker = cards_text(coup.player), cards_text(coup.banker)
                 place += f", Player {player or '-'}, Banker {banker or '-'}"

@@ -69,7 +69,7 @@ class _List:
 def _about(report: LongReport, row_sheets: int) -> Report:
     """The opening and the ending, as one report."""
     opening, ending = report.opening, report.ending()
-    notes = [*opening.notes, ending.verdict, *ending.details, _NOTE]
+    notes = [*opening.notes, ending.verdict, *ending.details, *ending.notes, _NOTE]
     if row_sheets > 1:
         notes.append(f"A sheet holds {MOST_ROWS:,} rows, so these take {row_sheets} sheets.")
     return replace(

@@ -69,6 +69,11 @@ class LogReader:
             return True
         return any(section.layout.columns(role) for section in self._sections)
 
+    def headings(self, role: str) -> list[str]:
+        """The names of the columns with this role, in the first section."""
+        layout = self._sections[0].layout
+        return list(map(layout.body.name, layout.columns(role)))
+
     def progress(self) -> Progress:
         return self._sections[0].file.progress()
 

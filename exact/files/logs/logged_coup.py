@@ -15,6 +15,7 @@ Doubts = dict[str, str]
 class LoggedWager:
     """One bet on a coup, as the text of its cells. Text is empty where there is no such column.
 
+    With no column for the `bet`, that is the heading of the stake's column.
     `net` is what the bettor won or lost; `returned` is the same with the stake in it.
     """
 

@@ -1,21 +1,31 @@
 """Following a log through its shoes, a chunk of coups at a time."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
 
-from exact.analyses.odds import Odds
 from exact.common.arguments import argument, worded
 from exact.common.errors import InputError
 from exact.common.progress import OnProgress
 from exact.files.cells.columns import column_advice
-from exact.files.logs.audit import TOO_MANY, Fault, Problem, Referee, Remaining
+from exact.files.logs.audit import NO_CARDS, TOO_MANY, Fault, Problem, Referee, Remaining
+from exact.files.logs.checks.betting import BettingCheck
+from exact.files.logs.checks.coup_arrays import CoupArrays
+from exact.files.logs.checks.coverage import Coverage
+from exact.files.logs.checks.fairness import FairnessCheck
+from exact.files.logs.checks.logged_outcomes import is_of_game
+from exact.files.logs.checks.tickets import has_bets
+from exact.files.logs.findings import MOST_PROBLEMS, Findings, Setting
 from exact.files.logs.log_reader import LogReader
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
-from exact.files.priced import Counts, Priced, PricingOptions, in_chunks
+from exact.files.priced import Counts, Priced, PricingOptions
 from exact.files.streams import Chunk, FileJob
 from exact.game.cards import cards_text
 from exact.game.shoe import Shoe
+
+Faults = dict[int, list[tuple[int, Fault]]]  # by a coup's place in its chunk, each with its line
 
 
 @dataclass(frozen=True)
@@ -25,53 +35,186 @@ class TrackChunk(Chunk):
     coups: list[LoggedCoup] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Summary:
-    """What is known once the whole log is read. `first` is kept for plots."""
+class _Dealt(NamedTuple):
+    """A chunk of coups, with the shoe before each."""
 
-    coups: int
-    faulty: int
-    causes: dict[str, int]
-    warnings: tuple[str, ...]
-    next: Odds | None
-    first: TrackChunk
+    shoes: list[Counts]
+    arrays: CoupArrays
+    faults: Faults
 
 
-class _Audit:
-    """The state of one pass: each table's shoe, and the count of what was found."""
+class _Tables:
+    """The shoe at each table, as the coups take their cards."""
 
-    def __init__(self, first_shoe: Shoe, later_shoes: Shoe, referee: Referee) -> None:
-        self._next_shoe, self._later_shoes, self._referee = first_shoe, later_shoes, referee
-        self.tables: dict[str, Remaining] = {}
-        self.coups = 0
+    def __init__(self, setting: Setting) -> None:
+        self._next_shoe, self._later_shoes = setting.shoe, setting.later_shoes
+        self._rules = setting.game.rules
+        self._referee = Referee(self._rules)
+        self._numbers: dict[str, int] = {}
+        self.shoes: dict[str, Remaining] = {}
+
+    def _start_shoe(self, table: str) -> None:
+        self.shoes[table] = Remaining(self._next_shoe)
+        self._numbers.setdefault(table, len(self._numbers))
+        self._next_shoe = self._later_shoes
+
+    def deal(self, coups: list[LoggedCoup]) -> _Dealt:
+        referee = self._referee
+        shoes, ran_over = [], []
+        faults: Faults = defaultdict(list)
+        for row, coup in enumerate(coups):
+            if coup.starts_shoe:
+                self._start_shoe(coup.table)
+            if not coup.ordered:
+                referee.put_start_first(coup)
+            remaining = self.shoes[coup.table]
+            found = remaining.take(coup.burned) if coup.burned else []
+            shoes.append(remaining.counts())
+            found += referee.faults(coup)
+            found += remaining.take(referee.from_shoe(coup))
+            ran_over.append(remaining.ran_over)
+            if found:
+                faults[row] = [(coup.line, fault) for fault in found]
+        tables = [self._numbers[coup.table] for coup in coups]
+        return _Dealt(shoes, CoupArrays(coups, self._rules, tables, ran_over), faults)
+
+
+class _ProblemList:
+    """Counts every problem, and keeps the first ones."""
+
+    def __init__(self) -> None:
         self.faulty = 0
         self.causes = Counter[str]()
+        self.kept: list[Problem] = []
+        self.not_kept = 0
+        self._seen = Counter[bool]()  # by whether the problem is that there are no cards
 
-    def replay(self, coup: LoggedCoup) -> tuple[Counts, list[Problem]]:
-        """The shoe before a coup, and the coup's problems."""
-        if coup.starts_shoe:
-            self.tables[coup.table] = Remaining(self._next_shoe)
-            self._next_shoe = self._later_shoes
-        remaining = self.tables[coup.table]
-        self.coups += 1
-        faults = remaining.take(coup.burned) if coup.burned else []
-        before = remaining.counts()
-        faults += self._referee.faults(coup)
-        faults += remaining.take(coup.player + coup.banker)
-        if not faults:
-            return before, []
+    def add(self, of_coup: list[Problem]) -> None:
         self.faulty += 1
-        self.causes.update(dict(faults).keys())
-        return before, [self._problem(coup, fault) for fault in faults]
+        self.causes.update(dict.fromkeys(problem.cause for problem in of_coup).keys())
+        for problem in of_coup:
+            no_cards = problem.cause == NO_CARDS
+            self._seen[no_cards] += 1
+            if self._seen[no_cards] <= MOST_PROBLEMS:
+                self.kept.append(problem)
+            else:
+                self.not_kept += 1
 
-    def _problem(self, coup: LoggedCoup, fault: Fault) -> Problem:
-        cause, particulars = fault
-        message = f"{cause} ({particulars})."
-        return Problem(self.coups, coup.line, cause, message, coup.table, coup.shoe, coup.number)
+
+def _problem(number: int, coup: LoggedCoup, line: int, fault: Fault) -> Problem:
+    cause, particulars = fault
+    message = f"{cause} ({particulars})."
+    return Problem(number, line, cause, message, coup.table, coup.shoe, coup.number)
+
+
+class _Pass:
+    """The state of one pass over a log."""
+
+    def __init__(self, replay: "Replay") -> None:
+        self._replay, self._log = replay, replay.log
+        self._tables = _Tables(replay.setting)
+        self._problems = _ProblemList()
+        self._fairness = FairnessCheck(replay.game, replay.setting.later_shoes)
+        self._coverage = Coverage()
+        self._betting = replay.betting_check()
+        self.coups = 0
+
+    def _priced(self, shoes: list[Counts], lines: list[int]) -> Priced:
+        try:
+            return self._replay.priced(shoes, lines, lenient=True)
+        except InputError as error:
+            if not self._log.any_ten:
+                raise
+            hint = f"If 10 in this log is the rank alone, give {argument('tens', 'rank')}."
+            raise InputError(f"{error} {hint}") from None
+
+    def chunk(self, coups: list[LoggedCoup]) -> TrackChunk:
+        shoes, arrays, faults = self._tables.deal(coups)
+        lines = [coup.line for coup in coups]
+        priced = self._priced(shoes, lines)
+        self._fairness.add(arrays, priced)
+        self._coverage.add(arrays)
+        if self._betting:
+            for row, line, fault in self._betting.add(coups, arrays, priced):
+                faults[row].append((line, fault))
+
+        numbers = list(range(self.coups + 1, self.coups + 1 + len(coups)))
+        self.coups += len(coups)
+        problems = []
+        messages = [""] * len(coups)
+        for row in sorted(faults):
+            found = [_problem(numbers[row], coups[row], *each) for each in faults[row]]
+            self._problems.add(found)
+            problems += found
+            messages[row] = " ".join([problem.message for problem in found])
+        return TrackChunk(
+            labels={"coup": numbers, "line": lines},
+            carried={name: [coup.carried[name] for coup in coups] for name in self._log.carried},
+            priced=priced,
+            problems=problems,
+            notes={
+                "player_cards": [cards_text(coup.player) for coup in coups],
+                "banker_cards": [cards_text(coup.banker) for coup in coups],
+                "problems": messages,
+                "winner": arrays.winner_names(),
+            },
+            coups=coups,
+        )
+
+    def next_coup(self, last: TrackChunk) -> TrackChunk:
+        """The row of the coup that follows the last one logged, at its table."""
+        coup = last.coups[-1]
+        return TrackChunk(
+            labels={"coup": [self.coups + 1], "line": [None]},
+            carried={name: [""] for name in last.carried},
+            priced=self._priced([self._tables.shoes[coup.table].counts()], [coup.line]),
+            notes={name: [""] for name in last.notes},
+        )
+
+    def findings(self, doubts: Doubts, after: Priced) -> Findings:
+        warnings = [*doubts.values(), *self._advice_on_extra_cards(), *self._other_games()]
+        if self._betting:
+            warnings += self._betting.warnings()
+        return Findings(
+            coups=self.coups,
+            faulty=self._problems.faulty,
+            causes=dict(self._problems.causes.most_common()),
+            problems=tuple(self._problems.kept),
+            problems_not_listed=self._problems.not_kept,
+            fairness=self._fairness.fairness(),
+            winnings=self._betting.winnings() if self._betting else {},
+            cells_not_reached=self._coverage.not_reached(),
+            warnings=tuple(warnings),
+            next=after.odds(0),
+            _setting=self._replay.setting,
+        )
+
+    def _advice_on_extra_cards(self) -> Iterator[str]:
+        if not self._problems.causes[TOO_MANY]:
+            return
+        endless = worded(python="shoe=Shoe.decks('inf')", command="--decks inf")
+        independent = (
+            f"If each coup was dealt from a fresh shoe, as in a simulation, give {endless}."
+        )
+        if self._log.has("shoe"):
+            yield f"Cards run over. Check the number of decks. {independent}"
+        else:
+            several = f"name their column with {column_advice(shoe='...')}"
+            yield f"Cards run over. If the log covers several shoes, {several}. {independent}"
+
+    def _other_games(self) -> Iterator[str]:
+        game = self._replay.game
+        for bet in game.bets:
+            if not is_of_game(bet, game.rules):
+                yield (
+                    f"{bet.name} gives Player a first card of {bet.player_starts_with}, but the "
+                    "other bets do not, so every logged card was taken from the shoe. If the log "
+                    f"is of that game, give {argument('tableau')} with player_starts_with."
+                )
 
 
 class Replay(FileJob):
-    """The work behind a `Track`."""
+    """The work behind a `Track`. `chip` is that to which commission may be rounded."""
 
     def __init__(
         self,
@@ -79,90 +222,48 @@ class Replay(FileJob):
         shoe: Shoe,
         later_shoes: Shoe,
         game: PricingOptions,
+        chip: Fraction | None,
         progress: OnProgress,
     ) -> None:
-        self.log, self.shoe, self.later_shoes = log, shoe, later_shoes
-        self.game, self.progress = game, progress
+        self.log, self.game, self.progress = log, game, progress
         self.name, self.unit, self.layout = log.name, log.unit, log.layout
-        self._summary: Summary | None = None
+        self.setting = Setting(log.name, log.unit, log.layout, log.misread, shoe, later_shoes, game)
+        self._chip = chip
+        self._findings: Findings | None = None
+        self._first: TrackChunk | None = None
+        self.betting_check()  # columns that do not fit are refused before any row is written
 
-    def summary(self) -> Summary:
+    def betting_check(self) -> BettingCheck | None:
+        if not has_bets(self.log):
+            return None
+        return BettingCheck(self.log, self.game, self._chip)
+
+    def findings(self) -> Findings:
         """This takes a pass over the log, unless one has been made."""
-        if self._summary is None:
+        if self._findings is None:
             for _ in self.chunks():
                 pass
-        assert self._summary is not None
-        return self._summary
+        assert self._findings is not None
+        return self._findings
 
-    def _priced(self, shoes: list[Counts], lines: list[int]) -> Priced:
-        try:
-            return Priced(self.game, shoes, self.name, lines, lenient=True)
-        except InputError as error:
-            if not self.log.any_ten:
-                raise
-            hint = f"If 10 in this log is the rank alone, give {argument('tens', 'rank')}."
-            raise InputError(f"{error} {hint}") from None
-
-    def _chunk(self, coups: list[LoggedCoup], audit: _Audit) -> TrackChunk:
-        first = audit.coups + 1
-        shoes, problems, messages = [], [], []
-        for coup in coups:
-            before, found = audit.replay(coup)
-            shoes.append(before)
-            problems += found
-            messages.append(" ".join([problem.message for problem in found]) if found else "")
-        lines = [coup.line for coup in coups]
-        return TrackChunk(
-            labels={"coup": list(range(first, first + len(coups))), "line": lines},
-            carried={name: [coup.carried[name] for coup in coups] for name in self.log.carried},
-            priced=self._priced(shoes, lines),
-            problems=problems,
-            notes={
-                "player_cards": [cards_text(coup.player) for coup in coups],
-                "banker_cards": [cards_text(coup.banker) for coup in coups],
-                "problems": messages,
-            },
-            coups=coups,
-        )
-
-    def _advice_on_extra_cards(self, audit: _Audit) -> Iterator[str]:
-        if not audit.causes[TOO_MANY]:
-            return
-        endless = worded(python="shoe=Shoe.decks('inf')", command="--decks inf")
-        independent = (
-            f"If each coup was dealt from a fresh shoe, as in a simulation, give {endless}."
-        )
-        if self.log.has("shoe"):
-            yield f"Cards run over. Check the number of decks. {independent}"
-        else:
-            several = f"name their column with {column_advice(shoe='...')}"
-            yield f"Cards run over. If the log covers several shoes, {several}. {independent}"
+    def first_chunk(self) -> TrackChunk:
+        """It is kept for plots."""
+        self.findings()
+        assert self._first is not None
+        return self._first
 
     def chunks(self) -> Iterator[TrackChunk]:
-        audit = _Audit(self.shoe, self.later_shoes, Referee(self.game.tableau))
+        state = _Pass(self)
         doubts: Doubts = {}
-        first = None
-        for coups in in_chunks(self.log.coups(doubts)):
-            chunk = self._chunk(coups, audit)
-            first = first or chunk
+        chunk = None
+        for coups in self.game.in_chunks(self.log.coups(doubts), self.log.progress):
+            chunk = state.chunk(coups)
+            self._first = self._first or chunk
             yield chunk
             if self.progress:
                 self.progress(self.log.progress())
-        if first is None:
+        if chunk is None:
             raise InputError(f"{self.name} has no whole coup. Add the cards of one.")
-        last = coups[-1]
-        after = self._priced([audit.tables[last.table].counts()], [last.line])
-        self._summary = Summary(
-            coups=audit.coups,
-            faulty=audit.faulty,
-            causes=dict(audit.causes.most_common()),
-            warnings=(*doubts.values(), *self._advice_on_extra_cards(audit)),
-            next=after.odds(0),
-            first=first,
-        )
-        yield TrackChunk(
-            labels={"coup": [audit.coups + 1], "line": [None]},
-            carried={name: [""] for name in first.carried},
-            priced=after,
-            notes={name: [""] for name in first.notes},
-        )
+        after = state.next_coup(chunk)
+        self._findings = state.findings(doubts, after.priced)
+        yield after

@@ -158,4 +158,7 @@ class RowReader:
         for columns in self._wagers:
             texts = ["" if place is None else cells[place] for place in columns]
             if any(texts):
+                bet, stake = columns[:2]
+                if bet is None and stake is not None:  # a column of stakes for each bet
+                    texts[0] = self._body.name(stake)
                 coup.wagers += (LoggedWager(line, *texts),)

@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 from exact.analyses.odds import Odds
 from exact.bets.choice import BetsLike, choose_bets
-from exact.common.errors import InputError
-from exact.common.numbers import Number
+from exact.common.arguments import argument
+from exact.common.errors import InputError, quote
+from exact.common.numbers import Number, rational
 from exact.common.progress import OnProgress
 from exact.engine.winners import require_playable
+from exact.files.cells.columns import column_advice
 from exact.files.cells.rows import Source
 from exact.files.logs.audit import Problem
+from exact.files.logs.checks.fairness import Fairness
+from exact.files.logs.checks.tickets import has_bets
+from exact.files.logs.findings import Findings
 from exact.files.logs.hand_log import HandLog, read_log, reader_of
 from exact.files.logs.logged_coup import LoggedCoup
 from exact.files.logs.replay import Replay
@@ -38,12 +44,15 @@ class TrackedCoup:
         The odds before it, or None if too few cards were left to be sure of a coup.
     problems : tuple of Problem
         What is wrong with it.
+    winner : {"banker", "player", "tie"} or None
+        By its cards; or as logged, if those are not all known.
     """
 
     coup: int
     logged: LoggedCoup
     odds: Odds | None
     problems: tuple[Problem, ...]
+    winner: str | None = None
 
 
 class Track(Stream):
@@ -60,7 +69,7 @@ class Track(Stream):
     def __init__(self, replay: Replay) -> None:
         super().__init__(replay)
         self._replay = replay
-        self.shoe = replay.shoe
+        self.shoe = replay.setting.shoe
 
     def __iter__(self) -> Iterator[TrackedCoup]:
         for chunk in self._replay.chunks():
@@ -69,12 +78,24 @@ class Track(Stream):
                 problems[problem.coup].append(problem)
             for row, coup in enumerate(chunk.coups):
                 number = chunk.labels["coup"][row]
-                yield TrackedCoup(number, coup, chunk.priced.odds(row), tuple(problems[number]))
+                odds = chunk.priced.odds(row)
+                winner = chunk.notes["winner"][row] or None
+                yield TrackedCoup(number, coup, odds, tuple(problems[number]), winner)
+
+    @property
+    def summary(self) -> Findings:
+        """All that the audit found, without the rows."""
+        return self._replay.findings()
+
+    @property
+    def fairness(self) -> Fairness:
+        """Whether the shoes look fair."""
+        return self.summary.fairness
 
     @property
     def next(self) -> Odds | None:
         """The odds of the coup after the last one logged, at its table."""
-        return self._replay.summary().next
+        return self.summary.next
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -84,12 +105,12 @@ class Track(Stream):
     @property
     def causes(self) -> dict[str, int]:
         """The number of coups with each kind of problem, commonest first."""
-        return self._replay.summary().causes
+        return self.summary.causes
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """Signs that the log may not mean what it was taken to mean."""
-        return self._replay.summary().warnings
+        return self.summary.warnings
 
 
 def replay_of(track: Track) -> Replay:
@@ -104,6 +125,7 @@ def track(
     bets: BetsLike = None,
     commission: Number | None = None,
     tie_pays: Number | None = None,
+    chip: Number | None = None,
     tableau: TableauLike = None,
     progress: OnProgress = None,
 ) -> Track:
@@ -123,6 +145,9 @@ def track(
         The commission on Banker, such as "4%".
     tie_pays : number or str, optional
         What Tie pays, to one.
+    chip : number or str, optional
+        The smallest chip, to which a logged commission may be rounded either way. By default
+        every pay must be exact. Pays are checked if `read_log` was given their columns.
     tableau : Tableau or path, optional
         The drawing rules. By default, punto banco.
     progress : callable, optional
@@ -131,7 +156,7 @@ def track(
     Returns
     -------
     Track
-        The coups, with the `problems` and `warnings` of the whole log.
+        The coups, with the `problems`, `fairness` and `summary` of the whole log.
 
     Examples
     --------
@@ -142,8 +167,20 @@ def track(
     fresh = shoe if later_shoes is None else as_shoe(later_shoes)
     if fresh.replacement != shoe.replacement:
         raise InputError("Only one of the shoes is dealt with replacement. Make them alike.")
-    require_playable(shoe, rules)
     game = PricingOptions(choose_bets(bets, commission, tie_pays), shoe.replacement, rules)
+    require_playable(shoe, game.rules)
     if not isinstance(log, HandLog):
         log = read_log(log)
-    return Track(Replay(reader_of(log).under(rules), shoe, fresh, game, progress))
+    reader = reader_of(log).under(game.rules)
+    smallest = None if chip is None else _checked_chip(chip, has_bets(reader))
+    return Track(Replay(reader, shoe, fresh, game, smallest, progress))
+
+
+def _checked_chip(chip: Number, has_pays: bool) -> Fraction:
+    size = rational(chip, argument("chip"))
+    if size <= 0:
+        raise InputError(f"{argument('chip')} is {quote(chip)}. Use an amount above 0, as in 0.25.")
+    if not has_pays:
+        columns = column_advice(bet="...", stake="...", net="...")
+        raise InputError(f"{argument('chip')} is for checking pays. Name their columns: {columns}")
+    return size

@@ -10,7 +10,7 @@ from exact.bets.choice import BetsLike, choose_bets
 from exact.common.numbers import Number, yes_or_no
 from exact.common.progress import OnProgress
 from exact.files.cells.rows import Source
-from exact.files.priced import Priced, PricingOptions, in_chunks
+from exact.files.priced import PricingOptions
 from exact.files.shoes.shoe_file import ShoeFile, ShoeReader, read_shoes, reader_of
 from exact.files.streams import Chunk, FileJob, Stream
 from exact.game.tableau import TableauLike, as_tableau
@@ -41,10 +41,10 @@ class _Pricing(FileJob):
         self.name, self.unit, self.layout = shoes.file.name, shoes.file.part.unit, shoes.layout
 
     def chunks(self) -> Iterator[Chunk]:
-        for rows in in_chunks(self._shoes.rows()):
+        for rows in self.game.in_chunks(self._shoes.rows(), self._shoes.file.progress):
             lines, counts, cells = zip(*rows, strict=True)
             carried = {name: [row[at] for row in cells] for name, at in self._shoes.carried.items()}
-            priced = Priced(self.game, counts, self.name, lines, lenient=False)
+            priced = self.priced(counts, lines, lenient=False)
             yield Chunk({"line": list(lines)}, carried, priced)
             if self.progress:
                 self.progress(self._shoes.file.progress())

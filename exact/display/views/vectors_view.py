@@ -1,0 +1,128 @@
+"""Test cases, laid out as a hand log that `track` reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from exact.common.distribution import Distribution
+from exact.common.names import unique
+from exact.common.numbers import decimal_text
+from exact.display.data import json_text
+from exact.display.long_report import Column, Ending, Field, LongReport
+from exact.display.registry import view
+from exact.display.report import Report, one_line
+from exact.display.views import inputs
+from exact.display.views.rows import pays_facts
+from exact.files.logs.checks.money import money_text
+from exact.files.logs.vectors import Vector, Vectors, runs_of
+from exact.files.priced import PricingOptions
+from exact.game.cards import cards_text
+
+_NOTE = (
+    "Each bet's column has its exact net for a stake of 1, with any fee on top. "
+    "A bet that is not offered nets 0. Where the pay is random, its range is shown."
+)
+
+
+def _net_text(result: Distribution, digits: int | None) -> str:
+    ends = dict.fromkeys([result.nets[0], result.nets[-1]])
+    if digits is None:
+        return " to ".join(map(money_text, ends))
+    return " to ".join(decimal_text(net, digits) for net in ends)
+
+
+def _hand_data(vector: Vector) -> dict[str, Any]:
+    coup = vector.coup
+    return {
+        "shoe": vector.shoe,
+        "coup": vector.number,
+        "case": vector.case,
+        "player_cards": list(map(str, coup.player.cards)),
+        "banker_cards": list(map(str, coup.banker.cards)),
+        "player_total": coup.player.total,
+        "banker_total": coup.banker.total,
+        "result": coup.winner,
+        "shoe_order": cards_text(coup.from_shoe),
+    }
+
+
+@dataclass(frozen=True)
+class _VectorRows:
+    vectors: list[Vector]
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def columns(self, digits: int | None) -> list[Column]:
+        vectors = self.vectors
+        found = [Column(("", "Shoe"), True, [str(each.shoe) for each in vectors])]
+        if vectors[0].case:
+            found.append(Column(("", "Case"), False, [one_line(each.case) for each in vectors]))
+        else:
+            found.append(Column(("", "Coup"), True, [str(each.number) for each in vectors]))
+        found += [
+            Column(("Player", "cards"), False, [str(each.coup.player) for each in vectors]),
+            Column(("Banker", "cards"), False, [str(each.coup.banker) for each in vectors]),
+            Column(("Won", "by"), False, [each.coup.winner[0].upper() for each in vectors]),
+        ]
+        for key in vectors[0].results:
+            nets = [_net_text(each.results[key], digits) for each in vectors]
+            found.append(Column((one_line(key), "net"), True, nets))
+        return found
+
+    def fields(self, digits: int | None) -> list[Field]:
+        hands = list(map(_hand_data, self.vectors))
+        found = []
+        for name, first in hands[0].items():
+            cells = [hand[name] for hand in hands]
+            if isinstance(first, list):
+                cells = list(map(" ".join, cells))
+            found.append(Field(name, "number" if isinstance(first, int) else "text", cells))
+        return found + self._net_fields(list(hands[0]), digits)
+
+    def _net_fields(self, taken: list[str], digits: int | None) -> list[Field]:
+        """Each bet's net as a decimal, then each as a fraction. Both are blank if it is random."""
+        by_row = [each.nets for each in self.vectors]
+        keys = list(by_row[0])
+        decimals, fractions = [], []
+        for key, name in zip(keys, unique(keys, taken), strict=True):
+            nets = [row[key] for row in by_row]
+            values: list[Any] = [None if net is None else float(net) for net in nets]
+            if digits is not None:
+                values = [None if net is None else decimal_text(net, digits) for net in nets]
+            texts = [None if net is None else f"{net.numerator}/{net.denominator}" for net in nets]
+            decimals.append(Field(name, "number", values))
+            fractions.append(Field(f"{name}_exact", "fraction", texts))
+        return decimals + fractions
+
+    def json_objects(self, digits: int | None) -> list[str]:
+        objects = []
+        for vector in self.vectors:
+            bets: dict[str, dict[str, Any]] = {}
+            for key, net in vector.nets.items():
+                bets[key] = {"net": net}
+                if net is None:
+                    bets[key]["possible_nets"] = vector.results[key].nets
+            objects.append(json_text(_hand_data(vector) | {"bets": bets}, digits))
+        return objects
+
+    def problem_lines(self) -> Iterator[str]:
+        return iter(())
+
+    def problem_objects(self) -> Iterator[dict[str, Any]]:
+        return iter(())
+
+
+@view(Vectors)
+def vectors_report(cases: Vectors) -> LongReport:
+    game = PricingOptions(tuple(cases.bets.values()), cases.shoe.replacement, cases.tableau)
+    facts = inputs.facts(cases.shoe, cases.tableau) | pays_facts(game) | {"Seed": str(cases.seed)}
+    data = inputs.data(cases.shoe, cases.tableau) | {"seed": cases.seed}
+    warnings = cases.warnings
+    return LongReport(
+        opening=Report("Test cases", facts, [], data),
+        key="coups",
+        rows=lambda: map(_VectorRows, runs_of(cases)),
+        note=_NOTE,
+        ending=lambda: Ending(warnings=warnings, data={"warnings": warnings}),
+    )

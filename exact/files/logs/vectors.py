@@ -1,0 +1,213 @@
+"""Test cases for a program that deals baccarat, as a hand log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain, islice
+from typing import NamedTuple
+
+from exact.bets.bet import Bet
+from exact.bets.choice import BetsLike, choose_bets
+from exact.bets.game import one_game
+from exact.bets.outcomes import outcomes
+from exact.bets.settling import nets_of_stake
+from exact.common.arguments import argument
+from exact.common.distribution import Distribution
+from exact.common.errors import InputError, how_many, listed, located
+from exact.common.numbers import Number, whole
+from exact.common.shown import Shown
+from exact.engine.winners import require_playable
+from exact.files.logs.checks.coup_arrays import CoupArrays
+from exact.files.logs.checks.logged_outcomes import UNSETTLED, logged_outcomes
+from exact.files.logs.logged_coup import LoggedCoup
+from exact.files.logs.made_coups import Case, CoupMaker
+from exact.files.priced import CHUNK
+from exact.game.coup import Coup
+from exact.game.shoe import Shoe, as_shoe
+from exact.game.tableau import Tableau, TableauLike, as_tableau
+
+MOST_SHOES = 1_000_000
+MOST_CARDS_TO_SHUFFLE = 1_000_000
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Vector:
+    """One test case.
+
+    Attributes
+    ----------
+    shoe, number : int
+        Its shoe, and its place in that shoe, both from 1. A made case has a shoe to itself.
+    case : str
+        What it is meant to show. Empty in whole shoes.
+    coup : Coup
+        Its hands and its winner.
+    results : dict of str to Distribution
+        For each bet, by key, the nets that a stake of 1 can have. There are several only if the
+        bet has draws or lucky cards.
+    """
+
+    shoe: int
+    number: int
+    case: str
+    coup: Coup
+    results: dict[str, Distribution]
+
+    @property
+    def nets(self) -> dict[str, Fraction | None]:
+        """For each bet, what a stake of 1 nets. None if that is random."""
+        return {key: _certain(result) for key, result in self.results.items()}
+
+
+def _certain(result: Distribution) -> Fraction | None:
+    return result.nets[0] if len(result.nets) == 1 else None
+
+
+class _Unsettled(NamedTuple):
+    shoe: int
+    number: int
+    case: str
+    coup: Coup
+
+
+@dataclass(frozen=True)
+class Vectors(Shown):
+    """A `Vector` for each test case, made as it is asked for. `vectors` makes one.
+
+    Attributes
+    ----------
+    shoe, tableau, seed
+        What the coups are dealt from, by which rules, and what fixes the cards.
+    bets : dict of str to Bet
+        The bets that are settled, by key.
+    shoes : int or None
+        The number of whole shoes, or None for made cases.
+    """
+
+    shoe: Shoe
+    tableau: Tableau
+    bets: dict[str, Bet] = field(repr=False)
+    shoes: int | None
+    seed: int
+
+    def __iter__(self) -> Iterator[Vector]:
+        return chain.from_iterable(runs_of(self))
+
+    @cached_property
+    def _cases(self) -> list[Case]:
+        if self.shoes is not None:
+            return []
+        maker = CoupMaker(self.shoe, self.tableau, self.seed)
+        return [*maker.cells(), *maker.naturals(), *chain(*map(maker.lines, self.bets.values()))]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The cases for which this shoe and these rules have no coup."""
+        missing = [case.name for case in self._cases if case.coup is None]
+        if not missing:
+            return ()
+        names = [f'"{name}"' for name in missing[:_MOST_NAMED]]
+        if len(missing) > _MOST_NAMED:
+            names.append(f"{len(missing) - _MOST_NAMED} more")
+        return (f"{how_many(len(missing), 'case')} cannot happen here: {listed(names)}.",)
+
+    def _coups(self) -> Iterator[_Unsettled]:
+        made = [(name, coup) for name, coup in self._cases if coup]
+        for shoe, (name, coup) in enumerate(made, 1):
+            yield _Unsettled(shoe, 1, name, coup)
+        maker = CoupMaker(self.shoe, self.tableau, self.seed)
+        for shoe in range(1, (self.shoes or 0) + 1):
+            for number, coup in enumerate(maker.whole_shoe(), 1):
+                yield _Unsettled(shoe, number, "", coup)
+
+
+def runs_of(cases: Vectors) -> Iterator[list[Vector]]:
+    """The vectors, some thousands at a time."""
+    rest = cases._coups()
+    while run := list(islice(rest, CHUNK)):
+        logged = [LoggedCoup(0, "", {}, x.coup.player.cards, x.coup.banker.cards) for x in run]
+        arrays = CoupArrays(logged, cases.tableau, [0] * len(run), [False] * len(run))
+        by_bet = {key: _results(bet, arrays) for key, bet in cases.bets.items()}
+        yield [
+            Vector(*each, results={key: results[row] for key, results in by_bet.items()})
+            for row, each in enumerate(run)
+        ]
+
+
+def _results(bet: Bet, coups: CoupArrays) -> list[Distribution]:
+    endings, of_coup = logged_outcomes(bet, coups)
+    if UNSETTLED in of_coup:
+        raise InputError(f"{bet.name} reads ranks or suits that the shoe lacks. Give it those.")
+    results = list(map(nets_of_stake, endings))
+    return [results[place] for place in of_coup.tolist()]
+
+
+def vectors(
+    shoe: Shoe | None = None,
+    *,
+    bets: BetsLike = None,
+    shoes: int | None = None,
+    seed: int = 0,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
+    tableau: TableauLike = None,
+) -> Vectors:
+    """Test cases for a program that deals baccarat, with their results and pays.
+
+    There is a coup for each of the tableau's 88 cells, each of the 36 pairs of totals with a
+    natural, and each line of the bets. `track` reads them back, saved as CSV or JSON.
+
+    Parameters
+    ----------
+    shoe : Shoe, optional
+        What each case is dealt from. By default, 8 decks.
+    bets : str, Bet or list of them, optional
+        The bets to settle. By default Banker, Player and Tie.
+    shoes : int, optional
+        In place of those cases, so many shuffled shoes, each dealt until 14 cards or fewer are
+        left. With replacement, a shoe is 80 coups.
+    seed : int, default 0
+        Fixes the shuffles, and the cards that a case leaves open.
+    commission : number or str, optional
+        The commission on Banker, such as "4%".
+    tie_pays : number or str, optional
+        What Tie pays, to one.
+    tableau : Tableau or path, optional
+        The drawing rules. By default, punto banco.
+
+    Returns
+    -------
+    Vectors
+        The cases. Its `to_dict()` makes a data frame.
+
+    Examples
+    --------
+    >>> cases = {each.case: each for each in vectors(bets="dragon-7")}
+    >>> len(cases), cases["Natural: Player 8, Banker 9"].coup.winner
+    (126, 'banker')
+    """
+    shoe = as_shoe(shoe)
+    chosen = choose_bets(bets, commission, tie_pays)
+    rules = one_game(chosen, as_tableau(tableau))
+    require_playable(shoe, rules)
+    for bet in chosen:
+        needs = outcomes(bet, rules).needs
+        with located(bet.name):
+            shoe.counts_by(needs)
+    if shoes is not None:
+        shoes = whole(shoes, f"The number of shoes ({argument('shoes')})", 1, MOST_SHOES)
+        _require_shuffleable(shoe)
+    seed = whole(seed, f"The seed ({argument('seed')})", 0, 2**64 - 1)
+    return Vectors(shoe, rules, {bet.key: bet for bet in chosen}, shoes, seed)
+
+
+def _require_shuffleable(shoe: Shoe) -> None:
+    if shoe.size > MOST_CARDS_TO_SHUFFLE and not shoe.replacement:
+        raise InputError(
+            f"A shoe of {shoe.size:,} cards is too large to shuffle. Use at most "
+            f"{MOST_CARDS_TO_SHUFFLE:,}, or deal with replacement."
+        )
