@@ -102,3 +102,4 @@ from .published.tables import table as table
 from .published.tables import tables as tables
 
 __version__: str
+from .analyses.foresight import Case as Case

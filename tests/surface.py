@@ -64,7 +64,8 @@ def _keys(data, path):
 
 def _parameters(name, function):
     yield f"{name}()"
-    found = (x for x in inspect.signature(function).parameters.values() if x.name != "self")
+    parameters = inspect.signature(function).parameters.values()
+    found = (x for x in parameters if x.name != "self" and not x.name.startswith("_"))
     for place, each in enumerate(found):
         how = "keyword" if each.kind is each.KEYWORD_ONLY else f"place {place}"
         default = "" if each.default is each.empty else f", default {each.default!r}"

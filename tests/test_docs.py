@@ -54,12 +54,16 @@ def test_examples(page, tmp_path, monkeypatch):
             names = test.globs
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)$", page.read_text("utf-8").lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
 def test_links():
     for page in PAGES:
         for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             assert (target := page.parent / (path or page.name)).exists(), (page.name, path)
-            heading = f"# {anchor.replace('-', ' ')}\n"
-            assert not anchor or heading in target.read_text("utf-8").lower(), (page.name, anchor)
+            assert not anchor or anchor in anchors(target), (page.name, anchor)
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)

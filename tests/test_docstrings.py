@@ -29,7 +29,7 @@ def is_ours(value):
 
 def parameters(function):
     found = inspect.signature(function).parameters.values()
-    return [each for each in found if each.name != "self"]
+    return [each for each in found if each.name != "self" and not each.name.startswith("_")]
 
 
 def methods_with_parameters():

@@ -7,6 +7,7 @@ import numpy as np
 
 from exact.engine.arithmetic import Array
 
+_FEW_NUMBERS = 32  # up to so many, a quick pass for each beats one slow pass for all
 _SMALL_TABLE = 100_000  # a look-up table of this size costs next to nothing
 
 
@@ -55,27 +56,31 @@ def packed(columns: Iterable[Column], things: int) -> list[Column]:
 def classes_of(words: Iterable[Column]) -> Classes:
     """Things are in one class if they agree in all these `packed` columns."""
     first, *others = words
-    of_each, count = _renumbered(first.values, first.high + 1)
+    classes = _equal_numbers(first.values, first.high + 1)
     for word in others:
-        further, further_count = _renumbered(word.values, word.high + 1)
-        pairs = of_each.astype(np.int64) * further_count + further
-        of_each, count = _renumbered(pairs, count * further_count)
-    examples = np.empty(count, np.intp)
-    examples[of_each] = np.arange(len(of_each))
-    return Classes(of_each, examples)
+        further = _equal_numbers(word.values, word.high + 1)
+        pairs = classes.of_each.astype(np.int64) * len(further.examples) + further.of_each
+        classes = _equal_numbers(pairs, len(classes.examples) * len(further.examples))
+    return classes
 
 
-def _renumbered(numbers: Array, size: int) -> tuple[Array, int]:
-    """Numbers under `size`, renumbered from 0 with no gaps; and how many are different."""
+def _equal_numbers(numbers: Array, size: int) -> Classes:
+    """For numbers under `size`."""
     if size > max(_SMALL_TABLE, 4 * len(numbers)):
-        distinct, places = np.unique(numbers, return_inverse=True)
-        return places.astype(index_type(len(distinct))), len(distinct)
-    numbers = numbers.astype(np.intp)
-    occurs = np.zeros(size, bool)
-    occurs[numbers] = True
-    count = int(occurs.sum())
-    new_numbers = (occurs.cumsum() - 1).astype(index_type(count))
-    return new_numbers.take(numbers), count
+        _, examples, places = np.unique(numbers, return_index=True, return_inverse=True)
+        return Classes(places.astype(index_type(len(examples))), examples)
+    if size <= _FEW_NUMBERS:
+        places_of = np.array([(numbers == number).argmax() for number in range(size)])
+        occurs = numbers[places_of] == np.arange(size)
+    else:
+        places_of = np.full(size, -1, np.int32)
+        places_of[numbers] = np.arange(len(numbers), dtype=np.int32)
+        occurs = places_of >= 0
+    examples = places_of[occurs]
+    if occurs[: len(examples)].all():  # there are no gaps to close
+        return Classes(numbers, examples)
+    new_numbers = (occurs.cumsum() - 1).astype(index_type(len(examples)))
+    return Classes(new_numbers.take(numbers), examples)
 
 
 def equal_rows(table: Array) -> Classes:

@@ -60,18 +60,15 @@ class Deals:
 
     def part(self, name: str, seat: int) -> Array:
         """One of the `card_parts` of the card in a seat."""
-        part: Array
         if self.outside and seat == PLAYER[0]:
-            part = np.repeat(card_parts((self.outside,))[name], len(self))
-            return part
+            return np.repeat(card_parts((self.outside,))[name], len(self))
         place = self.seats.index(seat)
         if name == "total":
-            part = self.values[place]
-        elif (by_face := card_parts(self.cards)[name]).tolist() == list(range(self.kinds)):
-            part = self.faces[place]
-        else:
-            part = np.take(by_face, self.faces[place])
-        return part
+            return np.asarray(self.values[place])
+        by_face = card_parts(self.cards)[name]
+        if by_face.tolist() == list(range(self.kinds)):
+            return np.asarray(self.faces[place])
+        return np.asarray(by_face.take(self.faces[place]))
 
     def total(self, seats: Seats) -> Array:
         """The baccarat total of the cards in these seats; for one seat, the card's value."""

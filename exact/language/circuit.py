@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -65,7 +65,7 @@ class Node:
     def constant(self) -> bool:
         return self.operation == "constant"
 
-    @property
+    @cached_property
     def dtype(self) -> np.dtype[Any]:
         """A signed type that holds this node's values and those of its inputs."""
         size = max(max(-node.low, node.high) for node in (self, *self.inputs))
