@@ -31,6 +31,8 @@ def test_a_worker_killed_in_mid_run_changes_nothing():
             "dragon-7", **job, scheduler=address, progress=kill_one
         ) == exact.simulate("dragon-7", **job)
         assert killed_at[0] < job["shoes"]
+        layout = ("protect", "natural-9", "player-pair", "--shoes", 4000)
+        assert run_json(*layout, "--scheduler", address) == run_json(*layout)
         command = ("count", "tie", "--perfect", "--left", 18)
         assert run_json(*command, "--scheduler", address) == run_json(*command)
 

@@ -33,7 +33,6 @@ from exact.analyses.counting.systems import System, rated
 from exact.analyses.counting.tags import TagsLike, finest
 from exact.analyses.counting.totals import Totals, share
 from exact.bets.bet import Bet, BetLike, as_bet
-from exact.common.arguments import argument
 from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
 from exact.common.shown import Shown
@@ -306,7 +305,6 @@ def _warnings(plan: Strategy, scorer: Scorer, shoe: Shoe, totals: Totals) -> tup
         warnings += plan.warnings(shoe)
     if totals["bets"] < FEWEST_BETS or totals["shoes"] < FEWEST_SHOES:
         warnings.append(
-            "Too few bets were made for the standard errors to be trusted. "
-            f"Deal more shoes, with {argument('shoes')}."
+            "Too few bets were made for the standard errors to be trusted. Use more shoes."
         )
     return tuple(warnings)

@@ -11,6 +11,7 @@ from exact.analyses.counting import by_tags
 from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.strategies import DECK, ByCount, require_countable
 from exact.analyses.counting.tag_search import best_at_each_level
+from exact.analyses.counting.tagged_deals import TooCostlyError
 from exact.analyses.counting.tags import Tags, finest
 from exact.analyses.counting.worth import Depth
 from exact.bets.bet import Bet, BetLike, as_bet
@@ -237,7 +238,10 @@ def _worth_at_turning_count(
     if turning_count is None or not by_tags.within_reach(shoe, tags, left):
         return None
     trigger = Fraction(decimal_text(turning_count, TURNING_PLACES))
-    (depth,) = by_tags.worth(returns, shoe, ByCount(tags, trigger), [left])
+    try:
+        (depth,) = by_tags.worth(returns, shoe, ByCount(tags, trigger), [left])
+    except TooCostlyError:
+        return None
     return depth
 
 

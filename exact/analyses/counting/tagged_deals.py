@@ -18,7 +18,6 @@ from exact.bets.holding import LinesThatHold
 from exact.bets.outcomes import outcomes
 from exact.bets.payouts import Outcome
 from exact.common.errors import InputError
-from exact.common.patience import expect
 from exact.engine import multisets
 from exact.engine.arithmetic import ways_table
 from exact.engine.deals import PLAYER, SHAPES
@@ -32,7 +31,13 @@ from exact.language.tally import tally
 from exact.language.values import Scalar
 from exact.language.vocabulary import Vocabulary
 
-MAX_SECONDS = 120
+MAX_SECONDS = 60
+MAX_PATTERNS = 3_000_000  # of ranks with suits, in a coup; six cards can have 12 each
+MAX_TAGGED_COUPS = 5_005  # six cards with ten different tags
+
+
+class TooCostlyError(InputError):
+    """The question has an exact answer, which is out of reach."""
 
 
 @dataclass(frozen=True)
@@ -96,14 +101,14 @@ def _from_joint_tally(returns: Returns, shoe: Shoe, tags: Tags, held: Held) -> T
     seats = _seats_that_matter(lines, returns)
     of_card = tags.whole()
     counters = [_CardsWithTag(tuple(own == tag for own in of_card), seats) for tag in held]
+    if not _few_enough(of_card, len(seats)):
+        raise _too_costly(returns)
     try:
         joint = tally((*counters, lines), returns.tableau)
-        expect(joint.polynomial.seconds_a_shoe, "", limit=MAX_SECONDS)
     except InputError:
-        raise InputError(
-            f"{returns.bet.name} and these tags tell too many ranks and suits apart for an exact "
-            f"answer. Use fewer different tags, or {call('simulate')}."
-        ) from None
+        raise _too_costly(returns) from None
+    if joint.polynomial.seconds_a_shoe > MAX_SECONDS:
+        raise _too_costly(returns)
     deals = joint.count(shoe)
     outcome_of = {chances: Outcome.of(returns.bet, chances) for chances in {k[-1] for k in deals}}
     offered: Counter[tuple[int, ...]] = Counter()
@@ -116,6 +121,23 @@ def _from_joint_tally(returns: Returns, shoe: Shoe, tags: Tags, held: Held) -> T
         offered[tuple(taken)] += ways * int(outcome_of[chances].offered * scale)
         won[tuple(taken)] += ways * int(outcome_of[chances].mean * scale)
     return TaggedDeals(_filled_out(offered, scale, held), _filled_out(won, scale, held))
+
+
+def _few_enough(of_card: list[int], cards: int) -> bool:
+    """Whether so many cards, with these tags, fall into few enough cases to tally."""
+    if multisets.count(len(set(of_card)), cards) > MAX_TAGGED_COUPS:
+        return False
+    table = np.reshape(of_card, (len(RANKS), len(SUITS)))
+    ranks = len(np.unique(table, axis=0))
+    suits = len(np.unique(table.T, axis=0))
+    return min(ranks, suits) == 1 or (ranks * suits) ** cards <= MAX_PATTERNS
+
+
+def _too_costly(returns: Returns) -> TooCostlyError:
+    return TooCostlyError(
+        f"{returns.bet.name} and these tags tell too many ranks and suits apart for an exact "
+        f"answer. Use fewer different tags, or {call('simulate')}."
+    )
 
 
 def _seats_that_matter(lines: LinesThatHold, returns: Returns) -> frozenset[int]:
