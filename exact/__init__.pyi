@@ -43,8 +43,8 @@ from .analyses.price import Price as Price
 from .analyses.risk.flat_betting import Risk as Risk
 from .analyses.risk.flat_betting import risk as risk
 from .analyses.risk.normal import NormalApproximation as NormalApproximation
+from .analyses.risk.session_terms import SessionTerms as SessionTerms
 from .analyses.risk.spread import Band as Band
-from .analyses.risk.terms import SessionTerms as SessionTerms
 from .analyses.sheets.bands import ReturnBand as ReturnBand
 from .analyses.sheets.progressive import Progressive as Progressive
 from .analyses.sheets.sheet import Sheet as Sheet

@@ -14,9 +14,7 @@ from exact.analyses.risk.amounts import Amount, difference, product, quotient
 from exact.analyses.risk.ending import ExactEnding
 from exact.analyses.risk.normal import BellCurve, NormalApproximation
 from exact.analyses.risk.session import Limits, Session, play
-from exact.analyses.risk.spread import Band
-from exact.analyses.risk.streaks import streak_chance
-from exact.analyses.risk.terms import (
+from exact.analyses.risk.session_terms import (
     SessionTerms,
     limits_of,
     read_count,
@@ -24,6 +22,8 @@ from exact.analyses.risk.terms import (
     read_positive_money,
     read_share,
 )
+from exact.analyses.risk.spread import Band
+from exact.analyses.risk.streaks import streak_chance
 from exact.bets.stakes import StakesLike
 from exact.common.distribution import Distribution
 from exact.common.numbers import Number

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from decimal import localcontext
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +33,7 @@ MOST_WORK = 2 * 10**11  # products of floats
 SECONDS_A_PRODUCT = 4e-10
 CALL = 2000  # what one call of numpy costs, in such products
 TRIM_EVERY = 16
+SHORT_KERNEL = 10  # numpy convolves with so few terms in one pass
 
 # All the chances that are dropped for being under SMALLEST: there are fewer than MOST_WORK.
 DROPPED = 1e-285
@@ -145,13 +147,20 @@ class _Walk:
             RoundedEnding(grid, self.ended, bounds), quotient(mean_decided, self.moving)
         )
 
+    @cached_property
+    def _kernel(self) -> Array:
+        return np.array([self.shifts.get(shift, 0.0) for shift in range(self.longest_shift + 1)])
+
     def _move(self) -> None:
+        self.first += self.coup.lowest
+        if self.longest_shift < SHORT_KERNEL:
+            self.playing = np.convolve(self.playing, self._kernel)
+            return
         count = len(self.playing)
         moved = np.zeros(count + self.longest_shift)
         for shift, chance in self.shifts.items():
             moved[shift : shift + count] += chance * self.playing
         self.playing = moved
-        self.first += self.coup.lowest
 
     def _stop(self, weight: float) -> None:
         """End play at the places that have passed a stop, or have gone out of reach."""

@@ -9,7 +9,7 @@ from typing import Any
 from exact.analyses.risk.amounts import SMALLEST, Amount, enumerated
 from exact.analyses.risk.flat_betting import Risk
 from exact.analyses.risk.normal import BellCurve, NormalApproximation
-from exact.analyses.risk.terms import money_text
+from exact.analyses.risk.session_terms import money_text
 from exact.common.numbers import Approximation, Estimate, Root, TinyEstimate
 from exact.display.drawing import Picture, new_picture
 from exact.display.registry import view
