@@ -130,6 +130,12 @@ def payouts_of(price: Price) -> tuple[Payout, ...]:
     return price._payouts
 
 
+def lines_paid(price: Price) -> set[int]:
+    """The places of the bet's lines that can be paid, alone or with others."""
+    rows = zip(price._payouts, price.combinations, strict=True)
+    return {place for payout, count in rows if count for place in payout.lines}
+
+
 def payout_name(bet: Bet, payout: Payout) -> str:
     return " + ".join(bet.lines[place].name for place in payout.lines) or ANYTHING_ELSE
 

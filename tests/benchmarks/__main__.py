@@ -17,6 +17,7 @@ BENCHMARKS = {
     "commands": commands.whole_runs,
     "first-evaluations": commands.first_evaluations,
     "suits-sheet": commands.sheets_on_suits,
+    "floor-sheets": commands.sheets_with_draws_and_meters,
     "suits-given": commands.given_a_pattern,
     "suits-decks": commands.suits_in_large_shoes,
     "files-long": files.long_files,

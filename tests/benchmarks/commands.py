@@ -61,6 +61,11 @@ def sheets_on_suits():
         beside_odds("exact sheet, two flushes with a pair", partial(command, "sheet", bet), 6)
 
 
+def sheets_with_draws_and_meters():
+    for bet, target in (("dragon-dragon", 3), ("multiplier-player", 6), ("multiplier-tie", 6)):
+        beside_odds(f"exact sheet {bet}", partial(command, "sheet", bet), target)
+
+
 def given_a_pattern():
     condition = "pattern(cards) == '2'"
     run = partial(command, "odds", "--given", condition)

@@ -108,3 +108,34 @@ def test_a_bet_shows_every_key():
     data = json.loads(exact.render(bet, "json"))
     assert (data["paid"], data["player_starts_with"]) == ("highest", "7")
     assert (data["define"], data["lines"][0]["wins"]) == ({"prize": "meter + die"}, "prize")
+
+
+def test_each_amount_of_a_line_has_a_name_of_its_own():
+    table = exact.sheet(bet_of(("tie", "wins size / 2"))).to_dict("Return table")
+    assert table["Line"] == ["tie (3)", "tie (2.5)", "tie (2)", "Anything else", "Total"]
+
+
+TINY_DRAWS = "[random]\n" + "".join(f"d{n} = {{ 0 = {10**29}, 1 = 1 }}\n" for n in range(11))
+ALL_DRAWN = " + ".join(f"d{n}" for n in range(11)) + " == 11"
+
+
+@pytest.mark.parametrize(
+    ("line", "head", "shoe"),
+    [
+        (("True", "push"), "", SHOE),
+        (("True", "lose"), "", SHOE),
+        (("True", "wins meter"), "[parameters]\nmeter = 0", SHOE),
+        (("tie", "wins min(meter, 5)"), "[parameters]\nmeter = 2", SHOE),
+        (("player.first.value == 3", "wins meter"), "[parameters]\nmeter = 2", SHOE),
+        (("tie", 10**9), 'fee = "100%"', exact.Shoe.decks("inf")),
+        (("tie", "2/3"), "", exact.Shoe.parse("9 9 9 9")),
+        ((ALL_DRAWN, 5), TINY_DRAWS, SHOE),
+    ],
+    ids=["push", "lose", "empty meter", "cap", "meter never won", "huge", "four cards", "tiny"],
+)
+def test_extreme_bets_come_in_every_format(line, head, shoe, tmp_path):
+    sheet = exact.sheet(bet_of(line, head=head), shoe)
+    for extension in ("txt", "csv", "html", "xlsx", "json"):
+        exact.save(sheet, path := tmp_path / f"sheet.{extension}")
+    data = json.loads(path.read_text())
+    assert Fraction(data["house_edge"]["exact"]) == exact.house_edge(sheet.bet, shoe)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from exact.analyses.price import Price, payouts_of
+from exact.analyses.price import Price, lines_paid
 from exact.bets.bet import Bet, in_catalogue, scope_of
 from exact.bets.bet_file import offered_on_result
 from exact.bets.shadows import shadowed_lines
@@ -16,7 +16,7 @@ from exact.common.numbers import decimal_text
 from exact.game.tableau import Tableau
 from exact.language.expression import parse_expression
 
-LONGEST_ODDS = 100_000_000  # of a top award, past which regulators ask that players be told
+LONGEST_ODDS = 100_000_000  # of a top award, past which a sheet warns
 
 _WHY_NEVER_PAID = {
     "first": ", or an earlier line always takes it",
@@ -59,8 +59,7 @@ def _may_be_shadowed(bet: Bet) -> bool:
 
 
 def never_paid(priced: Price) -> list[str]:
-    rows = zip(payouts_of(priced), priced.combinations, strict=True)
-    paid = {place for payout, count in rows if count for place in payout.lines}
+    paid = lines_paid(priced)
     bet = priced.bet
     where = " where the bet is offered" if bet.offered_when else ""
     return [

@@ -1,9 +1,10 @@
 """A bet's return table."""
 
+from collections import Counter
 from fractions import Fraction
 from typing import Any
 
-from exact.analyses.price import LineOdds, Price, payouts_of
+from exact.analyses.price import LineOdds, Price, lines_paid, payouts_of
 from exact.bets.bet import Bet, pays_for_one
 from exact.bets.pays import pay_text
 from exact.common.numbers import Root
@@ -19,16 +20,18 @@ from exact.display.report import (
     fraction,
     percent,
 )
-from exact.display.views.bet_view import bet_data, bet_facts, names_table
+from exact.display.views.bet_view import bet_data, bet_facts, names_table, number_text
 from exact.display.views.distribution_view import distribution_data
 from exact.engine.arithmetic import deal_length
 from exact.game.shoe import Shoe
 
 MOST_CASES_COUNTED = 100_000  # past this, as with lucky cards, nobody could check a count by eye
 
+LONGEST_FRACTION = 45  # a longer one would push every other figure away from its label
 RARE = Fraction(1, 1000)
 
 RETURNS = "Return table"
+_AS_A_FRACTION = "House edge as a fraction"
 
 
 def deals_note(shoe: Shoe) -> str:
@@ -132,9 +135,16 @@ def without_column(table: Table, heading: str) -> Table:
 
 def _rows_worth_showing(price: Price) -> list[LineOdds]:
     """A line that is only ever paid with others needs no empty row of its own."""
-    rows = list(zip(payouts_of(price), price.lines, strict=True))
-    paid = {place for payout, line in rows if line.probability for place in payout.lines}
+    rows = zip(payouts_of(price), price.lines, strict=True)
+    paid = lines_paid(price)
     return [line for payout, line in rows if line.probability or paid.isdisjoint(payout.lines)]
+
+
+def _row_name(line: LineOdds, names: Counter[str]) -> str:
+    """Rows of one name are told apart by their amounts, since CSV goes by name."""
+    if names[line.name] > 1:
+        return f"{line.name} ({number_text(line.pays)})"
+    return line.name
 
 
 def chance_places(price: Price) -> int:
@@ -145,9 +155,11 @@ def chance_places(price: Price) -> int:
 
 def returns_table(price: Price) -> Table:
     places = chance_places(price)
+    lines = _rows_worth_showing(price)
+    names = Counter(line.name for line in lines)
     rows: list[list[Cell]] = [
         [
-            line.name,
+            _row_name(line, names),
             pay_text(line.pays),
             combinations(line.combinations),
             percent(line.probability, places),
@@ -155,7 +167,7 @@ def returns_table(price: Price) -> Table:
             decimal(line.expected_return),
             percent(return_to_player(line)),
         ]
-        for line in _rows_worth_showing(price)
+        for line in lines
     ]
     counted = [combinations(sum(price.combinations)), percent(Fraction(1), places)]
     returned = [decimal(-price.house_edge), percent(price.return_to_player)]
@@ -185,9 +197,13 @@ def figures_table(title: str, figures: dict[str, Cell], note: str = "") -> Table
     return Table(title, ["Figure", "Value"], list(figures.items()), note)
 
 
-def summary_table(price: Price, more: dict[str, Cell]) -> Table:
-    last = {"House edge as a fraction": fraction(price.house_edge)}
-    return figures_table("Summary", summary_figures(price) | more | last)
+def summary_tables(price: Price, more: dict[str, Cell]) -> list[Table]:
+    """The summary, with the edge as a fraction in a table of its own if that is long."""
+    figures = summary_figures(price) | more
+    edge = fraction(price.house_edge)
+    if len(edge.text(None)) > LONGEST_FRACTION:
+        return [figures_table("Summary", figures), figures_table(_AS_A_FRACTION, {"Edge": edge})]
+    return [figures_table("Summary", figures | {_AS_A_FRACTION: edge})]
 
 
 def _line_data(line: LineOdds) -> dict[str, Any]:
@@ -221,5 +237,5 @@ def full_price_data(price: Price) -> dict[str, Any]:
 @view(Price)
 def price_report(shown: Price) -> Report:
     bet = shown.bet
-    tables = [*names_table(bet), summary_table(shown, {}), returns_table(shown)]
+    tables = [*names_table(bet), *summary_tables(shown, {}), returns_table(shown)]
     return Report(bet.name, bet_facts(bet), tables, full_price_data(shown), conventions(shown))

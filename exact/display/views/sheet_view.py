@@ -20,7 +20,7 @@ from exact.display.views.price_view import (
     price_data,
     returns_table,
     shows_combinations,
-    summary_table,
+    summary_tables,
 )
 from exact.display.views.removal import draw_removal, removal_table
 
@@ -43,7 +43,7 @@ def _facts(shown: Sheet) -> dict[str, str]:
 def _tables(shown: Sheet) -> list[Table]:
     bet = shown.bet
     tables = [conditions_table(bet), *names_table(bet), *draws_table(bet)]
-    tables.append(summary_table(shown, sheet_tables.risk_figures(shown)))
+    tables += summary_tables(shown, sheet_tables.risk_figures(shown))
     if shown.progressive:
         tables.append(sheet_tables.progressive_table(shown, shown.progressive))
     tables.append(returns_table(shown))

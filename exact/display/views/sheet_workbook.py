@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import textwrap
 from dataclasses import replace
+from fractions import Fraction
 
 from exact.analyses.sheets.bands import deviations
 from exact.analyses.sheets.progressive import meter_of
-from exact.analyses.sheets.sheet import Sheet
+from exact.analyses.sheets.sheet import Sheet, shares_of
 from exact.bets.bet import Bet
 from exact.display.cell_formulas import At, Span
 from exact.display.report import Cell, Figure, Report, Table, live, nearest_float
@@ -21,6 +22,7 @@ from exact.display.views.price_view import RETURNS, figures_table, summary_figur
 from exact.display.views.removal import removal_table
 
 _SUMMARY = "Summary"
+_LEAST_CHANCE = Fraction(1, 10**300)  # that a spreadsheet can calculate with
 _CONDITION_LETTERS = 110
 _OUT_OF_DATE = "n/a"
 _CHECK = "Inputs are as priced (1: yes)"
@@ -152,6 +154,8 @@ def _of_the_shoe(shown: Sheet) -> list[Table]:
 
 def with_formulas(shown: Sheet, report: Report) -> Report:
     """`report` is the sheet as other formats show it."""
+    if min(shares_of(shown).values()) < _LEAST_CHANCE:
+        return report
     bet = shown.bet
     meter = meter_of(shown.progressive)
     live_meter = shown.progressive.meter if shown.progressive and meter else None

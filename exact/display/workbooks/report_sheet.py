@@ -90,6 +90,13 @@ def _follows_numbers(table: Table, column: int) -> bool:
     return column > 0 and table.numeric(column - 1) and not table.numeric(column)
 
 
+def _text_style(table: Table, column: int) -> str:
+    """Text among numbers is aligned with them."""
+    if _follows_numbers(table, column):
+        return "text after number"
+    return "digits" if table.numeric(column) else "text"
+
+
 def _heading_style(table: Table, column: int) -> str:
     if _follows_numbers(table, column):
         return "heading after number"
@@ -101,11 +108,11 @@ def _write_table(pen: Pen, sheet: Any, placed: PlacedTable, addresses: Addresses
     pen.text(sheet, top - 2, 0, table.title, "label")
     for column, heading in enumerate(table.columns):
         pen.text(sheet, top - 1, column, heading, _heading_style(table, column))
-    indented = [_follows_numbers(table, column) for column in range(len(table.columns))]
+    styles = [_text_style(table, column) for column in range(len(table.columns))]
     for row, cells in enumerate(table.rows):
         for column, cell in enumerate(cells):
-            if indented[column] and type(cell) is str:
-                pen.text(sheet, top + row, column, cell, "text after number")
+            if type(cell) is str:  # and not a link
+                pen.text(sheet, top + row, column, cell, styles[column])
                 continue
             formula = ""
             if isinstance(cell, Figure) and cell.formula is not None:

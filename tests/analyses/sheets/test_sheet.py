@@ -25,8 +25,6 @@ def test_the_top_award_of_a_multiplier():
     sheet = exact.sheet("multiplier-player")
     assert sheet.top_award == 512
     assert sheet.warnings == ()
-    (warning,) = exact.sheet("multiplier-tie").warnings
-    assert "rarer than 1 in 100 million" in warning
 
 
 @pytest.mark.parametrize(("against", "warned"), [(10**8 - 1, False), (10**8, True)])
