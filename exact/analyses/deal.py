@@ -26,7 +26,7 @@ class Settlement:
     ----------
     bet : Bet
     lines : tuple of str
-        The names of the lines that are paid, or that a draw could make paid.
+        The names of the lines that are paid, or could be with some draw or unstated suits.
     offered : Fraction
         1, or 0 if the bet does not exist in this coup; between them if a draw decides that.
     distribution : Distribution
@@ -103,9 +103,10 @@ def deal(
 
 
 def _settlement(bet: Bet, played: Coup) -> Settlement:
-    from exact.bets.settling import nets_of_stake, outcome_of
+    from exact.bets.settling import nets_of_stake, possible_outcomes
 
-    outcome = outcome_of(bet, played)
-    places = sorted({place for payout in outcome.weights for place in payout.lines})
+    outcomes = possible_outcomes(bet, played)
+    payouts = [payout for outcome in outcomes for payout in outcome.weights]
+    places = sorted({place for payout in payouts for place in payout.lines})
     names = tuple(bet.lines[place].name for place in places)
-    return Settlement(bet, names, outcome.offered, nets_of_stake(outcome))
+    return Settlement(bet, names, outcomes[0].offered, nets_of_stake(outcomes[0]))

@@ -47,6 +47,11 @@ def settle_many(bet: Bet, cards: Array, detail: Detail) -> Settled:
 
 def outcome_of(bet: Bet, coup: Coup) -> Outcome:
     """Cards known only in part will do, if the bet pays the same whatever they are."""
+    return possible_outcomes(bet, coup)[0]
+
+
+def possible_outcomes(bet: Bet, coup: Coup) -> list[Outcome]:
+    """They all net the same, but cards known only in part may leave open which line is paid."""
     _check_coup(bet, coup)
     detail = detail_to_settle(bet)
     readings = [[UNDRAWN]] * MOST_CARDS
@@ -56,7 +61,7 @@ def outcome_of(bet: Bet, coup: Coup) -> Outcome:
     if prod(map(len, readings)) <= MAX_READINGS:
         first, *others = settle_many(bet, np.array(list(product(*readings))), detail).outcomes
         if all(_nets(first) == _nets(other) for other in others):
-            return first
+            return [first, *others]
     needed, example = ("suits", "Kh") if detail == "card" else ("ranks", "K")
     raise InputError(
         f"What {bet.name} pays on this coup depends on the {needed} of its cards. "

@@ -83,3 +83,9 @@ def test_suits_are_asked_for_only_when_they_matter():
     assert "loses" in run("deal", "9 2 T 3", "--bet", "perfect-pair").stdout
     with pytest.raises(exact.InputError, match="depends on the suits"):
         exact.deal("4 2 4 3", bets="perfect-pair")
+
+
+def test_a_line_is_not_guessed_from_unstated_suits():
+    bet = bet_of(("player.first.color == 'red'", 1), ("player.wins", 1))
+    assert len(exact.deal("9 2 T T", bets=bet).bets["Bet"].lines) == 2
+    assert exact.deal("9s 2 T T", bets=bet).bets["Bet"].lines == ("player.wins",)

@@ -34,6 +34,11 @@ def _result(settled: Settlement) -> str:
     return "loses" if before_fee else "push"
 
 
+def _lines(settled: Settlement) -> str | None:
+    between = ", " if settled.bet.paid == "all" else " or "
+    return between.join(settled.lines) or None
+
+
 def _data(settled: Settlement) -> dict[str, Any]:
     return {
         "name": settled.bet.name,
@@ -57,8 +62,7 @@ def _chances(key: str, settled: Settlement) -> Table:
 def settled_coup_report(played: SettledCoup) -> Report:
     rows: list[list[Cell]] = []
     for key, each in played.bets.items():
-        lines = "; ".join(each.lines) or None
-        rows.append([key, pays_text(each.bet), _result(each), lines, _amount(each.net)])
+        rows.append([key, pays_text(each.bet), _result(each), _lines(each), _amount(each.net)])
     note = "The net is for a stake of 1."
     if any(each.bet.fee for each in played.bets.values()):
         note = "The net is for a stake of 1, after any fee."
