@@ -9,92 +9,18 @@ from itertools import product
 
 import numpy as np
 
+from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.tags import Tags
-from exact.common.arguments import argument
 from exact.common.cache import cached
-from exact.common.errors import InputError
-from exact.common.numbers import whole
 from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS, Detail
 from exact.game.coup import FEWEST_CARDS, MOST_CARDS, WINNERS, outside_cards
 from exact.game.shoe import Shoe
 from exact.game.tableau import NATURAL, VALUES, Tableau
+from exact.language.dealt import UNDRAWN
 
-MAX_CARDS = 52_000
-MAX_EXTRA_COUPS = 100
-NO_CARD = -1  # in a seat that a coup leaves empty
-
-_TEN = 10  # a ten-valued card burns this many
 _SUMS = 19  # two values add up to 0 to 18
 _PLAYER_DRAWS, _BANKER_DRAWS = 1, 2  # the bits of a coup's draws
-
-
-@dataclass(frozen=True)
-class Procedure:
-    """`burn` is a number of cards burned unseen; None shows one card and burns its value.
-
-    Once a coup leaves `cut` cards or fewer, `extra_coups` more are dealt.
-    """
-
-    burn: int | None
-    cut: int
-    extra_coups: int
-
-    @classmethod
-    def checked(cls, cards: int, burn: int | str, cut: int, extra_coups: int) -> Procedure:
-        """The procedure that the arguments describe, if it can deal a shoe of so many cards."""
-        if cards > MAX_CARDS:
-            raise InputError(
-                f"A shoe of {cards:,} cards is too long to deal. Use {MAX_CARDS:,} or fewer."
-            )
-        burned = None
-        if burn != "value":
-            burned = whole(burn, f"The burn ({argument('burn')}), if not 'value',", 0, MAX_CARDS)
-        cut = whole(cut, f"The cut card's place ({argument('cut')})", 0, MAX_CARDS)
-        what = f"The number of extra coups ({argument('extra_coups')})"
-        procedure = cls(burned, cut, whole(extra_coups, what, 0, MAX_EXTRA_COUPS))
-        procedure._require_last_coup()
-        procedure._require_first_coup(cards)
-        return procedure
-
-    def _require_last_coup(self) -> None:
-        least = MOST_CARDS * (self.extra_coups + 1) - 1
-        if self.cut >= least:
-            return
-        fix = f"Use {argument('cut', least)} or more"
-        if self.extra_coups:
-            fix += f", or fewer {argument('extra_coups')}"
-        raise InputError(
-            f"A cut card at {self.cut} is too deep: the last coup could run out of cards. {fix}."
-        )
-
-    def _require_first_coup(self, cards: int) -> None:
-        most_burned = self.burn
-        if most_burned is None:
-            most_burned = 1 + _TEN
-        left = max(0, cards - most_burned)
-        if left <= self.cut:
-            raise InputError(
-                f"A cut card at {self.cut} can come before the first coup, with as few as {left} "
-                f"cards left after the burn. Use a smaller {argument('cut')} or a larger shoe."
-            )
-
-    @property
-    def burn_as_given(self) -> int | str:
-        if self.burn is None:
-            return "value"
-        return self.burn
-
-    @property
-    def shown(self) -> int:
-        """How many cards are turned up before the burn."""
-        return int(self.burn is None)
-
-    def burned(self, values: Array) -> Array:
-        """For each shoe, the number of cards burned unseen."""
-        if self.burn is None:
-            return np.where(values[:, 0], values[:, 0], _TEN).astype(np.intp)
-        return np.full(len(values), self.burn)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +69,7 @@ class Dealt:
         is_dealt = cut_limits > procedure.cut
         self.shoe, self.number = is_dealt.nonzero()
         self._start = starts[is_dealt]
-        self._cut_limits = cut_limits
+        self._cut_limits = cut_limits  # [shoe, coup]: a coup is dealt if the cut is less than this
         self._cut_limit = cut_limits[is_dealt]
         self._place = self.shoe * self.cards + self._start
 
@@ -200,7 +126,7 @@ class Dealt:
     def running_counts(self, tags: Tags) -> Array:
         """The running count before each coup, in the tags' `unit`."""
         whole_tags = tags.by(self.detail).whole()
-        # MAX_TAG times MAX_CARDS fits in 32 bits.
+        # The largest tag times the longest shoe fits in 32 bits.
         counts = np.full(len(self), np.dot(whole_tags, self._shuffled.counts), np.int32)
         for tag, unseen in zip(whole_tags, self.unseen.T, strict=True):
             if tag:
@@ -208,7 +134,7 @@ class Dealt:
         return counts
 
     def seated(self, coups: Array) -> Array:
-        """[coup, seat]: the kind of card in each of the six seats of these coups, or NO_CARD."""
+        """[coup, seat]: the kind of card in each of the six seats of these coups, or UNDRAWN."""
         place = self._place[coups]
         draws = self._draws[place]
         player_draws = (draws & _PLAYER_DRAWS) > 0
@@ -217,8 +143,8 @@ class Dealt:
         kinds: Array = self._shuffled.kinds.take(place[:, None] + np.arange(MOST_CARDS) - outside)
         kinds[:, :outside] = self._outside
         bankers_third = np.where(player_draws, kinds[:, 5], kinds[:, 4])
-        kinds[:, 4] = np.where(player_draws, kinds[:, 4], NO_CARD)
-        kinds[:, 5] = np.where(banker_draws, bankers_third, NO_CARD)
+        kinds[:, 4] = np.where(player_draws, kinds[:, 4], UNDRAWN)
+        kinds[:, 5] = np.where(banker_draws, bankers_third, UNDRAWN)
         return kinds
 
     def following(self, results: Sequence[str]) -> Array:
@@ -231,7 +157,7 @@ class Dealt:
     @cached_property
     def _winners(self) -> Array:
         """Each coup's winner, as a place in WINNERS."""
-        value_of = np.append(_values_of(self.detail), 0)  # NO_CARD takes the last
+        value_of = np.append(_values_of(self.detail), 0)  # UNDRAWN takes the last
         values = value_of[self.seated(np.arange(len(self)))]
         player = (values[:, 0] + values[:, 2] + values[:, 4]) % 10
         banker = (values[:, 1] + values[:, 3] + values[:, 5]) % 10

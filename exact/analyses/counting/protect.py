@@ -7,17 +7,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from exact.analyses.counting.dealing import Procedure
 from exact.analyses.counting.exposure import Exposure, Judging
 from exact.analyses.counting.findings import ranked_findings, sample_warnings
+from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.scoring import scorer_for_many_coups
 from exact.analyses.counting.shoe_runs import ShoeSupply, checked_seed, checked_shoes
 from exact.analyses.counting.simulate import FEWEST_SHOES
 from exact.analyses.counting.strategies import require_countable
-from exact.analyses.counting.systems import Effects, suggested_tags
+from exact.analyses.counting.systems import Effects
 from exact.analyses.counting.tags import finest
-from exact.analyses.counting.trial import Candidate, Pit, chosen_plans
+from exact.analyses.counting.trial import Candidate, Pit, chosen_plans, tags_to_try
 from exact.bets.bet import Bet
 from exact.bets.choice import BetsLike, choose_bets
 from exact.bets.game import shared_rules
@@ -161,7 +161,7 @@ def protect(
         Candidate(
             scorer=scorer_for_many_coups(each, shoe, detail, trial_shoes),
             effects=its_effects,
-            tags=tuple(suggested_tags(each, its_effects)),
+            tags=tags_to_try(each, its_effects),
         )
         for each, its_effects in zip(returns, effects, strict=True)
     )

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from exact.analyses.counting.dealing import Dealt, Procedure
+from exact.analyses.counting.dealing import Dealt
+from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.scoring import (
     ResultScorer,

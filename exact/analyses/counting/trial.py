@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.analyses.counting.dealing import Dealt, Procedure
+from exact.analyses.counting.dealing import Dealt
+from exact.analyses.counting.procedure import Procedure
+from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.scoring import ResultScorer, Scorer
 from exact.analyses.counting.shoe_runs import Piece, ShoeSupply
 from exact.analyses.counting.strategies import DECK, ByCount
-from exact.analyses.counting.systems import Effects
+from exact.analyses.counting.systems import Effects, suggested_tags
 from exact.analyses.counting.tags import Tags
 from exact.engine.arithmetic import Array
 
@@ -57,6 +59,14 @@ class Pit:
         tableaux = [candidate.scorer.returns.tableau for candidate in self.candidates]
         dealt = {tableau: Dealt(shuffled, self.procedure, tableau) for tableau in set(tableaux)}
         return [Game(dealt[tableau], luck) for tableau in tableaux]
+
+
+def tags_to_try(returns: Returns, effects: Effects) -> tuple[Tags, ...]:
+    """The suggested tags. With none, a bet that favours the bettor is made on every coup."""
+    suggested = tuple(suggested_tags(returns, effects))
+    if not suggested and effects.house_edge < 0:
+        return (Tags.parse({}),)
+    return suggested
 
 
 def true_counts(dealt: Dealt, tags: Tags) -> Array:

@@ -1,42 +1,48 @@
 """The worth of known cards."""
 
-from exact.analyses.foresight import Foresight
+from typing import Any
+
+from exact.analyses.foresight import Case, Foresight
 from exact.common.errors import listed
 from exact.display.registry import view
-from exact.display.report import Report, Table, percent
+from exact.display.report import Cell, Report, Table, percent
 from exact.display.views import inputs
 
 
 @view(Foresight)
 def foresight_report(shown: Foresight) -> Report:
-    total = Table(
-        "",
-        ["Figure", "Value"],
-        [["Bet frequency", percent(shown.bet_frequency)], ["Gain per coup", percent(shown.gain)]],
-    )
+    totals: list[list[Cell]] = [
+        ["Bet frequency", percent(shown.bet_frequency)],
+        ["Gain per coup", percent(shown.gain)],
+    ]
     cases = Table(
         "",
         ["Values seen", "Probability", "Best bet", "Advantage"],
-        [
-            [" / ".join(x.seen), percent(x.probability), x.best_bet or "none", percent(x.advantage)]
-            for x in shown.cases
-        ],
+        list(map(_case_cells, shown.cases)),
         "One unit goes on the best bet, or none if all lose. Gains are shares of that unit.",
     )
     data = inputs.data(shown.shoe, shown.tableau) | {
         "positions": shown.positions,
         "bet_frequency": shown.bet_frequency,
         "gain": shown.gain,
-        "cases": [
-            {
-                "seen": case.seen,
-                "probability": case.probability,
-                "best_bet": case.best_bet,
-                "advantage": case.advantage,
-                "house_edges": case.house_edges,
-            }
-            for case in shown.cases
-        ],
+        "cases": list(map(_case_data, shown.cases)),
     }
-    title = f"Knowing card{'s' * bool(shown.positions[1:])} {listed(shown.positions)} of the shoe"
-    return Report(title, inputs.facts(shown.shoe, shown.tableau), [total, cases], data)
+    cards = "card" if len(shown.positions) == 1 else "cards"
+    title = f"Knowing {cards} {listed(shown.positions)} of the shoe"
+    tables = [Table("", ["Figure", "Value"], totals), cases]
+    return Report(title, inputs.facts(shown.shoe, shown.tableau), tables, data)
+
+
+def _case_cells(case: Case) -> list[Cell]:
+    seen = " / ".join(case.seen)
+    return [seen, percent(case.probability), case.best_bet or "none", percent(case.advantage)]
+
+
+def _case_data(case: Case) -> dict[str, Any]:
+    return {
+        "seen": case.seen,
+        "probability": case.probability,
+        "best_bet": case.best_bet,
+        "advantage": case.advantage,
+        "house_edges": case.house_edges,
+    }

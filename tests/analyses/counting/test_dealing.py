@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from exact import Shoe, Tableau
-from exact.analyses.counting.dealing import Dealt, Procedure, Shuffled
+from exact.analyses.counting.dealing import Dealt, Shuffled
+from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.tags import Tags
 from tests import reference
 from tests.analyses.counting.plain import plain_coups

@@ -61,6 +61,13 @@ def test_the_verdicts(layout):
     )
 
 
+def test_a_generous_bet_with_no_tags_is_made_on_every_coup():
+    bet = Bet.load("player-pair").with_pays(14)
+    (row,) = exact.protect(bet, cut=52, shoes=1000).rows
+    assert row.bet_frequency.value == 1
+    assert row.advantage.value == pytest.approx(15 * 31 / 415 - 1, abs=0.002)
+
+
 def test_standard_errors_match_the_spread_between_seeds():
     rows = [
         exact.protect("natural-9", Shoe.decks(2), cut=20, shoes=400, seed=seed).rows[0]
