@@ -184,8 +184,12 @@ class Bet(Shown):
     @property
     def pay_table(self) -> str | None:
         """The name of the pay table in use, if its pays are those of one."""
-        pays = fixed_pays(self)
-        return next((name for name, table in self.pay_tables if table == pays), None)
+        for name, table in self.pay_tables:
+            for_one = any(isinstance(pay, ForOne) for pay in table)
+            adds_up_alike = self.paid != "all" or for_one == pays_for_one(self.lines)
+            if table == fixed_pays(self) and adds_up_alike:
+                return name
+        return None
 
     def with_pays(self, pays: Pays) -> Bet:
         """The same lines at other pays. Lines with `wins` stay as they are.
