@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, product
 from math import comb, gcd, prod
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,14 @@ from exact.language.circuit import Circuit, Node, needed, run
 from exact.language.scope import Draw, LuckyCards
 
 MAX_CASES = 300_000  # of the draws and lucky cards together, in one coup
-MAX_CASES_IN_ALL = 10_000_000  # over all the classes of coups
+
+_SECONDS_A_CLASS = 1e-5
+_SECONDS_A_RUN = 1e-4
+_SECONDS_A_CASE = 1e-6
+_SECONDS_TO_LIST_A_CASE = 6e-6
+_SECONDS_A_RESULT = 2e-5
+_SAMPLE = 12  # about so many classes, and at most one in so many
+_MOST_CASES_IN_A_SAMPLE = 50_000
 
 Values = tuple[int, ...]
 Chances = dict[Values, Fraction]
@@ -32,11 +40,13 @@ _Uses = tuple[Values, ...]
 _DECK = len(KINDS["card"])
 
 
-def _too_many_cases() -> InputError:
-    return InputError(
-        "The draws and lucky cards have too many cases to visit. Use fewer draws or values, "
-        "and apply lucky to whole lists, such as lucky(player.cards)."
-    )
+FEWER_CASES = (
+    "Use fewer draws or values, and apply lucky to whole lists, such as lucky(player.cards)."
+)
+
+
+def too_many_cases() -> InputError:
+    return InputError(f"The draws and lucky cards have too many cases to visit. {FEWER_CASES}")
 
 
 class RandomNodes:
@@ -47,6 +57,9 @@ class RandomNodes:
         self._random = [node for node in needed(*roots) if node.chance]
         self._draws = [node for node in self._random if node.operation == "draw"]
         self._lucky = [node for node in self._random if node.operation == "lucky"]
+        sources = [node.source for node in self._random]
+        self._sources = tuple(each for each in sources if isinstance(each, Draw))
+        self._lucky_cards = next((each for each in sources if isinstance(each, LuckyCards)), None)
         inputs = [each for node in self._random for each in node.inputs]
         self._known = [node for node in dict.fromkeys([*roots, *inputs]) if not node.chance]
 
@@ -58,20 +71,48 @@ class RandomNodes:
 
     def chances(self, columns: Mapping[Node, Array]) -> list[Chances]:
         """For each class of coups, the chance of each set of values that the roots can take."""
+        situations = self._situations(columns)
+        found: dict[tuple[Values, _Uses], Chances] = {}
+        for known_row, uses in sorted(set(situations), key=itemgetter(1)):  # so cases are reused
+            found[known_row, uses] = self._run(known_row, self._cases(uses))
+        return [found[situation] for situation in situations]
+
+    def seconds(self, columns: Mapping[Node, Array]) -> float:
+        """Roughly what `chances` will cost, with the work that each of its results leads to."""
+        if not self._random:
+            return 0
+        situations = self._situations(columns)
+        different = list(dict.fromkeys(situations))
+        cases = {uses: self._most_cases(uses) for uses in {uses for _, uses in different}}
+        visited = sum(cases[uses] for _, uses in different)
+
+        # Many cases give one result. A few of the smaller classes show how many.
+        small = [each for each in different if cases[each[1]] <= _MOST_CASES_IN_A_SAMPLE]
+        sample = small[:: max(_SAMPLE, len(small) // _SAMPLE)]
+        sampled = sum(cases[uses] for _, uses in sample)
+        results = sum(len(self._run(known_row, self._cases(uses))) for known_row, uses in sample)
+        results_a_case = results / sampled if sample else 1
+        return (
+            _SECONDS_A_CLASS * len(situations)
+            + _SECONDS_A_RUN * len(different)
+            + _SECONDS_TO_LIST_A_CASE * sum(cases.values())
+            + (_SECONDS_A_CASE + _SECONDS_A_RESULT * results_a_case) * visited
+        )
+
+    def _most_cases(self, uses: _Uses) -> int:
+        """Cards that are used alike count only by the product of their multipliers."""
+        cases = prod(len(draw.weights) for draw in self._sources)
+        if self._lucky_cards:
+            for alike in Counter(uses).values():
+                cases *= _different_products(self._lucky_cards.multiplier.numerators, alike)
+        return min(cases, MAX_CASES)
+
+    def _situations(self, columns: Mapping[Node, Array]) -> list[tuple[Values, _Uses]]:
+        """For each class of coups, all that its chances depend on."""
         known = np.array([columns[node] for node in self._known], np.int64)
         classes = len(next(iter(columns.values())))
         known_rows = list(map(tuple, known.reshape(-1, classes).T.tolist()))
-        situations = list(zip(known_rows, self._uses(columns, classes), strict=True))
-
-        found: dict[tuple[Values, _Uses], Chances] = {}
-        visited = 0
-        for known_row, uses in dict.fromkeys(situations):
-            cases = self._cases(uses)
-            visited += len(cases.weights)
-            if self._random and visited > MAX_CASES_IN_ALL:
-                raise _too_many_cases()
-            found[known_row, uses] = self._run(known_row, cases)
-        return [found[situation] for situation in situations]
+        return list(zip(known_rows, self._uses(columns, classes), strict=True))
 
     def _uses(self, columns: Mapping[Node, Array], classes: int) -> Iterator[_Uses]:
         identical = {pair: columns[node].tolist() for pair, node in self._identical.items()}
@@ -85,9 +126,7 @@ class RandomNodes:
             yield tuple(sorted(tuple(leaf.count(card) for leaf in copies) for card in cards))
 
     def _cases(self, uses: _Uses) -> "_Cases":
-        draws = tuple(node.source for node in self._draws)
-        lucky_cards = self._lucky[0].source if self._lucky else None
-        return _cases(draws, lucky_cards, uses)
+        return _cases(self._sources, self._lucky_cards, uses)
 
     def _run(self, known_row: Values, cases: "_Cases") -> Chances:
         known = dict(zip(self._known, known_row, strict=True))
@@ -103,6 +142,16 @@ class RandomNodes:
             weights[tuple(row)] += weight
         total = weights.total()
         return {row: Fraction(weight, total) for row, weight in weights.items()}
+
+
+@lru_cache(maxsize=32)
+def _different_products(multipliers: Values, cards: int) -> int:
+    """Of the multipliers of so many cards, any of which may be lucky."""
+    products = {1}
+    for _ in range(cards):
+        if len(products) <= MAX_CASES:
+            products |= {each * multiplier for each in products for multiplier in multipliers}
+    return len(products)
 
 
 def _identical(circuit: Circuit, seat: int, other: int) -> Node:
@@ -128,7 +177,7 @@ def _cases(draws: tuple[Draw, ...], lucky_cards: LuckyCards | None, uses: _Uses)
     if lucky_cards:
         factors.append(_lucky_products(lucky_cards, uses))
     if prod(map(len, factors)) > MAX_CASES:
-        raise _too_many_cases()
+        raise too_many_cases()
     rows, weights = [], []
     for case in product(*(factor.items() for factor in factors)):
         rows.append([value for values, _ in case for value in values])
@@ -150,7 +199,7 @@ def _lucky_products(lucky_cards: LuckyCards, uses: _Uses) -> dict[Values, int]:
                 grown = tuple(value * factor**power for value, power in pairs)
                 states[lucky + 1, grown] += weight * factor_weight
         if len(states) > MAX_CASES:
-            raise _too_many_cases()
+            raise too_many_cases()
 
     just_those = [
         _chance_of_just_those(lucky_cards.how_many, lucky, len(uses))

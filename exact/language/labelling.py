@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,9 @@ from exact.engine.arithmetic import Array
 from exact.engine.classes import Classes, Column, classes_of, index_type, packed
 from exact.engine.deals import Deals
 from exact.engine.suit_blocks import suit_sequences
+from exact.language.chance import FEWER_CASES, too_many_cases
 from exact.language.circuit import Node, needed, run
-from exact.language.questions import Key, Questions
+from exact.language.questions import Columns, Key, Questions
 
 MAX_KEYS = 4_000_000
 MAX_SECONDS = 60
@@ -90,6 +92,22 @@ def _leaf_of(deals: Deals) -> Callable[[Node], Array]:
     return leaf
 
 
+class _Answers(NamedTuple):
+    """For some face classes: `of_cell[face class, suit class]` is a place in the columns."""
+
+    of_cell: Array
+    columns: Columns
+
+
+class _Sorted(NamedTuple):
+    """Deals in classes whose cards give the same answers. Chance has not been looked at yet."""
+
+    face_class: Array
+    suit_class: Array
+    answers: list[_Answers]
+    seconds_of_chance: float
+
+
 class Labelling:
     """The work of labelling one set of deals."""
 
@@ -114,10 +132,9 @@ class Labelling:
         """Roughly what the faces will cost. What suits add is known only after that."""
         return _SECONDS_A_BYTE * _bytes_written(self._on_faces) * len(self._deals)
 
-    def done(self, keys: Keys) -> Labelled:
+    def sort(self) -> _Sorted:
         if not len(self._deals):
-            nothing = np.zeros(0, np.uint8)
-            return Labelled(self._deals, nothing, np.zeros(1, np.uint8), nothing[:, None])
+            return _Sorted(np.zeros(0, np.uint8), np.zeros(1, np.uint8), [], 0)
         by_faces = self._face_classes()
         suit_class, suit_answers = self._suit_classes()
         suit_classes = int(suit_class.max()) + 1
@@ -125,11 +142,22 @@ class Labelling:
 
         cell_bytes = _bytes_written(self._on_both) + 24  # with the classes that are made of them
         row_bytes = _bytes_written(self._on_faces) + suit_classes * cell_bytes
-        tables = [
-            self._labels(self._deals[by_faces.examples[rows]], suit_answers, suit_classes, keys)
-            for rows in _slices(len(by_faces.examples), row_bytes)
-        ]
-        return Labelled(self._deals, by_faces.of_each, suit_class, np.vstack(tables))
+        answers = []
+        seconds = 0.0
+        for rows in _slices(len(by_faces.examples), row_bytes):
+            examples = self._deals[by_faces.examples[rows]]
+            answers.append(self._answers(examples, suit_answers, suit_classes))
+            seconds += self._questions.seconds_of_chance(answers[-1].columns)
+            if seconds > MAX_SECONDS:  # the rest could only add to it
+                raise too_many_cases()
+        return _Sorted(by_faces.of_each, suit_class, answers, seconds)
+
+    def label(self, found: _Sorted, keys: Keys) -> Labelled:
+        tables = []
+        for of_cell, columns in found.answers:
+            tables.append(keys.labels(self._questions.keys(columns))[of_cell])
+        labels = np.vstack(tables) if tables else np.zeros((0, 1), np.uint8)
+        return Labelled(self._deals, found.face_class, found.suit_class, labels)
 
     def _check_size(self, pairs: int) -> None:
         if pairs > MAX_PAIRS:
@@ -164,10 +192,9 @@ class Labelling:
         of_each, examples = _classes(asked, values, suits.shape[1])
         return of_each, {node: values[node][examples] for node in asked}
 
-    def _labels(
-        self, examples: Deals, suit_answers: dict[Node, Array], suit_classes: int, keys: Keys
-    ) -> Array:
-        """`[example, suit class]`"""
+    def _answers(
+        self, examples: Deals, suit_answers: dict[Node, Array], suit_classes: int
+    ) -> _Answers:
         face_values = run(self._on_faces, {}, _leaf_of(examples))
         shape = (len(examples), suit_classes)
         known = {node: face_values[node][:, None] for node in self._on_faces} | suit_answers
@@ -177,14 +204,17 @@ class Labelling:
 
         roots = self._questions.roots
         of_cell, cells = _classes(roots, values, shape[0] * shape[1])
-        found = self._questions.keys({root: values[root][cells] for root in roots})
-        return keys.labels(found)[of_cell].reshape(shape)
+        return _Answers(of_cell.reshape(shape), {root: values[root][cells] for root in roots})
 
 
 def label_all(labellings: Sequence[Labelling]) -> tuple[tuple[Key, ...], tuple[Labelled, ...]]:
     """The keys that occur, and the deals labelled with 1 + their place among those."""
     seconds = sum(labelling.seconds for labelling in labellings)
     expect(seconds, "Sorting the coups", limit=MAX_SECONDS, advice=_SIMPLIFY)
+    in_classes = {labelling: labelling.sort() for labelling in labellings}
+
+    seconds = sum(found.seconds_of_chance for found in in_classes.values())
+    expect(seconds, "Visiting the draws and lucky cards", limit=MAX_SECONDS, advice=FEWER_CASES)
     keys = Keys()
-    labelled = tuple(labelling.done(keys) for labelling in labellings)
+    labelled = tuple(labelling.label(found, keys) for labelling, found in in_classes.items())
     return keys.found(), labelled

@@ -61,6 +61,9 @@ class _ChanceReader:
         self.nodes = list(reading.nodes)
         self.card_nodes = self._random.card_nodes
 
+    def seconds(self, columns: Columns) -> float:
+        return self._random.seconds(columns)
+
     def read(self, columns: Columns) -> list[object]:
         meaning = cache(self._meaning)
         made: dict[int, object] = {}  # equal classes share their chances
@@ -98,6 +101,11 @@ class Questions:
         """Whether another shape's questions are these very ones."""
         pairs = zip(self._readers, other._readers, strict=True)
         return self._holds is other._holds and all(a.nodes == b.nodes for a, b in pairs)
+
+    def seconds_of_chance(self, columns: Columns) -> float:
+        """Roughly what draws and lucky cards add to the cost of `keys`."""
+        readers = (reader for reader in self._readers if isinstance(reader, _ChanceReader))
+        return sum(reader.seconds(columns) for reader in readers)
 
     def keys(self, columns: Columns) -> list[Key | None]:
         """The key of each class of coups. None where what is given does not hold."""

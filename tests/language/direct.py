@@ -22,7 +22,7 @@ def scope_of(toml):
     return read_scope(parse_toml(toml, "mine.toml"))
 
 
-SCOPE = scope_of("""
+SCOPE_TEXT = """
 [parameters]
 meter = 12.5
 [random]
@@ -36,7 +36,8 @@ share = "meter / 100"
 winner = "player if player.wins else banker"
 lows = "[c for c in cards if c.value < 5]"
 bonus = "share * die + winner.total"
-""")
+"""
+SCOPE = scope_of(SCOPE_TEXT)
 
 CARDS = ["As", "Ah", "2s", "3d", "4c", "5h", "6d", "7s", "8c", "9d", "9s", "Kh", "Ks", "Qh"]
 
