@@ -68,7 +68,7 @@ def _part(thing, word):
 
 @cache
 def _tree(text):
-    return ast.parse(text.strip(), mode="eval").body
+    return ast.parse(" ".join(text.split()), mode="eval").body
 
 
 @cache

@@ -15,6 +15,8 @@ from tests.random_bets import QUIET, random_cards, random_trial, seeds
 
 pytestmark = QUIET
 
+KEYS_THAT_CHANGE_ROWS = {"paid", "offered_when", "define", "parameters", "random", "lucky_cards"}
+
 
 def only_price(odds):
     (price,) = odds.bets.values()
@@ -158,3 +160,23 @@ def test_settling_dealt_coups(seed):
         else:
             with pytest.raises(InputError, match=f"from {min(nets)} to {max(nets)}"):
                 trial.bet.settle(coup)
+
+
+def test_every_catalogue_bet():
+    cards = ["9d", "9s", "Kd", "Qd", "7d", "7d", "As", "6h"]
+    few_cards = ["9d", "Kd", "Kd", "Kd", "3h", "3h"]  # for bets whose lucky cards have many cases
+    prices = exact.catalogue(Shoe.parse(cards)).prices
+    assert len(prices) > 80
+    dealt = {start: reference.coups(cards, first_card=start) for start in (None, "7")}
+    for price in prices.values():
+        plain = reference_bets.PlainBet(price.bet.source)
+        coups = dealt[plain.first_card]
+        if plain.lucky_cards:
+            coups = plain.coups(few_cards)
+            price = only_price(exact.odds(Shoe.parse(few_cards), bets=price.bet))
+        if plain.file.keys() & KEYS_THAT_CHANGE_ROWS or any(x.wins for x in price.bet.lines):
+            expected = reference_bets.price(plain, coups)
+            assert (price.offered, price.distribution.chances) == expected, price.bet.name
+        else:
+            expected = reference.line_chances([line.when for line in price.bet.lines], coups)
+            assert [line.probability for line in price.lines] == expected, price.bet.name

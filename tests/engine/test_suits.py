@@ -1,11 +1,16 @@
 """Each way through the engine's counting of suits, against the enumerator."""
 
 import random
+from bisect import bisect_left
+from fractions import Fraction
+from math import perm
 
+import numpy as np
 import pytest
 
 import exact
 from exact import Shoe
+from exact.engine.recovery import exactly
 from tests import reference
 from tests.helpers import bet_on
 
@@ -66,3 +71,59 @@ def test_random_bets_on_lucky_cards(seed):
         f"not '{lucky}' in banker.cards and player.third.value == 3",
     ]
     check(rng.sample(conditions, 2), LOPSIDED | {"Qh": 1}, replacement=seed % 3 == 0)
+
+
+def first_size_past(limit, replacement):
+    return bisect_left(range(10**8), limit, key=lambda n: n**6 if replacement else perm(n, 6))
+
+
+# Floats hold 2^53, int64 2^63 and residues 2^64. Floats with residues give out near 2^100, and
+# the ways to deal three cards leave floats at 2^106 deals of six.
+LIMITS = [2**53, 2**63, 2**64, 2**96, 2**99, 2**102, 2**106, 2**128]
+
+
+@pytest.mark.parametrize("replacement", [False, True])
+@pytest.mark.parametrize("limit", LIMITS, ids=lambda limit: f"2^{limit.bit_length() - 1}")
+def test_one_shoe_and_batches_around_each_limit(limit, replacement):
+    """Nearly all the cards are one card, so that one count is nearly the whole total."""
+    conditions = ["same(cards.suits)", "same(banker.cards.suits) and tie"]
+    bet = bet_on(*conditions).with_pays([10**9, "19:20"])
+    size = first_size_past(limit, replacement)
+    shoes = [{"Kh": size + step - 3, "Ks": 1, "2h": 2} for step in (-1, 0, size // 3)]
+    shoes.append({"Kh": size // 2, "Ks": size // 3 + 1, "2h": size // 5})
+    rows, edges = [], []
+    for cards in shoes:
+        shoe = Shoe(Shoe.from_counts(cards).counts, replacement)
+        expected = reference.line_chances(conditions, reference.coups(cards, replacement))
+        price = exact.odds(shoe, bets=bet).bets["Bet"]
+        assert [line.probability for line in price.lines] == expected
+        rows.append(shoe.counts)
+        edges.append(expected[2] - 10**9 * expected[0] - Fraction(19, 20) * expected[1])
+    for chosen in (slice(1), slice(None)):
+        many = exact.batch_edges(bet, rows[chosen], replacement=replacement)
+        found = map(Fraction, many.numerator.tolist(), many.denominator.tolist())
+        assert list(found) == edges[chosen]
+
+
+@pytest.mark.parametrize(
+    ("copies", "passes"),
+    [(8, {np.float64}), (1000, {np.float64, np.uint64}), (10**6, {np.float64, object})],
+)
+def test_each_size_of_shoe_takes_the_cheapest_exact_way(copies, passes, monkeypatch):
+    used = set()
+
+    def watched(work, roundings):
+        return exactly(lambda dtype: used.add(dtype) or work(dtype), roundings)
+
+    monkeypatch.setattr("exact.engine.suits.exactly", watched)
+    check(CONDITIONS, {"2h": 3 * copies + 1, "3h": copies, "3s": copies, "Kh": copies})
+    assert used == passes
+
+
+def test_shoes_that_differ_by_a_renaming_of_suits_share_work_only_if_the_bet_allows():
+    shoes = [{"2h": 4, "2" + suit: 1, "K" + suit: 2} for suit in "sdc"]
+    for condition in ["same(cards.suits)", "same(cards.colors)"]:
+        bet = bet_on(f"{condition} or player.first.suit == 's' and same(player.cards.suits)")
+        many = exact.batch_edges(bet, [Shoe.from_counts(cards).counts for cards in shoes])
+        edges = map(Fraction, many.numerator.tolist(), many.denominator.tolist())
+        assert list(edges) == [reference.house_edge(bet, cards) for cards in shoes]
