@@ -57,7 +57,8 @@ def counts_by(counts: Array, detail: Detail) -> Array:
     if width == len(KINDS[detail]):
         return counts
     if width == len(KINDS["card"]):
-        by_rank = counts.reshape(len(counts), len(RANKS), len(SUITS)).sum(axis=2)
+        by_suit = counts.reshape(len(counts), len(RANKS), len(SUITS))
+        by_rank = np.einsum("srk->sr", by_suit)  # as in `shoe_sizes`
         return counts_by(by_rank, detail)
     if detail == "value":
         tens = counts[:, 9:].sum(axis=1)

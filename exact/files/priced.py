@@ -4,7 +4,8 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice, starmap
+from struct import Struct
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -128,8 +129,9 @@ class Priced:
     def _group(self, rows: list[int], place: Callable[[int], str]) -> Group:
         game = self.game
         width = len(self.shoes[rows[0]])
-        cells = chain.from_iterable(map(self.shoes.__getitem__, rows))
-        counts = np.fromiter(cells, np.int64, len(rows) * width).reshape(-1, width)
+        # Packing is several times quicker than numpy's own reading of Python's integers.
+        packed = starmap(Struct(f"{width}q").pack, map(self.shoes.__getitem__, rows))
+        counts = np.frombuffer(b"".join(packed), np.int64).reshape(-1, width)
         try:
             odds = ManyOdds(game.bets, counts, game.replacement, game.tableau)
         except InputError:

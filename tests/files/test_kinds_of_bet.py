@@ -12,7 +12,7 @@ from exact.display.views.rows import optional_odds_data
 from exact.engine.polynomial import Polynomial
 from tests.files.audit.made import fair_shoes, log_of, played, shuffled
 from tests.files.helpers import opened
-from tests.helpers import refused, run
+from tests.helpers import refused
 from tests.logs import as_csv
 
 DIE = exact.Bet.parse("""
@@ -128,8 +128,8 @@ def test_costly_rows_are_foretold(monkeypatch):
     with pytest.warns(InputWarning, match="Pricing 3 rows will take about 30 seconds"):
         exact.batch(io.StringIO(SHOES), bets="tie").to_dict()
     long = as_csv([list("A23456789T")] + [[32] * 10] * 40_000)
-    said = run("batch", "-", "--bet", "tie", "--format", "csv", stdin=long).stderr
-    assert "Pricing some 3" in said and "will take about 4 days" in said
+    with pytest.warns(InputWarning, match=r"Pricing some 3\d,000 rows will take about 4 days"):
+        next(iter(exact.batch(opened(long), bets="tie")))
 
 
 def test_a_record_is_not_called_a_line():

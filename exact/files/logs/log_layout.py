@@ -63,6 +63,8 @@ def _is_header(cells: list[str]) -> bool:
     roles = [role for role in map(heading_role, cells) if role]
     if len(roles) <= sum(map(str.isdecimal, cells)):
         return False
+    if {"player cards", "banker cards"} <= set(roles):  # even beside a bet named 88-89-98-99
+        return True
     is_coup = sum(map(count_cards, cells)) >= 4  # c2 is also a club
     return not is_coup or {"card 1", "card 2", "card 3"} <= set(roles)
 

@@ -60,7 +60,9 @@ def test_one_shoe_dealt_five_times():
     fairness = tracked(log_of([shoe] * 5)).fairness
     cards = sum(len(player + banker) for player, banker in shoe)
     assert "Repeats of 16+ cards" in suspects(fairness)
-    assert fairness.repeats[0] == exact.Repeat(len(shoe) + 1, 1, 4 * cards)
+    starts = [(repeat.coup, repeat.earlier_coup) for repeat in fairness.repeats]
+    assert starts == [(again * len(shoe) + 1, 1) for again in range(1, 5)]
+    assert fairness.repeats[-1].cards == cards
 
 
 def test_a_slug_that_falls_into_other_coups_at_another_table():

@@ -84,9 +84,13 @@ def test_the_chosen_pays_and_variants_apply():
 
 def test_several_rows_for_one_coup():
     rows = [[1, *BANKER, "banker", 20, 19], [1, *BANKER, "tie", 5, 0], [1, "", "", "P", 1, -1]]
-    findings = audited(as_csv([["coup", "player", "banker", "on", "amount", "paid"], *rows]))
+    rows = [["coup", "player", "banker", "on", "amount", "paid"], *rows, [2, *TIE, "T", 1, 8]]
+    findings = audited(as_csv(rows))
     assert [(problem.coup, problem.line) for problem in findings.problems] == [(1, 3)]
-    assert (findings.coups, list(findings.winnings)) == (1, ["banker", "tie", "player"])
+    assert (findings.coups, list(findings.winnings)) == (2, ["banker", "tie", "player"])
+    assert findings.warnings == ()
+    unnumbered = audited(as_csv(row[1:] for row in rows))
+    assert any("leave the shoe twice" in warning for warning in unnumbered.warnings)
 
 
 def test_a_column_of_stakes_for_each_bet():

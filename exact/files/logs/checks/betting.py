@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from exact.bets.settling import Settled
 from exact.common.arguments import argument
 from exact.common.errors import how_many, listed, quote
 from exact.engine.arithmetic import Array
+from exact.files.cells.columns import column_advice
 from exact.files.logs.audit import Fault
 from exact.files.logs.checks.coup_arrays import CoupArrays
 from exact.files.logs.checks.logged_outcomes import UNSETTLED, is_of_game, logged_outcomes
@@ -24,6 +26,7 @@ from exact.files.logs.logged_coup import LoggedCoup
 from exact.files.priced import Priced, PricingOptions
 
 _MOST_NAMES = 5  # of unknown bets, in a warning
+_DOUBLES_BY_CHANCE = 0.005  # as a share of the coups; a fair shoe gives far fewer
 _NO_STAKE = "A pay has no stake"
 
 
@@ -65,6 +68,7 @@ class BettingCheck:
         for row, coup in enumerate(logged):
             for line, cells in self._reader.cells(coup):
                 places[cells].append((row, line))
+        self._note_doubles(logged)
         tickets = list(map(self._reader.ticket, places))
         in_run = {
             key: _BetInRun(bet, coups, priced)
@@ -77,6 +81,14 @@ class BettingCheck:
         for run in in_run.values():
             self._account(run.bet).add_coups(run.stakes, run.moments, coups)
         return sorted(faults)
+
+    def _note_doubles(self, logged: Sequence[LoggedCoup]) -> None:
+        """Rows are joined into one coup only by its number. Without that, they show as doubles."""
+        self._counts["coups"] += len(logged)
+        for above, coup in pairwise(logged):
+            is_double = coup.player == above.player and coup.banker == above.banker
+            if is_double and coup.player and not coup.starts_shoe:
+                self._counts["doubles"] += 1
 
     def _account(self, bet: Bet) -> Account:
         if bet.key not in self._accounts:
@@ -159,6 +171,12 @@ class BettingCheck:
     def warnings(self) -> Iterator[str]:
         """What was not checked, or not counted."""
         counts = self._counts
+        if counts["doubles"] > _DOUBLES_BY_CHANCE * counts["coups"]:
+            yield (
+                f"The cards of the row above come again in {how_many(counts['doubles'], 'row')}, "
+                "and leave the shoe twice. If those are further bets on one coup, name the column "
+                f"that numbers the coups: {column_advice(coup='...')}."
+            )
         if counts["unknown"]:
             yield (
                 f"{how_many(counts['unknown'], 'bet')} went unchecked and uncounted: no bet of "

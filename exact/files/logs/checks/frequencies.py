@@ -9,7 +9,7 @@ from exact.bets.bet import Bet
 from exact.bets.payouts import Outcome
 from exact.engine.arithmetic import Array
 from exact.engine.deals import BANKER, FIRST_FOUR, PLAYER
-from exact.engine.grouping import counts_by
+from exact.engine.grouping import counts_by, shoe_sizes
 from exact.engine.polynomial import Counted
 from exact.files.logs.checks.coup_arrays import NO_WINNER, CoupArrays
 from exact.files.logs.checks.logged_outcomes import UNSETTLED, logged_outcomes
@@ -38,11 +38,11 @@ class Frequency:
         self.add(len(happened), happened.sum(), chances.sum())
 
 
-def _add_draws(frequencies: list[Frequency], drawn: Array, chances: Array) -> None:
-    """Draws that each gave one of some kinds, with `chances[draw, kind]`."""
+def _add_draws(frequencies: list[Frequency], drawn: Array, expected: Array) -> None:
+    """Draws that each gave one of some kinds, with the sum of each kind's chances."""
     observed = np.bincount(drawn, minlength=len(frequencies))
-    for frequency, count, expected in zip(frequencies, observed, chances.sum(axis=0), strict=True):
-        frequency.add(len(drawn), count, expected)
+    for frequency, count, chances in zip(frequencies, observed, expected, strict=True):
+        frequency.add(len(drawn), count, chances)
 
 
 def _chances(counted: Counted) -> Array:
@@ -51,10 +51,10 @@ def _chances(counted: Counted) -> Array:
     return chances
 
 
-def _shares(counts: Array) -> Array:
-    """Each count over the sum along the last axis, or 0 if that is 0."""
-    shares: Array = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
-    return shares
+def _expected(counts: Array, draws: Array) -> Array:
+    """For each kind, its chances summed over so many `draws` from each row of `counts`."""
+    expected: Array = (draws / np.maximum(shoe_sizes(counts), 1)) @ counts
+    return expected
 
 
 class ResultFrequencies:
@@ -73,7 +73,7 @@ class ResultFrequencies:
             counts = (coups.winner[rows] != NO_WINNER) & ~coups.ran_over[rows]
             chances = _chances(odds.winners)[counts]
             winner, last = coups.winner[rows][counts], before[rows][counts]
-            _add_draws(self.winners, winner, chances)
+            _add_draws(self.winners, winner, chances.sum(axis=0))
             follows = np.flatnonzero(last != NO_WINNER)
             self._again.add_each(winner[follows] == last[follows], chances[follows, last[follows]])
 
@@ -95,11 +95,12 @@ class CardFrequencies:
         for rows, odds in groups:
             counts = coups.whole[rows] & ~coups.ran_over[rows]
             shoes, rows = odds.counts[counts], rows[counts]
-            self._add_values(coups.from_shoe("value")[rows], shoes, odds.replacement)
-            if shoes.shape[1] >= len(KINDS["rank"]):
-                self._add_tens(coups.from_shoe("rank")[rows], shoes)
             if shoes.shape[1] == len(KINDS["card"]):
                 self._add_suits(coups.from_shoe("card")[rows], shoes)
+                shoes = counts_by(shoes, "rank")
+            if shoes.shape[1] == len(KINDS["rank"]):
+                self._add_tens(coups.from_shoe("rank")[rows], shoes)
+            self._add_values(coups.from_shoe("value")[rows], shoes, odds.replacement)
 
     def _add_values(self, values: Array, shoes: Array, replacement: bool) -> None:
         """Whether a third card comes depends on the cards before it, so those first leave."""
@@ -107,22 +108,22 @@ class CardFrequencies:
         for seats in (FIRST_FOUR, PLAYER[2:], BANKER[2:]):
             coup, seat = np.nonzero(values[:, seats] >= 0)
             drawn = values[:, seats][coup, seat]
-            _add_draws(self._values, drawn, _shares(left)[coup])
+            _add_draws(self._values, drawn, _expected(left, np.bincount(coup, minlength=len(left))))
             if not replacement:
                 np.subtract.at(left, (coup, drawn), 1)
 
     def _add_tens(self, ranks: Array, shoes: Array) -> None:
         """Given which cards are worth 0, their ranks are a draw from the shoe's tens."""
-        coup, seat = np.nonzero(ranks >= _TENS.start)
-        shares = _shares(counts_by(shoes, "rank")[:, _TENS])
-        _add_draws(self._tens, ranks[coup, seat] - _TENS.start, shares[coup])
+        is_ten = ranks >= _TENS.start
+        expected = _expected(shoes[:, _TENS], is_ten.sum(axis=1))
+        _add_draws(self._tens, ranks[is_ten] - _TENS.start, expected)
 
     def _add_suits(self, cards: Array, shoes: Array) -> None:
         """Given a card's rank, its suit is a draw from the shoe's cards of that rank."""
         coup, seat = np.nonzero(cards >= 0)
         rank, suit = np.divmod(cards[coup, seat], len(SUITS))
         by_suit = shoes.reshape(len(shoes), len(RANKS), len(SUITS))
-        _add_draws(self._suits, suit, _shares(by_suit[coup, rank]))
+        _add_draws(self._suits, suit, _expected(by_suit[coup, rank], np.ones(len(coup))))
 
 
 class BetFrequencies:

@@ -40,7 +40,7 @@ class Repeat:
     earlier_coup : int
         That of the coup in which it first started.
     cards : int
-        Its length.
+        Its length. Where the cards that it repeats are themselves a repeat, another run starts.
     """
 
     coup: int
