@@ -67,10 +67,9 @@ class Dealt:
         earlier = np.maximum(0, np.arange(starts.shape[1]) - procedure.extra_coups)
         cut_limits = self.cards - starts[:, earlier]
         is_dealt = cut_limits > procedure.cut
-        self.shoe, self.number = is_dealt.nonzero()
+        self.shoe = np.repeat(np.arange(self.shoes), np.count_nonzero(is_dealt, axis=1))
         self._start = starts[is_dealt]
         self._cut_limits = cut_limits  # [shoe, coup]: a coup is dealt if the cut is less than this
-        self._cut_limit = cut_limits[is_dealt]
         self._place = self.shoe * self.cards + self._start
 
     def __len__(self) -> int:
@@ -81,7 +80,7 @@ class Dealt:
         third_cards = (self._draws & _PLAYER_DRAWS) + (self._draws >> 1)
         lengths = FEWEST_CARDS - len(self._outside) + third_cards
         shoe_starts = np.arange(self.shoes) * self.cards
-        start = self._procedure.shown + self._burned
+        start = (self._procedure.shown + self._burned).astype(np.int32)
         starts = []
         extra_coups_left = self._procedure.extra_coups
         while extra_coups_left >= 0:
@@ -89,11 +88,11 @@ class Dealt:
             start = start + lengths.take(shoe_starts + start, mode="clip")
             if self.cards - start.min() <= self._procedure.cut:
                 extra_coups_left -= 1
-        return np.column_stack(starts)
+        return np.array(starts).T.copy()
 
     def before_cut(self, cut: int) -> Array:
         """Which coups would still be dealt with the cut card further forward."""
-        dealt: Array = self._cut_limit > cut
+        dealt: Array = self._cut_limits[self._cut_limits > self._procedure.cut] > cut
         return dealt
 
     def coups_by_shoe(self, cut: int) -> Array:
@@ -149,7 +148,8 @@ class Dealt:
 
     def following(self, results: Sequence[str]) -> Array:
         """The coups that come straight after these results, in this order and in one shoe."""
-        coups = np.flatnonzero(self.number >= len(results))
+        coups: Array = np.arange(len(results), len(self))
+        coups = coups[self.shoe[coups] == self.shoe[coups - len(results)]]
         for back, winner in enumerate(reversed(results), 1):
             coups = coups[self._winners[coups - back] == WINNERS.index(winner)]
         return coups
@@ -187,9 +187,13 @@ def _draws_from_each_place(values: Array, tableau: Tableau) -> Array:
     outside = [np.array([card.value], values.dtype) for card in outside_cards(tableau)]
     from_shoe = [cards[later : later + values.size] for later in range(FEWEST_CARDS + 1)]
     first, second, third, fourth, fifth = [*outside, *from_shoe][: FEWEST_CARDS + 1]
-    player = first + third
-    banker = second + fourth
-    draws: Array = _draws_table(tableau).take((player * _SUMS + banker) * len(VALUES) + fifth)
+    case = first + third
+    case *= _SUMS
+    case += second
+    case += fourth
+    case *= len(VALUES)
+    case += fifth
+    draws: Array = _draws_table(tableau)[case]
     return draws
 
 
@@ -222,9 +226,10 @@ def _counts_before(shuffled: Shuffled, is_burned: Array, places: Array) -> Itera
     kinds = len(shuffled.counts)
     count_type = np.min_scalar_type(max(shuffled.counts))
     to_a_sum = 8 // count_type.itemsize
+    sums = np.empty(shuffled.kinds.shape, np.uint64)
     for first in range(0, kinds, to_a_sum):
         amounts = np.eye(kinds, to_a_sum, -first, count_type).view(np.uint64).ravel()
-        sums = amounts.take(shuffled.kinds)
+        amounts.take(shuffled.kinds, out=sums, mode="clip")  # any other mode buffers its output
         sums[:, : is_burned.shape[1]][is_burned] = 0
         own = sums.take(places)
         np.cumsum(sums, axis=1, out=sums)

@@ -38,9 +38,19 @@ class Piece(NamedTuple):
 
     def shuffle(self) -> tuple[Shuffled, np.random.Generator]:
         """The shoes, and the piece's random numbers from there on."""
+        _keep_freed_memory()
         seeds = np.random.SeedSequence([self.seed, self.number])
         random = np.random.Generator(np.random.PCG64(seeds))
         return Shuffled.of(self.shoe, self.detail, self.shoes, random), random
+
+
+def _keep_freed_memory() -> None:
+    """Save a quarter of a piece's time on Linux, which would go on getting fresh pages.
+
+    glibc gives memory back to the system once it holds twice the largest block that was freed. So
+    free one block, never touched, that is half as large as all of a piece's arrays.
+    """
+    np.empty(30_000_000, np.uint8)
 
 
 def checked_shoes(shoes: object, fewest: int) -> int:
