@@ -91,6 +91,8 @@ def test_what_is_too_long_for_a_cell(tmp_path):
     assert "too many digits" in by_label(saved([table], tmp_path / "a.xlsx"))["x"][0].value
     with pytest.raises(exact.InputError, match="32,767"):
         saved([Table("", ["a"], [["x" * 40_000]])], tmp_path / "a.xlsx")
+    with pytest.raises(exact.InputError, match="40,000 characters"):
+        saved([Table("", ["a"], [["🂡" * 20_000]])], tmp_path / "a.xlsx")
 
 
 def test_a_log_has_its_rows_problems_and_verdict(tmp_path):

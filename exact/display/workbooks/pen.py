@@ -95,9 +95,10 @@ class Pen:
         """Text is never read as a formula, a number or a link."""
         if not text.isprintable():
             text = without_escapes(text).encode(errors="replace").decode()
-        if len(text) > MOST_LETTERS:
+        letters = len(text.encode("utf-16-le")) // 2  # Excel counts an emoji as two
+        if letters > MOST_LETTERS:
             raise InputError(
-                f"{quote(text)} has {len(text):,} characters, and a workbook's cell holds "
+                f"{quote(text)} has {letters:,} characters, and a workbook's cell holds "
                 f"{MOST_LETTERS:,}. Write CSV instead."
             )
         if len(text) > _LONGEST_IN_TEXT_FORMAT and _STYLES[style].get("num_format") == "@":

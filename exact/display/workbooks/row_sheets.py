@@ -12,7 +12,7 @@ from exact.display.workbooks.pen import MOST_COLUMNS, MOST_ROWS, Pen, decimal_fo
 from exact.display.workbooks.report_sheet import column_width, write_report_sheet
 
 _SHARE_PLACES = 4
-_NOTE = "Figures are exact values, rounded once to a spreadsheet's number."
+_NOTE = "Figures are exact values, rounded to a spreadsheet's number."
 
 
 class _List:
