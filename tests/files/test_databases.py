@@ -1,16 +1,17 @@
-"""SQLite and Parquet."""
+"""SQLite."""
 
 import json
+import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pandas as pd
-import polars as pl
 import pytest
 
 from exact import InputError
+from exact.common.errors import InputWarning
+from exact.files.cells.formats import database
 from tests.files.helpers import (
     SHOE_RECORDS,
     SHOES,
@@ -93,19 +94,65 @@ def test_a_database_that_is_cut_off(path):
     assert "cut off" in refused("track", path)
 
 
-def test_parquet_with_lists_structs_and_times(path):
-    items = [{"when": pd.Timestamp(1), "coup": each} for each in records(COUPS)]
-    pd.DataFrame(items).to_parquet(path, row_group_size=7)
-    assert hands_of(tracked(path)) == hands_of(tracked(path.read_bytes())) == COUPS
-    assert logged(path)[0].carried["when"].endswith("00:00:00.000000001")
-    pl.DataFrame(SHOE_RECORDS).write_parquet(path)
-    assert shoes(path) == SHOES
-    with pytest.raises(InputError, match="cut off"):
-        shoes(path.read_bytes()[:-20])
+def test_the_write_ahead_log_is_found_from_a_link_and_from_an_open_file(path):
+    link = path.with_name("latest.db")
+    link.symlink_to(path)
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("PRAGMA journal_mode = wal")
+        fill(connection, rows=ROWS[:10])
+        connection.execute("PRAGMA wal_checkpoint")
+        connection.executemany("INSERT INTO rounds VALUES (?, ?)", ROWS[10:])
+        connection.commit()
+        assert hands_of(tracked(link)) == COUPS
+        with path.open("rb") as file:
+            assert hands_of(tracked(file)) == COUPS
 
 
-def test_parquet_without_its_extra(tmp_path):
-    pl.DataFrame(SHOE_RECORDS).write_parquet(path := tmp_path / "shoes.parquet")
-    script = "import sys; sys.modules['pyarrow'] = None; from exact.cli import main; main()"
-    done = subprocess.run([sys.executable, "-c", script, "batch", path], capture_output=True)
-    assert (done.returncode, b"'parquet' extra" in done.stderr) == (2, True)
+def test_rows_that_were_never_committed_are_not_read(path):
+    """A writer that died leaves them in the file, and a journal from which to undo them."""
+    live = path.with_name("live.db")
+    with closing(sqlite3.connect(live)) as connection:
+        fill(connection, rows=ROWS * 200)
+        connection.execute("PRAGMA cache_size = 1")
+        connection.execute("UPDATE rounds SET player_cards = '9 K'")
+        shutil.copy(live, path)
+        shutil.copy(f"{live}-journal", f"{path}-journal")
+    assert "in use" in refused("track", path)
+
+
+@pytest.mark.parametrize("storage", ["", "WITHOUT ROWID"])
+def test_an_index_does_not_change_the_order(path, storage):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute(f"CREATE TABLE rounds (id INT PRIMARY KEY, player, banker) {storage}")
+        numbered = [(number, *row) for number, row in enumerate(ROWS)]
+        connection.executemany("INSERT INTO rounds VALUES (?, ?, ?)", numbered)
+        connection.executescript("CREATE INDEX sorted ON rounds (banker, player)")
+    assert hands_of(tracked(path)) == COUPS
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_view_that_an_index_may_reorder_is_warned_of(path):
+    with closing(sqlite3.connect(path)) as connection:
+        fill(connection)
+        connection.executescript(
+            "CREATE INDEX sorted ON rounds (banker_cards);"
+            "CREATE VIEW loose AS SELECT * FROM rounds WHERE banker_cards BETWEEN '0' AND 'z';"
+            "CREATE VIEW ordered AS SELECT * FROM rounds WHERE banker_cards > '' ORDER BY rowid"
+        )
+    with pytest.warns(InputWarning, match="Give it an ORDER BY"):
+        logged(path, sheet="loose")
+    assert hands_of(tracked(path, sheet="ordered")) == COUPS
+
+
+def test_an_sqlite_that_cannot_hold_a_copy_reads_in_place(path, monkeypatch):
+    monkeypatch.setattr(database, "_CAN_COPY", False)
+    with closing(sqlite3.connect(path)) as connection:
+        fill(connection)
+    assert hands_of(tracked(path)) == COUPS
+    with pytest.raises(InputError, match="Give its path"):
+        tracked(path.read_bytes())
+
+
+def test_windows_paths_as_uris():
+    assert database._uri(PureWindowsPath(r"C:\logs\a#1.db")) == "file:///C:/logs/a%231.db"
+    assert database._uri(PureWindowsPath(r"\\pit\logs\a.db")) == "file:////pit/logs/a.db"

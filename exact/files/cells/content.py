@@ -191,6 +191,16 @@ def _content_at(name: str) -> Content:
         return content
 
 
+def _path_of(stream: Any) -> str | None:
+    """Where an open file lies, since a database may have more of its rows beside it."""
+    try:
+        if os.path.samestat(os.fstat(stream.fileno()), os.stat(stream.name)):
+            return os.path.abspath(os.fsdecode(stream.name))
+    except (AttributeError, OSError, TypeError, ValueError):  # it is no file, or has no name
+        pass
+    return None
+
+
 def content_of(source: object) -> Content | None:
     """The content of a path, an open file or "-". Anything else has none."""
     if isinstance(source, str) and source == "-" and sys.stdin is not None:
@@ -204,5 +214,6 @@ def content_of(source: object) -> Content | None:
     with _reading(content.name):
         is_a_file = hasattr(stream, "seekable") and stream.seekable()
     if is_a_file:
+        content.path = _path_of(stream)
         content.length()  # now, since its owner may close it
     return content
