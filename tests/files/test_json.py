@@ -1,7 +1,10 @@
 """JSON and JSON Lines, however their coups are nested."""
 
 import json
+import os
 import random
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -200,3 +203,17 @@ def test_damaged_json_is_read_or_explained():
         except InputError:
             outcomes.add(False)
     assert outcomes == {True, False}
+
+
+def test_ijson_without_its_compiled_part_reads_in_silence(tmp_path):
+    path = tmp_path / "log.json"
+    coup = {"player": "9 K", "banker": "4 3", "note": "x" * 100}
+    path.write_text(json.dumps([coup] * 2000))
+    script = "import exact, sys; print(len(list(exact.read_log(sys.argv[1]))))"
+    done = subprocess.run(
+        [sys.executable, "-c", script, path],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"IJSON_BACKEND": "python"},
+    )
+    assert (done.stdout, done.stderr) == ("2000\n", "")

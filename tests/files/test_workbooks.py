@@ -86,3 +86,13 @@ def test_each_sheet_of_a_log_is_a_shoe():
     assert result.to_dict()["cards_left"][20] == 416
     assert "No coups were found in 'Day 1'" in result.warnings[0]
     assert hands_of(tracked(data, sheet="Day 3")) == COUPS[20:]
+
+
+@pytest.mark.filterwarnings("error")
+def test_what_only_excel_shows_is_passed_over_in_silence():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["player", "banker"])
+        sheet.write_row(1, 0, ["9 K", "4 3"])
+        sheet.conditional_format("C1:C2", {"type": "data_bar", "data_bar_2010": True})
+    assert hands_of(tracked(file.getvalue())) == [(("9", "K"), ("4", "3"))]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -18,6 +19,7 @@ MAX_TOKEN = 10_000_000  # characters in one string
 
 _SAMPLED_VALUES = 100_000
 _FEW_KEYS = 100  # those of a mapping that are sampled whatever it costs
+_NUMBER_ERRORS = (ValueError, ArithmeticError, SystemError)  # each backend fails in its own way
 _STARTS = {"start_map", "start_array"}
 _ENDS = {"end_map", "end_array"}
 # Python and pandas write these, though JSON has no such numbers.
@@ -69,6 +71,20 @@ def _batches(content: Content, encoding: str | None) -> Iterator[list[Event]]:
 
     batch = ijson.sendable_list()
     parser = ijson.basic_parse_coro(batch, multiple_values=True)
+    try:
+        yield from _parsed(content, encoding, parser, batch)
+    finally:
+        # A parser that is dropped part-way prints a traceback, if ijson lacks its compiled part.
+        with suppress(ijson.JSONError, *_NUMBER_ERRORS):
+            parser.close()
+
+
+def _parsed(
+    content: Content, encoding: str | None, parser: Any, batch: list[Event]
+) -> Iterator[list[Event]]:
+    """The parser's `batch`, each time that a piece of the text has filled it."""
+    import ijson
+
     waiting = 0  # the characters since the last event
     try:
         for piece in filter(None, _pieces(content, encoding)):
@@ -84,11 +100,11 @@ def _batches(content: Content, encoding: str | None) -> Iterator[list[Event]]:
         raise
     except (ijson.JSONError, UnicodeError) as error:
         raise _not_json(content.name, error) from None
-    except (ValueError, ArithmeticError, SystemError):  # each backend fails in its own way
+    except _NUMBER_ERRORS:
         raise InputError(f"{content.name} has a number too long to read. Take it out.") from None
     try:
         parser.close()
-    except (ijson.JSONError, ValueError, ArithmeticError, SystemError):
+    except (ijson.JSONError, *_NUMBER_ERRORS):
         raise cut_off(content.name) from None
     yield batch
 

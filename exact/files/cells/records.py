@@ -6,6 +6,8 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+
 from exact.common.errors import InputError, quote
 from exact.files.cells.parts import HEAD, MAX_COLUMNS, IsHeading, Row
 
@@ -60,6 +62,17 @@ def _float_text(number: float) -> str:
     if number != number:  # NaN, which is how pandas writes an empty cell
         return ""
     return str(int(number)) if number.is_integer() else str(number)
+
+
+def single_as_written(number: float | None) -> float | None:
+    """The shortest decimal that rounds to a 32-bit float, which is the one that was stored.
+
+    >>> single_as_written(0.949999988079071)
+    0.95
+    """
+    if number is None:
+        return None
+    return float(np.format_float_scientific(np.float32(number)))
 
 
 def flatten(record: Mapping[Any, Any], name: str, prefix: str = "", depth: int = 0) -> Fields:

@@ -14,11 +14,14 @@ from exact.files.cells.records import (
     holds_columns,
     list_rows,
     record_rows,
+    single_as_written,
     too_deep,
 )
 
 # Turns an object that only the caller understands, such as a coup, into a mapping or a list.
 AsRecord = Callable[[Any], Any]
+
+_SINGLE_PRECISION = ("float32", "Float32", "float[pyarrow]")
 
 
 class Frame(Part):
@@ -37,7 +40,15 @@ class Frame(Part):
         else:
             self._frame = frame.copy()
 
-    def _values(self) -> Iterator[Iterable[Any]]:
+    def _values(self) -> Iterator[list[Any]]:
+        kinds = map(str, self._frame.dtypes)
+        singles = [place for place, kind in enumerate(kinds) if kind in _SINGLE_PRECISION]
+        for values in map(list, self._stored_values()):
+            for place in singles:
+                values[place] = single_as_written(values[place])
+            yield values
+
+    def _stored_values(self) -> Iterator[Iterable[Any]]:
         if hasattr(self._frame, "iter_rows"):
             yield from self._frame.iter_rows()
             return
@@ -120,7 +131,11 @@ def part_of(source: Any, request: Request, as_record: AsRecord) -> Part:
         source = source.collect()
     if hasattr(source, "iter_rows") or hasattr(source, "itertuples"):
         return Frame(source, request)
-    if hasattr(source, "to_pylist"):  # from pyarrow
+    if hasattr(source, "to_batches"):  # a table of pyarrow
+        from exact.files.cells.formats.parquet import arrow_records
+
+        source = arrow_records(source.to_batches())
+    if hasattr(source, "to_pylist"):  # anything else of pyarrow
         source = source.to_pylist()
     if isinstance(source, Mapping):
         source = column_records(source) if holds_columns(source) else [source]

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import openpyxl
@@ -20,6 +21,7 @@ MAX_UNPACKED = 2_000_000_000
 MAX_PART = 100_000_000  # any part but a sheet is held in memory
 MAX_ROWS = 1_048_576  # as in a spreadsheet
 
+_ROWS_AT_ONCE = 100
 _STRICT = b"purl.oclc.org/ooxml"
 _RECALCULATE = re.compile(rb"fullCalcOnLoad=[\"'](1|true)")
 _ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff])_")  # a control character, or a plain _
@@ -53,6 +55,16 @@ def _has_formulas(archive: zipfile.ZipFile) -> bool:
                 if re.search(rb"[<:]f[ >/]", text):
                     return True
     return False
+
+
+def _quietly(rows: Iterator[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+    """At a sheet's end, openpyxl warns that it "will remove" things such as drop-down lists."""
+    while True:
+        with warnings.catch_warnings(action="ignore"):
+            some = list(islice(rows, _ROWS_AT_ONCE))
+        if not some:
+            return
+        yield from some
 
 
 class Workbook:
@@ -115,8 +127,7 @@ class Sheet(Part):
     def _cells(self, book: Any, values_only: bool) -> Iterator[tuple[Any, ...]]:
         sheet = book[self.title]
         sheet.reset_dimensions()  # some programs record a size that leaves rows out
-        rows: Iterator[tuple[Any, ...]] = sheet.iter_rows(values_only=values_only)
-        return rows
+        return _quietly(sheet.iter_rows(values_only=values_only))
 
     def _calculated_values(self) -> Iterator[tuple[Any, ...]]:
         saved_rows = self._cells(self._book.values, values_only=False)
