@@ -148,8 +148,8 @@ class Dealt:
 
     def following(self, results: Sequence[str]) -> Array:
         """The coups that come straight after these results, in this order and in one shoe."""
-        coups: Array = np.arange(len(results), len(self))
-        coups = coups[self.shoe[coups] == self.shoe[coups - len(results)]]
+        late = np.arange(len(results), len(self))
+        coups: Array = late[self.shoe[late] == self.shoe[late - len(results)]]
         for back, winner in enumerate(reversed(results), 1):
             coups = coups[self._winners[coups - back] == WINNERS.index(winner)]
         return coups
