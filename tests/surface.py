@@ -15,7 +15,18 @@ SAVED = Path(__file__).with_name("saved")
 
 SHOES = "name,0,1,2,3,4,5,6,7,8,9\nlate,9,2,0,3,1,4,0,2,3,1"
 LOG = "winner,player,banker\na,10 6,K 5"
+WAGERS = "hand,player,banker,on,amount,won\n1,K 2 5,4 3,Tie,5,45\n2,9 K,2 3,Player,20,20"
+_WAGER_COLUMNS = {"bet": "on", "stake": "amount", "net": "won"}
+_AUDIT = [f"--column={role}={name}" for role, name in _WAGER_COLUMNS.items()]
+_METER = {"reseed": 1000, "contribution": "10%"}
+_DEAL = {"coups": 3, "result": 1, "rebate": "10%", "rolling": "1%"}
+_SMALL = ["--decks", 1, "--shoes", 200]
 _COUNT = ["--tags", "6=-1 8=1", "--trigger", 1]
+
+
+def _flags(keywords):
+    return [f"--{name}={value}" for name, value in keywords.items()]
+
 
 # A run of each form of each command, with its input and its exit status.
 RUNS = {
@@ -40,11 +51,26 @@ RUNS = {
     "simulate": (["simulate", "dragon-7", "--perfect", "--shoes", 20], None, 0),
     "simulate --tags": (["simulate", "tie", *_COUNT, "--burn", 3, "--shoes", 20], None, 0),
     "foresight": (["foresight", 1], None, 0),
+    "deal --bet": (["deal", "A2533K", "--bet", "tie"], None, 0),
+    "odds --after": (["odds", "--after", "B", "--shoe", "TTTT44445566"], None, 0),
+    "sheet of new keys": (
+        ["sheet", SAVED / "bet-1.1.toml", "--decks", 1, *_flags(_METER)],
+        None,
+        0,
+    ),
+    "layout": (["layout", "banker=100", "tie=10"], None, 0),
+    "risk": (["risk", "banker", "--streak", 2, *_flags(_DEAL)], None, 0),
+    "risk --goal": (["risk", "player", "--bankroll", 3, "--goal", 2], None, 0),
+    "simulate --after": (["simulate", "banker", "--after", "BB", *_SMALL], None, 0),
+    "protect": (["protect", "dragon-7", "--cut", 14, *_SMALL], None, 0),
+    "track --summary": (["track", "-", "--summary", *_AUDIT], WAGERS, 1),
+    "vectors": (["vectors", "--bet", "tie"], None, 0),
 }
 
 # The keys under these are data, not names.
 _OPEN = {"counts", "carried", "causes", "tags", "effects_of_removal", "pay_tables", "house_edges"}
 _OPEN |= {"bets", "tables", "house_edge_by_decks", "banker_draws_against", "player_draws"}
+_OPEN |= {"define", "parameters", "random", "how_many", "multiplier", "by_pay_table", "winnings"}
 
 
 def _keys(data, path):
@@ -116,6 +142,14 @@ def results():
         exact.Bet.load("tie"),
         exact.Tableau(),
         exact.odds().bets["tie"],
+        exact.odds().bets["tie"].distribution,
+        exact.deal("A2533", bets="tie"),
+        exact.sheet(SAVED / "bet-1.1.toml", exact.Shoe.decks(1), **_METER),
+        exact.layout({"banker": 100, "tie": 10}),
+        exact.risk("banker", streak=2, **_DEAL),
+        exact.protect("dragon-7", exact.Shoe.decks(1), cut=14, shoes=200),
+        exact.track(exact.read_log(io.StringIO(WAGERS), columns=_WAGER_COLUMNS)),
+        exact.vectors(bets="tie"),
     ], [exact.read_shoes(io.StringIO(SHOES)), exact.read_log(io.StringIO(LOG)), *progress]
 
 

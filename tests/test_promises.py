@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import exact
-from tests import reference, surface
+from tests import reference, reference_bets, surface
 from tests.helpers import tableau_of
 from tests.surface import SAVED
 
@@ -32,3 +32,25 @@ def test_a_saved_tableau():
 def test_a_saved_table():
     check = exact.check_tables(SAVED / "table-1.toml")
     assert (check.agree, check.known_differences, check.unexplained) == (29, 1, 0)
+
+
+def test_a_saved_bet_with_the_keys_of_1_1():
+    path = SAVED / "bet-1.1.toml"
+    cards = ["Kh", "Kh", "Qs", "4d", "4d", "9s", "3h", "2s"]
+    plain = reference_bets.PlainBet(path.read_text("utf-8"))
+    price = exact.sheet(path, exact.Shoe.parse(cards))
+    assert (price.offered, price.distribution.chances) == reference_bets.price(
+        plain, plain.coups(cards)
+    )
+    assert price.bet.also_called == ("All the keys",)
+    assert price.bet.with_pays("better").lines[-1].pays == 3
+
+
+def test_a_saved_tableau_with_the_keys_of_1_1():
+    expected = exact.Tableau(player_starts_with="7", player_draws_on=range(5))
+    assert exact.Tableau.load(SAVED / "tableau-1.1.toml") == expected
+
+
+def test_a_saved_table_with_the_keys_of_1_1():
+    check = exact.check_tables(SAVED / "table-1.1.toml")
+    assert (check.agree, check.known_differences, check.unexplained) == (12, 0, 0)
