@@ -23,6 +23,7 @@ from .analyses.counting.worth import Depth as Depth
 from .analyses.deal import SettledCoup as SettledCoup
 from .analyses.deal import Settlement as Settlement
 from .analyses.deal import deal as deal
+from .analyses.foresight import Case as Case
 from .analyses.foresight import Foresight as Foresight
 from .analyses.foresight import foresight as foresight
 from .analyses.formula import Formula as Formula
@@ -102,4 +103,3 @@ from .published.tables import table as table
 from .published.tables import tables as tables
 
 __version__: str
-from .analyses.foresight import Case as Case

@@ -109,7 +109,7 @@ class Layout(Shown):
 
 
 def layout(
-    stakes: StakesLike,
+    bets: StakesLike,
     shoe: Shoe | None = None,
     *,
     commission: Number | None = None,
@@ -122,7 +122,7 @@ def layout(
 
     Parameters
     ----------
-    stakes : mapping or iterable
+    bets : mapping or iterable
         The stake on each bet, as in {"banker": 100}; or bets, at one unit each.
     shoe : Shoe, optional
         Eight fresh decks by default.
@@ -142,7 +142,7 @@ def layout(
     >>> layout({"banker": 100, "tie": 10}).distribution.nets
     (Fraction(-110, 1), Fraction(80, 1), Fraction(85, 1))
     """
-    staked, shoe = read_stakes(stakes, commission, tie_pays), as_shoe(shoe)
+    staked, shoe = read_stakes(bets, commission, tie_pays), as_shoe(shoe)
     rules = one_game(staked, as_tableau(tableau))
     _check_shared_chance(staked)
     # Asking for the size has whole coups dealt, so that the worst can be shown.

@@ -5,7 +5,7 @@ from exact.display.report import Report, Table
 from exact.game.coup import Coup, Hand
 
 
-def _hand(hand: Hand) -> dict[str, object]:
+def hand_data(hand: Hand) -> dict[str, object]:
     cards = list(map(str, hand.cards))
     return {"cards": cards, "initial": hand.initial, "total": hand.total, "natural": hand.natural}
 
@@ -30,7 +30,7 @@ def coup_report(played: Coup) -> Report:
         ],
     )
     steps = Table("", ["Step", "What happens"], list(enumerate(played.steps, 1)))
-    data = {"winner": played.winner, **{side: _hand(hand) for side, hand in hands.items()}}
+    data = {"winner": played.winner, **{side: hand_data(hand) for side, hand in hands.items()}}
     return Report(
         f"{result} {high}-{low}",
         {},

@@ -15,6 +15,7 @@ from exact.display.drawing import Picture, new_picture
 from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, decimal, percent
 from exact.display.views import inputs
+from exact.display.views.layout_view import stakes_data
 
 NORMAL = "Normal approximation"
 MOST_PLACES = 14  # a chance that needs more is shown with an exponent
@@ -217,7 +218,7 @@ def _quantile_data(quantiles: dict[Fraction, Any]) -> list[dict[str, Any]]:
 
 def risk_data(risk: Risk) -> dict[str, Any]:
     data = inputs.data(risk.layout.shoe, risk.layout.tableau)
-    data["stakes"] = dict(risk.layout.stakes)
+    data["bets"] = stakes_data(risk.layout)
     data |= _given(vars(risk.terms))
     data |= _given({name: getattr(risk, name) for name in _FIGURES})
     data["standard_deviation"] = _deviation(risk.variance)

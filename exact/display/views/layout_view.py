@@ -8,6 +8,7 @@ from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, decimal, percent
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
+from exact.display.views.coup_view import hand_data
 from exact.display.views.distribution_view import distribution_data, distribution_table
 
 _MONEY_PLACES = 2
@@ -63,17 +64,17 @@ def _correlations(layout: Layout) -> Table:
     return Table("Correlations", ["Bet", "With", "Correlation"], rows)
 
 
+def stakes_data(layout: Layout) -> dict[str, dict[str, Any]]:
+    return {
+        key: {"name": bet.name, "stake": layout.stakes[key]} for key, bet in layout.bets.items()
+    }
+
+
 def _data(layout: Layout) -> dict[str, Any]:
     worst = layout.worst_coup
-    bets = {
-        key: {
-            "name": bet.name,
-            "stake": layout.stakes[key],
-            "mean": layout.distributions[key].mean,
-            "variance": layout.distributions[key].variance,
-        }
-        for key, bet in layout.bets.items()
-    }
+    bets = stakes_data(layout)
+    for key, own in layout.distributions.items():
+        bets[key] |= {"mean": own.mean, "variance": own.variance}
     return inputs.data(layout.shoe, layout.tableau) | {
         "bets": bets,
         "laid_out": layout.laid_out,
@@ -83,8 +84,8 @@ def _data(layout: Layout) -> dict[str, Any]:
         "distribution": distribution_data(layout.distribution),
         "worst_coup": {
             "net": layout.distribution.nets[-1],
-            "player": list(map(str, worst.coup.player.cards)),
-            "banker": list(map(str, worst.coup.banker.cards)),
+            "player": hand_data(worst.coup.player),
+            "banker": hand_data(worst.coup.banker),
             "needs_luck": worst.needs_luck,
             "bets": {key: {"net": net} for key, net in worst.nets.items()},
         },
