@@ -57,7 +57,7 @@ class Line:
     _: KW_ONLY
     wins: str | None = None
     _scope: Scope = field(default=EMPTY, repr=False)  # what its bet file declares
-    _for_one: bool = field(default=False, init=False, repr=False)  # equal pays can add up unlike
+    _for_one: bool = field(default=False, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         parse_condition(self.when, self._scope)
@@ -121,6 +121,7 @@ class Bet(Shown):
     offered_when: str | None = None
     player_starts_with: Card | None = None
     _in_catalogue: bool = field(default=False, repr=False, compare=False)
+    _adds_for_one: bool = field(default=False, init=False, repr=False)  # equal pays, unlike sums
 
     def __post_init__(self) -> None:
         checked: dict[str, object] = {"lines": tuple(self.lines), "key": self.key or self.name}
@@ -131,6 +132,7 @@ class Bet(Shown):
         for name, value in checked.items():
             object.__setattr__(self, name, value)
         _check_lines(self.lines, check_paid(self.paid))
+        object.__setattr__(self, "_adds_for_one", self.paid == "all" and pays_for_one(self.lines))
         if self.offered_when is not None:
             parse_condition(self.offered_when, scope_of(self))
 
@@ -186,7 +188,7 @@ class Bet(Shown):
         """The name of the pay table in use, if its pays are those of one."""
         for name, table in self.pay_tables:
             for_one = any(isinstance(pay, ForOne) for pay in table)
-            adds_up_alike = self.paid != "all" or for_one == pays_for_one(self.lines)
+            adds_up_alike = self.paid != "all" or for_one == self._adds_for_one
             if table == fixed_pays(self) and adds_up_alike:
                 return name
         return None
@@ -240,8 +242,10 @@ class Bet(Shown):
 
     def _with_lines(self, lines: list[Line]) -> Bet:
         """A rule may speak of the old pays, so it goes with them. The catalogue's never do."""
-        keeps_rule = self._in_catalogue or tuple(lines) == self.lines
-        return replace(self, lines=tuple(lines), rule=self.rule if keeps_rule else "")
+        changed = replace(self, lines=tuple(lines))
+        if self._in_catalogue or changed == self:
+            return changed
+        return replace(changed, rule="")
 
     def settle(self, coup: Coup) -> Fraction:
         """What the bet nets on a coup, for a stake of 1.

@@ -34,6 +34,15 @@ def test_a_pay_for_one_is_shown_as_it_was_written(tmp_path, command):
     assert "20000 for 1" in run(*command, file).stdout.replace(",", "")
 
 
+def test_equal_bets_each_keep_their_own_notation():
+    pays = ["8 to 1", "9 for 1"]
+    to_one, for_one = bets = [Bet.load("tie").with_pays(pay) for pay in pays]
+    assert to_one == for_one
+    for bet, pay in zip(bets, pays, strict=True):
+        assert pay in str(exact.odds(bets=bet))
+        assert pay in str(exact.odds(bets=bet).bets["tie"])
+
+
 def test_pays_for_one_stay_so_in_pay_tables_and_pickles():
     bet = Bet.parse(JACKPOT)
     for same in (bet, pickle.loads(pickle.dumps(bet)), bet.with_parameters({"meter": 1})):
