@@ -136,7 +136,8 @@ def batch_edges(
     replacement = yes_or_no(replacement, "replacement")
     require_all_playable(array, replacement, compiled.tableau)
     if compiled.polynomial.suited:
-        expect(compiled.seconds_a_shoe * len(array), f"Pricing {len(array):,} shoes")
+        seconds = compiled.polynomial.seconds_for(array.sum(axis=1).tolist())
+        expect(seconds, f"Pricing {len(array):,} shoes")
     lost, staked, _ = compiled.edges(array, replacement, worker_count(workers))
     if not compiled.always_offered and not staked.all():
         with located(f"counts[{np.flatnonzero(staked == 0)[0]}]"):

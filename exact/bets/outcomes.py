@@ -116,7 +116,8 @@ class Outcomes:
 
     def house_edges(self, shoes: Sequence[Shoe]) -> list[Fraction | None]:
         """For a few shoes, in one batch where they are alike. None if the bet is not offered."""
-        expect(self.seconds_a_shoe * len(shoes), f"Pricing {len(shoes)} shoes")
+        seconds = self.polynomial.seconds_for(shoe.size for shoe in shoes)
+        expect(seconds, f"Pricing {len(shoes)} shoes")
         edges: dict[Shoe, Fraction | None] = {}
         for replacement in {shoe.replacement for shoe in shoes}:
             alike = [shoe for shoe in shoes if shoe.replacement == replacement]
@@ -161,11 +162,13 @@ def never_offered(bet: Bet) -> InputError:
 
 def outcomes(bet: Bet, tableau: Tableau, by_rank: bool = False) -> Outcomes:
     """Compile a bet. `by_rank` asks for a polynomial in the 13 ranks even where values would do."""
-    return _outcomes(bet, rules_for(bet, tableau), by_rank)
+    notation = tuple(type(line.pays) for line in bet.lines)
+    return _outcomes(bet, notation, rules_for(bet, tableau), by_rank)
 
 
 @cached
-def _outcomes(bet: Bet, tableau: Tableau, by_rank: bool) -> Outcomes:
+def _outcomes(bet: Bet, notation: tuple[type, ...], tableau: Tableau, by_rank: bool) -> Outcomes:
+    """`notation` keeps equal bets apart if one shows "9 for 1" and the other "8 to 1"."""
     with located(bet.name):
         held = tally((LinesThatHold.of(bet),), tableau, (), by_rank)
     each = tuple(Outcome.of(bet, chances) for (chances,) in held.keys)

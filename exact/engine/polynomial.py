@@ -5,7 +5,8 @@ This is the one place that chooses how a polynomial is evaluated, and in what ar
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -67,6 +68,14 @@ class Polynomial:
         plain = _SECONDS_A_COEFFICIENT * self._table_size
         return plain + sum(part.seconds_a_shoe for part in self.suited)
 
+    def seconds_for(self, sizes: Iterable[int]) -> float:
+        """Roughly what shoes of these numbers of cards cost. Huge ones cost far more."""
+        seconds = 0.0
+        for cards, shoes in Counter(sizes).items():
+            extra = sum(part.seconds_in_python_integers(cards) for part in self.suited)
+            seconds += shoes * (self.seconds_a_shoe + extra)
+        return seconds
+
     @cached_property
     def _table_size(self) -> int:
         return self.outputs * multisets.count(self.kinds, self.degree)
@@ -116,6 +125,8 @@ class Polynomial:
         Deals are of `degree` cards, which keeps the numbers small, or of `length` if that is more.
         In a shorter shoe they are of all its cards.
         """
+        if self.suited:
+            self.require_known(counts)
         sizes = shoe_sizes(counts)
         length = max(length, self.degree)
 

@@ -12,7 +12,7 @@ from exact.engine.arithmetic import FLOAT_LIMIT, Array
 from exact.engine.classes import equal_rows
 from exact.engine.deals import Deals
 from exact.engine.many_shoes import weighted_sum
-from exact.engine.recovery import exactly
+from exact.engine.recovery import WORD, exactly, modulus_needed
 from exact.engine.suit_blocks import Block, Half, blocks
 from exact.engine.terms import Weights
 from exact.game.cards import SUITS
@@ -21,6 +21,8 @@ _CELLS_AT_ONCE = 400_000  # shoes are taken a few at a time, so that a block sta
 _CELLS_KEPT = 10_000_000
 _FEW_SHOES = 100  # a sheet's shoes are worth a search for twins; a log's are not
 _SECONDS_A_CELL = 4e-9
+_PYTHON_INTEGERS_SLOWER = 100
+_USUAL_SHARE = 1000  # the largest label has about one deal in so many
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,12 @@ class SuitedTerms:
     def seconds_a_shoe(self) -> float:
         """Roughly what one more shoe costs."""
         return _SECONDS_A_CELL * self.cells
+
+    def seconds_in_python_integers(self, cards: int) -> float:
+        """What a shoe adds to that if it is too large for floats and residues."""
+        if modulus_needed(cards**self.degree // _USUAL_SHARE, self.roundings) <= WORD:
+            return 0
+        return _PYTHON_INTEGERS_SLOWER * self.seconds_a_shoe
 
     def combined(self, weights: Weights) -> SuitedTerms:
         """New outputs, each a weighted sum of the old."""

@@ -46,7 +46,7 @@ class Tally:
     def deals(self, shoe: Shoe) -> list[int]:
         """The number of ordered deals for each key."""
         require_playable(shoe, self.tableau)
-        expect(self.polynomial.seconds_a_shoe, "Counting the deals")
+        expect(self.polynomial.seconds_for([shoe.size]), "Counting the deals")
         return self.polynomial.at(shoe)
 
     def count(self, shoe: Shoe) -> Counter[Key]:

@@ -229,5 +229,5 @@ def test_batch_edges_at_extreme_pays():
 def test_batch_edges_refuses_what_the_counts_do_not_say():
     with pytest.raises(InputError, match="by rank"):
         exact.batch_edges("player-pair", [FRESH])
-    with pytest.raises(InputError, match="reads suits"):
+    with pytest.raises(InputError, match=r"by card.*Give 52 counts"):
         exact.batch_edges("perfect-pair", [FRESH])

@@ -98,6 +98,13 @@ def test_many_cases_of_chance_are_announced_before_the_work(monkeypatch):
         exact.house_edge(Bet.parse(f'{LUCKY}[[line]]\nwhen = "tie"\nwins = "{amount}"'))
 
 
+@pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
+def test_shoes_that_need_python_integers_are_announced():
+    assert len(exact.batch_edges("lucky-8-player", [[8] * 52] * 20)) == 20
+    with pytest.raises(UserWarning, match="20 shoes will take about"):
+        exact.batch_edges("lucky-8-player", [[10**6] * 52] * 20)
+
+
 if __name__ == "__main__":
     exact.odds()  # so that start-up is not timed
     capped = "--capped" in sys.argv

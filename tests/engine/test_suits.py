@@ -79,16 +79,16 @@ def first_size_past(limit, replacement):
 
 # Floats hold 2^53, int64 2^63 and residues 2^64. Floats with residues give out near 2^100, and
 # the ways to deal three cards leave floats at 2^106 deals of six.
-LIMITS = [2**53, 2**63, 2**64, 2**96, 2**99, 2**102, 2**106, 2**128]
+LIMITS = [53, 63, 64, 99, *(pytest.param(x, marks=pytest.mark.slow) for x in (96, 102, 106, 128))]
 
 
 @pytest.mark.parametrize("replacement", [False, True])
-@pytest.mark.parametrize("limit", LIMITS, ids=lambda limit: f"2^{limit.bit_length() - 1}")
-def test_one_shoe_and_batches_around_each_limit(limit, replacement):
+@pytest.mark.parametrize("bits", LIMITS)
+def test_one_shoe_and_batches_around_each_limit(bits, replacement):
     """Nearly all the cards are one card, so that one count is nearly the whole total."""
     conditions = ["same(cards.suits)", "same(banker.cards.suits) and tie"]
     bet = bet_on(*conditions).with_pays([10**9, "19:20"])
-    size = first_size_past(limit, replacement)
+    size = first_size_past(2**bits, replacement)
     shoes = [{"Kh": size + step - 3, "Ks": 1, "2h": 2} for step in (-1, 0, size // 3)]
     shoes.append({"Kh": size // 2, "Ks": size // 3 + 1, "2h": size // 5})
     rows, edges = [], []
