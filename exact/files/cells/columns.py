@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -20,6 +21,7 @@ Columns = Mapping[str, str | int | Sequence[str | int]]
 
 _SPAN = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 _FLOAT = re.compile(r"[0-9]{1,9}(\.[0-9]{1,20})?(e[+-]?0{0,2}[0-9])?")
+_READERS_OPTION = re.compile(r"\b(columns|order|sheet|encoding|no_card)=")
 _TITLE_ROWS = 50  # the most that may stand above a header which is found by name
 
 
@@ -51,6 +53,18 @@ def column_advice(**columns: str) -> str:
     """How the caller would name these columns."""
     flags = " ".join(f"--column {role}={which}" for role, which in columns.items())
     return worded(python=f"columns={columns!r}", command=flags)
+
+
+@contextmanager
+def options_of(reader: str) -> Iterator[None]:
+    """Say whose options an error advises, for a caller who went by a function that has none."""
+    try:
+        yield
+    except InputError as error:
+        if not _READERS_OPTION.search(str(error)):
+            raise
+        where = f"Such options are those of {reader}(), whose result can stand for the file."
+        raise InputError(f"{error} {where}") from None
 
 
 def asked_for(columns: Columns | None, roles: Collection[str]) -> dict[str, list[str]]:
@@ -106,13 +120,15 @@ def places(parts: Sequence[str], header: Sequence[str], file: RowFile) -> list[i
 class Body:
     """The rows of a file from its `start`, a place in the head. The row before may be a header.
 
-    If `grouped`, the row above that has headings that each span several columns.
+    If `grouped`, the row above that has headings that each span several columns. A
+    span ends before a heading that `stands_alone`.
     """
 
     file: RowFile
     start: int
     has_header: bool
     grouped: bool = False
+    stands_alone: frozenset[str] = frozenset()
 
     @cached_property
     def names(self) -> list[str]:
@@ -120,7 +136,8 @@ class Body:
             return self.header
         names, group = [], ""
         for upper, own in zip_longest(self.file.head[self.start - 2][1], self.header, fillvalue=""):
-            group = upper or group
+            if upper or own in self.stands_alone:
+                group = upper
             names.append(f"{group} {own}".strip())
         return names
 

@@ -1,9 +1,11 @@
 """Records with nested fields, as rows of cells under a header of dotted names."""
 
+import dataclasses
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from itertools import chain, islice
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -16,12 +18,37 @@ MAX_HEAD_TEXT = 5_000_000  # the characters that are held while the fields are l
 
 Fields = dict[str, str]
 
+_SIMPLE = frozenset([str, int, float, bool, list, type(None)])
+
 
 def too_deep(name: str) -> InputError:
     return InputError(f"{name} is nested over {MAX_DEPTH} levels deep. Save it with fewer.")
 
 
+def fields_of(value: Any) -> dict[str, Any] | None:
+    """The fields of a dataclass or of a plain object. Anything else has None."""
+    if isinstance(value, type):
+        return None
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    kind: Any = type(value)
+    is_plain = kind.__repr__ is object.__repr__ or isinstance(value, SimpleNamespace)
+    if is_plain and hasattr(value, "__dict__") and not isinstance(value, Iterable):
+        return {name: field for name, field in vars(value).items() if not name.startswith("_")}
+    return None
+
+
+def _inner_fields(value: Any) -> dict[str, Any] | None:
+    """Within a record, an object that has a text of its own, as a card does, is that text."""
+    kind: Any = type(value)
+    if kind.__str__ is not object.__str__:
+        return None
+    return fields_of(value)
+
+
 def _for_json(value: Any) -> object:
+    if fields := _inner_fields(value):
+        return fields
     if hasattr(value, "tolist"):  # from numpy
         return value.tolist()
     if isinstance(value, Mapping):
@@ -84,8 +111,12 @@ def flatten(record: Mapping[Any, Any], name: str, prefix: str = "", depth: int =
         raise too_deep(name)
     fields = {}
     for key, value in record.items():
-        if isinstance(value, dict):
+        if type(value) in _SIMPLE:
+            fields[f"{prefix}{key}"] = cell_text(value)
+        elif isinstance(value, dict):
             fields.update(flatten(value, name, f"{prefix}{key}.", depth + 1))
+        elif inner := _inner_fields(value):
+            fields.update(flatten(inner, name, f"{prefix}{key}.", depth + 1))
         else:
             fields[f"{prefix}{key}"] = cell_text(value)
     return fields

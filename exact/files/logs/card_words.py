@@ -35,6 +35,8 @@ _SIDE_LABEL = re.compile(
     r"\b(player|banker|[pb])[123]?\s*[:=]|([闲閒庄莊])家?\s*[:：]", re.IGNORECASE
 )
 _OBJECT = re.compile(r"\{[^{}:]*:[^{}]*\}")
+_PRINTED_OBJECT = re.compile(r"\b\w{1,30}\((\w+=[^()]*)\)")  # as Card(rank='K', suit='s')
+_PAIR = re.compile(r"""[\[(]["']?(\w+)["']?, ?["']?([^\s,"'()\[\]]+)["']?[\])]""")
 _FIELD = re.compile(r"""\b(\w+)["']?\s*:\s*["']?([^,"'{}]*)""")
 _RANK_FIELDS = ("rank", "r", "face", "card", "code", "name", "number", "value", "val", "v")
 _SUIT_FIELDS = ("suit", "s")
@@ -73,6 +75,26 @@ def _object_as_text(text: str) -> str:
     return with_suit(ranks[0], suits[0]) if suits else ranks[0]
 
 
+def _pair_as_text(pair: re.Match[str]) -> str:
+    """A card as its rank and suit, in either order, such as ("K", "hearts")."""
+    first, second = pair.groups()
+    if suit_sign(second):
+        return with_suit(first, second)
+    if suit_sign(first):
+        return with_suit(second, first)
+    return pair[0]
+
+
+def _with_objects_as_text(cell: str) -> str:
+    """
+    >>> _with_objects_as_text("Card(rank='K', suit='s') ('9', 'hearts')")
+    'K♠ 9♥'
+    """
+    cell = _PRINTED_OBJECT.sub(lambda match: "{" + match[1].replace("=", ":") + "}", cell)
+    cell = _OBJECT.sub(lambda match: _object_as_text(match[0]), cell)
+    return _PAIR.sub(_pair_as_text, cell)
+
+
 def _joined(match: re.Match[str]) -> str:
     rank = match[1] or match[6]
     suit = match[2] or match[3] or match[4] or match[5]
@@ -87,6 +109,7 @@ def _respelled(cell: str) -> str:
     cell = re.sub("[\U0001f0a1-\U0001f0de]", _card_name, cell)
     cell = re.sub(r"[\ufe0e\ufe0f]", "", plain(cell))
     cell = re.sub(r"(?<![a-z0-9])0(?=[shdc](?![a-z0-9]))", "10", cell)  # 0H is a ten with a suit
+    cell = re.sub(rf"(?<=\w)\(([shdc]|{_SUIT})\)", r"\1", cell)
     return _RANK_AND_SUIT.sub(_joined, cell)
 
 
@@ -149,8 +172,8 @@ def read_cards(cell: str, no_card: str | None = None) -> Held | None:
         return cards
     if len(cell) <= 4 and is_blank(cell):
         return ()
-    if "{" in cell:
-        cell = _OBJECT.sub(lambda match: _object_as_text(match[0]), cell)
+    if "{" in cell or "(" in cell or "[[" in cell:
+        cell = _with_objects_as_text(cell)
     elif len(cell) < 40 and ("." in cell or "+" in cell):  # a float, perhaps
         cell = label(cell)
     cell = _unbracketed(cell)

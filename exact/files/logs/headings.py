@@ -6,8 +6,10 @@ from functools import lru_cache
 from exact.files.cells.columns import squashed
 
 SIDE_WORDS = {
-    "player": "players?|punto|[闲閒閑]家?|玩家|p",
-    "banker": "bankers?|bank|banco|dealer|[庄莊]家?|b",
+    "player": "players?|punto|[闲閒閑]家?|玩家|p"
+    "|jugador|jogador|joueur|giocatore|spieler|игрок|플레이어|プレイヤー",
+    "banker": "bankers?|bank|banco|dealer|[庄莊]家?|b"
+    "|banca|banque|banquier|banquero|банкир|뱅커|バンカー",
 }
 _ORDINALS = (
     "0",
@@ -19,7 +21,8 @@ _ORDINALS = (
 # What may stand before or after a side's name. "hand" is cards or a total, as its cells decide.
 _OF_A_SIDE = {
     "hand": "(final)?(hands?)?|手牌?",
-    "cards": "(final|hand)?(cards?|ranks)|牌面?",
+    "cards": "(final|hand)?(cards?|ranks)|牌面?|cart(as|es|e)|karten|карты|카드|カード",
+    "first cards": "(initial|starting|opening|first(two|2))(cards|hand)?",
     "total": "(final|hand)?(total|score|points?|pts|value|sum|count)|[点點][数數]?|分数?",
 } | {
     str(place): f"(card|c|rank|牌|第)?({ordinal})(card|[张張]?牌?)?(rank|value)?"
@@ -27,17 +30,21 @@ _OF_A_SIDE = {
 }
 _OTHERS = {
     "result": "(coup|game|hand|round)?(results?|winner|outcome|(who)?(won|wins?))"
-    "|winning(side|hand)|[结結]果|[赢贏]家|[胜勝]方",
+    "|winning(side|hand)|[结結]果|[赢贏]家|[胜勝][方者]"
+    "|r[eé]sultat|resultado|risultato|ergebnis|результат|결과"
+    "|ganador|vencedor|gagnant|vincitore|gewinner|победитель|승자",
     "shoe": "(shoe|boot|sabot|shuffle)(number|num|no|nr|id|index|idx|[gu]uid|seq|key|name)?"
-    "|deckid|牌?靴[号號数數次]?",
+    "|deckid|牌?靴[号號数數次]?|[zs]apato|schlitten|шуз|슈|シュー",
     "cards": "(all|coup)?cards(dealt)?|dealt(cards)?|deal(order)?|sequence|牌",
     "coup": "(coup|round|hand|game)(number|num|no|nr|id)?|局[号號数數]?",
 } | {f"card {place}": f"c(ard)?{place}" for place in range(1, 7)}
 
 # These never stand in the way of a name above.
 _LESSER = {
-    "table": "(table|tbl)(number|num|no|nr|id|name|code|key)?|[桌台臺][号號]?",
-    "coup": "(coup|round|hand|game|deal)(index|idx|seq|[gu]uid|key|code)|dealid|dealno",
+    "table": "(table|tbl)(number|num|no|nr|id|name|code|key)?|[桌台臺][号號]?"
+    "|(desk|room)(number|num|no|id|name)?|mesa|tavolo|tisch|стол|테이블|テーブル",
+    "coup": "(coup|round|hand|game|deal)(index|idx|seq|[gu]uid|key|code)|dealid|dealno"
+    "|mano|ronda|rodada|runde|раунд|회차|ゲーム",
     "id": "id|no|nr|num|number|序[号號]",
     "card": "card(rank|value|code|name|face)?|rank|value|face|[点點][数數]",
     "suit": "(card)?suit|花色",

@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from exact.common.errors import InputError, located
+from exact.common.errors import InputError, located, quote
 from exact.files.cells.columns import Body, column_advice, naming_row, places
 from exact.files.cells.rows import RowFile
 from exact.files.logs.card_words import count_cards, read_cards
 from exact.files.logs.headings import heading_role, usual_role
 from exact.files.logs.log_words import mostly, read_total, read_winner
 from exact.files.logs.markers import is_marker_text
-from exact.files.logs.roles import ROLES, WAGER_ROLES, Roles, named_roles
+from exact.files.logs.roles import ROLES, SIDES, WAGER_ROLES, Roles, named_roles
+from exact.files.shoes.count_words import is_number
 from exact.game.coup import MOST_CARDS
 
 Asked = dict[str, list[str]]  # for each role, the names and numbers that the user gave
 
 _CARRIED_TOO = ("table", "shoe", "coup", *WAGER_ROLES)
+_OF_NO_SIDE = ("result", "shoe", "coup")
 
 _TITLE_ROWS = 50
 _SHORTEST_RUN = 12  # fewer cards in a row could be one coup with its number, totals and stakes
@@ -143,7 +145,34 @@ def _is_results(cell: str) -> bool:
     return bool(read_winner(cell)) or (len(cell) > 3 and set(cell.upper()) <= set("BPT "))
 
 
+def _unknown_spelling(file: RowFile) -> InputError | None:
+    """The refusal of a file whose header names both hands, but whose cards cannot be read."""
+    for at in _possible_headers(file):
+        body = Body(file, at + 1, has_header=True)
+        unread = {}
+        for place, name in enumerate(body.names):
+            side, _, part = (heading_role(name) or "").partition(" ")
+            cells = body.column(place)
+            if part in ("hand", "cards") and mostly(_is_misspelled, cells):
+                unread[side] = (body.name(place), next(filter(_is_misspelled, cells)))
+        if len(unread) == len(SIDES):
+            name, cell = unread["player"]
+            return InputError(
+                f"{file.name}: {quote(cell)} in {quote(name)} cannot be read as cards. Write a "
+                "hand as in 'K 9 3' or 'Kh 9s', with any total in a column of its own. If the "
+                f"cards are elsewhere, name {_name_them()}"
+            )
+    return None
+
+
+def _is_misspelled(cell: str) -> bool:
+    """Whether a cell could be a hand, though it is not read as one. A bare number is a total."""
+    return not count_cards(cell) and not is_number(cell) and any(map(str.isdigit, cell))
+
+
 def _no_cards(file: RowFile) -> InputError:
+    if refusal := _unknown_spelling(file):
+        return refusal
     if any(_is_results(cell) for _, cells in file.head for cell in cells):
         return InputError(
             f"{file.name} gives results, but no cards were found. The odds depend on which cards "
@@ -156,7 +185,9 @@ def _no_cards(file: RowFile) -> InputError:
 def _under_header(file: RowFile, at: int, asked: Asked) -> LogLayout | None:
     """The layout if the row at this place is the header, and the cards are found by it."""
     upper = set(map(heading_role, file.head[at - 1][1])) if at else set()
-    body = Body(file, at + 1, has_header=True, grouped={"player hand", "banker hand"} <= upper)
+    is_grouped = {"player hand", "banker hand"} <= upper
+    of_no_side = frozenset(name for name in file.head[at][1] if usual_role(name) in _OF_NO_SIDE)
+    body = Body(file, at + 1, has_header=True, grouped=is_grouped, stands_alone=of_no_side)
     chosen = {role: places(parts, body.names, file) for role, parts in asked.items()}
     with located(file.name):
         roles = named_roles(body, chosen)
@@ -169,6 +200,8 @@ def _without_header(file: RowFile, headers: list[int], asked: Asked) -> LogLayou
     """`headers` are the rows that looked like one, but by which no cards were found."""
     last = [cell for cell in file.head[-1][1] if len(cell) > 1]  # P and B would be results
     if len(file.head) - 1 in headers and len(set(last)) == len(last) > 1:
+        if refusal := _unknown_spelling(file):  # its one coup may look like a header
+            raise refusal
         raise InputError(f"{file.name} has a header but no coups. Add a row for each coup.")
     first_coup = _first_coup(file)
     has_cards = asked.get("cards") or (asked.get("player") and asked.get("banker"))

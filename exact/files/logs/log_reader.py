@@ -7,6 +7,7 @@ from exact.common.arguments import argument
 from exact.common.errors import listed, quote
 from exact.common.progress import Progress
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
+from exact.files.logs.newest_first import newest_first
 from exact.files.logs.readings import Reading, chosen_reading
 from exact.files.logs.section import Section
 from exact.files.logs.unchecked import unchecked_columns
@@ -113,7 +114,8 @@ class LogReader:
         """Those that the first rows show."""
         warnings = [self.misread]
         for section in self._sections:
-            warnings += unchecked_columns(section, self._readings[section].sample)
+            sample = self._readings[section].sample
+            warnings += unchecked_columns(section, sample) + newest_first(sample)
         if self._passed_over:
             warnings.append(
                 f"No coups were found in {_some_of(self._passed_over)}. If a sheet has some, "

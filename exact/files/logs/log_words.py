@@ -18,10 +18,12 @@ NO_CARD = frozenset(["", "x", "-", "--", "–", "—", "-1", "n/a", "#n/a", "<na
 }
 
 _WON = "(wins?|won|[赢贏胜勝])?"
+_TIE = "t|tie|tied|draw|push|[eé]galit[eé]|standoff|和局?|平局?"
+_TIE += "|empate|pareggio|unentschieden|ничья|타이|タイ"
 _RESULTS: dict[Winner, str] = {
     "player": f"({SIDE_WORDS['player']}){_WON}",
     "banker": f"({SIDE_WORDS['banker']}){_WON}",
-    "tie": f"(t|tie|tied|draw|push|[eé]galit[eé]|standoff|和局?|平局?){_WON}",
+    "tie": f"({_TIE}){_WON}",
 }
 
 # Words that may stand round a result in a sentence, and say nothing of who won.
@@ -31,6 +33,12 @@ _PADDING = re.compile(
     r"|all|each|score|total|[0-9]{1,2}"
 )
 _BEATS = re.compile(r"\b(?:beats?|defeats?|wins over|wins against)\b|(?<=wins)\s*[(,;:]")
+
+# Phrases that name a side without saying that it won.
+_ASIDES = re.compile(
+    r"\b(?:(?:player|banker|no)[ _]pairs?|[pb]p|(?:you )?bet on (?:the )?(?:player|banker|tie)"
+    r"|(?:player|banker) and (?:player|banker)(?= tie))\b|[闲閒庄莊][对對]子?"
+)
 
 
 def _named_result(name: str) -> Winner | None:
@@ -54,7 +62,10 @@ def read_winner(cell: str) -> Winner | None:
     """
     cell = cell[:100]
     name = squashed(re.sub(r"^\w+\.(?=\w+$)", "", cell))  # an enum prints as Winner.BANKER
-    return _named_result(name) or _result_in_sentence(cell)
+    if winner := _named_result(name):
+        return winner
+    rest = _ASIDES.sub(" ", cell.lower())
+    return _named_result(squashed(rest)) or _result_in_sentence(rest)
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """Giving each column of a hand log its role, from its name and its cells."""
 
+import re
 from collections import defaultdict
 from itertools import pairwise
 
@@ -32,6 +33,8 @@ ROLES = {
 }
 WAGER_ROLES = ("bet", "stake", "net", "returned")
 
+_UNNAMED = re.compile(r"column \d+|Unnamed: \d+")  # the second is what pandas calls it
+
 Roles = dict[str, list[int]]  # for each role, the places of its columns
 
 
@@ -56,6 +59,15 @@ def _hand_role(role: str, cells: list[str]) -> str | None:
     if not is_flag and mostly(lambda cell: read_total(cell) in range(10), cells):
         return role.replace("hand", "total?")
     return None
+
+
+def _is_merged_heading(body: Body, place: int) -> bool:
+    """Whether a heading spans three columns of one card each, of which only the first has it."""
+    if not all(_UNNAMED.fullmatch(body.name(place + after)) for after in (1, 2)):
+        return False
+    cells = body.column(place) + body.column(place + 1) + body.column(place + 2)
+    has_three = place + 2 < body.width and bool(body.column(place + 1))
+    return has_three and mostly(_is_one_card, cells)
 
 
 def _content_role(role: str, cells: list[str]) -> str | None:
@@ -97,7 +109,11 @@ class _Candidates:
                 continue
             if suggested == "shoe" and not usual_role(name) and _is_restless(body, place):
                 continue
-            if role := _content_role(suggested, body.column(place)):
+            side, _, part = suggested.partition(" ")
+            if part in ("hand", "cards") and _is_merged_heading(body, place):
+                for seat in range(3):
+                    self._usual[f"{side} {seat + 1}"].append(place + seat)
+            elif role := _content_role(suggested, body.column(place)):
                 found = self._usual if usual_role(name) else self._loose
                 found[role].append(place)
 
@@ -123,6 +139,8 @@ def _hand(body: Body, found: _Candidates, side: str) -> list[int]:
     whole = first + second
     if not (first and second):
         whole = found.one(side, f"{side} cards", f"{side} hand")
+    if third and not whole:
+        whole = found.one(side, f"{side} first cards")
     holds_third = any(count_cards(cell) > 2 for place in whole for cell in body.column(place))
     return whole + third if whole and not holds_third else whole
 

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.files.cells.columns import column_advice, plain
+from exact.files.logs.card_numbers import has_aces_high, require_known_numbering, with_aces_low
 from exact.files.logs.card_words import cards_by_side, read_cards, suit_sign
 from exact.files.logs.log_layout import LogLayout
 from exact.files.logs.log_words import is_blank, read_side, read_total, read_winner
@@ -44,9 +45,14 @@ class RowReader:
         ]
         self._wagers = list(zip_longest(*map(layout.columns, WAGER_ROLES)))
         self._require_readable_columns()
+        card_cells = self._sampled_cells(layout.columns("cards", *SIDES))
         if no_card is None:
             self._require_zero_is_a_card()
+            require_known_numbering(card_cells, self._body.file.name)
         self.notes: list[str] = []
+        self._aces_high = self.no_card != "14" and has_aces_high(card_cells)
+        if self._aces_high:
+            self.notes.append("14 is the ace, as no other ace is logged")
         self.any_ten = tens == "value"
         if tens is None and self._has_no_pictures():
             self.any_ten = True
@@ -55,8 +61,11 @@ class RowReader:
                 f"({argument('tens', 'rank')} says otherwise)"
             )
 
+    def _sampled_cells(self, columns: Sequence[int]) -> list[str]:
+        return [cell for place in columns for cell in self._body.column(place)]
+
     def _sampled(self, columns: Sequence[int]) -> list[Card]:
-        cells = (cell for place in columns for cell in self._body.column(place))
+        cells = self._sampled_cells(columns)
         return [card for cell in cells for card in read_cards(cell, self.no_card) or ()]
 
     def _has_no_pictures(self) -> bool:
@@ -102,7 +111,8 @@ class RowReader:
 
     def cards_in(self, text: str, place: int, coup: LoggedCoup) -> Held:
         """The cards of one cell. If it cannot be read there are none, and the coup is told."""
-        cards = read_cards(text, self.no_card)
+        spelled = with_aces_low(text) if self._aces_high else text
+        cards = read_cards(spelled, self.no_card)
         if cards is None:
             self.lose(coup, place, text)
             return ()

@@ -15,7 +15,7 @@ from exact.common.errors import InputError, quote
 from exact.common.numbers import Number, rational
 from exact.common.progress import OnProgress
 from exact.engine.winners import require_playable
-from exact.files.cells.columns import column_advice
+from exact.files.cells.columns import column_advice, options_of
 from exact.files.cells.rows import Source
 from exact.files.logs.audit import Problem
 from exact.files.logs.checks.fairness import Fairness
@@ -170,7 +170,8 @@ def track(
     game = PricingOptions(choose_bets(bets, commission, tie_pays), shoe.replacement, rules)
     require_playable(shoe, game.rules)
     if not isinstance(log, HandLog):
-        log = read_log(log)
+        with options_of("read_log"):
+            log = read_log(log)
     reader = reader_of(log).under(game.rules)
     smallest = None if chip is None else _checked_chip(chip, has_bets(reader))
     return Track(Replay(reader, shoe, fresh, game, smallest, progress))

@@ -1,6 +1,7 @@
 """Columns that look like results or totals, but which the audit does not check."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from exact.common.errors import quote
@@ -15,6 +16,7 @@ from exact.game.coup import total_of
 _OF_TOTALS = re.compile(r"scores?|totals?|points?|pts")
 _OF_MONEY = re.compile(r"won|wins?|lost|loss|profit|amount|money|balance|cards|hands|rounds")
 _FEWEST = 4  # the coups with which a column must agree to be taken for their totals
+_FEWEST_FOR_CODES = 20  # a column follows the winners of fewer coups by chance too often
 
 
 def _unchecked_results(section: Section, unused: dict[str, int]) -> Iterator[str]:
@@ -28,6 +30,29 @@ def _unchecked_results(section: Section, unused: dict[str, int]) -> Iterator[str
             )
         elif heading_role(name) == "result":
             yield f"Winners were not checked: {quote(name)} does not hold Player, Banker or Tie."
+
+
+def _follows_the_winner(name: str, sample: list[LoggedCoup]) -> bool:
+    """Whether a column is a code or a flag that nearly always tells Player's wins from Banker's."""
+    leads_by_cell: dict[str, Counter[bool]] = defaultdict(Counter)
+    for coup in sample:
+        if lead := total_of(coup.player) - total_of(coup.banker):
+            leads_by_cell[coup.carried.get(name, "")][lead > 0] += 1
+    decided = sum(leads.total() for leads in leads_by_cell.values())
+    if decided < _FEWEST_FOR_CODES or len(leads_by_cell) > 3:
+        return False
+    foretold = sum(max(leads.values()) for leads in leads_by_cell.values())
+    sides = {leads.most_common(1)[0][0] for leads in leads_by_cell.values()}
+    return len(sides) == 2 and foretold >= 0.9 * decided
+
+
+def _coded_results(names: list[str], sample: list[LoggedCoup]) -> Iterator[str]:
+    for name in names:
+        if _follows_the_winner(name, sample):
+            yield (
+                f"Winners were not checked, though {quote(name)} seems to stand for them. "
+                "To have them checked, add a column that holds Player, Banker or Tie."
+            )
 
 
 def _agrees_with_totals(name: str, side: str, sample: list[LoggedCoup]) -> bool:
@@ -79,7 +104,8 @@ def unchecked_columns(section: Section, sample: list[LoggedCoup]) -> list[str]:
 
     warnings = []
     if is_open("result"):
-        warnings += list(_unchecked_results(section, unused))[:1]
+        doubts = [*_unchecked_results(section, unused), *_coded_results(list(unused), sample)]
+        warnings += doubts[:1]
     if sides := [side for side in SIDES if is_open(f"{side}_total")]:
         warnings += list(_unchecked_totals(sides, list(unused), sample))[:1]
     return warnings

@@ -9,6 +9,7 @@ from exact.analyses.odds import Odds
 from exact.bets.choice import BetsLike, choose_bets
 from exact.common.numbers import Number, yes_or_no
 from exact.common.progress import OnProgress
+from exact.files.cells.columns import options_of
 from exact.files.cells.rows import Source
 from exact.files.priced import PricingOptions
 from exact.files.shoes.shoe_file import ShoeFile, ShoeReader, read_shoes, reader_of
@@ -111,5 +112,6 @@ def batch(
     chosen = choose_bets(bets, commission, tie_pays)
     game = PricingOptions(chosen, yes_or_no(replacement, "replacement"), as_tableau(tableau))
     if not isinstance(shoes, ShoeFile):
-        shoes = read_shoes(shoes)
+        with options_of("read_shoes"):
+            shoes = read_shoes(shoes)
     return Batch(_Pricing(reader_of(shoes), game, progress))

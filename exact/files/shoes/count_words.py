@@ -81,11 +81,6 @@ def names_pictures(cell: str) -> bool:
     return bool(re.fullmatch(r"jqk|(face|picture|court|paint|monkey)s?(cards)?", squashed(cell)))
 
 
-_POINT_OR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([, '])[0-9]{3}(\1[0-9]{3})*(\.0*)?")
-_DECIMAL = re.compile(r"[0-9]{1,30}([.,][0-9]{0,30})?(e[+-]?[0-9]{1,2})?")
-
-
 def is_numbering(cells: Sequence[str]) -> bool:
     """Whether a row only numbers its columns, as programs do: 0, 1, 2 or V1, V2, V3."""
     numbers = [re.sub(r"^[a-z]", "", label(cell)) for cell in cells if cell]

@@ -1,5 +1,7 @@
 """Finding the header of a file of shoes, and the card that each column counts."""
 
+import re
+
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.files.cells.columns import Body, column_advice
@@ -14,6 +16,7 @@ from exact.files.shoes.count_words import (
 from exact.game.cards import KINDS, Card, bare_labels, labelled_detail, ordered
 
 _FEWEST_HEADINGS = 7  # a row that names so many cards is meant as a header
+_OF_CARDS_GONE = re.compile(r"(?<!un)(?<!not_)(removed|dealt|seen|used|played|drawn|burn|discard)")
 
 
 def _name_them() -> str:
@@ -77,6 +80,18 @@ def _require_all_tens(body: Body, named: dict[int, Card]) -> None:
             )
 
 
+def _require_cards_left(body: Body, named: dict[int, Card]) -> None:
+    """A nested name, such as removed.A, may say that it counts the cards which have gone."""
+    name = body.name(min(named))
+    holder = name.lower().split(".")[-2:-1]
+    if any(map(_OF_CARDS_GONE.search, holder)):
+        advice = column_advice(counts=f"{min(named) + 1}-{max(named) + 1}")
+        raise InputError(
+            f"{quote(name)} seems to count cards that have left the shoe. Give those that are "
+            f"still in it; or, if these are they, {advice}."
+        )
+
+
 def _agreeing_header(named: dict[int, Card], order: str) -> dict[int, Card]:
     labels = bare_labels(len(named), order)
     detail = labelled_detail(labels)
@@ -118,6 +133,8 @@ def column_cards(body: Body, chosen: list[int] | None, order: str | None) -> dic
     if is_numbering(header) and header_fault(named):
         named = {}
     if len(named) >= _FEWEST_HEADINGS:
+        if chosen is None and not header_fault(named):
+            _require_cards_left(body, named)
         if order is None:
             if fault := header_fault(named):
                 raise InputError(f"in the header, {fault}; or {_name_them()}.")

@@ -1,6 +1,5 @@
 """Data frames, and any other Python objects that hold rows. They are copied when first read."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -10,6 +9,7 @@ from exact.files.cells.parts import HEAD, Part, Request, Row
 from exact.files.cells.records import (
     Fields,
     column_records,
+    fields_of,
     flatten,
     holds_columns,
     list_rows,
@@ -100,19 +100,26 @@ class Items(Part):
         return iter(self._rows)
 
 
+def _is_from_iterrows(pair: tuple[Any, ...]) -> bool:
+    """Whether a tuple is the label of a row of pandas, and that row."""
+    return len(pair) == 2 and hasattr(pair[1], "iloc") and not hasattr(pair[0], "iloc")
+
+
 def _plain(item: Any, as_record: AsRecord) -> Any:
     """An item as a mapping, a list or one cell. Labels are never dropped for positions."""
+    if type(item) is tuple and _is_from_iterrows(item):
+        item = item[1]
     if hasattr(item, "_asdict"):
         return item._asdict()
     if hasattr(item, "keys") and not isinstance(item, Mapping):  # a row of pandas or sqlite3
         labels = item.keys()
         return list(item) if _is_numbered(labels) else {key: item[key] for key in labels}
+    if names := getattr(getattr(item, "dtype", None), "names", None):  # a record of numpy
+        return dict(zip(names, item.tolist(), strict=True))
     if hasattr(item, "tolist"):
         item = item.tolist()
     item = as_record(item)
-    if dataclasses.is_dataclass(item) and not isinstance(item, type):
-        return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
-    return item
+    return fields_of(item) or item
 
 
 def _plain_items(items: Iterable[Any], request: Request, as_record: AsRecord) -> Iterator[Any]:
