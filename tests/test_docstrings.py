@@ -37,7 +37,8 @@ def methods_with_parameters():
     found = {}
     for kind in CLASSES.values():
         for name, method in inspect.getmembers(kind, inspect.isroutine):
-            if not name.startswith("_") and is_ours(method) and parameters(method):
+            is_called = callable(method) and not name.startswith("_")  # a cached_property is not
+            if is_called and is_ours(method) and parameters(method):
                 found[method.__qualname__] = method
     return found
 
