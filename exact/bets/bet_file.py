@@ -54,9 +54,13 @@ def find_bet(bet: FilePath) -> Bet:
 
 def catalogue_bet(name: str) -> Bet | None:
     """The bet of the catalogue that has this name, if any. No file of the user's is looked at."""
-    own_names = {name_key(own): own for own in catalogue_names()}
-    found = own_names.get(name_key(name)) or _other_names().get(name_key(name))
+    found = _own_names().get(name_key(name)) or _other_names().get(name_key(name))
     return _from_catalogue(found) if found else None
+
+
+@cache
+def _own_names() -> dict[str, str]:
+    return {name_key(name): name for name in catalogue_names()}
 
 
 def _catalogue_name(text: str) -> str | None:

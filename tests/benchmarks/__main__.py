@@ -6,7 +6,7 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # An installed package has its bytecode. Without it, start-up would flatter every ratio.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-from tests.benchmarks import commands, counting, engine, files, formats, protect, risk
+from tests.benchmarks import audit, commands, counting, engine, files, formats, protect, risk
 from tests.benchmarks.measure import RunError, machine
 
 BENCHMARKS = {
@@ -23,6 +23,8 @@ BENCHMARKS = {
     "files-long": files.long_files,
     "files-suits": files.track_with_suits,
     "files-json": files.track_to_json,
+    "files-batch-json": audit.batch_to_json,
+    "files-audit": audit.checks,
     "files-formats": formats.beside_csv,
     "count-perfect": counting.perfect_play,
     "simulate-tags": counting.simulation_by_tags,

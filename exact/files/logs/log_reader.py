@@ -75,6 +75,11 @@ class LogReader:
         layout = self._sections[0].layout
         return list(map(layout.body.name, layout.columns(role)))
 
+    def sampled(self, *roles: str) -> list[str]:
+        """The first cells of the columns with these roles, in the first section."""
+        layout = self._sections[0].layout
+        return [cell for place in layout.columns(*roles) for cell in layout.body.column(place)]
+
     def progress(self) -> Progress:
         return self._sections[0].file.progress()
 

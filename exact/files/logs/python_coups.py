@@ -34,6 +34,8 @@ def coup_record(item: Any) -> Any:
     item = getattr(item, "logged", item)
     if isinstance(item, LoggedCoup):
         return _logged_record(item)
+    if isinstance(getattr(item, "coup", None), Coup) and hasattr(item, "shoe"):  # a test vector
+        return {"shoe": item.shoe, **coup_record(item.coup)}
     if isinstance(item, Coup):
         return {"player_cards": str(item.player), "banker_cards": str(item.banker)}
     if isinstance(item, Card):

@@ -219,3 +219,10 @@ def test_at_most_one_fair_log_in_a_thousand_is_suspect(coups, logs):
         chances.append(min(test.chance_at_most for test in fairness.tests))
     for one_in in (10, 100, 1000):
         assert sum(chance <= Fraction(1, one_in) for chance in chances) <= logs // one_in
+
+
+@pytest.mark.slow
+def test_a_long_fair_log_shows_no_drift():
+    """A small error in the expected counts would grow with the log."""
+    fairness = exact.track(opened(log_of(fair_shoes(2500))), bets="lucky-6").fairness
+    assert all(test.chance_at_most > Fraction(1, 10) for test in fairness.tests)

@@ -72,6 +72,18 @@ def test_commission_rounded_to_a_chip():
     assert wrong((BANKER, "banker", 12.5, 11.5), (BANKER, "banker", 12.5, 12), chip=1) == []
 
 
+def test_the_decimal_mark_is_that_of_the_whole_log():
+    rows = [(BANKER, "banker", "1.250", "1.187,50"), (BANKER, "banker", "12,5", "11,875")]
+    assert wrong(*rows) == []
+    assert wrong((BANKER, "banker", "1,250", "1,187.50"), (BANKER, "banker", 12.5, 11.875)) == []
+
+
+def test_a_misnamed_column_of_pays_is_pointed_out():
+    text = bets_log((BANKER, "B", 100, 195), (PLAYER, "B", 100, 0), (TIE, "B", 5, 5))
+    assert "'returned'" in audited(text).warnings[0]
+    assert audited(text, RETURNED).warnings == ()
+
+
 def test_a_programs_floats_are_not_wrong_pays():
     assert wrong((BANKER, "banker", 3, 3 * 0.95), (BANKER, "banker", 3, 2.849999)) == [2]
 
@@ -228,6 +240,7 @@ def test_other_ways_to_stake_do_not(bet, system):
         "−5": "-5",
         "$-5": "-5",
         "+ 5 USD": "5",
+        "5-": "-5",
         "1e+06": "1000000",
         "19/20": "0.95",
         "1,23,4": None,

@@ -116,3 +116,8 @@ def test_random_pays_and_bets_not_offered():
 )
 def test_refusals(options, words):
     assert words in refused("vectors", *options.split())
+
+
+def test_track_takes_them_from_python():
+    findings = exact.track(exact.vectors()).summary
+    assert (findings.coups, findings.causes, findings.cells_not_reached) == (132, {}, ())

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.bets.bet import Bet
-from exact.bets.settling import Settled
 from exact.common.arguments import argument
 from exact.common.errors import how_many, listed, quote
 from exact.engine.arithmetic import Array
@@ -43,7 +42,8 @@ class _BetInRun:
 
     def __init__(self, bet: Bet, coups: CoupArrays, priced: Priced) -> None:
         self.bet = bet
-        self.settled: Settled = logged_outcomes(bet, coups)
+        self.outcomes, of_coup = logged_outcomes(bet, coups)
+        self.of_coup: list[int] = of_coup.tolist()
         self.moments = Moments.of(bet, priced)
         self.stakes = np.zeros(len(coups))
 
@@ -111,8 +111,9 @@ class BettingCheck:
 
         runs = [in_run[str(stake.key)] for stake in ticket.stakes]
         by_ending = defaultdict(list)
-        for place in places:
-            by_ending[tuple([run.settled.of_coup[place[0]] for run in runs])].append(place)
+        by_bet = [[run.of_coup[row] for row, _ in places] for run in runs]
+        for ending, place in zip(zip(*by_bet, strict=True), places, strict=True):
+            by_ending[ending].append(place)
         for ending, alike in by_ending.items():
             if fault := self._judged(ticket, runs, ending, np.array([row for row, _ in alike])):
                 yield from (BetFault(*place, fault) for place in alike)
@@ -133,12 +134,15 @@ class BettingCheck:
             self._count_as_logged(ticket, runs, rows)
             return None
         ended = [
-            Ended(run.bet, stake.amount, run.settled.outcomes[place])
+            Ended(run.bet, stake.amount, run.outcomes[place])
             for run, stake, place in zip(runs, ticket.stakes, ending, strict=True)
         ]
         verdict = self._judge.verdict(ended, ticket.paid)
         if self._has_pays and (ticket.paid is None or verdict.nets is None):
             self._counts["no pay"] += bets
+        self._counts["judged"] += len(rows)
+        if verdict.is_out_by_stake:
+            self._counts["out by stake"] += len(rows)
         if verdict.may_be_rounded:
             self._counts["rounded"] += len(rows)
         if verdict.nets is None:
@@ -176,6 +180,12 @@ class BettingCheck:
                 f"The cards of the row above come again in {how_many(counts['doubles'], 'row')}, "
                 "and leave the shoe twice. If those are further bets on one coup, name the column "
                 f"that numbers the coups: {column_advice(coup='...')}."
+            )
+        if 2 * counts["out by stake"] > counts["judged"] > 2:
+            other = "net" if self._reader.returned else "returned"
+            yield (
+                "Most pays are out by just the stake, so their column may be misnamed. Try "
+                f"{column_advice(**{other: '...'})}."
             )
         if counts["unknown"]:
             yield (

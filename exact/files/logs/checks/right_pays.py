@@ -34,6 +34,7 @@ class Verdict(NamedTuple):
     nets: tuple[Fraction, ...] | None
     fault: Fault | None = None
     may_be_rounded: bool = False
+    is_out_by_stake: bool = False
 
 
 def _to_chips(amount: Fraction, chip: Fraction) -> list[Fraction]:
@@ -90,7 +91,9 @@ class PayJudge:
         excess = logged[0] - sum(nearest)  # it is put down to the first bet
         may_be_rounded = abs(excess) < 1 and any(map(_has_commission, bets))
         fault = self._fault(bets, paid, beside_net=paid - logged[0])
-        return Verdict((nearest[0] + excess, *nearest[1:]), fault, may_be_rounded)
+        nets = (nearest[0] + excess, *nearest[1:])
+        stake_misread = -stakes if self._returned else stakes
+        return Verdict(nets, fault, may_be_rounded, is_out_by_stake=excess == stake_misread)
 
     def _fault(self, bets: Sequence[Ended], paid: Fraction, beside_net: Fraction) -> Fault:
         """Amounts are given as the log has them, which is `beside_net` more than a net."""

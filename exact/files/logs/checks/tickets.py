@@ -13,7 +13,7 @@ from exact.common.errors import InputError, quote
 from exact.files.cells.columns import column_advice
 from exact.files.logs.audit import UNREADABLE, Fault
 from exact.files.logs.checks.bet_names import named_bet
-from exact.files.logs.checks.money import read_money
+from exact.files.logs.checks.money import has_decimal_commas, read_money
 from exact.files.logs.log_reader import LogReader
 from exact.files.logs.log_words import is_blank
 from exact.files.logs.logged_coup import LoggedCoup
@@ -52,6 +52,7 @@ class TicketReader:
         self.bets: dict[str, Bet] = {}
         self.returned = log.has("returned")
         self._pay = attrgetter("returned" if self.returned else "net")
+        self._decimal_comma = has_decimal_commas(set(log.sampled("stake", "net", "returned")))
         self._key_of = lru_cache(_REMEMBERED)(self._find_key)
         self.ticket = lru_cache(_REMEMBERED)(self._ticket)
 
@@ -93,14 +94,16 @@ class TicketReader:
     def _ticket(self, cells: Cells) -> Ticket:
         stakes, faults = [], []
         for name, text, _ in cells:
-            amount = Fraction(0) if is_blank(text) and text != "-1" else read_money(text)
+            amount = read_money(text, self._decimal_comma)
+            if amount is None and is_blank(text):
+                continue
             if amount is None or amount < 0:
                 faults.append((UNREADABLE, f"{quote(text)} is no stake"))
             elif amount:
                 stakes.append(Stake(name, self._key_of(name), amount))
 
         text = cells[0][2]
-        paid = read_money(text)
+        paid = read_money(text, self._decimal_comma)
         if paid is None and not is_blank(text):
             faults.append((UNREADABLE, f"{quote(text)} is no amount of money"))
         if paid is None and self.returned:  # a bet that loses returns nothing
