@@ -127,6 +127,7 @@ class Polynomial:
         """
         if self.suited:
             self.require_known(counts)
+        self.require_known(counts)
         sizes = shoe_sizes(counts)
         length = max(length, self.degree)
 
