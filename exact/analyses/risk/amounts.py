@@ -42,6 +42,13 @@ def at_most_one(chance: Amount) -> Amount:
     return chance
 
 
+def at_least_zero(amount: Amount) -> Amount:
+    """Rounding can take the variance of a near certainty below 0."""
+    if isinstance(amount, Estimate) and amount.value < 0:
+        return Estimate(0.0, amount.error, "enumerated")
+    return amount
+
+
 def value_and_error(amount: Amount) -> tuple[Decimal, Decimal]:
     if isinstance(amount, TinyEstimate):
         return amount.decimal, amount.decimal_error

@@ -15,6 +15,7 @@ import numpy as np
 from exact.analyses.risk.amounts import (
     ROUNDING,
     Amount,
+    at_least_zero,
     at_most_one,
     difference,
     enumerated,
@@ -164,4 +165,5 @@ class RoundedEnding:
         distances = np.arange(len(self.chances), dtype=float) - centre
         squares = self.expect(0, distances**2, float(self.bounds.span + 1) ** 2)
         offset = difference(mean, self.grid.result(centre))
-        return difference(product(squares, self.grid.step**2), product(offset, offset))
+        spread = difference(product(squares, self.grid.step**2), product(offset, offset))
+        return at_least_zero(spread)

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from exact.analyses.risk.amounts import SMALLEST
 from exact.common.arguments import argument
 from exact.common.errors import InputError
 from exact.engine.arithmetic import Array
@@ -164,8 +165,11 @@ class RoughCoup:
 def too_fine(step: Fraction, *, or_else: str = "") -> InputError:
     """The refusal of a job whose arrays would be too large."""
     advice = or_else or f"play fewer coups ({argument('coups')})"
+    size = f"{float(step):.6g}"
+    if step < SMALLEST:
+        size = f"under {SMALLEST}"
     return InputError(
-        f"The result moves in steps of {float(step):.6g}, and following it so finely would take "
+        f"The result moves in steps of {size}, and following it so finely would take "
         "too much time or memory. Use rounder stakes and pays (a 5% commission is whole on a "
         f"multiple of 20), or {advice}."
     )

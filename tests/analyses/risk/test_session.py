@@ -117,3 +117,16 @@ def test_fine_stakes_are_exact_over_a_few_coups():
 def test_too_much_work_is_refused(limits):
     with pytest.raises(InputError, match=r"steps of 1e-09.*rounder stakes"):
         session_of({-1: 5, 0: 1, "0.950000001": 5}, limits).ahead()
+
+
+@pytest.mark.parametrize("coups", [250, 700, 1500])
+def test_the_variance_of_a_near_certainty_is_not_negative(coups):
+    limits = Limits(coups, goal=Fraction(1, 2))
+    session = session_of({0: 100_000_004, 1: 100_000_008}, limits, in_floats=True)
+    assert 0 <= session.variance.value <= session.variance.error
+
+
+def test_a_step_too_small_for_a_float_is_not_called_0():
+    weights = {-1: 5, Fraction(1, 10**400): 3, 1: 4}
+    with pytest.raises(InputError, match="steps of under 1e-300"):
+        session_of(weights, Limits(10_000)).ahead()
