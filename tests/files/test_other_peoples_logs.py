@@ -182,3 +182,24 @@ def test_advice_says_which_function_takes_the_option():
         exact.batch(SHOES)
     with pytest.raises(InputError, match=r"columns=.*those of read_log\(\)"):
         exact.track([{"ours": "K 9", "theirs": "4 3"}])
+
+
+def test_counts_in_one_list():
+    listed = [{"id": n, "counts": [*shoe[1:], shoe[0]]} for n, shoe in enumerate(SHOES)]
+    assert shoes(json.dumps(listed), order="A-T") == SHOES
+    assert shoes(pd.DataFrame(listed), order="A-T") == SHOES
+    rows = exact.batch(exact.read_shoes(listed, order="A-T"))
+    assert [row.carried for row in rows] == [{"id": "0"}, {"id": "1"}, {"id": "2"}]
+    with pytest.raises(InputError, match="give order="):
+        shoes(listed)
+    with pytest.raises(InputError, match=r"item 4, column 2 \('counts'\).*has 2 counts"):
+        shoes([*listed, {"id": 3, "counts": [4, 4]}], order="A-T")
+
+
+def test_a_list_that_may_not_be_the_shoe_must_be_named():
+    both = [{"dealt": SHOES[2], "left": SHOES[1]}]
+    with pytest.raises(InputError, match="could be in 'dealt' or 'left'"):
+        shoes(both, order="0-9")
+    assert shoes(both, order="0-9", columns={"counts": "left"}) == [SHOES[1]]
+    with pytest.raises(InputError, match="cards that have left"):
+        shoes([{"dealt": SHOES[2]}], order="0-9")

@@ -13,8 +13,9 @@ from exact.files.cells.columns import Body, Columns, asked_for, naming_row, plac
 from exact.files.cells.parts import Request
 from exact.files.cells.rows import RowFile, Source, only_one, open_rows, recognised
 from exact.files.shoes.count_words import heading_card, read_count
-from exact.files.shoes.shoe_layout import body_of, column_cards
-from exact.game.cards import KINDS, Card, labelled_detail
+from exact.files.shoes.listed_counts import column_of_lists, items_of
+from exact.files.shoes.shoe_layout import body_of, column_cards, order_unknown
+from exact.game.cards import KINDS, Card, bare_labels, labelled_detail
 from exact.game.shoe import Shoe
 
 _SUMS = {"total", "totals", "total:", "sum", "grand total", "合计", "合計", "总计", "總計"}
@@ -40,15 +41,21 @@ class ShoeRow:
 
 
 class ShoeReader:
-    """The counts in each row. `cards` has the kind of card that each of their columns holds."""
+    """The counts in each row. `cards` has the kind of card that each of their columns holds.
 
-    def __init__(self, body: Body, cards: dict[int, Card]) -> None:
+    If the counts are a list in the one column `listed_at`, `cards` is by their places in that list.
+    """
+
+    def __init__(self, body: Body, cards: dict[int, Card], listed_at: int | None = None) -> None:
         detail = labelled_detail(cards.values())
         by_card = {card.blurred(detail): place for place, card in cards.items()}
         self._body, self.file = body, body.file
         self._places = [by_card[kind] for kind in KINDS[detail]]
-        self.carried = body.carried(cards)
+        self._listed_at = listed_at
+        self.carried = body.carried(cards if listed_at is None else [listed_at])
         self.layout = f"{body.described()}; counts by {detail}"
+        if listed_at is not None:
+            self.layout += f" in {body.name(listed_at)}"
         if detail != "card":
             self.layout += f", in the order {' '.join(map(str, by_card))}"
         if self.carried:
@@ -63,6 +70,11 @@ class ShoeReader:
                     f"{self._cell_place(line, 0)}: {quote(cells[0])} looks like the sum of other "
                     "rows. Delete the row, or if it is a shoe give it another name."
                 )
+            if self._listed_at is not None:
+                with located(self._cell_place(line, self._listed_at)):
+                    counts = self._listed_counts(cells[self._listed_at])
+                yield line, counts, cells
+                continue
             try:
                 counts = tuple(map(read_count, pick(cells), repeat(commas)))
             except InputError:
@@ -72,9 +84,28 @@ class ShoeReader:
                 raise
             yield line, counts, cells
 
+    def _listed_counts(self, cell: str) -> tuple[int, ...]:
+        items = items_of(cell)
+        if len(items) != len(self._places):
+            raise InputError(
+                f"{quote(cell)} has {len(items)} counts. Give {len(self._places)}, as the first "
+                "shoe has."
+            )
+        return tuple(read_count(items[place], True) for place in self._places)
+
     def _cell_place(self, line: int, place: int) -> str:
         cell = f"{self.file.place(line)}, column {place + 1}"
         return f"{cell} ({quote(self._body.name(place))})" if self._body.has_header else cell
+
+
+def _reader(body: Body, chosen: list[int] | None, order: str | None) -> ShoeReader:
+    listed_at = column_of_lists(body, chosen)
+    if listed_at is None:
+        return ShoeReader(body, column_cards(body, chosen, order))
+    if order is None:
+        raise order_unknown()
+    size = len(items_of(body.column(listed_at)[0]))
+    return ShoeReader(body, dict(enumerate(bare_labels(size, order))), listed_at)
 
 
 class ShoeFile:
@@ -160,7 +191,7 @@ def read_shoes(
             raise InputError(f"{file.name} has a header but no shoes. Add a row of counts.")
         chosen = places(asked["counts"], body.header, file) if asked else None
         with located(file.name):
-            return ShoeReader(body, column_cards(body, chosen, order))
+            return _reader(body, chosen, order)
 
     files = open_rows(source, Request(heading_card, encoding, sheet), _shoe_record)
     if files[0].part.kind == "sheet":  # one with a fault in it must not be passed over

@@ -80,12 +80,10 @@ def _require_all_tens(body: Body, named: dict[int, Card]) -> None:
             )
 
 
-def _require_cards_left(body: Body, named: dict[int, Card]) -> None:
-    """A nested name, such as removed.A, may say that it counts the cards which have gone."""
-    name = body.name(min(named))
-    holder = name.lower().split(".")[-2:-1]
-    if any(map(_OF_CARDS_GONE.search, holder)):
-        advice = column_advice(counts=f"{min(named) + 1}-{max(named) + 1}")
+def require_cards_left(name: str, holder: str, columns: str) -> None:
+    """The field that holds the counts may say that they are of the cards which have gone."""
+    if _OF_CARDS_GONE.search(holder.lower()):
+        advice = column_advice(counts=columns)
         raise InputError(
             f"{quote(name)} seems to count cards that have left the shoe. Give those that are "
             f"still in it; or, if these are they, {advice}."
@@ -103,14 +101,18 @@ def _agreeing_header(named: dict[int, Card], order: str) -> dict[int, Card]:
     return named
 
 
+def order_unknown() -> InputError:
+    return InputError(
+        "no header names the cards. Add one, such as A,2,3,4,5,6,7,8,9,T; or give "
+        f"{argument('order', '0-9')} if tens come first, A-T if they come last, or A-K for "
+        "ranks."
+    )
+
+
 def _columns_of_numbers(body: Body, order: str | None) -> list[int]:
     """Where the counts are, when no header says."""
     if order is None:
-        raise InputError(
-            "no header names the cards. Add one, such as A,2,3,4,5,6,7,8,9,T; or give "
-            f"{argument('order', '0-9')} if tens come first, A-T if they come last, or A-K for "
-            "ranks."
-        )
+        raise order_unknown()
     rows = body.sample[:20]
     columns = []
     for place in range(body.width):
@@ -134,7 +136,9 @@ def column_cards(body: Body, chosen: list[int] | None, order: str | None) -> dic
         named = {}
     if len(named) >= _FEWEST_HEADINGS:
         if chosen is None and not header_fault(named):
-            _require_cards_left(body, named)
+            name = body.name(min(named))
+            holder = name.rpartition(".")[0].rpartition(".")[2]  # "removed" in shoe.removed.A
+            require_cards_left(name, holder, columns=f"{min(named) + 1}-{max(named) + 1}")
         if order is None:
             if fault := header_fault(named):
                 raise InputError(f"in the header, {fault}; or {_name_them()}.")
