@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from exact.common.errors import InputError, listed, located, quote
+from exact.common.labelled_rows import labels_of, values_of
 from exact.common.numbers import whole
-from exact.common.records import labels_of, values_of
 from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS, MAX_COUNT, Detail, find_card, labelled_detail
 from exact.game.labels import check_positions, some_are_lost

@@ -94,7 +94,7 @@ def deal(
 
     # The bets bring numpy with them, which a coup alone does without.
     from exact.bets.choice import choose_bets
-    from exact.bets.game import one_game
+    from exact.bets.own_game import one_game
 
     chosen = choose_bets(bets, commission, tie_pays)
     played = coup.deal(cards, tableau=one_game(chosen, as_tableau(tableau)))

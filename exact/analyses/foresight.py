@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from exact.analyses.price import outcomes_by
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.game import one_game
+from exact.bets.own_game import one_game
 from exact.common.errors import InputError, quote
 from exact.common.lists import one_or_many
 from exact.common.numbers import Number, whole

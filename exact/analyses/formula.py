@@ -13,8 +13,8 @@ import sympy
 
 from exact.analyses.price import Price, payout_counts, payout_name, payouts_of, price
 from exact.bets.bet import Bet, BetLike, as_bet, places_for
-from exact.bets.game import rules_for
 from exact.bets.outcomes import outcomes
+from exact.bets.own_game import rules_for
 from exact.bets.payouts import Payout
 from exact.bets.pays import parse_pay
 from exact.common.arguments import worded

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from exact.analyses.price import outcomes_by
 from exact.analyses.sheets.other_shoes import USUAL_DECKS
 from exact.bets.bet import Bet, BetLike, as_bet
-from exact.bets.game import rules_for
 from exact.bets.outcomes import never_offered
+from exact.bets.own_game import rules_for
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.common.numbers import yes_or_no

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.bets.bet import Bet, scope_of
-from exact.bets.game import one_game
 from exact.bets.holding import Hits, LinesThatHold, Together
 from exact.bets.outcomes import never_offered
+from exact.bets.own_game import one_game
 from exact.bets.payouts import payout
 from exact.bets.stakes import StakesLike, read_stakes
 from exact.common.distribution import Distribution
@@ -27,8 +27,8 @@ from exact.engine.arithmetic import Array
 from exact.game.coup import Coup, deal
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.language.dealt import cards_that_give
 from exact.language.expression import parse_expression
+from exact.language.real_coups import cards_that_give
 from exact.language.tally import Key, labelled_coups, tally_of
 
 

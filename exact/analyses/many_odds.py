@@ -9,8 +9,8 @@ from typing import NamedTuple
 from exact.analyses.odds import Combinations, Odds
 from exact.analyses.price import price_of
 from exact.bets.bet import Bet
-from exact.bets.game import shared_rules
 from exact.bets.outcomes import Outcomes, Ratios, outcomes
+from exact.bets.own_game import shared_rules
 from exact.bets.payouts import Outcome
 from exact.common.cache import cached
 from exact.common.errors import located

@@ -11,7 +11,7 @@ from exact.analyses.price import Price, price
 from exact.analyses.roads import Road
 from exact.bets.bet import Bet, BetLike, as_bet
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.game import rules_under_way, shared_rules
+from exact.bets.own_game import rules_under_way, shared_rules
 from exact.common.arguments import argument
 from exact.common.errors import InputError, located
 from exact.common.numbers import Number

@@ -10,9 +10,9 @@ from functools import cached_property
 from math import lcm
 
 from exact.bets.bet import Bet
-from exact.bets.game import rules_under_way
 from exact.bets.holding import LinesThatHold
 from exact.bets.outcomes import never_offered, outcomes
+from exact.bets.own_game import rules_under_way
 from exact.bets.payouts import NO_LINE, Outcome, Payout, net_of_outlay
 from exact.common.distribution import Distribution
 from exact.common.errors import located

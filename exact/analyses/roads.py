@@ -10,9 +10,9 @@ import numpy as np
 
 from exact.analyses.price import Price, price, price_of
 from exact.bets.bet import Bet
-from exact.bets.game import rules_for
 from exact.bets.holding import LinesThatHold
 from exact.bets.outcomes import never_offered, outcomes
+from exact.bets.own_game import rules_for
 from exact.bets.payouts import Outcome
 from exact.common.arguments import argument, worded
 from exact.common.cache import cached

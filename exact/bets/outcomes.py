@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.bets.bet import Bet, in_catalogue
-from exact.bets.game import rules_for
 from exact.bets.holding import LinesThatHold
+from exact.bets.own_game import rules_for
 from exact.bets.payouts import Outcome
 from exact.bets.shadows import shadowed_lines
 from exact.common.cache import cached

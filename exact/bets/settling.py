@@ -17,8 +17,8 @@ from exact.engine.arithmetic import Array
 from exact.engine.deals import BANKER, PLAYER
 from exact.game.cards import KINDS, Card, Detail, coarsest
 from exact.game.coup import MOST_CARDS, Coup
-from exact.language.dealt import UNDRAWN, detail_needed, keys_of_coups, questions_of
 from exact.language.questions import require_readable
+from exact.language.real_coups import UNDRAWN, detail_needed, keys_of_coups, questions_of
 
 MAX_READINGS = 300_000  # of cards that are known only in part
 

@@ -14,8 +14,8 @@ from exact.analyses.many_odds import ManyOdds, Quotients
 from exact.analyses.odds import Odds
 from exact.analyses.price import price
 from exact.bets.bet import Bet
-from exact.bets.game import rules_for, shared_rules
 from exact.bets.outcomes import outcomes
+from exact.bets.own_game import rules_for, shared_rules
 from exact.common.errors import InputError, InputWarning, located
 from exact.common.patience import NOTICEABLE, duration, expect
 from exact.common.progress import Progress

@@ -12,8 +12,8 @@ from typing import Literal
 
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
+from exact.common.labelled_rows import labels_of
 from exact.common.numbers import whole
-from exact.common.records import labels_of
 
 Detail = Literal["value", "rank", "card"]
 DETAILS: tuple[Detail, ...] = ("value", "rank", "card")  # coarsest first

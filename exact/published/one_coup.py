@@ -5,8 +5,8 @@ from math import comb
 
 from exact.analyses.price import LineOdds, Price, line_names, payout_name, prices_by
 from exact.bets.bet import Bet
-from exact.bets.game import rules_under_way
 from exact.bets.outcomes import outcomes
+from exact.bets.own_game import rules_under_way
 from exact.common.cache import cached
 from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import whole

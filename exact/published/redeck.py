@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from exact.game.shoe import Shoe
-from exact.published.layout import Axis, Layout, PartLayout
+from exact.published.table_parts import Axis, Layout, PartLayout
 
 
 def for_decks(layout: Layout, decks: int | str) -> Layout:

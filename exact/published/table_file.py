@@ -11,7 +11,6 @@ from exact.common.numbers import whole
 from exact.common.toml_file import FilePath, Section, read_toml
 from exact.language.expression import parse_expression
 from exact.published.figures import FIGURES
-from exact.published.layout import Axis, Layout, PartLayout, Source
 from exact.published.one_coup import row_names
 from exact.published.printed import Record, read_printed
 from exact.published.request import (
@@ -24,6 +23,7 @@ from exact.published.request import (
     as_text,
     setting,
 )
+from exact.published.table_parts import Axis, Layout, PartLayout, Source
 
 MAX_CELLS = 10_000
 MAX_PLACES = 90

@@ -16,11 +16,11 @@ from exact.common.toml_file import FilePath, named_file, names_in
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.published.figures import Value, computed
-from exact.published.layout import Layout, PartLayout, Place, Source
 from exact.published.printed import Printed, Verdict, judged
 from exact.published.redeck import for_decks
 from exact.published.request import Request
 from exact.published.table_file import read_layout
+from exact.published.table_parts import Layout, PartLayout, Place, Source
 
 _DATA = Path(__file__).with_name("data")
 

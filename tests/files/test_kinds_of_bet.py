@@ -8,7 +8,7 @@ import pytest
 import exact
 from exact.common.errors import InputWarning
 from exact.display.data import json_text
-from exact.display.views.rows import optional_odds_data
+from exact.display.views.row_figures import optional_odds_data
 from exact.engine.polynomial import Polynomial
 from tests.files.audit.made import fair_shoes, log_of, played, shuffled
 from tests.files.helpers import opened

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from exact.analyses.counting.exposure import Exposure, Judging
-from exact.analyses.counting.findings import ranked_findings, sample_warnings
 from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.scoring import scorer_for_many_coups
@@ -18,9 +17,10 @@ from exact.analyses.counting.strategies import require_countable
 from exact.analyses.counting.systems import Effects
 from exact.analyses.counting.tags import finest
 from exact.analyses.counting.trial import Candidate, Pit, chosen_plans, tags_to_try
+from exact.analyses.counting.verdicts import ranked_findings, sample_warnings
 from exact.bets.bet import Bet
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.game import shared_rules
+from exact.bets.own_game import shared_rules
 from exact.common.arguments import argument
 from exact.common.errors import InputError
 from exact.common.lists import one_or_many

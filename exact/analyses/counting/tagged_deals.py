@@ -26,7 +26,7 @@ from exact.game.cards import RANK_VALUES, RANKS, SUITS
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 from exact.language.circuit import Circuit, Node
-from exact.language.dealt import questions_of
+from exact.language.real_coups import questions_of
 from exact.language.tally import tally
 from exact.language.values import Scalar
 from exact.language.vocabulary import Vocabulary

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
+from exact.common.labelled_rows import labels_of, values_of
 from exact.common.numbers import Number, rational
-from exact.common.records import labels_of, values_of
 from exact.game.cards import (
     COLORS,
     DETAILS,

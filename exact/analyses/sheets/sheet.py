@@ -15,8 +15,8 @@ from exact.analyses.sheets.progressive import Progressive, funding_of, meter_nam
 from exact.analyses.sheets.provenance import changes_from_file, file_hash
 from exact.analyses.sheets.repricing import CountedDeals, Held, break_even_pay
 from exact.bets.bet import BetLike, as_bet
-from exact.bets.game import rules_for
 from exact.bets.outcomes import outcomes
+from exact.bets.own_game import rules_for
 from exact.common.numbers import Number, Root
 from exact.common.progress import OnProgress
 from exact.game.shoe import Shoe, as_shoe

@@ -4,7 +4,7 @@ from exact.display.long_report import LongReport
 from exact.display.registry import view
 from exact.display.report import Report
 from exact.display.views import inputs
-from exact.display.views.rows import NOTE, ChunkRows, pays_facts
+from exact.display.views.row_figures import NOTE, ChunkRows, pays_facts
 from exact.files.shoes.batch import Batch
 from exact.files.streams import FileJob, job_of
 

@@ -9,7 +9,7 @@ from exact.display.long_report import Ending
 from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, decimal, percent
 from exact.display.views import inputs
-from exact.display.views.rows import optional_odds_data, pays_facts
+from exact.display.views.row_figures import optional_odds_data, pays_facts
 from exact.files.logs.audit import NO_CARDS, Problem
 from exact.files.logs.checks.coverage import CELLS, TableauCell
 from exact.files.logs.checks.evidence import ONE_IN

@@ -3,8 +3,8 @@
 from typing import Any
 
 from exact.analyses.counting.exposure import Exposure
-from exact.analyses.counting.findings import SERIOUS
 from exact.analyses.counting.protect import Protection
+from exact.analyses.counting.verdicts import SERIOUS
 from exact.common.errors import listed
 from exact.common.numbers import Estimate
 from exact.display.drawing import Picture, new_picture

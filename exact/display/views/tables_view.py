@@ -15,7 +15,7 @@ from exact.display.views.printed_cells import (
     part_title,
     sampling_notes,
 )
-from exact.published.layout import Source
+from exact.published.table_parts import Source
 from exact.published.tables import Part, PublishedTable, TableCheck, TableList
 
 

@@ -9,7 +9,7 @@ from exact.display.drawing import Picture, stacked_panels
 from exact.display.long_report import LongReport
 from exact.display.registry import view
 from exact.display.views.findings_view import ending, opening
-from exact.display.views.rows import NOTE
+from exact.display.views.row_figures import NOTE
 from exact.display.views.track_rows import TrackRows
 from exact.files.logs.logged_coup import LoggedCoup
 from exact.files.logs.track import Track, replay_of

@@ -15,8 +15,8 @@ from exact.game.cards import KINDS, Card
 from exact.game.coup import MOST_CARDS, Coup, deal, outside_cards
 from exact.game.shoe import Shoe
 from exact.game.tableau import NATURAL, TOTALS, VALUES, Tableau
-from exact.language.dealt import cards_that_give
 from exact.language.expression import parse_expression
+from exact.language.real_coups import cards_that_give
 from exact.language.tally import Key, labelled_coups, tally_of
 
 CUT = 14  # no coup starts with so few cards left

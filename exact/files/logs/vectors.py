@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from exact.bets.bet import Bet
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.game import one_game
 from exact.bets.outcomes import outcomes
+from exact.bets.own_game import one_game
 from exact.bets.settling import nets_of_stake
 from exact.common.arguments import argument
 from exact.common.distribution import Distribution
