@@ -16,11 +16,13 @@ from tests.files.helpers import (
     hands_of,
     opened,
     records,
+    shoe_starts,
     shoes,
     tracked,
     workbook,
 )
 from tests.logs import SUIT_NAMES, as_csv, dealt, numbered, seats, total, winner
+from tests.reference import value
 
 COUPS = as_tuples(dealt(60))
 RANKS_ALONE = [tuple(tuple(card[0] for card in hand) for hand in coup) for coup in COUPS]
@@ -128,12 +130,13 @@ def test_a_flag_of_something_else_draws_none():
 
 
 @pytest.mark.parametrize("time", ["2024-05-01T10:{:02}:00Z", "10:{:02}", "17145576{:02}"])
-def test_a_log_with_its_newest_coup_first_draws_a_warning(time):
+def test_a_log_out_of_the_order_of_time_draws_a_warning(time):
     rows = [[time.format(n), " ".join(p), " ".join(b)] for n, (p, b) in enumerate(COUPS)]
     header = [["settledAt", "player", "banker"]]
     assert tracked(as_csv(header + rows)).warnings == ()
-    (warning,) = tracked(as_csv(header + rows[::-1])).warnings
-    assert "'settledAt' run backwards" in warning
+    for order in (rows[::-1], sorted(rows, key=lambda row: row[1])):
+        (warning,) = tracked(as_csv(header + order)).warnings
+        assert "'settledAt' do not run forwards" in warning
 
 
 @dataclass
@@ -203,3 +206,53 @@ def test_a_list_that_may_not_be_the_shoe_must_be_named():
     assert shoes(both, order="0-9", columns={"counts": "left"}) == [SHOES[1]]
     with pytest.raises(InputError, match="cards that have left"):
         shoes([{"dealt": SHOES[2]}], order="0-9")
+
+
+def run_together(face):
+    rows = [["".join(map(face, p)), "".join(map(face, b)), winner(p, b)] for p, b in COUPS]
+    return "player,banker,result\n" + as_csv(rows)
+
+
+def test_ranks_that_run_together():
+    read_whole(tracked(run_together(lambda card: card[0].replace("T", "10"))), RANKS_ALONE)
+
+
+def test_values_that_run_together():
+    log = tracked(run_together(lambda card: str(value(card))) + "12,118,Player\n")
+    assert [card.value for card in list(log)[-1].logged.player] == [1, 2]
+    for coup, hands in zip(log, COUPS, strict=False):
+        assert [card.value for card in coup.logged.banker] == list(map(value, hands[1]))
+        assert not coup.problems
+
+
+def with_sides(name, figure):
+    rows = [[" ".join(p), " ".join(b), figure(p), figure(b)] for p, b in COUPS]
+    return f"player,banker,player_{name},banker_{name}\n" + as_csv(rows)
+
+
+def test_the_size_of_a_hand_is_not_its_total():
+    assert hands_of(tracked(with_sides("count", len))) == COUPS
+
+
+def test_two_columns_that_are_not_totals_are_both_named():
+    warning = tracked(with_sides("sum", lambda hand: sum(map(value, hand)))).warnings[0]
+    assert "columns={'player_total': '', 'banker_total': ''}" in warning
+
+
+def test_a_flag_for_a_new_shoe():
+    rows = [[n % 25 == 0, " ".join(p), " ".join(b)] for n, (p, b) in enumerate(COUPS)]
+    assert shoe_starts(tracked("isNewShoe,player,banker\n" + as_csv(rows))) == [1, 26, 51]
+
+
+def test_a_third_card_that_is_an_object_or_null():
+    def fields(side, hand):
+        cards = seats(hand, None, lambda card: {"rank": card[0]})
+        return {f"{side}Card{seat}": card for seat, card in enumerate(cards, 1)}
+
+    coups = [fields("player", p) | fields("banker", b) for p, b in COUPS]
+    assert hands_of(tracked(json.dumps(coups))) == RANKS_ALONE
+
+
+def test_columns_of_one_name_are_told_apart_by_number():
+    with pytest.raises(InputError, match="could be in column 1 or column 3"):
+        tracked("player,banker,player,banker\nK 9,4 3,K 8,4 3\n")

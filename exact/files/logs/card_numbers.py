@@ -1,29 +1,43 @@
-"""Logs that number their cards otherwise than 1 to 13, which would read as other cards."""
+"""Ways of writing cards that one cell cannot show, but a whole log can."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from exact.common.errors import InputError
 from exact.files.logs.card_words import read_cards
+from exact.files.logs.log_words import mostly
 
 _NUMBER = re.compile(r"[0-9]+")
 _FLOAT_ENDING = re.compile(r"\.0+\b")
 _FOURTEEN = re.compile(r"(?<![0-9])14(?![0-9])")
 _ONLY_NUMBERS = re.compile(r"[\W0-9]*")
+_RUN_OF_VALUES = re.compile(r"[0-9]{2,3}")
+_TEN_AS_ZERO = re.compile(r"(?<!1)0")
+_RANK = re.compile(r"10|[2-9AJQK]")
+_RUN_OF_RANKS = re.compile(f"({_RANK.pattern}){{2,3}}")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """`respelled` turns a cell into what `read_cards` reads right, and `note` tells the user."""
+
+    respelled: Callable[[str], str]
+    note: str
 
 
 def _numbers_in(cells: Sequence[str]) -> list[str]:
     return _NUMBER.findall(_FLOAT_ENDING.sub("", " ".join(cells)))
 
 
-def with_aces_low(cell: str) -> str:
+def _with_aces_low(cell: str) -> str:
     return _FOURTEEN.sub("1", cell)
 
 
-def has_aces_high(cells: Sequence[str]) -> bool:
+def _has_aces_high(cells: Sequence[str]) -> bool:
     """Whether 14 is the ace, as in programs for poker, and not an ace and a four.
 
-    >>> has_aces_high(["14, 9", "13, 2, 5"]), has_aces_high(["14", "A 13"])
+    >>> _has_aces_high(["14, 9", "13, 2, 5"]), _has_aces_high(["14", "A 13"])
     (True, False)
     """
     long_numbers = {number for number in _numbers_in(cells) if len(number.lstrip("0")) > 1}
@@ -32,6 +46,30 @@ def has_aces_high(cells: Sequence[str]) -> bool:
     others = (read_cards(_FOURTEEN.sub("2", cell)) or () for cell in cells)
     has_other_aces = any(card.value == 1 for cards in others for card in cards)
     return not has_other_aces and bool(long_numbers & {"11", "12", "13"})
+
+
+def _values_apart(cell: str) -> str:
+    return " ".join(cell) if _RUN_OF_VALUES.fullmatch(cell) else cell
+
+
+def _ranks_apart(cell: str) -> str:
+    return " ".join(_RANK.findall(cell)) if _RUN_OF_RANKS.fullmatch(cell) else cell
+
+
+def spelling_of(cells: Sequence[str], are_hands: bool) -> Spelling | None:
+    """The log's own way with cards, if it has one. `are_hands` if each cell is a whole hand."""
+    if _has_aces_high(cells):
+        return Spelling(_with_aces_low, "14 is the ace, as no other ace is logged")
+    if not are_hands:
+        return None
+    text = " ".join(cells)
+    is_by_value = all(map(_RUN_OF_VALUES.fullmatch, cells)) and _TEN_AS_ZERO.search(text)
+    if is_by_value:
+        return Spelling(_values_apart, "each digit is a card, as tens are logged as 0")
+    is_by_rank = mostly(_RUN_OF_RANKS.fullmatch, cells) and "A" in text and "10" in text
+    if is_by_rank:
+        return Spelling(_ranks_apart, "10 is one card, as aces are logged as A")
+    return None
 
 
 def require_known_numbering(cells: Sequence[str], name: str) -> None:

@@ -38,7 +38,7 @@ _OBJECT = re.compile(r"\{[^{}:]*:[^{}]*\}")
 _PRINTED_OBJECT = re.compile(r"\b\w{1,30}\((\w+=[^()]*)\)")  # as Card(rank='K', suit='s')
 _PAIR = re.compile(r"""[\[(]["']?(\w+)["']?, ?["']?([^\s,"'()\[\]]+)["']?[\])]""")
 _FIELD = re.compile(r"""\b(\w+)["']?\s*:\s*["']?([^,"'{}]*)""")
-_RANK_FIELDS = ("rank", "r", "face", "card", "code", "name", "number", "value", "val", "v")
+_RANK_FIELDS = ("rank", "r", "face", "card", "code", "name", "number", "value", "val", "v", "point")
 _SUIT_FIELDS = ("suit", "s")
 _PLAIN = {form: card for text, card in SHORT.items() for form in (text, text.upper(), text.title())}
 _PLAIN_LIST = re.compile(r'\[(?:"\w+"|\d+)(?:, ?(?:"\w+"|\d+))*\]')

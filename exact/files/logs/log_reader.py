@@ -7,9 +7,9 @@ from exact.common.arguments import argument
 from exact.common.errors import listed, quote
 from exact.common.progress import Progress
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
-from exact.files.logs.newest_first import newest_first
 from exact.files.logs.readings import Reading, chosen_reading
 from exact.files.logs.section import Section
+from exact.files.logs.time_order import times_out_of_order
 from exact.files.logs.unchecked import unchecked_columns
 from exact.game.tableau import Tableau
 
@@ -120,7 +120,7 @@ class LogReader:
         warnings = [self.misread]
         for section in self._sections:
             sample = self._readings[section].sample
-            warnings += unchecked_columns(section, sample) + newest_first(sample)
+            warnings += unchecked_columns(section, sample) + times_out_of_order(sample)
         if self._passed_over:
             warnings.append(
                 f"No coups were found in {_some_of(self._passed_over)}. If a sheet has some, "

@@ -16,6 +16,8 @@ _NEW_SHOE = re.compile(
 )
 _TITLE = re.compile(r"(shoe|table)( no)? ?([a-z]?[0-9]\w*|[a-z])\b")  # as "Table 2" above its coups
 _FIRST_COUP = re.compile(r"new.?shoe|shoe.?start|shuffled?", re.IGNORECASE)
+_FLAG = re.compile(r"(is)?(newshoe|shoestart|startofshoe)")
+_TRUE = ("1", "true", "yes", "y")
 _SUM = re.compile(r"(grand |sub ?)?totals?|sum|summary|[合总總][计計]", re.IGNORECASE)
 _OTHER_MARK = re.compile(
     r"\b(start|started|begin|end|ended|cut card|burn\w*|break|pause|dealer change|new dealer)\b"
@@ -26,6 +28,10 @@ _OTHER_MARK = re.compile(
 @lru_cache(maxsize=1024)
 def means_a_new_shoe(text: str) -> bool:
     return bool(_NEW_SHOE.search(" ".join(words_of(text)))) or _is_title(text)
+
+
+def flags_a_new_shoe(heading: str) -> bool:
+    return bool(_FLAG.fullmatch("".join(words_of(heading))))
 
 
 def _is_title(text: str) -> bool:
@@ -44,13 +50,15 @@ class Markers:
 
     `said_by_coups` is text that reads as a marker but stands in rows with cards, as the name of a
     shuffling machine might. `event` is the name of a column that says what each row is, and
-    `coup_events` what it says in rows with cards.
+    `coup_events` what it says in rows with cards. `flag` is the name of a column that is true for
+    a shoe's first coup.
     """
 
     numbers_coups: bool
     said_by_coups: frozenset[str]
     event: str | None = None
     coup_events: frozenset[str] = frozenset()
+    flag: str | None = None
 
     def _remarks(self, row: LoggedCoup) -> list[str]:
         """The text of a row, but for its labels and what coups say too."""
@@ -81,6 +89,8 @@ class Markers:
 
     def _opens_a_shoe(self, coup: LoggedCoup) -> bool:
         """A shoe's first coup may say so itself."""
+        if self.flag is not None and coup.carried[self.flag].lower() in _TRUE:
+            return True
         return self.event is not None and bool(_FIRST_COUP.fullmatch(coup.carried[self.event]))
 
     def without_markers(self, rows: Iterable[LoggedCoup]) -> Iterator[LoggedCoup]:

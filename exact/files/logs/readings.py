@@ -100,15 +100,16 @@ def _better_columns(section: Section, used: _Trial) -> Iterator[str]:
                 f"give {column_advice(**numbers)}."
             )
             return
-    for role, (attribute, _) in CLAIMS.items():
-        unclaimed: dict[str, None] = {attribute: None}
+    totals = ("player_total", "banker_total")
+    for roles in [*([role] for role in CLAIMS), totals]:
+        unclaimed: dict[str, None] = {CLAIMS[role][0]: None for role in roles}
         coups = [replace(coup, **unclaimed) for coup in used.coups]  # type: ignore[arg-type]
         without = _judged(coups, used.dealing)
         if 3 * (len(used.failed) - len(without.failed)) > len(used.coups):
-            yield (
-                f"If {layout.names(role)} is not {ROLES[role]}, {len(without.failed):,} fail: "
-                f"give {column_advice(**{role: ''})} to ignore it."
-            )
+            doubt = " and ".join(f"{layout.names(role)} is not {ROLES[role]}" for role in roles)
+            advice = column_advice(**dict.fromkeys(roles, ""))
+            ignored = "it" if len(roles) == 1 else "them"
+            yield f"If {doubt}, {len(without.failed):,} fail: give {advice} to ignore {ignored}."
 
 
 def _misread(section: Section, used: _Trial, others: list[_Trial]) -> str:

@@ -33,6 +33,7 @@ ROLES = {
 }
 WAGER_ROLES = ("bet", "stake", "net", "returned")
 
+_FEWEST_SIZES = 6  # fewer totals may all be 2 or 3 by chance
 _UNNAMED = re.compile(r"column \d+|Unnamed: \d+")  # the second is what pandas calls it
 
 Roles = dict[str, list[int]]  # for each role, the places of its columns
@@ -83,6 +84,8 @@ def _content_role(role: str, cells: list[str]) -> str | None:
         fits = all(map(is_blank, cells)) or any(map(_is_several_cards, cells))
         if not fits and role == "cards" and len(set(cells)) > 5:
             return _content_role("card", cells)
+    elif role.endswith(" total"):
+        fits = len(cells) < _FEWEST_SIZES or set(cells) != {"2", "3"}  # the size of the hand
     elif role == "result":
         # A bettor's results are win, lose and push, of which one reads as a tie.
         fits = mostly(read_winner, cells) or bool(set(map(read_winner, cells)) & set(SIDES))
@@ -124,11 +127,16 @@ class _Candidates:
         """The column with the first of these names that there is. Two are refused."""
         usual = next(filter(None, map(self._usual.get, names)), [])
         columns = usual or next(filter(None, map(self._loose.get, names)), [])
+        # A field that is null in some records and an object in others leaves an empty column.
+        columns = [place for place in columns if self._body.column(place)] or columns
         if len(columns) < 2 or role in self._asked:
             return columns
         if not usual and role not in (*SIDES, "cards", "shoe", "table"):
             return []  # they go unchecked, which draws a warning
-        which = listed((quote(self._body.name(place)) for place in columns[:9]), "or")
+        names = [quote(self._body.name(place)) for place in columns[:9]]
+        if len(set(names)) < len(names):
+            names = [f"column {place + 1}" for place in columns[:9]]
+        which = listed(names, "or")
         advice = column_advice(**{role: "..."})
         raise InputError(f"{ROLES[role]} could be in {which}. Choose with {advice}.")
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.files.cells.columns import column_advice, plain
-from exact.files.logs.card_numbers import has_aces_high, require_known_numbering, with_aces_low
+from exact.files.logs.card_numbers import require_known_numbering, spelling_of
 from exact.files.logs.card_words import cards_by_side, read_cards, suit_sign
 from exact.files.logs.log_layout import LogLayout
 from exact.files.logs.log_words import is_blank, read_side, read_total, read_winner
@@ -50,9 +50,10 @@ class RowReader:
             self._require_zero_is_a_card()
             require_known_numbering(card_cells, self._body.file.name)
         self.notes: list[str] = []
-        self._aces_high = self.no_card != "14" and has_aces_high(card_cells)
-        if self._aces_high:
-            self.notes.append("14 is the ace, as no other ace is logged")
+        are_hands = len(layout.columns(*SIDES)) == len(SIDES)
+        self._spelling = None if self.no_card == "14" else spelling_of(card_cells, are_hands)
+        if self._spelling:
+            self.notes.append(self._spelling.note)
         self.any_ten = tens == "value"
         if tens is None and self._has_no_pictures():
             self.any_ten = True
@@ -111,7 +112,7 @@ class RowReader:
 
     def cards_in(self, text: str, place: int, coup: LoggedCoup) -> Held:
         """The cards of one cell. If it cannot be read there are none, and the coup is told."""
-        spelled = with_aces_low(text) if self._aces_high else text
+        spelled = self._spelling.respelled(text) if self._spelling else text
         cards = read_cards(spelled, self.no_card)
         if cards is None:
             self.lose(coup, place, text)

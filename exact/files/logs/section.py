@@ -12,7 +12,7 @@ from exact.files.logs.card_words import count_cards
 from exact.files.logs.headings import heading_role
 from exact.files.logs.log_layout import LogLayout
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
-from exact.files.logs.markers import Markers, is_marker_text
+from exact.files.logs.markers import Markers, flags_a_new_shoe, is_marker_text
 from exact.files.logs.roles import SIDES, WAGER_ROLES
 from exact.files.logs.row_reader import RowReader
 from exact.files.logs.shapes import shape_of
@@ -51,7 +51,8 @@ class Section:
             for text, count in texts.items()
             if 4 * count > len(with_cards) and is_marker_text(text)
         )
-        markers = Markers(bool(layout.columns("coup")), said_by_coups)
+        flag = next(filter(flags_a_new_shoe, layout.unused()), None)
+        markers = Markers(bool(layout.columns("coup")), said_by_coups, flag=flag)
         for name, place in carried.items():
             if heading_role(name) == "event" and place in layout.unused().values():
                 events = frozenset(cells[place] for cells in with_cards)
@@ -100,6 +101,8 @@ class Section:
         phrases += self.layout.described(but=("cards", *SIDES))
         if self.file.part.group and self.layout.names("shoe") == self.file.part.group:
             phrases.append("each list of coups is taken as a shoe")
+        if self._markers.flag:
+            phrases.append(f"a shoe starts where {self._markers.flag} is true")
         return phrases + self.reader.notes
 
     def first_marker(self, dealing: Dealing) -> str | None:
