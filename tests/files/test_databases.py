@@ -4,7 +4,6 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import PureWindowsPath
 
 import pandas as pd
 import pytest
@@ -154,5 +153,5 @@ def test_an_sqlite_that_cannot_hold_a_copy_reads_in_place(path, monkeypatch):
 
 
 def test_windows_paths_as_uris():
-    assert database._uri(PureWindowsPath(r"C:\logs\a#1.db")) == "file:///C:/logs/a%231.db"
-    assert database._uri(PureWindowsPath(r"\\pit\logs\a.db")) == "file:////pit/logs/a.db"
+    assert database._without_host("file:///C:/logs/a.db") == "file:///C:/logs/a.db"
+    assert database._without_host("file://pit/logs/a.db") == "file:////pit/logs/a.db"

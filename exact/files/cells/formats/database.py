@@ -7,7 +7,7 @@ import sqlite3
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from exact.common.errors import InputError, InputWarning, quote
@@ -31,9 +31,8 @@ _STORING_INDEX = """
 """
 
 
-def _uri(path: PurePath) -> str:
+def _without_host(uri: str) -> str:
     """SQLite takes no host, so a Windows share must be part of the path."""
-    uri = path.as_uri()
     if uri.startswith("file:///"):
         return uri
     return uri.replace("file://", "file:////", 1)
@@ -52,7 +51,7 @@ def _is_in_use(path: str) -> bool:
 def _open_in_place(path: str) -> sqlite3.Connection:
     """Even to read, SQLite would leave files beside a database that it is not told is at rest."""
     mode = "mode=ro" if _is_in_use(path) else "mode=ro&immutable=1"
-    uri = _uri(Path(path).resolve())
+    uri = _without_host(Path(path).resolve().as_uri())
     return sqlite3.connect(f"{uri}?{mode}", uri=True, check_same_thread=False)
 
 
