@@ -90,8 +90,8 @@ from .game.coup import Coup as Coup
 from .game.coup import Hand as Hand
 from .game.shoe import Shoe as Shoe
 from .game.tableau import Tableau as Tableau
-from .published.layout import Source as Source
 from .published.printed import Printed as Printed
+from .published.table_parts import Source as Source
 from .published.tables import Cell as Cell
 from .published.tables import Listing as Listing
 from .published.tables import Part as Part
