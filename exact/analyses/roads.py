@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -18,8 +18,8 @@ from exact.common.arguments import argument, worded
 from exact.common.cache import cached
 from exact.common.errors import InputError, located
 from exact.common.patience import expect
-from exact.engine import multisets
-from exact.engine.arithmetic import Array, ways_table
+from exact.engine import multisets, one_shoe
+from exact.engine.arithmetic import Array
 from exact.engine.earlier_coups import Event, Run, TooManyCoups
 from exact.engine.grouping import BY_VALUE, Grouping
 from exact.engine.polynomial import Polynomial
@@ -135,20 +135,11 @@ def _event(winner: Winner, tableau: Tableau, ample: bool) -> Event:
 
 def _evaluate(polynomial: Polynomial, shoe: Shoe, by_values: dict[int, Array]) -> list[int]:
     """Each output, with these counts in place of the ways to deal each multiset of values."""
-    grouping = polynomial.grouping
-    outputs = np.zeros(polynomial.outputs, object)
-    for terms in polynomial.plain:
-        deals = _ways(grouping.of_shoe(shoe), terms.degree)
-        deals *= _earlier_ways(by_values, terms.degree, grouping, shoe)
-        np.add.at(outputs, terms.output, deals[terms.multiset] * terms.coefficient.astype(object))
     expect(SECONDS_A_CELL * sum(part.cells for part in polynomial.suited), "Counting the suits")
-    for part in polynomial.suited:
-        (by_suit,) = grouping.with_suits(np.array([shoe.counts_by("card")]))
-        outputs += part.at_scaled(by_suit, _earlier_ways(by_values, part.degree, grouping, shoe))
-    return [int(output) for output in outputs]
+    return polynomial.at_scaled(shoe, partial(_earlier_ways, by_values, polynomial.grouping, shoe))
 
 
-def _earlier_ways(by_values: dict[int, Array], size: int, grouping: Grouping, shoe: Shoe) -> Array:
+def _earlier_ways(by_values: dict[int, Array], grouping: Grouping, shoe: Shoe, size: int) -> Array:
     """For each multiset of faces, the ways to deal all the other cards once it is set aside.
 
     Results depend on values alone, so multisets with the same values have the same ways.
@@ -156,14 +147,10 @@ def _earlier_ways(by_values: dict[int, Array], size: int, grouping: Grouping, sh
     faces = grouping.faces
     has_value = np.array([[face.value == value for face in faces] for value in VALUES], np.intp)
     values = multisets.numbers(has_value @ multisets.exponents(len(faces), size))
-    ways: Array = by_values[size] // np.maximum(_ways(shoe.counts_by("value"), size), 1)
+    own_ways = one_shoe.monomials(shoe.counts_by("value"), size, replacement=False, dtype=object)
+    ways: Array = by_values[size] // np.maximum(own_ways, 1)
     of_faces: Array = ways[values]
     return of_faces
-
-
-def _ways(counts: Sequence[int], size: int) -> Array:
-    """The ways to deal one ordering of each multiset."""
-    return multisets.monomials(ways_table(counts, False, object, size), size)
 
 
 def _impossible(results: tuple[Winner, ...]) -> InputError:

@@ -34,7 +34,7 @@ _KEYS = (
 
 
 def catalogue_names() -> list[str]:
-    return names_in(_CATALOGUE)
+    return list(names_in(_CATALOGUE))
 
 
 @cache

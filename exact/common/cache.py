@@ -6,7 +6,7 @@ since every caller gets the same ones.
 
 import sys
 import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -14,6 +14,8 @@ import numpy as np
 from cachetools import LRUCache
 
 MAX_BYTES = 200_000_000
+
+_COLLECTIONS = (tuple, list, frozenset)
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -28,19 +30,15 @@ _lock = threading.Lock()
 _entries: LRUCache[Hashable, _Entry] = LRUCache(MAX_BYTES, lambda entry: entry.size)
 
 
-def _parts(value: object) -> list[object]:
+def _parts(value: object) -> Iterable[object]:
     """What a container, or an object of this package, holds."""
-    if isinstance(value, np.ndarray):
-        if value.dtype == object:
-            return list(value.flat)
-        return []
-    if isinstance(value, Mapping):
+    if isinstance(value, _COLLECTIONS):
+        return value
+    if isinstance(value, dict):
         return [*value, *value.values()]
-    if isinstance(value, tuple | list | frozenset):
-        return list(value)
     if type(value).__module__.startswith("exact."):
-        return list(getattr(value, "__dict__", {}).values())
-    return []
+        return getattr(value, "__dict__", {}).values()
+    return ()
 
 
 def _freeze(value: object) -> int:
@@ -54,11 +52,13 @@ def _freeze(value: object) -> int:
             continue
         seen.add(id(part))
         if isinstance(part, np.ndarray):
-            part.flags.writeable = False
+            part.setflags(write=False)
             size += part.nbytes
+            if part.dtype.hasobject:
+                waiting.extend(part.flat)
         else:
             size += sys.getsizeof(part)
-        waiting += _parts(part)
+            waiting.extend(_parts(part))
     return size
 
 

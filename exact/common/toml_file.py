@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -81,9 +81,10 @@ def is_plain_name(text: str) -> bool:
     return not set(text) & set("./\\")
 
 
-def names_in(folder: Path) -> list[str]:
-    """The names of a folder's TOML files, in order."""
-    return sorted(path.stem for path in folder.glob("*.toml"))
+@cache
+def names_in(folder: Path) -> tuple[str, ...]:
+    """The names of the TOML files in one of the package's folders, in order."""
+    return tuple(sorted(path.stem for path in folder.glob("*.toml")))
 
 
 @dataclass(frozen=True)

@@ -34,17 +34,22 @@ def ways(cards: int, dealt: int, replacement: bool) -> int:
     return int(cards**dealt) if replacement else perm(cards, dealt)
 
 
-def deal_length(cards: int, replacement: bool) -> int:
-    """Counts are of ordered deals of this many cards: six, or the whole of a shorter shoe."""
-    return MOST_CARDS if replacement else min(cards, MOST_CARDS)
+def deal_length(cards: int, replacement: bool, length: int = MOST_CARDS) -> int:
+    """Counts are of ordered deals of this many cards: `length`, or the whole of a shorter shoe."""
+    return length if replacement else min(cards, length)
 
 
 def all_deals(cards: int, replacement: bool) -> int:
     return ways(cards, deal_length(cards, replacement), replacement)
 
 
-def ways_table(counts: Any, replacement: bool, dtype: type, most: int = MOST_CARDS) -> Array:
-    """table[kind, k] is the number of ways to deal k cards of that kind, up to `most`."""
-    deal: Any = pow if replacement else perm  # `ways`, without the cost of a call for each entry
-    rows = [[deal(int(count), k) for k in range(most + 1)] for count in counts]
-    return np.array(rows, dtype)
+def fillings(cards: int, used: int, length: int, replacement: bool = False) -> int:
+    """The ways to fill out a deal to this length with cards that nobody looks at.
+
+    >>> fillings(52, used=4, length=6), fillings(5, used=6, length=5)
+    (2256, 0)
+    """
+    if used > length:
+        return 0
+    left = cards if replacement else cards - used
+    return ways(left, length - used, replacement)

@@ -7,14 +7,15 @@ form's matrix is multiplied into the side of higher degree, for many shoes in on
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from exact.engine import multisets, one_shoe, recovery
-from exact.engine.arithmetic import FLOAT_LIMIT, Array, exact_type
+from exact.engine import multisets
+from exact.engine.arithmetic import Array, exact_type
 from exact.engine.halves import Arithmetic, Half, HalfBuffers, paired
+from exact.engine.table import Table
 
 CHUNK = 2000  # shoes at a time: enough to hide the cost of a numpy call, and few enough for cache
 MOST_BUFFERED = 4_000_000  # numbers; very large polynomials take fewer shoes at a time
@@ -40,21 +41,16 @@ class HalfVectors(NamedTuple):
     cofactors: Array
 
 
-class Forms:
-    """Polynomials of one degree in the counts of `kinds` kinds of card.
+class Forms(Table):
+    """A table of coefficients, with its plan for many shoes.
 
-    `coefficients[output, multiset]` are int64 or Python integers. The first half is the first
-    `kinds // 2` kinds. Degree 0 has no halves: only `evaluate_one` and `many_shoes` take it.
+    The first half is the first `kinds // 2` kinds. Degree 0 has no halves, and so no `sums`.
     """
 
     def __init__(self, kinds: int, degree: int, coefficients: Array) -> None:
-        self.kinds = kinds
-        self.degree = degree
-        self.coefficients = coefficients
+        super().__init__(kinds, degree, coefficients)
         self.split = kinds // 2
-        self._largest = int(abs(coefficients).max(initial=0))
         self._halves = self._planned_halves() if degree else ()
-        self._floats = coefficients.astype(np.float64) if self.fits_floats(1) else None
 
     def _planned_halves(self) -> tuple[Half, ...]:
         first_kinds, second_kinds = self.split, self.kinds - self.split
@@ -73,12 +69,6 @@ class Forms:
             Half.plan(first_kinds, self.degree, first_kept, for_first),
             Half.plan(second_kinds, self.degree, second_kept, for_second),
         )
-
-    def fits_floats(self, largest_count: int) -> bool:
-        """Whether no step can overflow a float, for shoes with at most so many of any kind."""
-        terms: int = self.coefficients.shape[1] * (self.degree + 1)
-        largest_monomial: int = max(int(largest_count), 1) ** self.degree
-        return terms * max(self._largest, 1) * largest_monomial < recovery.FLOAT_RANGE
 
     @property
     def longest_sum(self) -> int:
@@ -138,34 +128,6 @@ class Forms:
             cofactors[:, :, chunk] = buffers.cofactors
             cofactors[0, :, chunk] -= buffers.excess
         return HalfVectors(half.kept_degree, monomials, cofactors)
-
-    def evaluate_one(self, counts: Sequence[int], replacement: bool) -> list[int]:
-        """The exact values for one shoe of any size, in the fewest numpy calls.
-
-        The coefficients must not be negative.
-        """
-
-        def values(dtype: type) -> Array:
-            monomials = one_shoe.monomials(counts, self.degree, replacement, dtype)
-            result: Array = self._coefficients_as(dtype).dot(monomials)
-            return result
-
-        if self.fits_floats(max(counts)):  # the usual shoe needs no more than this
-            rough = values(np.float64).tolist()
-            if max(rough, default=0) < FLOAT_LIMIT:
-                return [int(value) for value in rough]
-
-        in_factors = 3 * self.degree + self.kinds  # converted, lowered and multiplied in
-        roundings = in_factors + 2 + self.coefficients.shape[1]  # the coefficient, and one long sum
-        exact: list[int] = recovery.exactly(values, roundings).tolist()
-        return exact
-
-    def _coefficients_as(self, dtype: type) -> Array:
-        if dtype is np.float64 and self._floats is not None:
-            return self._floats
-        if self.coefficients.dtype == object:
-            return recovery.converted(self.coefficients, dtype)
-        return self.coefficients.astype(dtype)
 
 
 def ceiling(top: int, bottom: int) -> int:

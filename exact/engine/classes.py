@@ -95,6 +95,7 @@ def equal_rows(table: Array) -> Classes:
 
 def run_starts(sorted_numbers: Array) -> Array:
     """Where each run of equal numbers begins."""
-    begins = np.ones(len(sorted_numbers), bool)
+    begins = np.empty(len(sorted_numbers), bool)
+    begins[:1] = True
     begins[1:] = sorted_numbers[1:] != sorted_numbers[:-1]
-    return np.flatnonzero(begins)
+    return begins.nonzero()[0]

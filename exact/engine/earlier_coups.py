@@ -14,7 +14,7 @@ from itertools import product
 
 import numpy as np
 
-from exact.engine import multisets
+from exact.engine import arithmetic, multisets
 from exact.engine.arithmetic import Array, integer_type
 from exact.engine.recovery import combined, coprime_moduli
 from exact.engine.shoe_half import Pairs, ShoeHalf
@@ -134,7 +134,8 @@ class Run:
     def _count_exactly(self, run: Blocks) -> Blocks:
         """Count modulo enough small numbers to fix each count, so that floats can do the work."""
         terms = max((max(block.shape) for block in run.values()), default=1)
-        fillings = [self._fillings(used) for used in range(self.dealt + MOST_CARDS + 1)]
+        lengths = range(self.dealt + MOST_CARDS + 1)
+        fillings = [arithmetic.fillings(self.cards, used, self.dealt) for used in lengths]
         moduli = coprime_moduli(self.all_deals + 1, terms)
         residues = [self._count_modulo(run, fillings, modulus) for modulus in moduli]
         return {
@@ -155,12 +156,6 @@ class Run:
                 filling = fillings[left + right + sum(split)] % modulus
                 deals[split] = (deals.get(split, 0) + ways * filling) % modulus
         return deals
-
-    def _fillings(self, used: int) -> int:
-        """The ways to fill out a deal with cards that nobody looks at."""
-        if used > self.dealt:
-            return 0
-        return math.perm(self.cards - used, self.dealt - used)
 
 
 def _triple_product(first: Array, second: Array, third: Array, modulus: int) -> Array:

@@ -30,6 +30,11 @@ class Grouping:
             by_face[face] += count
         return tuple(by_face)
 
+    def of_shoe_with_suits(self, shoe: Shoe) -> Array:
+        """`[face, suit]`"""
+        table: Array = self.with_suits(np.array([shoe.counts_by("card")]))[0]
+        return table
+
     def of_shoes(self, counts: Array) -> Array:
         """`[shoe, face]`, from counts by value, rank or card."""
         counts = counts_by(counts, self.needs)
@@ -48,7 +53,6 @@ class Grouping:
 
 BY_VALUE = Grouping(KINDS["value"], tuple(value for value in RANK_VALUES for _ in SUITS), "value")
 BY_RANK = Grouping(KINDS["rank"], tuple(rank for rank in range(len(RANKS)) for _ in SUITS), "rank")
-BY_CARD = Grouping(KINDS["card"], tuple(range(len(KINDS["card"]))), "card")
 
 
 def counts_by(counts: Array, detail: Detail) -> Array:

@@ -58,6 +58,7 @@ def grown(kinds: int, size: int) -> Array:
     return numbers(exponents(kinds, size)[:, :, None] + one_card[:, None, :])
 
 
+@cached
 def joined(first: tuple[int, int], second: tuple[int, int]) -> Array:
     """The numbers of the multisets made of two parts of different kinds, each as (kinds, size)."""
     early, late = exponents(*first), exponents(*second)
@@ -65,10 +66,3 @@ def joined(first: tuple[int, int], second: tuple[int, int]) -> Array:
     held[: len(early)] = early[:, :, None]
     held[len(early) :] = late[:, None, :]
     return numbers(held)
-
-
-def monomials(table: Array, size: int) -> Array:
-    """For each multiset, the ways to deal one ordering of it, from a `ways_table`."""
-    factors = np.take_along_axis(table, exponents(len(table), size), axis=1)
-    product: Array = factors.prod(axis=0)
-    return product

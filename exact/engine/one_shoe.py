@@ -26,7 +26,7 @@ def monomials(counts: Sequence[int], degree: int, replacement: bool, dtype: type
 
 
 def _ways_table(counts: Sequence[int], degree: int, replacement: bool, dtype: type) -> Array:
-    """`arithmetic.ways_table`, but worked out in the type itself, which is twice as fast."""
+    """`table[kind, k]` is the number of ways to deal k cards of that kind, up to the degree."""
     factors = recovery.converted(counts, dtype)[:, None] - _gone(degree, replacement, dtype)
     factors[:, 0] = 1
     table: Array = np.multiply.accumulate(factors, axis=1)

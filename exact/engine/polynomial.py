@@ -15,11 +15,12 @@ import numpy as np
 
 from exact.common.cache import cached
 from exact.engine import many_shoes, multisets
-from exact.engine.arithmetic import INT64_LIMIT, Array, ways
+from exact.engine.arithmetic import INT64_LIMIT, Array, deal_length, fillings, ways
 from exact.engine.bilinear import Forms
 from exact.engine.classes import equal_rows
 from exact.engine.grouping import Grouping, counts_by, shoe_sizes
 from exact.engine.suits import SuitedTerms
+from exact.engine.table import Table
 from exact.engine.terms import Terms, Weights
 from exact.game.cards import KINDS, Detail
 from exact.game.coup import MOST_CARDS
@@ -87,15 +88,14 @@ class Polynomial:
 
     def deal_length(self, shoe: Shoe) -> int:
         """The cards in each deal that `at` counts: six at least, or the whole of a shorter shoe."""
-        length = max(self.degree, MOST_CARDS)
-        return length if shoe.replacement else min(length, shoe.size)
+        return deal_length(shoe.size, shoe.replacement, max(self.degree, MOST_CARDS))
 
     def at(self, shoe: Shoe) -> list[int]:
         """Each output for one shoe, in ordered deals of `deal_length` cards."""
         by_face = self.grouping.of_shoe(shoe)
         length = self.deal_length(shoe)
         if length == self.degree and self._table_size <= _FEW_COEFFICIENTS and self._is_simple:
-            return _forms(self).evaluate_one(by_face, shoe.replacement)
+            return _table(self).evaluate_one(by_face, shoe.replacement)
         return self._by_parts(shoe, length)
 
     @cached_property
@@ -103,18 +103,30 @@ class Polynomial:
         return not self.suited and all(part.coefficient.min(initial=0) >= 0 for part in self.plain)
 
     def _by_parts(self, shoe: Shoe, length: int) -> list[int]:
-        def fillings(dealt: int) -> int:
-            left = shoe.size if shoe.replacement else shoe.size - dealt
-            return ways(left, length - dealt, shoe.replacement) if dealt <= length else 0
+        def filled_out(counted: Array, used: int) -> Array:
+            return counted.astype(object) * fillings(shoe.size, used, length, shoe.replacement)
 
         values = np.zeros(self.outputs, object)
         by_face = self.grouping.of_shoe(shoe)
         for terms in self.plain:
-            values += terms.at(by_face, shoe.replacement, self.outputs) * fillings(terms.degree)
+            values += filled_out(terms.at(by_face, shoe.replacement, self.outputs), terms.degree)
         for part in self.suited:
-            by_suit = self.grouping.with_suits(np.array([shoe.counts_by("card")]))
-            counted = part.at_many(by_suit, shoe.replacement)[:, 0]
-            values += counted.astype(object) * fillings(part.degree)
+            by_suit = self.grouping.of_shoe_with_suits(shoe)
+            values += filled_out(part.at_many(by_suit[None], shoe.replacement)[:, 0], part.degree)
+        return [int(value) for value in values]
+
+    def at_scaled(self, shoe: Shoe, factors_of: Callable[[int], Array]) -> list[int]:
+        """Each output for one shoe, without replacement. Deals are not filled out.
+
+        A deal of k cards counts `factors_of(k)[its multiset of faces]` times.
+        """
+        values = np.zeros(self.outputs, object)
+        by_face = self.grouping.of_shoe(shoe)
+        for terms in self.plain:
+            values += terms.at_scaled(by_face, factors_of(terms.degree), self.outputs)
+        for part in self.suited:
+            by_suit = self.grouping.of_shoe_with_suits(shoe)
+            values += part.at_scaled(by_suit, factors_of(part.degree))
         return [int(value) for value in values]
 
     def at_many(
@@ -131,17 +143,17 @@ class Polynomial:
         sizes = shoe_sizes(counts)
         length = max(length, self.degree)
 
-        def fillings(dealt: int) -> Array:
+        def fillings_of_each(dealt: int) -> Array:
             left = sizes if replacement else np.maximum(sizes - dealt, 0)
             return many_shoes.all_ways(left, length - dealt, replacement)
 
         total = many_shoes.all_ways(sizes, length, replacement)
         deals = self._plain_at_many(self.grouping.of_shoes(counts), replacement, workers)
         if length > self.degree:
-            deals = _sum_of_products(np.zeros_like(deals), deals, fillings(self.degree))
+            deals = _sum_of_products(np.zeros_like(deals), deals, fillings_of_each(self.degree))
         for part in self.suited:
             counted = part.at_many(self.grouping.with_suits(counts), replacement)
-            deals = _sum_of_products(deals, counted, fillings(part.degree))
+            deals = _sum_of_products(deals, counted, fillings_of_each(part.degree))
         if not replacement:
             for row in np.flatnonzero((sizes > 0) & (sizes < length)).tolist():
                 shoe = Shoe(tuple(counts[row].tolist()))
@@ -229,8 +241,8 @@ def _sum_of_products(start: Array, factors: Array, other_factors: Array) -> Arra
 
 
 @cached
-def _forms(polynomial: Polynomial) -> Forms:
-    return Forms(polynomial.kinds, polynomial.degree, polynomial.coefficients())
+def _table(polynomial: Polynomial) -> Table:
+    return Table(polynomial.kinds, polynomial.degree, polynomial.coefficients())
 
 
 class _BatchPlan(NamedTuple):

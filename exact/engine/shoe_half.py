@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 
 from exact.engine.arithmetic import Array
+from exact.engine.classes import run_starts
 from exact.game.coup import MOST_CARDS
 
 BEYOND = -1  # in place of the number of a multiset that the shoe cannot supply
@@ -73,8 +74,7 @@ class ShoeHalf:
         earlier, later = np.nonzero(sums != BEYOND)
         order = np.argsort(sums[earlier, later])
         earlier, later = earlier[order], later[order]
-        starts = np.flatnonzero(np.diff(sums[earlier, later], prepend=BEYOND))
-        return Pairs(earlier, later, starts)
+        return Pairs(earlier, later, run_starts(sums[earlier, later]))
 
     def ways(self, earlier_sizes: Iterable[int], modulus: int) -> dict[tuple[int, int], Array]:
         """By two sizes, the ways [i, j] to deal one ordering of two multisets, as residues.

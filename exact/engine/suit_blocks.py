@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,9 +62,8 @@ class Block:
     @property
     def longest_sums(self) -> int:
         """The most deals in one row, plus the most rows in one class."""
-        in_a_row = np.diff([*self.row_starts.tolist(), len(self.first_faces)]).max()
-        in_a_class = np.diff([*self.class_starts.tolist(), len(self.row_starts)]).max()
-        return int(in_a_row + in_a_class)
+        in_a_row = _longest_run(self.row_starts, len(self.first_faces))
+        return in_a_row + _longest_run(self.class_starts, len(self.row_starts))
 
     def face_multisets(self, kinds: int) -> Array:
         """The number of each deal's multiset of faces."""
@@ -75,6 +75,11 @@ class Block:
                 faces, face = np.divmod(faces, kinds)
                 held[face, deals] += size
         return multisets.numbers(held)
+
+
+def _longest_run(starts: Array, end: int) -> int:
+    last = end - starts[-1]
+    return int((starts[1:] - starts[:-1]).max(initial=last))
 
 
 def suit_sequences(cards: int) -> Array:
@@ -158,6 +163,29 @@ def _face_numbers(deals: Deals, groups: list[Group], members: Array) -> Array:
     return numbers
 
 
+class _SuitClasses(NamedTuple):
+    """The class of each half's suit sequences, and `whole[first class, second class]`."""
+
+    first: Array
+    second: Array
+    whole: Array
+
+
+def _suit_classes(
+    by_card: Array, labels: Array, first: list[Group], second: list[Group]
+) -> _SuitClasses:
+    """Tell each half's suits apart only as far as `labels[face class, suit class]` do."""
+    cards = [card for group in first + second for card in group]
+    first_sequences = len(SUITS) ** sum(map(len, first))
+    by_half = by_card.transpose(cards).reshape(first_sequences, -1)
+    alike = equal_rows(labels.T).of_each.astype(by_card.dtype)  # short rows compare faster
+    merged = alike.take(by_half)
+    of_first = equal_rows(merged)
+    of_second = equal_rows(merged.T)
+    whole = by_half[of_first.examples][:, of_second.examples]
+    return _SuitClasses(of_first.of_each, of_second.of_each, whole)
+
+
 def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) -> Iterator[Block]:
     """Arrange deals whose label is `labels[face_class[deal], suit_class[suit sequence]]`."""
     halves = _Halves()
@@ -166,38 +194,35 @@ def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) ->
         first, second = _split(tuple(groups), deals.seats)
 
         second_size = deals.kinds ** len(second)
-        rows = face_class[members].astype(np.intp) * second_size
+        face_classes = face_class.take(members)
+        rows = face_classes.astype(np.intp) * second_size
         rows += _face_numbers(deals, second, members)
         rows = rows.astype(index_type(len(labels) * second_size))  # short numbers sort faster
-        order = np.argsort(rows, kind="stable")
-        first_faces = _face_numbers(deals, first, members[order])
-        rows = rows[order].astype(np.intp)
+        order = rows.argsort(kind="stable")
+        first_faces = _face_numbers(deals, first, members.take(order))
+        rows = rows.take(order)
 
-        # Suits need be told apart only as far as the face classes of this pattern tell them apart.
-        cards = [card for group in first + second for card in group]
-        by_half = by_card.transpose(cards).reshape(len(SUITS) ** sum(map(len, first)), -1)
-        present = rows[run_starts(rows // second_size)] // second_size
-        merged = equal_rows(labels[present].T).of_each[by_half]
-        of_first, of_second = equal_rows(merged), equal_rows(merged.T)
-        examples = by_half[of_first.examples][:, of_second.examples]
-
-        for chosen in _in_pieces(rows, examples.size):
-            row_starts = run_starts(rows[chosen])
-            classes, second_faces = np.divmod(rows[chosen][row_starts], second_size)
+        present = np.bincount(face_classes).nonzero()[0]
+        suits = _suit_classes(by_card, labels[present], first, second)
+        for chosen, row_starts in _in_pieces(rows, suits.whole.size):
+            classes, second_faces = np.divmod(rows[chosen][row_starts].astype(np.intp), second_size)
             class_starts = run_starts(classes)
             yield Block(
-                first=halves.get(first, of_first.of_each),
-                second=halves.get(second, of_second.of_each),
+                first=halves.get(first, suits.first),
+                second=halves.get(second, suits.second),
                 first_faces=first_faces[chosen],
                 row_starts=row_starts,
                 second_faces=second_faces,
                 class_starts=class_starts,
-                labels=labels[classes[class_starts]].T[examples],
+                labels=labels[classes[class_starts]].T[suits.whole],
             )
 
 
-def _in_pieces(rows: Array, cells_in_a_row: int) -> Iterator[slice]:
-    """Slices of sorted deals that each hold few enough rows."""
-    starts = run_starts(rows)[:: max(1, _CELLS_IN_A_BLOCK // cells_in_a_row)].tolist()
-    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
-        yield slice(start, end)
+def _in_pieces(rows: Array, cells_in_a_row: int) -> Iterator[tuple[slice, Array]]:
+    """Slices of sorted deals that each hold few enough rows, and where in each its rows begin."""
+    starts = run_starts(rows)
+    most_rows = max(1, _CELLS_IN_A_BLOCK // cells_in_a_row)
+    for row in range(0, len(starts), most_rows):
+        next_row = row + most_rows
+        end = starts[next_row] if next_row < len(starts) else len(rows)
+        yield slice(starts[row], end), starts[row:next_row] - starts[row]

@@ -69,12 +69,21 @@ class Terms:
     def at(self, counts: Sequence[int], replacement: bool, outputs: int) -> Array:
         """Each output's value for one shoe, as Python integers."""
         bound = ways(sum(counts), self.degree, replacement) * self.largest_weight
+        if not bound or not len(self.output):
+            return np.zeros(outputs, object)
+        monomials = one_shoe.monomials(counts, self.degree, replacement, integer_type(bound))
+        return self._summed(monomials, outputs)
+
+    def at_scaled(self, counts: Sequence[int], factors: Array, outputs: int) -> Array:
+        """The same without replacement, with each multiset's deals times its factor."""
+        monomials = one_shoe.monomials(counts, self.degree, replacement=False, dtype=object)
+        return self._summed(monomials * factors, outputs)
+
+    def _summed(self, monomials: Array, outputs: int) -> Array:
         values = np.zeros(outputs, object)
-        if bound and len(self.output):
-            monomials = one_shoe.monomials(counts, self.degree, replacement, integer_type(bound))
-            terms = monomials[self.multiset] * self.coefficient
-            starts = run_starts(self.output)
-            values[self.output[starts]] = np.add.reduceat(terms, starts)
+        terms = monomials[self.multiset] * self.coefficient
+        starts = run_starts(self.output)
+        values[self.output[starts]] = np.add.reduceat(terms, starts)
         return values
 
     def combined(self, weights: Weights) -> Terms:

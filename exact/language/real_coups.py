@@ -94,7 +94,7 @@ def _real_cards(
         return None
 
     suits = suit_sequences(len(faces))[:, labels[part.suit_class] == label]
-    held = labelled.grouping.with_suits(np.array([shoe.counts]))[0].ravel()
+    held = labelled.grouping.of_shoe_with_suits(shoe).ravel()
     wanted = faces[:, None] * len(SUITS) + suits
     fitting = np.flatnonzero((_copies(wanted, shoe) <= held[wanted]).all(axis=0))
     if not len(fitting):

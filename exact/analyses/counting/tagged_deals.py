@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import lcm, perm
+from math import lcm
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +18,8 @@ from exact.bets.holding import LinesThatHold
 from exact.bets.outcomes import outcomes
 from exact.bets.payouts import Outcome
 from exact.common.errors import InputError
-from exact.engine import multisets
-from exact.engine.arithmetic import ways_table
+from exact.engine import multisets, one_shoe
+from exact.engine.arithmetic import fillings
 from exact.engine.deals import PLAYER, SHAPES
 from exact.engine.polynomial import Polynomial
 from exact.game.cards import RANK_VALUES, RANKS, SUITS
@@ -78,7 +78,7 @@ def _from_polynomial(
 ) -> Weights:
     """For a polynomial in the very kinds that are tagged."""
     degree = polynomial.degree
-    deals = multisets.monomials(ways_table(counts, False, object, degree), degree)
+    deals = one_shoe.monomials(counts, degree, replacement=False, dtype=object)
     has_tag = np.equal.outer(list(held), tags).astype(np.intp)
     taken = has_tag @ multisets.exponents(len(counts), degree)
     weights = polynomial.coefficients()[0] * deals
@@ -116,8 +116,7 @@ def _from_joint_tally(returns: Returns, shoe: Shoe, tags: Tags, held: Held) -> T
     scale = lcm(*(x.denominator for o in outcome_of.values() for x in (o.offered, o.mean)))
     for (*taken, chances), ways in deals.items():
         # The tally counts six cards, whatever it reads.
-        read = sum(taken)
-        ways //= perm(shoe.size - read, MOST_CARDS - read)
+        ways //= fillings(shoe.size, sum(taken), MOST_CARDS)
         offered[tuple(taken)] += ways * int(outcome_of[chances].offered * scale)
         won[tuple(taken)] += ways * int(outcome_of[chances].mean * scale)
     return TaggedDeals(_filled_out(offered, scale, held), _filled_out(won, scale, held))
