@@ -133,10 +133,10 @@ class _Candidates:
             return columns
         if not usual and role not in (*SIDES, "cards", "shoe", "table"):
             return []  # they go unchecked, which draws a warning
-        names = [quote(self._body.name(place)) for place in columns[:9]]
-        if len(set(names)) < len(names):
-            names = [f"column {place + 1}" for place in columns[:9]]
-        which = listed(names, "or")
+        headings = [quote(self._body.name(place)) for place in columns[:9]]
+        if len(set(headings)) < len(headings):
+            headings = [f"column {place + 1}" for place in columns[:9]]
+        which = listed(headings, "or")
         advice = column_advice(**{role: "..."})
         raise InputError(f"{ROLES[role]} could be in {which}. Choose with {advice}.")
 
