@@ -55,6 +55,7 @@ from .bets.bet import Line as Line
 from .calculator.page import page as page
 from .common.distribution import Distribution as Distribution
 from .common.errors import InputError as InputError
+from .common.errors import InputWarning as InputWarning
 from .common.numbers import Estimate as Estimate
 from .common.numbers import TinyEstimate as TinyEstimate
 from .common.progress import Progress as Progress
