@@ -9,7 +9,7 @@ from exact.common.arguments import argument, worded
 from exact.common.errors import InputError, quote, suggest
 from exact.common.lists import one_or_many
 from exact.common.names import unique
-from exact.common.numbers import Number
+from exact.common.numbers import Number, ungrouped
 
 MAIN_BETS = ("banker", "player", "tie")
 
@@ -41,7 +41,7 @@ def choose_bets(
 
 def with_settings(bets: tuple[Bet, ...], settings: Iterable[str]) -> tuple[Bet, ...]:
     """Each setting, NAME=VALUE, changes that parameter in all the bets that have it."""
-    values: dict[str, str] = {}
+    values: dict[str, Number] = {}
     known = dict.fromkeys(name for bet in bets for name in bet.parameters)
     for setting in settings:
         name, equals, value = (part.strip() for part in setting.partition("="))
@@ -52,7 +52,7 @@ def with_settings(bets: tuple[Bet, ...], settings: Iterable[str]) -> tuple[Bet, 
         if name not in known:
             hint = suggest(name, known) or "Declare it under [parameters] in the bet's file."
             raise InputError(f"--set: no bet chosen has a parameter {quote(name)}. {hint}")
-        values[name] = value
+        values[name] = ungrouped(value)
 
     def changed(bet: Bet) -> Bet:
         its_own = {name: value for name, value in values.items() if name in bet.parameters}

@@ -8,7 +8,7 @@ from exact.bets.bet import Bet, BetLike, as_bet
 from exact.bets.choice import choose_bets
 from exact.common.errors import InputError, quote
 from exact.common.lists import one_or_many
-from exact.common.numbers import Number, rational
+from exact.common.numbers import Number, rational, ungrouped
 
 MAX_BETS = 40
 MAX_STAKE = 10**12
@@ -42,7 +42,7 @@ def _split(bet: BetLike) -> tuple[BetLike, Number]:
 
 
 def _amount(stake: Number, bet: Bet) -> Fraction:
-    amount = rational(stake, f"The stake on {bet.name}")
+    amount = rational(ungrouped(stake), f"The stake on {bet.name}")
     if not 0 < amount <= MAX_STAKE or (isinstance(stake, str) and "%" in stake):
         raise InputError(
             f"The stake on {bet.name} is {quote(stake)}. "

@@ -21,6 +21,7 @@ _DECIMAL = r"(?:[0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})"
 _RATIONAL = re.compile(
     rf"(?P<amount>[+-]?{_DECIMAL})\s*(?:/\s*(?P<divisor>{_DECIMAL})|(?P<percent>%))?"
 )
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Estimate:
 
     When `method` is "enumerated", every case was visited and `error` bounds the rounding.
     When it is "simulated", `error` is one standard error.
+    `float()` gives the value, and a format such as `f"{x:,.0f}"` applies to it.
     """
 
     value: float
@@ -36,6 +38,14 @@ class Estimate:
     method: Literal["enumerated", "simulated"]
 
     def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        if not spec:
+            return str(self)
+        return format(self._all_digits(), spec)
+
+    def _all_digits(self) -> float | Decimal:
         return self.value
 
 
@@ -48,6 +58,9 @@ class TinyEstimate(Estimate):
 
     decimal: Decimal
     decimal_error: Decimal
+
+    def _all_digits(self) -> Decimal:
+        return self.decimal
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,30 @@ def rational(value: object, what: str) -> Fraction:
         if divisor:
             return Fraction(match["amount"]) / divisor
     raise InputError(f"{what} is {quote(value)}, which is not a number such as 4, 0.95 or 19/20.")
+
+
+def ungrouped(value: Number) -> Number:
+    """An amount without the commas between its thousands. Any other comma stays, to be refused.
+
+    >>> ungrouped("1,250,000.50"), ungrouped("1,5"), ungrouped("0,500")
+    ('1250000.50', '1,5', '0,500')
+    """
+    if isinstance(value, str) and _GROUPED.fullmatch(value.strip()):
+        return value.replace(",", "")
+    return value
+
+
+def require_likely_share(value: Number, what: str, usual_most: Fraction) -> None:
+    """Refuse a bare decimal so large that its % sign was probably left off."""
+    text = str(value).strip()
+    if "%" in text or "/" in text:
+        return
+    share = rational(value, what)
+    if share > usual_most:
+        raise InputError(
+            f"{what} is {quote(value)}, which would mean {float(100 * share):g}%. "
+            f"Write {text}% or {float(100 * share):g}%, whichever you mean."
+        )
 
 
 def whole(value: object, what: str, low: int, high: int) -> int:

@@ -112,5 +112,5 @@ def test_each_card_is_announced_and_the_figures_after_each_coup(usual):
     usual.tab.keyboard.type("9")
     assert status.text_content() == "Player has 9: 9. The next card goes to Banker."
     usual.tab.keyboard.type("2K3")
-    assert "Player wins, 9 to 5. Next coup: Banker 45." in status.text_content()
+    assert "Player wins, 9-5. Next coup: Banker 45." in status.text_content()
     assert status.text_content().endswith("No bet favours the bettor.")

@@ -15,6 +15,8 @@ from exact.analyses.risk.ending import ExactEnding
 from exact.analyses.risk.normal import BellCurve, NormalApproximation
 from exact.analyses.risk.session import Limits, Session, play
 from exact.analyses.risk.session_terms import (
+    USUAL_REBATE,
+    USUAL_ROLLING,
     SessionTerms,
     limits_of,
     read_count,
@@ -207,8 +209,8 @@ def risk(
         bankroll=read_positive_money(bankroll, "bankroll"),
         goal=read_positive_money(goal, "goal"),
         result=read_money(result, "result"),
-        rebate=read_share(rebate, "rebate"),
-        rolling=read_share(rolling, "rolling"),
+        rebate=read_share(rebate, "rebate", USUAL_REBATE),
+        rolling=read_share(rolling, "rolling", USUAL_ROLLING),
         streak=read_count(streak, "streak"),
     )
     chosen = layout(bets, shoe, commission=commission, tie_pays=tie_pays, tableau=tableau)

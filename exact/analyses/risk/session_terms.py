@@ -9,10 +9,14 @@ from exact.analyses.risk.session import Limits
 from exact.common.arguments import argument
 from exact.common.distribution import Distribution
 from exact.common.errors import InputError, quote
-from exact.common.numbers import Number, rational, whole
+from exact.common.numbers import Number, rational, require_likely_share, ungrouped, whole
 
 MOST_COUPS = 10_000_000
 MOST_MONEY = 10**30
+
+# A larger share than these needs its % sign.
+USUAL_REBATE = Fraction(1, 2)
+USUAL_ROLLING = Fraction(1, 20)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,13 +90,13 @@ def money_text(amount: Fraction) -> str:
 def read_count(value: int | str | None, keyword: str) -> int | None:
     if value is None:
         return None
-    return whole(value, argument(keyword), 1, MOST_COUPS)
+    return whole(ungrouped(value), argument(keyword), 1, MOST_COUPS)
 
 
 def read_money(value: Number | None, keyword: str) -> Fraction | None:
     if value is None:
         return None
-    amount = rational(value, argument(keyword))
+    amount = rational(ungrouped(value), argument(keyword))
     if abs(amount) > MOST_MONEY or str(value).strip().endswith("%"):
         raise InputError(
             f"{argument(keyword)} is {quote(value)}. Give an amount of money, "
@@ -111,7 +115,7 @@ def read_positive_money(value: Number | None, keyword: str) -> Fraction | None:
     return amount
 
 
-def read_share(value: Number | None, keyword: str) -> Fraction | None:
+def read_share(value: Number | None, keyword: str, usual_most: Fraction) -> Fraction | None:
     """A bare 1 is refused, since 1% is likelier to be meant than all."""
     if value is None:
         return None
@@ -122,4 +126,5 @@ def read_share(value: Number | None, keyword: str) -> Fraction | None:
             f"{argument(keyword)} is {quote(value)}. Give a share from 0% to 100%: "
             "with its % sign, as in 1.25%, or below 1, as in 0.0125."
         )
+    require_likely_share(value, argument(keyword), usual_most)
     return share

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from exact.analyses.price import Price, lines_paid
+from exact.analyses.sheets.progressive import Progressive
 from exact.bets.bet import Bet, in_catalogue, scope_of
 from exact.bets.bet_file import offered_on_result
 from exact.bets.shadows import shadowed_lines
@@ -79,6 +80,16 @@ def favouring_the_bettor(priced: Price, meter: str | None) -> list[str]:
         advice = f"That is at this value of {meter}."
     share = decimal_text(-100 * priced.house_edge, 4)
     return [f"This bet favours the bettor, by {share}% of {whole}. {advice}"]
+
+
+def losing_in_the_long_run(meter: Progressive | None) -> list[str]:
+    if meter is None or meter.long_run_return is None or meter.long_run_return <= 1:
+        return []
+    share = decimal_text(100 * meter.long_run_return, 4)
+    return [
+        f"The long-run return is {share}%: at this reseed value and contribution, the house pays "
+        "out more than it takes. Lower one of them, or the fixed pays."
+    ]
 
 
 def long_odds(one_in: int) -> list[str]:

@@ -13,11 +13,12 @@ from exact.bets.bet import Bet
 from exact.bets.pays import parse_share
 from exact.common.arguments import argument, worded
 from exact.common.errors import InputError, quote, suggest
-from exact.common.numbers import Number, rational
+from exact.common.numbers import Number, rational, require_likely_share, ungrouped
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 
 USUAL_METERS = ("meter", "jackpot")
+USUAL_CONTRIBUTION = Fraction(1, 2)  # a larger one needs its % sign
 
 
 @dataclass(frozen=True)
@@ -110,10 +111,12 @@ def funding_of(
             f"The long-run return needs both {argument('contribution')}, the share of each stake "
             f"that feeds the meter, and {argument('reseed')}, the value that it is reset to."
         )
-    value = rational(reseed, argument("reseed"))
+    value = rational(ungrouped(reseed), argument("reseed"))
     if value < 0 or "%" in str(reseed):
         raise InputError(f"{argument('reseed')} is {quote(reseed)}. Use an amount of 0 or more.")
-    return Funding(value, parse_share(contribution, "contribution", "stake"))
+    share = parse_share(contribution, "contribution", "stake")
+    require_likely_share(contribution, argument("contribution"), USUAL_CONTRIBUTION)
+    return Funding(value, share)
 
 
 def progressive(

@@ -108,6 +108,7 @@ class Sheet(Price):
             *cautions.never_paid(self),
             *self._about_the_file,
             *cautions.favouring_the_bettor(self, meter),
+            *cautions.losing_in_the_long_run(self.progressive),
         ]
         if self.top_award > 0:
             found += cautions.long_odds(math.ceil(1 / self.top_award_probability))

@@ -36,7 +36,7 @@ function headline(coup) {
   if (winner === "tie") {
     return `A tie at ${totals[0]}.`;
   }
-  return `${NAMES[winner]} wins, ${Math.max(...totals)} to ${Math.min(...totals)}.`;
+  return `${NAMES[winner]} wins, ${Math.max(...totals)}-${Math.min(...totals)}.`;
 }
 
 /**
