@@ -1,0 +1,40 @@
+"""The parts of the source that are changed, and the tests that should notice."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+TABLEAU = "exact/game/tableau.py"
+
+
+class Part(NamedTuple):
+    source: str  # a pattern of paths, as are the tests
+    tests: list[str]
+
+    def source_files(self):
+        return _matching(self.source)
+
+    def test_files(self):
+        return [file for pattern in self.tests for file in _matching(pattern)]
+
+
+def _matching(pattern):
+    return sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob(pattern))
+
+
+LANGUAGE = "tests/language/test_*.py"
+BETS = "tests/bets/test_*.py"
+ENGINE = "tests/engine/test_*.py"
+PRICING = "tests/analyses/test_pricing.py"
+ODDS = "tests/analyses/test_odds.py"
+LAYOUT = "tests/analyses/test_layout.py"
+
+PARTS = {
+    "distribution": Part("exact/common/distribution.py", ["tests/common/test_distribution.py"]),
+    "language": Part("exact/language/*.py", [LANGUAGE, BETS, PRICING]),
+    "counting": Part("exact/analyses/counting/*.py", ["tests/analyses/counting/test_*.py"]),
+    "bets": Part("exact/bets/*.py", [BETS, LANGUAGE, PRICING, LAYOUT]),
+    "tableau": Part(TABLEAU, ["tests/game/test_*.py"]),
+    "engine": Part("exact/engine/*.py", [ENGINE, ODDS, BETS, PRICING, LAYOUT]),
+    "risk": Part("exact/analyses/risk/*.py", ["tests/analyses/risk/test_*.py"]),
+}
