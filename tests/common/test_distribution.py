@@ -45,3 +45,28 @@ def test_it_is_a_frozen_value():
 def test_bad_weights_are_refused(weights):
     with pytest.raises(InputError):
         Distribution.of(weights)
+
+
+@pytest.mark.parametrize(
+    ("nets", "weights"),
+    [((2, 1), (1, 1)), ((1, 1), (1, 1)), ((1, 2), (1,)), ((1, 2), (0, 1)), ((), ())],
+)
+def test_it_cannot_be_built_out_of_order_or_without_weights(nets, weights):
+    with pytest.raises(InputError, match="rising nets"):
+        Distribution(nets, weights)
+
+
+def test_quantiles_run_from_0_to_1():
+    coin = Distribution.of({-1: 1, 1: 1})
+    assert (coin.quantile(0), coin.quantile(1)) == (-1, 1)
+    for share in ("-1%", "101%"):
+        with pytest.raises(InputError, match="out of range"):
+            coin.quantile(share)
+
+
+def test_a_sum_may_visit_only_so_many_pairs(monkeypatch):
+    monkeypatch.setattr("exact.common.distribution.MAX_PAIRS", 36)
+    die = Distribution.of(dict.fromkeys(range(1, 7), 1))
+    assert (die + die).chances[7] == Fraction(1, 6)
+    with pytest.raises(InputError, match="over 36 pairs"):
+        die + die + die
