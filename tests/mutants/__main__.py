@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 
 from tests.mutants.changes import mutants_of
 from tests.mutants.forks import prepare
-from tests.mutants.parts import PARTS
+from tests.mutants.parts import PARTS, harmless
 from tests.mutants.store import Store
-from tests.mutants.trial import likeliest, reaching, tests_of, try_mutant
+from tests.mutants.trial import Finding, likeliest, reaching, tests_of, try_mutant
 
 
 def read_options():
@@ -28,49 +28,65 @@ def read_options():
     return options
 
 
+def full_name(mutant):
+    return f"{mutant.file} {mutant.name}"
+
+
 def shuffled(mutants):
     """In an order that looks random but never changes, so a larger sample holds a smaller one."""
-    return sorted(mutants, key=lambda mutant: hashlib.sha256(mutant.name.encode()).digest())
+    return sorted(mutants, key=lambda mutant: hashlib.sha256(full_name(mutant).encode()).digest())
 
 
-def verdict_on(mutant, tests, catches, store, options):
-    known = store.get(mutant.name)
+def finding_on(mutant, tests, catches, store, options):
+    known = store.get(full_name(mutant))
     if known and not (options.again and known.outcome == "survived"):
         return known
     passed = known.passed if known else frozenset()
     tests = reaching(mutant, tests, options.whole_files)
     untried = [test for test in tests if test.name not in passed]
-    verdict = try_mutant(mutant, likeliest(untried, catches, options.seconds))
-    verdict = verdict._replace(passed=verdict.passed | passed)
-    store.put(mutant.name, verdict)
-    return verdict
+    chosen = likeliest(untried, catches, options.seconds)
+    verdict = try_mutant(mutant, chosen, store)
+    if verdict.outcome == "survived":
+        finding = Finding(passed=passed | {test.name for test in chosen})
+    else:
+        finding = Finding(verdict.outcome, chosen[verdict.begun - 1].function)
+    store.put(full_name(mutant), finding)
+    return finding
 
 
 def try_part(name, store, options):
+    """Print each unexplained survivor and then the counts. Give the number of those survivors."""
     part = PARTS[name]
     tests = tests_of(part, store)
     mutants = shuffled(mutant for file in part.source_files() for mutant in mutants_of(file))
+    explained = harmless(part)
+    for file, gone in sorted(explained - {(mutant.file, mutant.name) for mutant in mutants}):
+        print(f"harmless.toml lists a mutant that {file} no longer has: {gone}")
     outcomes = Counter()
     catches = defaultdict(Counter)  # for each source file, by test function
     for mutant in mutants[: options.sample]:
-        if not any(text in mutant.name for text in options.only):
+        if not any(text in full_name(mutant) for text in options.only):
             continue
-        verdict = verdict_on(mutant, tests, catches[mutant.file], store, options)
-        outcomes[verdict.outcome] += 1
-        catches[mutant.file][verdict.failed] += 1
-        if verdict.outcome != "failed":
-            print(f"  {verdict.outcome}: {mutant.name}", flush=True)
+        if (mutant.file, mutant.name) in explained:
+            outcomes["harmless"] += 1
+            continue
+        finding = finding_on(mutant, tests, catches[mutant.file], store, options)
+        outcomes[finding.outcome] += 1
+        catches[mutant.file][finding.caught_by] += 1
+        if finding.outcome == "survived":
+            print(f"{mutant.file}:{mutant.line} {mutant.name}", flush=True)
     print(
-        f"{name}: {outcomes.total()} of {len(mutants)} mutants run; "
-        f"{outcomes['failed']} failed a test, {outcomes['stopped']} were stopped by a limit, "
-        f"{outcomes['survived']} survived",
+        f"{name}: {outcomes.total()} of {len(mutants)} mutants. {outcomes['failed']} fail a test, "
+        f"{outcomes['stopped']} pass a limit of time or crash, {outcomes['harmless']} are listed "
+        f"as harmless, and {outcomes['survived']} survive.",
         flush=True,
     )
+    return outcomes["survived"]
 
 
 if __name__ == "__main__":
     options = read_options()
     prepare()
     store = Store()
-    for name in options.parts or PARTS:
-        try_part(name, store, options)
+    survivors = sum(try_part(name, store, options) for name in options.parts or PARTS)
+    raise SystemExit(1 if survivors else 0)

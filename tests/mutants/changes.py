@@ -5,6 +5,8 @@ Left alone are text, annotations, decorators, what a `raise` says, and `zip`'s `
 
 import ast
 import copy
+from collections import Counter
+from itertools import accumulate
 from typing import NamedTuple
 
 from tests.mutants.parts import ROOT, TABLEAU
@@ -38,11 +40,12 @@ FIELDS_LEFT_ALONE = {"annotation", "returns", "decorator_list"}
 
 class Mutant(NamedTuple):
     file: str
+    line: int
     statement: int  # the line on which its statement starts
     start: int  # the bytes of the file that it replaces
     end: int
     text: str
-    name: str
+    name: str  # its line as changed, so that it outlasts edits to the rest of the file
 
     def source(self):
         original = (ROOT / self.file).read_bytes()
@@ -51,21 +54,31 @@ class Mutant(NamedTuple):
 
 def mutants_of(file):
     source = (ROOT / file).read_bytes()
-    line_starts = [0]
-    for line in source.splitlines(keepends=True):
-        line_starts.append(line_starts[-1] + len(line))
+    seen = Counter()
+    for mutant in _changed_nodes(file, source):
+        seen[mutant.name] += 1
+        if seen[mutant.name] == 1:
+            yield mutant
+        else:
+            yield mutant._replace(name=f"{mutant.name} #{seen[mutant.name]}")
+    if file == TABLEAU:
+        yield from _flipped_cells(source)
 
+
+def _changed_nodes(file, source):
+    lines = source.splitlines(keepends=True)
+    line_starts = [0, *accumulate(map(len, lines))]
     for node, statement in _nodes(ast.parse(source), 0):
         for changed in _changes(node):
             start = line_starts[node.lineno - 1] + node.col_offset
             end = line_starts[node.end_lineno - 1] + node.end_col_offset
             text = ast.unparse(changed)
-            name = f"{file}:{node.lineno}:{node.col_offset} {ast.unparse(node)} -> {text}"
+            before = lines[node.lineno - 1][: node.col_offset].decode()
+            after = lines[node.end_lineno - 1][node.end_col_offset :].decode().partition("  #")[0]
+            name = f"{before}«{text}»{after}".strip()
             if isinstance(node, ast.expr):
                 text = f"({text})"
-            yield Mutant(file, statement, start, end, text, name)
-    if file == TABLEAU:
-        yield from _flipped_cells(source)
+            yield Mutant(file, node.lineno, statement, start, end, text, name)
 
 
 def _nodes(node, statement):
@@ -116,7 +129,7 @@ def _flipped_cells(source):
     def appended(line, text, cell):
         assert source.count(line.encode()) == 1, f"{TABLEAU} no longer has: {line}"
         end = source.index(line.encode()) + len(line)
-        return Mutant(TABLEAU, 0, end, end, text, f"{TABLEAU} {cell} flipped")
+        return Mutant(TABLEAU, source.count(b"\n", 0, end) + 1, 0, end, end, text, f"flip {cell}")
 
     for total in range(8):
         for name in ("player_draws_on", "banker_draws_when_player_stands"):

@@ -9,6 +9,8 @@ import multiprocessing
 import os
 import resource
 import signal
+import sys
+from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 
 import pytest
@@ -18,6 +20,7 @@ from tests.mutants.parts import ROOT
 
 LIBRARIES = ["numpy", "numpy.random", "sympy", "click.testing", "rich.table", "rich.console"]
 OPTIONS = ["-x", "--tb=no", "--assert=plain", "--capture=no", "-o", "addopts=", "-m", "not slow"]
+PASSING = (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
 MAX_BYTES = 4 * 2**30
 MAX_WAIT = 900  # seconds on the clock, for a child that hangs without computing
 
@@ -25,6 +28,7 @@ MAX_WAIT = 900  # seconds on the clock, for a child that hangs without computing
 def prepare():
     """Do once what every child would otherwise repeat."""
     os.chdir(ROOT)
+    sys.dont_write_bytecode = False  # or each child would compile every module
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     for library in LIBRARIES:
@@ -39,7 +43,7 @@ def run_pytest(files, plugin):
 
 
 def in_child(codes, job):
-    """What `job()` returns when these files have this code, or None if the process dies."""
+    """The last thing that `job(tell)` tells when these files have this code, even if it dies."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
     gc.freeze()  # or the child's collector would copy all of the parent's memory
     child = os.fork()
@@ -47,16 +51,16 @@ def in_child(codes, job):
         try:
             _confine()
             _replace_modules(codes)
-            sender.send(job())
+            job(sender.send)
         finally:
             os._exit(0)
     sender.close()
-    try:
-        return receiver.recv()
-    except EOFError:
-        return None
-    finally:
-        os.waitpid(child, 0)
+    told = None
+    with receiver, suppress(EOFError):
+        while True:
+            told = receiver.recv()
+    os.waitpid(child, 0)
+    return told
 
 
 def limit_cpu(seconds):

@@ -1,5 +1,6 @@
 """The parts of the source that are changed, and the tests that should notice."""
 
+import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,17 @@ class Part(NamedTuple):
 
 def _matching(pattern):
     return sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob(pattern))
+
+
+def harmless(part):
+    """The file and name of each of a part's mutants that is known to change no result."""
+    files = tomllib.loads(Path(__file__).with_name("harmless.toml").read_text("utf-8"))
+    return {
+        (file, name)
+        for file in part.source_files()
+        for names in files.get(file, {}).values()
+        for name in names
+    }
 
 
 LANGUAGE = "tests/language/test_*.py"

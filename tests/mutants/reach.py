@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from tests.mutants.forks import in_child, run_pytest
+from tests.mutants.forks import PASSING, in_child, run_pytest
 from tests.mutants.parts import PARTS, ROOT
 
 
@@ -73,12 +73,10 @@ class _Recorder:
 def record(test_file):
     """The seconds that each test of a file takes, and the statements that it reaches."""
 
-    def job():
+    def job(tell):
         recorder = _Recorder()
-        status = run_pytest([test_file], recorder)
-        if status in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
-            return recorder.tests
-        return None
+        if run_pytest([test_file], recorder) in PASSING:
+            tell(recorder.tests)
 
     files = [file for part in PARTS.values() for file in part.source_files()]
     tests = in_child({file: _probed(file)[0] for file in files}, job)

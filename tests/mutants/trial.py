@@ -1,12 +1,13 @@
 """Trying one mutant against the tests that reach it, the likeliest for their time first."""
 
+import os
 from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
 import pytest
 
-from tests.mutants.forks import in_child, limit_cpu, run_pytest
+from tests.mutants.forks import PASSING, in_child, limit_cpu, run_pytest
 from tests.mutants.parts import ROOT
 from tests.mutants.reach import record, runs_at_import
 from tests.mutants.store import digest
@@ -32,7 +33,14 @@ class Test(NamedTuple):
 
 class Verdict(NamedTuple):
     outcome: str  # "failed", "stopped" by a limit, or "survived"
-    failed: str = ""  # the test function, or the file that could not be imported
+    begun: int  # how many tests. Unless the mutant survived, the last of them caught it
+
+
+class Finding(NamedTuple):
+    """What all the runs so far have found of one mutant."""
+
+    outcome: str = "survived"
+    caught_by: str = ""  # a test function
     passed: frozenset[str] = frozenset()
 
 
@@ -81,42 +89,73 @@ def likeliest(tests, catches, seconds):
 
 
 class _Runner:
-    """A pytest plugin that runs only some tests, in order, each under a limit of time."""
+    """A pytest plugin that runs only some tests, in order, each under a limit of time.
 
-    def __init__(self, tests):
+    Before each step it tells what the verdict is if the process goes no further.
+    """
+
+    def __init__(self, tell):
+        self.tell = tell
+        self.begun = 0
+        self.tests = {}
+
+    def run(self, tests):
         self.tests = {test.name: test for test in tests}
-        self.failed = ""
+        self.tell(Verdict("stopped", self.begun + len(tests)))
+        limit_cpu(2 * SPARE_SECONDS)
+        if run_pytest(sorted({test.file for test in tests}), self) not in PASSING:
+            self.fail(self.begun + len(tests))  # as they were imported
+
+    def fail(self, begun):
+        self.tell(Verdict("failed", begun))
+        os._exit(0)  # before pytest spends time on a report
 
     def pytest_collection_modifyitems(self, items):
         collected = {item.nodeid: item for item in items}
         items[:] = [collected[name] for name in self.tests if name in collected]
 
     def pytest_runtest_logstart(self, nodeid):
+        self.begun += 1
+        self.tell(Verdict("stopped", self.begun))
         limit_cpu(SPARE_SECONDS + SLOWDOWN * self.tests[nodeid].seconds)
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item, call):
+    def pytest_runtest_makereport(self, call):
         if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
-            self.failed = self.tests[item.nodeid].function
-            pytest.exit("caught")  # before pytest spends time on a report
+            self.fail(self.begun)
         return (yield)
 
-    def pytest_collectreport(self, report):
-        if report.failed:
-            self.failed = report.nodeid
 
+def verdict_of(tests, codes):
+    """How the tests end, in this order, when these files have this code."""
 
-def try_mutant(mutant, tests):
-    def job():
+    def job(tell):
+        runner = _Runner(tell)
         # Most mutants fall to the first file, and then the others need not be imported.
         first = next((list(run) for _, run in groupby(tests, lambda test: test.file)), [])
         for batch in filter(None, [first, tests[len(first) :]]):
-            limit_cpu(2 * SPARE_SECONDS)
-            runner = _Runner(batch)
-            run_pytest(sorted({test.file for test in batch}), runner)
-            if runner.failed:
-                return Verdict("failed", runner.failed)
-        return Verdict("survived", passed=frozenset(test.name for test in tests))
+            runner.run(batch)
+        tell(Verdict("survived", len(tests)))
 
+    return in_child(codes, job)
+
+
+def try_mutant(mutant, tests, store):
+    """A catch counts only if the same tests pass, in the same order, with nothing changed."""
     code = compile(mutant.source(), ROOT / mutant.file, "exec")
-    return in_child({mutant.file: code}, job) or Verdict("stopped")
+    verdict = verdict_of(tests, {mutant.file: code})
+    if verdict.outcome != "survived":
+        _require_passing(tests[: verdict.begun], store)
+    return verdict
+
+
+def _require_passing(tests, store):
+    files = digest(*sorted({test.file for test in tests}))
+    key = " ".join([files, *(test.name for test in tests)])
+    if store.get(key):
+        return
+    verdict = verdict_of(tests, {})
+    if verdict.outcome != "survived":
+        begun = " ".join(repr(test.name) for test in tests[: verdict.begun])
+        raise SystemExit(f"With nothing changed, the last of these {verdict.outcome}: {begun}")
+    store.put(key, True)
