@@ -204,8 +204,10 @@ def parse_toml(text: str, name: str) -> Section:
     top = Section(data, _Source(name, text))
     version = data.pop("format", FORMAT)
     if version != FORMAT:
+        is_later = isinstance(version, int) and version > FORMAT
+        fix = "Upgrade." if is_later else f"Write format = {FORMAT}, without quotes."
         raise top.error(
-            "format", f"format {quote(version)} is unknown; this release reads {FORMAT}. Upgrade."
+            "format", f"format {quote(version)} is unknown; this release reads {FORMAT}. {fix}"
         )
     return top
 

@@ -47,6 +47,7 @@ def test_a_tableau_file_changes_only_what_it_names(tmp_path, encoding):
         ("[banker_draws_against]\nplayer_draws_on = [1]", "above the line"),
         ("banker_draws_against = 3", "not a table"),
         ("format = 2", "Upgrade"),
+        ('format = "1"', "without quotes"),
         ("a = " + "[" * 1500 + "]" * 1500, "nested"),
         ("#\n" * 200_000, "limit"),
     ],
