@@ -217,3 +217,24 @@ def test_ijson_without_its_compiled_part_reads_in_silence(tmp_path):
         env=os.environ | {"IJSON_BACKEND": "python"},
     )
     assert (done.stdout, done.stderr) == ("2000\n", "")
+
+
+NOTES = ["a, NaN, b", 'say "x": NaN}', "[Infinity]\\", '\\", -Infinity,', "// no comment", "NaN"]
+
+
+@pytest.mark.parametrize("padding", ["", "x, NaN," * 20_000, "\\" * 70_001, "/" * 140_000], ids=len)
+def test_nan_is_null_only_outside_strings(padding):
+    """The long texts run over several of the blocks in which a file is read."""
+    notes = [padding + note for note in NOTES]
+    rows = [RECORDS[0] | {"note": note, "odds": float("nan")} for note in notes]
+    coups = logged(json.dumps(rows))
+    assert [coup.carried["note"] for coup in coups] == notes
+    assert {coup.carried["odds"] for coup in coups} == {""}
+
+
+@pytest.mark.parametrize("before", [0, 1200])
+@pytest.mark.parametrize("twice", ['"player": "8 K"', '"more": {"player": 1, "player": 2}'])
+def test_a_repeated_key_is_refused(before, twice):
+    coup = '{"player": "K 9", "banker": "4 3"}\n'
+    with pytest.raises(InputError, match="the key 'player' twice"):
+        logged(coup * before + coup.replace("}", f", {twice}}}"))

@@ -10,7 +10,7 @@ from exact.common.errors import InputError
 from exact.files.cells.content import Content
 from exact.files.cells.decoding import Decoded
 from exact.files.cells.parts import HEAD
-from exact.files.cells.records import MAX_DEPTH, too_deep
+from exact.files.cells.records import MAX_DEPTH, repeated_key, too_deep
 
 Event = tuple[str, Any]
 
@@ -22,8 +22,8 @@ _FEW_KEYS = 100  # those of a mapping that are sampled whatever it costs
 _NUMBER_ERRORS = (ValueError, ArithmeticError, SystemError)  # each backend fails in its own way
 _STARTS = {"start_map", "start_array"}
 _ENDS = {"end_map", "end_array"}
-# Python and pandas write these, though JSON has no such numbers.
-_NOT_A_NUMBER = re.compile(r"([:,\[]\s*)(?:NaN|-?Infinity)(?=\s*[,\]}])")
+# Python and pandas write NaN and Infinity, though JSON has no such numbers.
+_STRING_OR_NO_NUMBER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity')
 _ASIDE = re.compile(r"^[ \t]*(?://|```).*", re.MULTILINE)
 
 
@@ -50,20 +50,38 @@ def without_asides(text: str) -> str:
     return text
 
 
+def _without_escapes(text: str) -> str:
+    """So that each quote that is left opens or closes a string."""
+    return text.replace("\\\\", "").replace('\\"', "")
+
+
+def _place_to_cut(text: str) -> int:
+    """Before a comma, so that no word is split. Failing that, anywhere but in an escape."""
+    comma = text.rfind(",")
+    if comma > 0:
+        return comma
+    backslashes = len(text) - len(text.rstrip("\\"))
+    return len(text) - backslashes % 2
+
+
+def _with_nulls(text: str) -> str:
+    """For text that starts outside any string. Strings stay as they are."""
+    if "NaN" in text or "Infinity" in text:
+        return _STRING_OR_NO_NUMBER.sub(lambda match: match[1] or "null", text)
+    return text
+
+
 def _pieces(content: Content, encoding: str | None) -> Iterator[bytes]:
-    """The text as UTF-8, cut before commas so that no word is split."""
+    """The text as strict JSON, in UTF-8."""
     rest = ""
-    for text in Decoded(content, encoding).texts():
-        text = without_asides(rest + text)
-        cut = text.rfind(",")
-        if cut <= 0:
-            cut = len(text)
-        rest = text[cut:]
-        if "NaN" in text or "Infinity" in text:
-            yield _NOT_A_NUMBER.sub(r"\1null", text[:cut] + ",")[:-1].encode()
-        else:
-            yield text[:cut].encode()
-    yield rest.encode()
+    reopened = ""  # a quote, if the last piece ended within a string
+    for block in Decoded(content, encoding).texts():
+        text = without_asides(reopened + rest + block)
+        cut = _place_to_cut(text)
+        piece, rest = text[:cut], text[cut:]
+        yield _with_nulls(piece).removeprefix(reopened).encode()
+        reopened = '"' * (_without_escapes(piece).count('"') % 2)
+    yield _with_nulls(reopened + rest).removeprefix(reopened).encode()
 
 
 def _batches(content: Content, encoding: str | None) -> Iterator[list[Event]]:
@@ -164,6 +182,8 @@ class Events:
         inner, outer, key = whole, list[Any](), ""
         for count, (kind, value) in enumerate(self._events):
             if kind == "map_key":
+                if value in inner:
+                    raise repeated_key(self._name, value)
                 key = value
                 continue
             if kind in _ENDS:
@@ -227,5 +247,7 @@ class Events:
                 self.skip(event)
                 self.skip(first)
                 return PartOfMapping(entries)
+            if key in entries:
+                raise repeated_key(self._name, key)
             entries[key] = self.sample(event, depth + 1)
         return PartOfMapping(entries) if any(map(is_partial, entries.values())) else entries

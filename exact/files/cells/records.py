@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from itertools import chain, islice
@@ -23,6 +24,30 @@ _SIMPLE = frozenset([str, int, float, bool, list, type(None)])
 
 def too_deep(name: str) -> InputError:
     return InputError(f"{name} is nested over {MAX_DEPTH} levels deep. Save it with fewer.")
+
+
+def repeated_key(name: str, key: str) -> InputError:
+    return InputError(
+        f"{name} has the key {quote(key)} twice in one object, and which value is meant is not "
+        "known. Keep one, or rename the other."
+    )
+
+
+def json_in_cell(cell: str, name: str) -> Any:
+    """The value that a cell holds as JSON, with decimals as text. None if it is not JSON."""
+
+    def with_each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        mapping = dict(pairs)
+        if len(mapping) < len(pairs):
+            raise repeated_key(name, Counter(key for key, _ in pairs).most_common(1)[0][0])
+        return mapping
+
+    try:
+        return json.loads(cell, parse_float=str, object_pairs_hook=with_each_key_once)
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        return None
 
 
 def fields_of(value: Any) -> dict[str, Any] | None:

@@ -1,6 +1,5 @@
 """The tables of an SQLite database, which is never written to."""
 
-import json
 import os
 import re
 import sqlite3
@@ -13,7 +12,7 @@ from typing import Any
 from exact.common.errors import InputError, InputWarning, quote
 from exact.files.cells.content import Content, InPlace, changed, stamp_of
 from exact.files.cells.parts import Part, Request, Row
-from exact.files.cells.records import Fields, cell_text, flatten, record_rows
+from exact.files.cells.records import Fields, cell_text, flatten, json_in_cell, record_rows
 
 MAX_PIPED = 200_000_000  # a database with no path is held in memory
 
@@ -138,14 +137,11 @@ class Database:
                     yield dict(zip(fields, row, strict=True))
 
 
-def _unpacked(value: object) -> object:
+def _unpacked(value: object, name: str) -> object:
     """A cell that holds a JSON object stands for its fields."""
-    if not (isinstance(value, str) and value.startswith('{"')):
-        return value
-    try:
-        return json.loads(value, parse_float=str)
-    except (ValueError, RecursionError):
-        return value
+    if isinstance(value, str) and value.startswith('{"'):
+        return json_in_cell(value, name) or value
+    return value
 
 
 class DatabaseTable(Part):
@@ -170,9 +166,9 @@ class DatabaseTable(Part):
         return f"{everything} NOT INDEXED"
 
     def _records(self) -> Iterator[Fields]:
+        name = self._database.name
         for record in self._database.records(self._query()):
-            unpacked = {field: _unpacked(value) for field, value in record.items()}
-            yield flatten(unpacked, self._database.name)
+            yield flatten({field: _unpacked(value, name) for field, value in record.items()}, name)
 
     def rows(self) -> Iterator[Row]:
         return record_rows(self._records(), self._database.name, self._is_heading)
