@@ -65,6 +65,64 @@ def test_a_fifth_card_stays_where_the_log_puts_it(cell, order):
     assert "Player stood on 5" in tracked(f'id,cards\nx,"{cell}"', card_order=order).causes
 
 
+def causes_by_coup(result):
+    return [(problem.coup, problem.cause) for problem in result.problems]
+
+
+@pytest.mark.parametrize("order", ["deal", "pairs"])
+def test_the_totals_show_whose_a_fifth_card_was(order):
+    coups = [*COUPS, (("Ks", "6s", "8s"), ("As", "2s"))]
+    assert causes_by_coup(tracked(in_one_cell(order, coups))) == [(61, "Player drew on 6")]
+
+
+SIX_SEATS = [f"card {seat}" for seat in range(1, 7)]
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_an_empty_last_place_counts_where_each_card_has_its_own_place(order):
+    # As Banker's, the 8 would make a legal coup.
+    coups = [*COUPS, (("Ks", "6s", "8s"), ("As", "2s"))]
+    places = {
+        "deal": (0, 3, 1, 4, 2, 5),
+        "hands": (0, 1, 2, 3, 4, 5),
+        "banker-first": (3, 4, 5, 0, 1, 2),
+        "pairs": (0, 1, 3, 4, 2, 5),
+    }[order]
+    seats = [[*player, ""][:3] + [*banker, ""][:3] for player, banker in coups]
+    text = as_csv([SIX_SEATS, *([row[place] for place in places] for row in seats)])
+    assert causes_by_coup(tracked(text)) == [(61, "Player drew on 6")]
+
+
+@pytest.mark.parametrize("order", ["deal", "hands", "pairs"])
+def test_an_empty_last_place_is_padding_where_the_cards_close_up(order):
+    rows = [[*ORDERS[order][1](*coup), "", ""][:6] for coup in COUPS]
+    assert hands_of(tracked(as_csv([SIX_SEATS, *rows]))) == COUPS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P1,P2,P3,P4,B1,B2,B3,B4\nK,9,,,K,7,,\nK,2,3,4,K,7,,",
+        "p0,p1,p2,p3,b0,b1,b2,b3\nK,9,,,K,7,,\nK,2,3,4,K,7,,",
+        "c1,c2,c3,c4,c5,c6,c7\nK,K,9,7,,,\nK,K,2,2,3,3,4",
+    ],
+)
+def test_a_card_too_many_in_a_column_of_its_own_is_read(text):
+    assert causes_by_coup(tracked(text)) == [(2, "Player has 4 cards")]
+
+
+def test_a_column_that_the_user_names_is_no_further_card():
+    text = "P1,P2,P3,P4,B1,B2,B3\nK,9,,9,K,7,"
+    assert hands_of(tracked(text, columns={"player_total": "P4"})) == [(("K", "9"), ("K", "7"))]
+
+
+@pytest.mark.parametrize("hands", [("10 9", "10 3"), ("14 8", "13 3")])
+def test_cards_marked_with_their_sides_are_spelled_as_any_others(hands):
+    marked = tracked("cards\nP:{} B:{}".format(*hands))
+    assert hands_of(marked) == hands_of(tracked("player,banker\n{},{}".format(*hands)))
+    assert hands_of(marked)[0][0] in [("0", "9"), ("A", "8")]
+
+
 def sorted_hands(coups):
     return [[sorted(hand, key=numbered, reverse=True) for hand in coup] for coup in coups]
 

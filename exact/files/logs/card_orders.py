@@ -20,13 +20,21 @@ LIST_ORDERS = ("deal", "hands", "banker-first", "pairs")  # for cards that are n
 
 
 class Spacing(NamedTuple):
-    """What the way that a list is written shows: an empty place among six, or a dividing mark."""
+    """What the way that a list is written shows: an empty place among six, or a dividing mark.
+
+    The last place is a `gap` only in a log that keeps each card in its own place.
+    """
 
     gap: int | None = None
     first_hand: int | None = None
 
 
 NO_SPACING = Spacing()
+LAST_PLACE = 5
+
+
+def _has_totals(coup: LoggedCoup, hands: tuple[Held, Held]) -> bool:
+    return (coup.player_total, coup.banker_total) == tuple(map(total_of, hands))
 
 
 def _with_each_third(hand: Held) -> list[Held]:
@@ -59,11 +67,18 @@ class Dealing:
         else:
             player, banker = cards[0:4:2], cards[1:4:2]
         thirds = cards[4:]
-        # A lone fifth card goes where its place, or else the tableau, sends it.
-        if len(thirds) == 1 and (spacing.gap == 4 or not self._player_draws(player)):
-            coup.player, coup.banker = player, banker + thirds
-        else:
+        if len(thirds) != 1:
             coup.player, coup.banker = player + thirds[::2], banker + thirds[1::2]
+            return
+
+        # A lone fifth card goes where its place, or the totals, or else the tableau send it.
+        def merit(hands: tuple[Held, Held]) -> tuple[bool, bool, bool]:
+            is_players = len(hands[0]) == 3
+            is_in_place = spacing.gap == (LAST_PLACE if is_players else LAST_PLACE - 1)
+            return is_in_place, _has_totals(coup, hands), is_players == self._player_draws(player)
+
+        ways = (player + thirds, banker), (player, banker + thirds)
+        coup.player, coup.banker = max(ways, key=merit)
 
     def _player_draws(self, hand: Held) -> bool:
         return self.tableau.player_draws(total_of(hand[:2]))
@@ -82,10 +97,12 @@ class Dealing:
             return self._cut(cards, (len(cards) + 1) // 2)
         if spacing.gap == 2:
             return self._cut(cards, 2)
+        if spacing.gap == LAST_PLACE:
+            return self._cut(cards, 3)
 
         def merit(hands: tuple[Held, Held]) -> tuple[bool, bool, bool]:
             player, banker = hands
-            has_totals = (coup.player_total, coup.banker_total) == tuple(map(total_of, hands))
+            has_totals = _has_totals(coup, hands)
             is_legal = not self.referee.faults(LoggedCoup(coup.line, "", {}, player, banker))
             return has_totals, is_legal, self._player_draws(player) == (len(player) == 3)
 

@@ -35,6 +35,7 @@ WAGER_ROLES = ("bet", "stake", "net", "returned")
 
 _FEWEST_SIZES = 6  # fewer totals may all be 2 or 3 by chance
 _UNNAMED = re.compile(r"column \d+|Unnamed: \d+")  # the second is what pandas calls it
+_SEAT_NUMBER = re.compile(r"[0-9]{1,3}(?=[^0-9]*$)")  # the last number in a name
 
 Roles = dict[str, list[int]]  # for each role, the places of its columns
 
@@ -105,10 +106,10 @@ class _Candidates:
         self._body, self._asked = body, asked
         self._usual: Roles = defaultdict(list)
         self._loose: Roles = defaultdict(list)
-        taken = {place for columns in asked.values() for place in columns}
+        self._taken = {place for columns in asked.values() for place in columns}
         for place, name in enumerate(body.names):
             suggested = heading_role(name)
-            if suggested is None or place in taken:
+            if suggested is None or place in self._taken:
                 continue
             if suggested == "shoe" and not usual_role(name) and _is_restless(body, place):
                 continue
@@ -140,6 +141,19 @@ class _Candidates:
         advice = column_advice(**{role: "..."})
         raise InputError(f"{ROLES[role]} could be in {which}. Choose with {advice}.")
 
+    def with_further_seats(self, seats: list[int]) -> list[int]:
+        """Columns such as P1 to P3, and any that go on counting: a card too many may be in P4."""
+        body, seats = self._body, list(seats)
+        while True:
+            name = _SEAT_NUMBER.sub(lambda seat: str(int(seat[0]) + 1), body.name(seats[-1]))
+            if name not in body.names or _UNNAMED.fullmatch(name):
+                return seats
+            place = body.names.index(name)
+            holds_cards = all(is_blank(cell) or _is_one_card(cell) for cell in body.column(place))
+            if place in seats or place in self._taken or not holds_cards:
+                return seats
+            seats.append(place)
+
 
 def _hand(body: Body, found: _Candidates, side: str) -> list[int]:
     seats = range(3) if found.every(f"{side} 0") else range(1, 4)
@@ -150,14 +164,16 @@ def _hand(body: Body, found: _Candidates, side: str) -> list[int]:
     if third and not whole:
         whole = found.one(side, f"{side} first cards")
     holds_third = any(count_cards(cell) > 2 for place in whole for cell in body.column(place))
-    return whole + third if whole and not holds_third else whole
+    if not (whole and third) or holds_third:
+        return whole
+    return found.with_further_seats(whole + third)
 
 
 def _unsided_cards(body: Body, found: _Candidates) -> list[int]:
     """The columns of cards that are not split by side."""
     seats = [place for seat in range(1, 7) for place in found.one("cards", f"card {seat}")]
     if len(seats) >= 4:
-        return seats
+        return found.with_further_seats(seats)
     if in_one_cell := found.one("cards", "cards"):
         return in_one_cell
     # Of a card's rank and its value, the one that says more.

@@ -63,7 +63,13 @@ class RowReader:
             )
 
     def _sampled_cells(self, columns: Sequence[int]) -> list[str]:
-        return [cell for place in columns for cell in self._body.column(place)]
+        """A cell that marks each side's cards counts as a cell for each side."""
+        texts: list[str] = []
+        for place in columns:
+            for cell in self._body.column(place):
+                by_side = cards_by_side(cell)
+                texts += filter(None, by_side.values()) if by_side else [cell]
+        return texts
 
     def _sampled(self, columns: Sequence[int]) -> list[Card]:
         cells = self._sampled_cells(columns)

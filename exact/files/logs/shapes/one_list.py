@@ -1,12 +1,20 @@
 """One coup a row, with all its cards in one list: a cell, or a cell for each card."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from exact.files.cells.parts import Row
-from exact.files.logs.card_orders import CARD_ORDERS, LIST_ORDERS, NO_SPACING, Dealing, Spacing
+from exact.files.logs.card_orders import (
+    CARD_ORDERS,
+    LAST_PLACE,
+    LIST_ORDERS,
+    NO_SPACING,
+    Dealing,
+    Spacing,
+)
 from exact.files.logs.card_words import read_cards, seats_in, size_of_first_hand
 from exact.files.logs.log_layout import LogLayout
-from exact.files.logs.logged_coup import Doubts, LoggedCoup
+from exact.files.logs.logged_coup import Doubts, Held, LoggedCoup
 from exact.files.logs.shapes.shape import Shape
 from exact.game.coup import MOST_CARDS
 
@@ -37,13 +45,29 @@ class OneList(Shape):
         held = [read_cards(seat.strip(), self.reader.no_card) for seat in seats]
         return Spacing(gap=held.index(())) if () in held else NO_SPACING
 
-    def coups(self, rows: Iterable[Row], dealing: Dealing, doubts: Doubts) -> Iterator[LoggedCoup]:
-        columns: Sequence[int] = self.layout.columns("cards")
+    def _columns_in(self, cells: list[str]) -> Sequence[int]:
+        columns = self.layout.columns("cards")
+        return range(columns[0], len(cells)) if self.layout.to_the_end else columns
+
+    def _read(self, rows: Iterable[Row]) -> Iterator[tuple[LoggedCoup, Held, Spacing]]:
         for line, cells in rows:
-            if self.layout.to_the_end:
-                columns = range(columns[0], len(cells))
+            columns = self._columns_in(cells)
             coup = self.reader.coup(line, cells)
             cards = self.reader.cards(cells, columns, coup)
-            spacing = self._spacing(cells, columns) if len(cards) == 5 else NO_SPACING
-            dealing.split(cards, coup, spacing)
+            yield coup, cards, self._spacing(cells, columns) if len(cards) == 5 else NO_SPACING
+
+    @cached_property
+    def _keeps_places(self) -> bool:
+        """Whether each card has its own place, where other logs close up and pad the end.
+
+        About two in five coups of five cards then leave an earlier place empty.
+        """
+        rows = self.layout.body.rows(self.layout.to_the_end, head_only=True)
+        gaps = [spacing.gap for _, _, spacing in self._read(rows) if spacing.gap is not None]
+        return 5 * sum(gap != LAST_PLACE for gap in gaps) > len(gaps)
+
+    def coups(self, rows: Iterable[Row], dealing: Dealing, doubts: Doubts) -> Iterator[LoggedCoup]:
+        for coup, cards, spacing in self._read(rows):
+            is_padding = spacing.gap == LAST_PLACE and not self._keeps_places
+            dealing.split(cards, coup, NO_SPACING if is_padding else spacing)
             yield coup
