@@ -66,6 +66,7 @@ def test_links():
             assert not anchor or anchor in anchors(target), (page.name, anchor)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
 def test_notebooks(path):
     def pictures(notebook):

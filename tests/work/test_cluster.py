@@ -13,6 +13,7 @@ from tests.helpers import DRAGON_TAGS, refused, run_json
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 
 
+@pytest.mark.slow
 def test_a_worker_killed_in_mid_run_changes_nothing():
     job = {"tags": DRAGON_TAGS, "trigger": 4, "shoes": 40_000}
     with (
