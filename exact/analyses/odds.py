@@ -48,6 +48,7 @@ class Odds(Shown):
     _situation: Situation = field(default=BEFORE_THE_DEAL, repr=False)
     _prices: tuple[Price, ...] | None = field(default=None, repr=False)
     after: tuple[Winner, ...] = field(default=(), kw_only=True)
+    _off_the_top: Odds | None = field(default=None, kw_only=True, repr=False)
 
     @property
     def banker(self) -> Fraction:
@@ -82,6 +83,11 @@ class Odds(Shown):
         if prices is None:  # left until now, so that callers who want only chances do not pay
             prices = _prices(choose_bets(), self.shoe, self.tableau, self._situation)
         return {each.bet.key: each for each in prices}
+
+
+def off_the_top(result: Odds) -> Odds | None:
+    """For odds after earlier results, those of the same bets on the shoe's first coup."""
+    return result._off_the_top
 
 
 def odds(
@@ -160,7 +166,10 @@ def _odds_after(road: Road, bets: tuple[Bet, ...], tableau: Tableau) -> Odds:
     game = shared_rules(bets, tableau)
     prices = tuple(road.price(bet, tableau) for bet in bets)
     combinations = Combinations(*road.winner_counts(game))
-    return Odds(road.shoe, game, combinations, BEFORE_THE_DEAL, prices, after=road.results)
+    first = odds(road.shoe, bets=bets, tableau=tableau)
+    return Odds(
+        road.shoe, game, combinations, _prices=prices, after=road.results, _off_the_top=first
+    )
 
 
 def _combinations(shoe: Shoe, tableau: Tableau, situation: Situation) -> Combinations:

@@ -89,7 +89,7 @@ def to_csv(report: Report, digits: int | None) -> str:
     split = partial(_parts, digits=digits)
     table = flatten.only_table(report)
     if table is None:
-        columns = flatten.long(report.tables, split, _EXTRAS)
+        columns = flatten.long(report.full_tables(), split, _EXTRAS)
     else:
         columns = flatten.wide(table, split, _EXTRAS)
     rows = zip(*([column.name, *column.values] for column in columns), strict=True)

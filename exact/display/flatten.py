@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -39,15 +40,27 @@ def wide(table: Table, split: Splitter, extras: Sequence[str]) -> list[FlatColum
     return own + beside
 
 
+def _row_names(table: Table) -> list[str]:
+    """Rows that start alike are told apart by their second cells, if those name them too."""
+    names = [cell_text(row[0], None) for row in table.rows]
+    if table.naming_columns == 1:
+        return names
+    uses = Counter(names)
+    return [
+        f"{name} ({cell_text(row[1], None)})" if uses[name] > 1 else name
+        for name, row in zip(names, table.rows, strict=True)
+    ]
+
+
 def long(tables: Sequence[Table], split: Splitter, extras: Sequence[str]) -> list[FlatColumn]:
     """One row for each cell, so that tables of different shapes can share it."""
     rows = []
     for table in tables:
-        for label, *cells in table.rows:
+        for name, (_, *cells) in zip(_row_names(table), table.rows, strict=True):
             for heading, cell in zip(table.columns[1:], cells, strict=True):
                 if cell is None or cell == "":
                     continue
-                place = {"table": table.name, "row": cell_text(label, None), "column": heading}
+                place = {"table": table.name, "row": name, "column": heading}
                 rows.append(place | split(cell))
     names = ("table", "row", "column", "value", *extras)
     return [FlatColumn(name, [row.get(name) for row in rows]) for name in names]
@@ -58,5 +71,5 @@ def only_table(report: Report) -> Table | None:
     if report.flat is not None:
         return report.flat
     if len(report.tables) == 1:
-        return report.tables[0]
+        return report.full_tables()[0]
     return None

@@ -78,7 +78,7 @@ def _wide(table: Table) -> list[flatten.FlatColumn]:
 
 def _named_table(report: Report, name: str) -> Table:
     names = unique(table.name for table in report.tables)
-    for each, table in zip(names, report.tables, strict=True):
+    for each, table in zip(names, report.full_tables(), strict=True):
         if each.lower() == str(name).lower():
             return table
     raise InputError(
@@ -101,6 +101,6 @@ def frame_columns(report: Report | LongReport, name: str | None) -> Columns:
             raise InputError(f"table= is {quote(name)}, but this result has one. Leave it out.")
         return _every_row(report)
     table = flatten.only_table(report) if name is None else _named_table(report, name)
-    columns = flatten.long(report.tables, _parts, _EXTRAS) if table is None else _wide(table)
+    columns = flatten.long(report.full_tables(), _parts, _EXTRAS) if table is None else _wide(table)
     names = unique(column.name for column in columns)
     return {name: column.values for name, column in zip(names, columns, strict=True)}

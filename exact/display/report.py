@@ -23,6 +23,7 @@ Quantity = Fraction | Root | Estimate | Approximation
 
 _TINY_PLACES = 6
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_THOUSANDS = re.compile(r"(?<![0-9.])(?<!e-)[0-9]{4,}")
 _ESCAPES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
@@ -47,7 +48,10 @@ class Figure:
         return "%" if self.style == "percent" else ""
 
     def text(self, digits: int | None) -> str:
-        return self.mark + self._number_text(digits)
+        text = self._number_text(digits)
+        if self.grouped:
+            text = _THOUSANDS.sub(lambda whole: f"{Decimal(whole[0]):,}", text)
+        return self.mark + text
 
     def estimate_places(self, digits: int | None) -> int:
         """The places to show of an estimate: those that its error leaves room for."""
@@ -93,10 +97,7 @@ class Figure:
             return f"{Decimal(value.numerator):,}"
         if self.style in ("fraction", "integer"):
             return fraction_text(value)
-        text = decimal_text(value * self._scale, places)
-        if self.grouped and abs(value) >= 1:
-            text = f"{Decimal(text):,}"
-        return text + self.unit
+        return decimal_text(value * self._scale, places) + self.unit
 
 
 class Link(str):
@@ -112,6 +113,19 @@ def percent(value: Quantity | None, places: int = 4) -> Cell:
 
 def decimal(value: Quantity | None, places: int = 6) -> Cell:
     return None if value is None else Figure(value, "decimal", places)
+
+
+def money(value: Quantity | None) -> Cell:
+    """To the cent, but for an amount below 1, of which that would leave too little.
+
+    >>> [cell_text(money(Fraction(each)), None) for each in ("-12345.678", "0.95", "0.01058")]
+    ['-12,345.68', '0.95', '0.0106']
+    """
+    if value is None:
+        return None
+    in_cents = isinstance(value, Fraction) and (100 * value).denominator == 1
+    places = 2 if in_cents or abs(nearest_float(value) or 1) >= 1 else 4
+    return Figure(value, "decimal", places, grouped=True)
 
 
 def fraction(value: Fraction) -> Figure:
@@ -179,12 +193,17 @@ def cell_text(cell: Cell, digits: int | None) -> str:
 
 @dataclass(frozen=True)
 class Table:
-    """The first column names the rows."""
+    """The first column names the rows, with the second if there are two `naming_columns`.
+
+    A table that is cut short for reading holds what CSV and data frames give, `in_full`.
+    """
 
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    naming_columns: int = field(default=1, kw_only=True)
+    in_full: "Table | None" = field(default=None, kw_only=True)
 
     @property
     def name(self) -> str:
@@ -216,6 +235,9 @@ class Report:
     flat: Table | None = field(default=None, kw_only=True)
     # What makes the report for a workbook, when that has a layout of its own.
     workbook: Callable[[], "Report"] | None = field(default=None, kw_only=True)
+
+    def full_tables(self) -> list[Table]:
+        return [table.in_full or table for table in self.tables]
 
     def figures(self) -> Iterator[Figure]:
         cells = (cell for table in self.tables for row in table.rows for cell in row)

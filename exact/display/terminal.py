@@ -50,13 +50,12 @@ def _least_width(columns: list[_Column]) -> int:
     return sum(column.least for column in columns) + _GAP * (len(columns) - 1)
 
 
-def _parts(columns: list[_Column], width: int) -> list[list[_Column]]:
-    """The columns of each part of a table. Every part repeats the first, and has one more."""
-    first, *others = columns
-    parts = [[first]]
-    for column in others:
-        if len(parts[-1]) > 1 and _least_width([*parts[-1], column]) > width:
-            parts.append([first])
+def _parts(columns: list[_Column], naming: int, width: int) -> list[list[_Column]]:
+    """The columns of each part of a table. Every part repeats those that name the rows."""
+    parts = [columns[:naming]]
+    for column in columns[naming:]:
+        if len(parts[-1]) > naming and _least_width([*parts[-1], column]) > width:
+            parts.append(columns[:naming])
         parts[-1].append(column)
     return parts
 
@@ -90,7 +89,8 @@ def _print_table(console: Console, table: Table, digits: int | None) -> None:
     console.print()
     if table.title:
         console.print(Text(one_line(table.title), style="bold"))
-    for number, part in enumerate(_parts(_columns(table, digits), console.width)):
+    parts = _parts(_columns(table, digits), table.naming_columns, console.width)
+    for number, part in enumerate(parts):
         if number > 0:
             console.print()
         _print_part(console, part)

@@ -110,9 +110,29 @@ def test_a_bet_shows_every_key():
     assert (data["define"], data["lines"][0]["wins"]) == ({"prize": "meter + die"}, "prize")
 
 
-def test_each_amount_of_a_line_has_a_name_of_its_own():
-    table = exact.sheet(bet_of(("tie", "wins size / 2"))).to_dict("Return table")
-    assert table["Line"] == ["tie (3)", "tie (2.5)", "tie (2)", "Anything else", "Total"]
+def test_each_amount_of_a_line_has_a_name_of_its_own_in_csv():
+    sheet = exact.sheet(bet_of(("tie", "wins size / 2")))
+    assert sheet.to_dict("Return table")["Line"] == ["tie", "tie", "tie", "Anything else", "Total"]
+    assert "Return table,tie (2.5 to 1),Probability," in exact.render(sheet, "csv")
+
+
+def test_a_line_with_several_amounts_has_a_subtotal():
+    table = exact.sheet("multiplier-player").to_dict("Return by line")
+    odds = exact.odds()
+    assert table["Line"] == ["Player wins", "Tie", "Anything else", "Total"]
+    chances = [odds.player, odds.tie, odds.banker, 1]
+    assert list(map(Fraction, table["Probability exact"])) == chances
+    *returns, total = map(Fraction, table["Return exact"])
+    assert sum(returns) == total == -exact.house_edge("multiplier-player")
+    assert "Return by line" not in text_of(exact.sheet("lucky-6"))
+
+
+def test_suits_that_act_alike_share_a_column_but_not_in_data():
+    sheet = exact.sheet("perfect-pair")
+    assert "| Card | Any suit |" in text_of(sheet)
+    assert "Effects of removal,A,Hearts," in exact.render(sheet, "csv")
+    assert "Clubs" in sheet.to_dict("Effects of removal")
+    assert "| Hearts |" in text_of(exact.sheet(bet_of(("player.first.suit == 'h'", 3))))
 
 
 TINY_DRAWS = "[random]\n" + "".join(f"d{n} = {{ 0 = {10**29}, 1 = 1 }}\n" for n in range(11))

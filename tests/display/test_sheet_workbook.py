@@ -69,6 +69,15 @@ def test_formulas_are_saved_with_their_values(tmp_path):
     assert formulas["Three-card 6"][0].value == 20
 
 
+def test_the_summary_leads_and_pages_break_between_tables(tmp_path):
+    exact.save(exact.sheet("lucky-6"), path := tmp_path / "sheet.xlsx")
+    sheet = openpyxl.load_workbook(path).active
+    labels = [cell.value for cell in sheet["A"]]
+    assert labels[labels.index(None) + 1] == "Summary"
+    assert sheet.max_column == 8
+    assert {labels[each.id - 1] for each in sheet.row_breaks.brk} == {None}
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_libreoffice_follows_what_is_changed(tmp_path):
@@ -87,6 +96,10 @@ def test_libreoffice_follows_what_is_changed(tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     for name, sheet in wanted.items():
         rows = check_figures(tmp_path / "out" / name, sheet)
+        if "Return by line" in rows:
+            assert rows["Total"][2].value == pytest.approx(float(sheet.return_to_player))
+            assert rows["Total"][0].value == pytest.approx(1)
+        assert (rows["Inputs changed since pricing"][0].value == 0) is name.startswith("same")
         static = [rows["inf"][0].value, rows[1000][0].value]
         if name.startswith("same"):
             figures = [sheet.house_edge_by_decks["inf"], sheet.return_bands[0].low]

@@ -1,26 +1,52 @@
 """The chances of net results."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from heapq import nlargest
+from itertools import accumulate, groupby
 from typing import Any
 
 from exact.common.distribution import Distribution
 from exact.common.numbers import Root
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, percent
+from exact.display.report import Cell, Report, Table, decimal, money, percent
+
+_MOST_ROWS = 30
+_SHOWN_ALONE = 10
 
 
 def distribution_data(distribution: Distribution) -> list[dict[str, Any]]:
     return [{"net": net, "probability": chance} for net, chance in distribution.chances.items()]
 
 
+def _run_row(run: list[Fraction], chances: Mapping[Fraction, Fraction]) -> list[Cell]:
+    highest = money(run[0]) if len(run) > 1 else ""
+    return [money(run[-1]), highest, percent(sum((chances[net] for net in run), Fraction(0)))]
+
+
+def _runs(distribution: Distribution) -> list[list[Fraction]]:
+    """From the best result down: the likeliest alone, and others with neighbours of their size."""
+    chances = distribution.chances
+    likeliest = set(nlargest(_SHOWN_ALONE, chances, key=chances.__getitem__))
+
+    def run_of(net: Fraction) -> object:
+        return net if net in likeliest else (net < 0, len(str(abs(int(net)))))
+
+    return [list(run) for _, run in groupby(reversed(chances), run_of)]
+
+
 def distribution_table(distribution: Distribution, title: str = "") -> Table:
-    """The best result first, with the chance of it or better."""
-    rows: list[list[Cell]] = []
-    or_better = Fraction(0)
-    for net, chance in reversed(distribution.chances.items()):
-        or_better += chance
-        rows.append([decimal(net, 2), percent(chance), percent(or_better)])
-    return Table(title, ["Net", "Probability", "This or better"], rows)
+    """The best result first, with the chance of it or better. A long table is cut short."""
+    chances = distribution.chances
+    best_first = list(reversed(chances))
+    or_better = dict(zip(best_first, accumulate(chances[net] for net in best_first), strict=True))
+    rows = [[money(net), percent(chances[net]), percent(or_better[net])] for net in best_first]
+    full = Table(title, ["Net", "Probability", "This or better"], rows)
+    if len(rows) <= _MOST_ROWS:
+        return full
+    rows = [[*_run_row(run, chances), percent(or_better[run[-1]])] for run in _runs(distribution)]
+    note = f"Rarer results share a row. CSV and JSON list all {len(chances):,}."
+    return Table(title, ["Net", "Up to", *full.columns[1:]], rows, note, in_full=full)
 
 
 @view(Distribution)
@@ -36,4 +62,5 @@ def distribution_report(shown: Distribution) -> Report:
         "distribution": distribution_data(shown),
     }
     tables = [Table("", ["Figure", "Value"], figures), chances]
-    return Report("Distribution of the net result", {}, tables, data, flat=chances)
+    flat = chances.in_full or chances
+    return Report("Distribution of the net result", {}, tables, data, flat=flat)

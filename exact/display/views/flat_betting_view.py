@@ -13,7 +13,7 @@ from exact.analyses.risk.session_terms import money_text
 from exact.common.numbers import Approximation, Estimate, Root, TinyEstimate
 from exact.display.drawing import Picture, new_picture
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, percent
+from exact.display.report import Cell, Report, Table, cell_text, decimal, money, percent
 from exact.display.views import inputs
 from exact.display.views.layout_view import stakes_data
 
@@ -51,10 +51,17 @@ def _band_width(risk: Risk) -> float:
     return float(risk.layout.laid_out)
 
 
+def _given_text(amount: Fraction) -> str:
+    """With its cents, to show that the comma of "1,250" was not read as a decimal point."""
+    if (100 * amount).denominator == 1:
+        return cell_text(money(amount), None)
+    return money_text(amount)
+
+
 def _stakes_text(risk: Risk) -> str:
     bets = risk.layout.bets
     stakes = risk.layout.stakes.items()
-    return ", ".join(f"{money_text(stake)} on {bets[key].name}" for key, stake in stakes)
+    return ", ".join(f"{_given_text(stake)} on {bets[key].name}" for key, stake in stakes)
 
 
 def _play_text(risk: Risk) -> str:
@@ -64,9 +71,9 @@ def _play_text(risk: Risk) -> str:
         coups = "1 coup" if terms.coups == 1 else f"{terms.coups:,} coups"
         limits.append(f"up to {coups}" if terms.can_stop else coups)
     if terms.bankroll is not None:
-        limits.append(f"a bankroll of {money_text(terms.bankroll)}")
+        limits.append(f"a bankroll of {_given_text(terms.bankroll)}")
     if terms.goal is not None:
-        limits.append(f"a goal of {money_text(terms.goal)}")
+        limits.append(f"a goal of {_given_text(terms.goal)}")
     return ", ".join(limits)
 
 
@@ -96,8 +103,8 @@ def _normal_chance(chance: float | None) -> Cell:
     return percent(Approximation(chance), _places(chance))
 
 
-def _normal_amount(amount: float | None, places: int) -> Cell:
-    return None if amount is None else decimal(Approximation(amount), places)
+def _normal_amount(amount: float | None) -> Cell:
+    return None if amount is None else money(Approximation(amount))
 
 
 def _table(title: str, columns: list[str], rows: list[list[Cell]], note: str = "") -> Table:
@@ -122,8 +129,8 @@ def _rough_figures(risk: Risk) -> dict[str, Any]:
 
 def _summary(risk: Risk) -> Table:
     rows: list[list[Cell]] = [
-        ["Mean result", decimal(risk.mean, 4)],
-        ["Standard deviation", decimal(_deviation(risk.variance), 4)],
+        ["Mean result", money(risk.mean)],
+        ["Standard deviation", money(_deviation(risk.variance))],
     ]
     if risk.terms.can_stop:
         rows.append(["Mean coups played", decimal(risk.mean_coups, 4)])
@@ -139,7 +146,7 @@ def _chances(risk: Risk) -> Table:
     terms, rough = risk.terms, _rough_figures(risk)
     rows = [["Ending ahead", _chance(risk.ahead), _normal_chance(rough.get("ahead"))]]
     if terms.result is not None and risk.at_least is not None:
-        label = f"Ending at {money_text(terms.result)} or above"
+        label = f"Ending at {_given_text(terms.result)} or above"
         rows.append([label, _chance(risk.at_least), _normal_chance(rough.get("at_least"))])
     others = [
         ("Ruin", terms.bankroll, risk.ruin),
@@ -159,21 +166,26 @@ def _deals(risk: Risk) -> list[Table]:
     rows: list[list[Cell]] = []
     if terms.rebate is not None:
         label = f"{_share_text(terms.rebate)} loss rebate"
-        rough = _normal_amount(_rough_figures(risk).get("rebate_cost"), 4)
-        rows.append([label, decimal(risk.rebate_cost, 4), percent(risk.rebate_share), rough])
+        rough = _normal_amount(_rough_figures(risk).get("rebate_cost"))
+        rows.append([label, money(risk.rebate_cost), percent(risk.rebate_share), rough])
     if terms.rolling is not None:
         label = f"{_share_text(terms.rolling)} rolling commission"
-        rows.append([label, decimal(risk.rolling_cost, 4), percent(risk.rolling_share), None])
+        rows.append([label, money(risk.rolling_cost), percent(risk.rolling_share), None])
     if not rows:
         return []
-    columns = ["Deal", "Cost", "Share of theoretical win", "Normal cost"]
-    return [_table("", columns, rows, "Results and chances are before the deal.")]
+    whole = None if risk.rebate_share is None and risk.rolling_share is None else Fraction(1)
+    rows.insert(0, ["Theoretical win", money(risk.theoretical_win), percent(whole), None])
+    note = (
+        "The theoretical win is the bettor's mean loss, and the other amounts are mean costs to "
+        "the house. Results and chances are before the deal."
+    )
+    return [_table("", ["Deal", "Amount", "Share of the win", NORMAL], rows, note)]
 
 
 def _quantiles(risk: Risk) -> Table:
     rough = _rough_figures(risk).get("quantiles", {})
     rows: list[list[Cell]] = [
-        [_share_text(share), decimal(result, 2), _normal_amount(rough.get(share), 2)]
+        [_share_text(share), money(result), _normal_amount(rough.get(share))]
         for share, result in risk.quantiles.items()
     ]
     return _table("", ["Quantile", "Result", NORMAL], rows)

@@ -5,23 +5,21 @@ from typing import Any
 from exact.analyses.layout import Layout
 from exact.common.numbers import Root
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, percent
+from exact.display.report import Cell, Report, Table, decimal, money, percent
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
 from exact.display.views.coup_view import hand_data
 from exact.display.views.distribution_view import distribution_data, distribution_table
 
-_MONEY_PLACES = 2
-
 
 def _summary(layout: Layout) -> Table:
     total = layout.distribution
     rows: list[list[Cell]] = [
-        ["Laid out", decimal(layout.laid_out, _MONEY_PLACES)],
-        ["Mean result", decimal(total.mean)],
-        ["Standard deviation", decimal(Root(total.variance))],
-        ["Most won", decimal(total.nets[-1], _MONEY_PLACES)],
-        ["Most lost", decimal(-total.nets[0], _MONEY_PLACES)],
+        ["Laid out", money(layout.laid_out)],
+        ["Mean result", money(total.mean)],
+        ["Standard deviation", money(Root(total.variance))],
+        ["Most won", money(total.nets[-1])],
+        ["Most lost", money(-total.nets[0])],
         ["Chance of being ahead", percent(1 - total.at_most(0))],
     ]
     return Table("Summary", ["Figure", "Value"], rows)
@@ -35,10 +33,10 @@ def _bets(layout: Layout) -> Table:
             [
                 key,
                 pays_text(bet),
-                decimal(layout.stakes[key], _MONEY_PLACES),
-                decimal(own.mean, 4),
-                decimal(Root(own.variance), 4),
-                decimal(layout.worst_coup.nets[key], _MONEY_PLACES),
+                money(layout.stakes[key]),
+                money(own.mean),
+                money(Root(own.variance)),
+                money(layout.worst_coup.nets[key]),
             ]
         )
     columns = ["Bet", "Pays", "Stake", "Mean", "Std dev", "In the worst coup"]
@@ -61,7 +59,7 @@ def _correlations(layout: Layout) -> Table:
         [first, second, decimal(correlation, 4)]
         for (first, second), correlation in layout.correlations.items()
     ]
-    return Table("Correlations", ["Bet", "With", "Correlation"], rows)
+    return Table("Correlations", ["Bet", "With", "Correlation"], rows, naming_columns=2)
 
 
 def stakes_data(layout: Layout) -> dict[str, dict[str, Any]]:

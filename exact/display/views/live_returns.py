@@ -21,7 +21,9 @@ from exact.display.views.price_view import (
     chance_places,
     one_in,
     returns_note,
+    rows_by_line,
     shows_combinations,
+    subtotals_table,
     without_column,
 )
 
@@ -54,7 +56,7 @@ def _number(value: Fraction) -> Figure:
 
 def _pay_row(line: Line) -> list[Cell]:
     if line.pays is None:
-        return [line.name, None, "see its wins", None]
+        return [line.name, None, "varies", None]
     figure, basis = _number(line.pays), "to 1"
     if isinstance(line.pays, ForOne):
         figure, basis = _number(line.pays + 1), "for 1"
@@ -135,7 +137,7 @@ def _pays(shown: Sheet, case: MeterCase) -> Cell:
 
 def _name(bet: Bet, case: MeterCase) -> str:
     if bet.paid == "highest" and len(case.hits) > 1:
-        return "Best of: " + "; ".join(bet.lines[hit.line].name for hit in case.hits)
+        return " & ".join(bet.lines[hit.line].name for hit in case.hits)
     return payout_name(bet, payout(bet, case.hits))
 
 
@@ -170,7 +172,7 @@ def _sum(cell: Cell, column: str) -> Cell:
     return live(cell, "SUM({rows})", rows=Span(column, last=-2))
 
 
-def live_returns_table(shown: Sheet) -> Table:
+def _returns_table(shown: Sheet) -> Table:
     """Where the highest line is paid, a row is all the lines that hold, as any may come to lead."""
     cases = _cases(shown)
     deals = sum(shown.combinations)
@@ -186,5 +188,22 @@ def live_returns_table(shown: Sheet) -> Table:
         _sum(percent(shown.return_to_player), "Paid back"),
     ]
     rows.append(["Total", None, None, *total])
-    table = Table(RETURNS, _COLUMNS, rows, returns_note(shown))
+    note = returns_note(shown)
+    if shown.bet.paid == "highest" and any(len(case.hits) > 1 for case in cases):
+        note += " Lines joined by & hold together, and only the highest of their pays is paid."
+    table = Table(RETURNS, _COLUMNS, rows, note)
     return table if counted else without_column(table, "Combinations")
+
+
+def _live_subtotals(subtotals: Table, returns: Table) -> Table:
+    rows = []
+    for (name, *cells), places in zip(subtotals.rows, rows_by_line(returns), strict=True):
+        spans = [Span(column, places[0], places[-1], RETURNS) for column in subtotals.columns[1:]]
+        sums = [live(x, "SUM({rows})", rows=span) for x, span in zip(cells, spans, strict=True)]
+        rows.append([name, *sums])
+    return replace(subtotals, rows=rows)
+
+
+def live_returns_tables(shown: Sheet) -> list[Table]:
+    returns = _returns_table(shown)
+    return [*(_live_subtotals(each, returns) for each in subtotals_table(returns)), returns]

@@ -3,16 +3,27 @@
 from fractions import Fraction
 from typing import Any
 
-from exact.analyses.odds import Odds
+from exact.analyses.odds import Odds, off_the_top
 from exact.analyses.price import Price
 from exact.common.numbers import Root
 from exact.display.registry import view
-from exact.display.report import Report, Table, combinations, decimal, fraction, percent
+from exact.display.report import (
+    Cell,
+    Figure,
+    Report,
+    Table,
+    combinations,
+    decimal,
+    fraction,
+    percent,
+)
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
 from exact.display.views.price_view import deals_note, offered_note, price_data
 from exact.game.coup import MOST_CARDS, WINNERS
 from exact.game.results import results_text
+
+_COMPARED = ["Off the top", "Change"]
 
 
 def _bet_data(price: Price) -> dict[str, Any]:
@@ -38,22 +49,31 @@ def odds_data(result: Odds) -> dict[str, Any]:
     }
 
 
+def _compared(figure: Fraction, first: Fraction, places: int) -> list[Cell]:
+    """The cells under `_COMPARED`, for a figure that is `first` on the shoe's first coup."""
+    change = Figure(figure - first, "percent", places, mark="+" if figure > first else "")
+    return [percent(first, places), change]
+
+
 def _chances(result: Odds) -> Table:
     """Earlier results move a chance by about a millionth, which takes more places to show."""
-    places = 10 if result.after else 4
+    first = off_the_top(result)
+    places = 10 if first else 4
     rows = []
     for side, count in result.combinations._asdict().items():
         chance = Fraction(count, result.combinations.total)
-        rows.append(
-            [
-                side.title(),
-                percent(chance, places),
-                percent(result.without_ties.get(side), places),
-                combinations(count),
-                fraction(chance),
-            ]
-        )
-    return Table("", ["Result", "Probability", "Without ties", "Combinations", "Fraction"], rows)
+        row = [side.title(), percent(chance, places)]
+        if first:
+            row += _compared(chance, getattr(first, side), places) if side in WINNERS else ["", ""]
+        row += [
+            percent(result.without_ties.get(side), places),
+            combinations(count),
+            fraction(chance),
+        ]
+        rows.append(row)
+    compared = _COMPARED if first else []
+    columns = ["Result", "Probability", *compared, "Without ties", "Combinations", "Fraction"]
+    return Table("", columns, rows)
 
 
 def _favours(price: Price) -> str:
@@ -65,19 +85,19 @@ def _favours(price: Price) -> str:
 
 
 def _bets(result: Odds) -> Table:
-    places = 6 if result.after else 4
-    rows = [
-        [
-            key if key.startswith(price.bet.name) else price.bet.name,
-            pays_text(price.bet),
-            percent(price.house_edge, places),
-            percent(price.house_edge_resolved, places),
-            decimal(Root(price.variance), 4),
-            _favours(price),
-        ]
-        for key, price in result.bets.items()
-    ]
-    return Table("", ["Bet", "Pays", "House edge", "Per resolved bet", "Std dev", "Favours"], rows)
+    first = off_the_top(result)
+    places = 6 if first else 4
+    rows = []
+    for key, price in result.bets.items():
+        name = key if key.startswith(price.bet.name) else price.bet.name
+        row = [name, pays_text(price.bet), percent(price.house_edge, places)]
+        if first:
+            row += _compared(price.house_edge, first.bets[key].house_edge, places)
+        resolved = percent(price.house_edge_resolved, places)
+        rows.append([*row, resolved, decimal(Root(price.variance), 4), _favours(price)])
+    compared = _COMPARED if first else []
+    columns = ["Bet", "Pays", "House edge", *compared, "Per resolved bet", "Std dev", "Favours"]
+    return Table("", columns, rows)
 
 
 def _notes(result: Odds) -> list[str]:
@@ -88,6 +108,7 @@ def _notes(result: Odds) -> list[str]:
     cards = min(MOST_CARDS * (len(result.after) + 1), result.shoe.size)
     return [
         "The shoe is as it was before the earlier coups. Their order makes no difference.",
+        "Off the top is the shoe's first coup, and a change is in percentage points.",
         f"Combinations are ordered {cards}-card deals that start with those coups.",
     ]
 

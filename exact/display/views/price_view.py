@@ -1,8 +1,9 @@
 """A bet's return table."""
 
-from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from itertools import groupby
+from typing import Any, cast
 
 from exact.analyses.price import LineOdds, Price, lines_paid, payouts_of
 from exact.bets.bet import Bet, pays_for_one
@@ -20,7 +21,7 @@ from exact.display.report import (
     fraction,
     percent,
 )
-from exact.display.views.bet_view import bet_data, bet_facts, names_table, number_text
+from exact.display.views.bet_view import bet_data, bet_facts, names_table
 from exact.display.views.distribution_view import distribution_data
 from exact.engine.arithmetic import deal_length
 from exact.game.shoe import Shoe
@@ -31,6 +32,7 @@ LONGEST_FRACTION = 45  # a longer one would push every other figure away from it
 RARE = Fraction(1, 1000)
 
 RETURNS = "Return table"
+_SUMMED = ["Probability", "Return", "Paid back"]
 _AS_A_FRACTION = "House edge as a fraction"
 
 
@@ -130,7 +132,7 @@ def without_column(table: Table, heading: str) -> Table:
     place = table.columns.index(heading)
     columns = [*table.columns[:place], *table.columns[place + 1 :]]
     rows = [[*row[:place], *row[place + 1 :]] for row in table.rows]
-    return Table(table.title, columns, rows, table.note)
+    return replace(table, columns=columns, rows=rows)
 
 
 def _rows_worth_showing(price: Price) -> list[LineOdds]:
@@ -138,13 +140,6 @@ def _rows_worth_showing(price: Price) -> list[LineOdds]:
     rows = zip(payouts_of(price), price.lines, strict=True)
     paid = lines_paid(price)
     return [line for payout, line in rows if line.probability or paid.isdisjoint(payout.lines)]
-
-
-def _row_name(line: LineOdds, names: Counter[str]) -> str:
-    """Rows of one name are told apart by their amounts, since CSV goes by name."""
-    if names[line.name] > 1:
-        return f"{line.name} ({number_text(line.pays)})"
-    return line.name
 
 
 def chance_places(price: Price) -> int:
@@ -156,10 +151,9 @@ def chance_places(price: Price) -> int:
 def returns_table(price: Price) -> Table:
     places = chance_places(price)
     lines = _rows_worth_showing(price)
-    names = Counter(line.name for line in lines)
     rows: list[list[Cell]] = [
         [
-            _row_name(line, names),
+            line.name,
             pay_text(line.pays),
             combinations(line.combinations),
             percent(line.probability, places),
@@ -173,8 +167,39 @@ def returns_table(price: Price) -> Table:
     returned = [decimal(-price.house_edge), percent(price.return_to_player)]
     rows.append(["Total", "", *counted, "", *returned])
     columns = ["Line", "Pays", "Combinations", "Probability", "1 in", "Return", "Paid back"]
-    table = Table(RETURNS, columns, rows, returns_note(price))
+    naming = 2 if len({line.name for line in lines}) < len(lines) else 1
+    table = Table(RETURNS, columns, rows, returns_note(price), naming_columns=naming)
     return table if shows_combinations(price) else without_column(table, "Combinations")
+
+
+def _subtotal(returns: Table, column: str, places: list[int]) -> Cell:
+    figures = [cast(Figure, returns.rows[place][returns.columns.index(column)]) for place in places]
+    total = sum((cast(Fraction, figure.value) for figure in figures), Fraction(0))
+    return Figure(total, figures[0].style, figures[0].places)
+
+
+def rows_by_line(returns: Table) -> list[list[int]]:
+    """The places of each line's rows in a return table, and last that of its total."""
+    *places, total = range(len(returns.rows))
+    lines = groupby(places, lambda place: returns.rows[place][0])
+    return [*(list(rows) for _, rows in lines), [total]]
+
+
+def subtotals_table(returns: Table) -> list[Table]:
+    """A return table with one row for each line, if any line has several."""
+    lines = rows_by_line(returns)
+    if len(lines) == len(returns.rows):
+        return []
+    rows = [
+        [returns.rows[places[0]][0], *(_subtotal(returns, column, places) for column in _SUMMED)]
+        for places in lines
+    ]
+    return [Table("Return by line", ["Line", *_SUMMED], rows)]
+
+
+def returns_tables(price: Price) -> list[Table]:
+    returns = returns_table(price)
+    return [*subtotals_table(returns), returns]
 
 
 def summary_figures(price: Price) -> dict[str, Cell]:
@@ -237,5 +262,5 @@ def full_price_data(price: Price) -> dict[str, Any]:
 @view(Price)
 def price_report(shown: Price) -> Report:
     bet = shown.bet
-    tables = [*names_table(bet), *summary_tables(shown, {}), returns_table(shown)]
+    tables = [*summary_tables(shown, {}), *names_table(bet), *returns_tables(shown)]
     return Report(bet.name, bet_facts(bet), tables, full_price_data(shown), conventions(shown))

@@ -16,11 +16,14 @@ from exact.display.views.strategy import dealing_text, system_data, tags_text
 
 _MOST_DRAWN = 10  # bets; more would repeat the colours
 
-_LEGEND = (
-    "Perfect play is in units per 100 coups; the other figures are the count's, and are blank "
-    "where none was found to win. It bets one unit at a true count of the trigger or more. The "
-    "standard deviation is of its result for each coup dealt, and desirability is 1,000 x mean / "
-    "standard deviation."
+_BY_COUNT = "Units per 100 coups"
+_PERFECT = "Perfect play"
+
+_LEGEND = "Perfect play is in units per 100 coups dealt."
+_COUNT_LEGEND = (
+    "The other figures are the count's, and are blank where none was found to win. It bets one "
+    "unit at a true count of the trigger or more. The standard deviation is of its result for each "
+    "coup dealt, and desirability is 1,000 x mean / standard deviation."
 )
 
 
@@ -69,13 +72,21 @@ def protection_report(shown: Protection) -> Report:
         f"{shown.shoes:,} shoes, seed {shown.seed}; the counts were chosen on "
         f"{shown.trial_shoes:,} others"
     )
-    by_bet = [_bet_table(shown, key, rank) for rank, key in enumerate(shown.bets, 1)]
+    facts["Verdict"] = _verdict(shown)
+    counted = [key for key in shown.bets if any(row.system for row in _rows_of(shown, key))]
+    others = [key for key in shown.bets if key not in counted]
+    tables = [
+        *_gains_table(shown, counted, _BY_COUNT, "Units that a count wins in 100 coups dealt"),
+        *(_bet_table(shown, key, rank) for rank, key in enumerate(counted, 1)),
+        *_gains_table(shown, others, _PERFECT, "Perfect play, where no count was found to win"),
+    ]
+    legend = [_LEGEND, _COUNT_LEGEND] if counted else [_LEGEND]
     return Report(
         "Protecting a layout from counting",
         facts,
-        [_ranking_table(shown), *by_bet],
+        tables,
         _data(shown),
-        [_LEGEND],
+        [*(shown.advice[key] for key in others), " ".join(legend)],
         shown.warnings,
         flat=_flat_table(shown),
     )
@@ -89,17 +100,19 @@ def _cut_columns(shown: Protection) -> list[str]:
     return [f"Cut at {cut}" for cut in dict.fromkeys(row.cut for row in shown.rows)]
 
 
-def _ranking_table(shown: Protection) -> Table:
-    rows = []
-    for key, bet in shown.bets.items():
-        gains = [_cells(row)["Units per 100 coups"] for row in _rows_of(shown, key)]
-        rows.append([bet.name, *gains])
+def _verdict(shown: Protection) -> str:
     names = [shown.bets[key].name for key in shown.needs_protection]
-    verdict = "No bet was found to need protection."
-    if names:
-        verdict = f"In need of protection: {listed(names)}."
-    title = "Units that a count wins in 100 coups dealt"
-    return Table(title, ["Bet", *_cut_columns(shown)], rows, verdict)
+    return f"protect {listed(names)}" if names else "no bet was found to need protection"
+
+
+def _gains_table(shown: Protection, keys: list[str], figure: str, title: str) -> list[Table]:
+    """One figure at each cut, if any of these bets has it."""
+    rows = []
+    for key in keys:
+        gains = [_cells(row)[figure] for row in _rows_of(shown, key)]
+        if any(gains):
+            rows.append([shown.bets[key].name, *gains])
+    return [Table(title, ["Bet", *_cut_columns(shown)], rows)] if rows else []
 
 
 def _bet_table(shown: Protection, key: str, rank: int) -> Table:
@@ -118,7 +131,7 @@ def _bet_table(shown: Protection, key: str, rank: int) -> Table:
 def _cells(row: Exposure) -> dict[str, Cell]:
     """A row's figures by name. Those of the count are blank where none was found to win."""
     of_count = {
-        "Units per 100 coups": decimal(row.gain_per_100_coups),
+        _BY_COUNT: decimal(row.gain_per_100_coups),
         "Units per shoe": decimal(row.gain_per_shoe),
         "Trigger": int(row.trigger or 0),
         "Bet frequency": percent(row.bet_frequency),
@@ -128,7 +141,7 @@ def _cells(row: Exposure) -> dict[str, Cell]:
     }
     if row.system is None:
         of_count = dict.fromkeys(of_count)
-    return {"Perfect play": decimal(row.perfect_gain_per_100_coups)} | of_count
+    return {_PERFECT: decimal(row.perfect_gain_per_100_coups)} | of_count
 
 
 def _flat_table(shown: Protection) -> Table:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from exact.common.errors import InputError
 from exact.display.charts import Shares, bar_chart
 from exact.display.drawing import Picture
-from exact.display.report import Table, percent
+from exact.display.report import Cell, Table, percent
 from exact.game.cards import RANKS, SUITS
 
 if TYPE_CHECKING:
@@ -36,8 +36,13 @@ def removal_table(effects: Effects) -> Table:
     title = "Effects of removal"
     note = "The change in the bettor's expected return when one such card leaves the shoe."
     if _by_suit(effects):
-        rows = [[rank, *(percent(effects.get(rank + suit)) for suit in SUITS)] for rank in RANKS]
-        return Table(title, ["Card", *_SUIT_NAMES], rows, note)
+        rows: list[list[Cell]] = [
+            [rank, *(percent(effects.get(rank + suit)) for suit in SUITS)] for rank in RANKS
+        ]
+        by_suit = Table(title, ["Card", *_SUIT_NAMES], rows, note)
+        if any(len(set(row[1:])) > 1 for row in rows):
+            return by_suit
+        return Table(title, ["Card", "Any suit"], [row[:2] for row in rows], note, in_full=by_suit)
     if "0" in effects:
         note += " 0 is any ten."
     rows = [[card, percent(effect)] for card, effect in effects.items()]

@@ -1,5 +1,6 @@
 """The tables that a sheet has beyond a bet's price."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from exact.analyses.price import Price
@@ -13,7 +14,7 @@ from exact.common.numbers import Approximation, Estimate, Root
 from exact.display.report import Cell, Quantity, Table, combinations, decimal, percent
 from exact.display.views.bet_view import line_pay_text, number_text, share_text
 from exact.display.views.price_view import figures_table, large, one_in
-from exact.display.views.tableau_view import drawing_chart, player_rule_text
+from exact.display.views.tableau_view import by_third_card, drawing_chart, player_rule_text
 from exact.game.tableau import Tableau
 
 TOP_AWARD = "Top award, to one"
@@ -37,9 +38,9 @@ def volatility_label(shown: Sheet) -> str:
     return f"Volatility index, {share_text(shown.confidence)}"
 
 
-def amount(value: Fraction | None) -> Cell:
+def _amount(value: Fraction) -> Cell:
     """A whole amount has no point."""
-    if value is not None and value.denominator == 1:
+    if value.denominator == 1:
         return combinations(value.numerator)
     return large(value)
 
@@ -47,21 +48,21 @@ def amount(value: Fraction | None) -> Cell:
 def risk_figures(shown: Sheet) -> dict[str, Cell]:
     figures = {volatility_label(shown): decimal(volatility(shown))}
     if shown.top_award > 0:
-        figures[TOP_AWARD] = amount(Fraction(shown.top_award))
+        figures[TOP_AWARD] = _amount(Fraction(shown.top_award))
         figures[TOP_AWARD_ODDS] = one_in(shown.top_award_probability)
     return figures
 
 
 def progressive_figures(shown: Sheet, meter: Progressive) -> dict[str, Cell]:
     figures = {
-        "Meter": amount(meter.value),
+        "Meter": large(meter.value),
         "Return at this meter": percent(shown.return_to_player),
         "Return from one more unit": percent(meter.return_per_unit, 10),
     }
     if meter.proportional:
         figures["Break-even meter"] = large(meter.break_even)
     if meter.long_run_return is not None:
-        figures["Reseed value"] = amount(meter.reseed)
+        figures["Reseed value"] = large(meter.reseed)
         figures["Contribution"] = percent(meter.contribution)
         figures["Return at the reseed value"] = percent(meter.return_at_reseed)
         figures["Mean meter"] = large(meter.mean_meter)
@@ -105,7 +106,7 @@ def bands_table(shown: Sheet) -> Table:
     )
     unsound = [band for band in shown.return_bands if not band.normal_is_sound]
     if unsound:
-        note += " It is unsound where rare awards skew the total too much."
+        note += " Its fit is unsound where rare awards skew the total too much."
     if any(band.method == "normal" for band in unsound):
         note += " Do not judge a game by a band that is both normal and unsound."
     columns = [
@@ -115,7 +116,7 @@ def bands_table(shown: Sheet) -> Table:
         "Method",
         "Normal lowest",
         "Normal highest",
-        "Normal is",
+        "Normal fit",
     ]
     rows = [_band_row(band) for band in shown.return_bands]
     return Table(f"Return after many games, at {confidence} confidence", columns, rows, note)
@@ -168,9 +169,16 @@ def by_decks_table(shown: Sheet) -> Table:
     return Table("By number of fresh decks", ["Decks", "House edge"], rows)
 
 
+def _before_banker(rules: Tableau) -> str:
+    return f"A two-card 8 or 9 on either side ends the coup. Player {player_rule_text(rules)}."
+
+
 def drawing_table(rules: Tableau) -> Table:
     chart = drawing_chart(rules)
-    first = f"A two-card 8 or 9 on either side ends the coup. Player {player_rule_text(rules)}."
-    return Table(
-        f"Drawing chart: {chart.title}", chart.columns, chart.rows, f"{first} {chart.note}"
-    )
+    note = f"{_before_banker(rules)} {chart.note}"
+    return replace(chart, title=f"Drawing chart: {chart.title}", note=note)
+
+
+def narrow_drawing_table(rules: Tableau) -> Table:
+    """For a workbook, whose printed page would shrink to fit the chart's twelve columns."""
+    return replace(by_third_card(rules), title="Drawing rules", note=_before_banker(rules))

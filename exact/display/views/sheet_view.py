@@ -18,7 +18,7 @@ from exact.display.views.price_view import (
     deals_note,
     full_price_data,
     price_data,
-    returns_table,
+    returns_tables,
     shows_combinations,
     summary_tables,
 )
@@ -42,11 +42,11 @@ def _facts(shown: Sheet) -> dict[str, str]:
 
 def _tables(shown: Sheet) -> list[Table]:
     bet = shown.bet
-    tables = [conditions_table(bet), *names_table(bet), *draws_table(bet)]
-    tables += summary_tables(shown, sheet_tables.risk_figures(shown))
+    tables = summary_tables(shown, sheet_tables.risk_figures(shown))
+    tables += [conditions_table(bet), *names_table(bet), *draws_table(bet)]
     if shown.progressive:
         tables.append(sheet_tables.progressive_table(shown, shown.progressive))
-    tables.append(returns_table(shown))
+    tables += returns_tables(shown)
     tables.append(sheet_tables.bands_table(shown))
     tables += sheet_tables.pay_tables_table(shown)
     tables += sheet_tables.break_even_table(shown)

@@ -13,24 +13,25 @@ from exact.analyses.sheets.bands import deviations
 from exact.analyses.sheets.progressive import meter_of
 from exact.analyses.sheets.sheet import Sheet, shares_of
 from exact.bets.bet import Bet
+from exact.bets.pays import LOSE
 from exact.display.cell_formulas import At, Span
 from exact.display.report import Cell, Figure, Report, Table, live, nearest_float
 from exact.display.views import sheet_tables
 from exact.display.views.bet_view import draws_table, names_table
-from exact.display.views.live_returns import INPUTS, inputs_table, live_returns_table, pay_cells
+from exact.display.views.live_returns import INPUTS, inputs_table, live_returns_tables, pay_cells
 from exact.display.views.price_view import RETURNS, figures_table, summary_figures
 from exact.display.views.removal import removal_table
 
 _SUMMARY = "Summary"
 _LEAST_CHANCE = Fraction(1, 10**300)  # that a spreadsheet can calculate with
-_CONDITION_LETTERS = 110
+_EXPRESSION_LETTERS = 90
 _OUT_OF_DATE = "n/a"
-_CHECK = "Inputs are as priced (1: yes)"
+_CHECK = "Inputs changed since pricing"
 
 _ABOUT = (
-    "Change a shaded number, and the return table, the summary and the normal bands "
-    f"follow. Figures that a spreadsheet cannot work out again then show {_OUT_OF_DATE}: run exact "
-    "at the new pays for those. The heading and the warnings describe the bet as it was priced."
+    "Change a shaded number, and the summary, the return table and the normal bands follow. "
+    f"Figures that a spreadsheet cannot work out again then show {_OUT_OF_DATE}: run exact at the "
+    "new pays for those. The heading and the warnings describe the bet as it was priced."
 )
 
 _FORMULAS = {
@@ -55,7 +56,7 @@ _REFERENCES: dict[str, At | Span] = {
     "variance": At("Value", "Variance", _SUMMARY),
     "deviation": At("Value", "Standard deviation", _SUMMARY),
     "top": At("Value", sheet_tables.TOP_AWARD, _SUMMARY),
-    "unchanged": At("Value", _CHECK, _SUMMARY),
+    "changed": At("Value", _CHECK, _SUMMARY),
     "fee": At("Value", "Fee share", INPUTS),
     "meter": At("Value", "Meter", INPUTS),
 }
@@ -70,7 +71,7 @@ def _while_unchanged(cell: Cell) -> Cell:
     """A figure that is shown only as long as the inputs are those that it was worked out for."""
     if not isinstance(cell, Figure) or cell.formula or nearest_float(cell.value) is None:
         return cell
-    return _live(cell, f'IF({{unchanged}}=1,{float(cell.value):.15G},"{_OUT_OF_DATE}")')
+    return _live(cell, f'IF({{changed}}=0,{float(cell.value):.15G},"{_OUT_OF_DATE}")')
 
 
 def _guarded(table: Table) -> Table:
@@ -82,8 +83,8 @@ def _with_live_figures(figures: dict[str, Cell], formulas: dict[str, str]) -> di
     return figures | followed
 
 
-def _unchanged_check(shown: Sheet) -> Cell:
-    """Whether every input still equals the copy beside it."""
+def _inputs_changed(shown: Sheet) -> Cell:
+    """How many inputs differ from the copies beside them."""
     references: dict[str, At | Span] = {
         "pays": Span("Pay", table="Pay table"),
         "priced": Span("As priced", table="Pay table"),
@@ -93,14 +94,14 @@ def _unchanged_check(shown: Sheet) -> Cell:
         references["inputs"] = Span("Value", table=INPUTS)
         references["given"] = Span("As priced", table=INPUTS)
         formula += "+SUMPRODUCT(--({inputs}<>{given}))"
-    return live(1, f"IF({formula}=0,1,0)", **references)
+    return live(0, formula, **references)
 
 
 def _summary(shown: Sheet) -> Table:
     multiple = float(deviations(shown.confidence))
     formulas = _FORMULAS | {sheet_tables.volatility_label(shown): f"{multiple}*{{deviation}}"}
     figures = summary_figures(shown) | sheet_tables.risk_figures(shown)
-    figures[_CHECK] = _unchanged_check(shown)
+    figures[_CHECK] = _inputs_changed(shown)
     return figures_table(_SUMMARY, _with_live_figures(figures, formulas))
 
 
@@ -127,18 +128,30 @@ def _bands(shown: Sheet) -> Table:
         normal_high = _live(normal_high, f"1-{{edge}}+{reach}")
         ends = map(_while_unchanged, (low, high))
         rows.append([band.games, *ends, method, normal_low, normal_high, verdict])
-    return replace(table, columns=[*table.columns[:-1], "Normal was"], rows=rows)
+    return replace(table, rows=rows, note=f"{table.note} The method and the fit are as priced.")
 
 
-def _conditions(bet: Bet) -> Table:
-    """A long condition takes several rows, to keep the printed page readable."""
-    rows = []
-    for line in bet.lines:
-        first, *rest = textwrap.wrap(line.when, _CONDITION_LETTERS)
-        if line.wins:
-            rest += textwrap.wrap(f"wins {line.wins}", _CONDITION_LETTERS)
-        rows += [[line.name, first], *(["", more] for more in rest)]
-    return Table("Conditions", ["Line", "When"], rows)
+def _pay_table(bet: Bet) -> Table:
+    meanings = {Fraction(0): "A pay of 0 to 1 is a push.", LOSE: "A pay of -1 to 1 is a loss."}
+    pays = [line.pays for line in bet.lines]
+    notes = [meaning for pay, meaning in meanings.items() if pay in pays]
+    return replace(pay_cells(bet), note=" ".join([*notes, _ABOUT]))
+
+
+def _expression_rows(name: str, expression: str) -> list[list[str]]:
+    """A long expression takes several rows, to keep the printed page readable."""
+    first, *rest = textwrap.wrap(expression, _EXPRESSION_LETTERS)
+    return [[name, first], *(["", more] for more in rest)]
+
+
+def _expressions(bet: Bet) -> list[Table]:
+    wins = [row for x in bet.lines if x.wins for row in _expression_rows(x.name, x.wins)]
+    conditions = [row for x in bet.lines for row in _expression_rows(x.name, x.when)]
+    tables = [
+        Table("Pays that vary", ["Line", "Pays, to one"], wins),
+        Table("Conditions", ["Line", "When"], conditions),
+    ]
+    return [table for table in tables if table.rows]
 
 
 def _as_priced(table: Table) -> Table:
@@ -160,18 +173,18 @@ def with_formulas(shown: Sheet, report: Report) -> Report:
     meter = meter_of(shown.progressive)
     live_meter = shown.progressive.meter if shown.progressive and meter else None
     tables = [
-        replace(pay_cells(bet), note=_ABOUT),
+        _summary(shown),
+        _pay_table(bet),
         *inputs_table(shown),
-        _conditions(bet),
+        *_expressions(bet),
         *names_table(bet, but_for=live_meter),
         *draws_table(bet),
-        _summary(shown),
         *_progressive(shown),
-        live_returns_table(shown),
+        *live_returns_tables(shown),
         _bands(shown),
         *map(_as_priced, sheet_tables.pay_tables_table(shown)),
         *map(_guarded, map(_as_priced, sheet_tables.break_even_table(shown))),
         *map(_guarded, _of_the_shoe(shown)),
-        sheet_tables.drawing_table(shown.tableau),
+        sheet_tables.narrow_drawing_table(shown.tableau),
     ]
     return replace(report, tables=tables)

@@ -6,8 +6,6 @@ from exact.display.views.inputs import tableau_data, tableau_text
 from exact.game.tableau import TOTALS, VALUES, Tableau, spans
 
 THIRD_CARDS = (*VALUES, None)
-
-
 THIRD_CARD_COLUMNS = [*map(str, VALUES), "Stood"]
 
 
@@ -30,7 +28,7 @@ def player_rule_text(rules: Tableau) -> str:
     return f"draws on {spans(rules.player_draws_on)} and stands on {spans(stands_on)}"
 
 
-def _by_third_card(rules: Tableau) -> Table:
+def by_third_card(rules: Tableau) -> Table:
     rows = []
     for label, third in zip(THIRD_CARD_COLUMNS, THIRD_CARDS, strict=True):
         draws_on = [total for total in TOTALS if rules.banker_draws(total, third)]
@@ -47,5 +45,5 @@ def tableau_report(rules: Tableau) -> Report:
         "Player": player_rule_text(rules),
     }
     chart = drawing_chart(rules)
-    tables = [chart, _by_third_card(rules)]
+    tables = [chart, by_third_card(rules)]
     return Report("The tableau", facts, tables, tableau_data(rules), flat=chart)

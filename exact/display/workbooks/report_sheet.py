@@ -12,10 +12,11 @@ from exact.common.errors import InputError
 from exact.common.numbers import Estimate
 from exact.display.report import Cell, Figure, Report, Table, cell_text
 from exact.display.workbooks.addresses import Addresses, PlacedTable
+from exact.display.workbooks.pages import set_up_pages
 from exact.display.workbooks.pen import MOST_COLUMNS, MOST_ROWS, Pen
 
 _NARROWEST, _WIDEST = 9, 60  # letters
-_NOTE_LETTERS = 130
+_NOTE_LETTERS = 110
 _ROWS_MEASURED = 1000
 
 
@@ -73,7 +74,7 @@ def _require_room(rows: int, columns: int) -> None:
             )
 
 
-def _set_widths(sheet: Any, report: Report, tables: Sequence[Table], digits: int | None) -> None:
+def _widths(report: Report, tables: Sequence[Table], digits: int | None) -> list[float]:
     texts: dict[int, list[str]] = {0: list(report.facts)}
     for table in tables:
         for place, heading in enumerate(table.columns):
@@ -81,8 +82,7 @@ def _set_widths(sheet: Any, report: Report, tables: Sequence[Table], digits: int
             if place == len(table.columns) - 1 and not table.numeric(place):
                 cells = []  # such text runs on over the empty cells beside it
             texts.setdefault(place, []).extend([heading, *cells])
-    for place, column in texts.items():
-        sheet.set_column(place, place, column_width(column))
+    return [column_width(column) for column in texts.values()]
 
 
 def _follows_numbers(table: Table, column: int) -> bool:
@@ -143,8 +143,11 @@ def write_report_sheet(pen: Pen, name: str, report: Report) -> None:
     _require_room(rows=end + 1 + len(notes), columns=widest)
 
     sheet = pen.new_sheet(name)
-    sheet.fit_to_pages(1, 0)  # printed one page wide, and as long as it takes
-    _set_widths(sheet, report, tables, pen.digits)
+    widths = _widths(report, tables, pen.digits)
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, width)
+    starts = [top - (2 if table.title else 1) for table, top in placed]
+    set_up_pages(sheet, sum(widths), [*starts, end + 1, end + 1 + len(notes)])
     pen.text(sheet, 0, 0, report.title, "title")
     for row, (label, fact) in enumerate(facts, start=1):
         pen.text(sheet, row, 0, label, "label")
