@@ -51,7 +51,7 @@ from .analyses.sheets.progressive import Progressive as Progressive
 from .analyses.sheets.sheet import Sheet as Sheet
 from .analyses.sheets.sheet import sheet as sheet
 from .bets.bet import Bet as Bet
-from .bets.bet import Line as Line
+from .bets.line import Line as Line
 from .calculator.page import page as page
 from .common.distribution import Distribution as Distribution
 from .common.errors import InputError as InputError

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from exact.analyses.count_arrays import checked_counts
-from exact.bets.bet import BetLike, as_bet
+from exact.bets.edges import edges
+from exact.bets.lookup import BetLike, as_bet
 from exact.bets.outcomes import never_offered, outcomes
 from exact.common.errors import located
 from exact.common.numbers import yes_or_no
@@ -138,7 +139,7 @@ def batch_edges(
     if compiled.polynomial.suited:
         seconds = compiled.polynomial.seconds_for(array.sum(axis=1).tolist())
         expect(seconds, f"Pricing {len(array):,} shoes")
-    lost, staked, _ = compiled.edges(array, replacement, worker_count(workers))
+    lost, staked, _ = edges(compiled, array, replacement, worker_count(workers))
     if not compiled.always_offered and not staked.all():
         with located(f"counts[{np.flatnonzero(staked == 0)[0]}]"):
             raise never_offered(compiled.bet)

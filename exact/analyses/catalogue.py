@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from exact.analyses.price import Price, price
-from exact.bets.bet import Bet, as_bet
+from exact.bets.bet import Bet
 from exact.bets.families import families
+from exact.bets.lookup import as_bet
 from exact.common.errors import InputError
 from exact.common.shown import Shown
 from exact.engine.winners import require_playable

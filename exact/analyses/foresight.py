@@ -10,6 +10,7 @@ from fractions import Fraction
 from exact.analyses.price import outcomes_by
 from exact.bets.choice import BetsLike, choose_bets
 from exact.bets.own_game import one_game
+from exact.bets.payouts import units_won
 from exact.common.errors import InputError, quote
 from exact.common.lists import one_or_many
 from exact.common.numbers import Number, whole
@@ -176,8 +177,7 @@ def foresight(
     for bet in chosen:
         for seen, found in outcomes_by(terms, bet, shoe, rules, BEFORE_THE_DEAL).items():
             deals[seen] = sum(count for _, count in found)
-            won = sum((outcome.mean * count for outcome, count in found), Fraction(0))
-            edges[seen][bet.key] = -won / deals[seen]
+            edges[seen][bet.key] = -units_won(found) / deals[seen]
 
     total = sum(deals.values())
     cases = []

@@ -12,7 +12,8 @@ from typing import Any
 import sympy
 
 from exact.analyses.price import Price, payout_counts, payout_name, payouts_of, price
-from exact.bets.bet import Bet, BetLike, as_bet, places_for
+from exact.bets.bet import Bet, places_for
+from exact.bets.lookup import BetLike, as_bet
 from exact.bets.outcomes import outcomes
 from exact.bets.own_game import rules_for
 from exact.bets.payouts import Payout

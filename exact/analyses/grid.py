@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from exact.analyses.other_shoes import USUAL_DECKS
 from exact.analyses.price import outcomes_by
-from exact.analyses.sheets.other_shoes import USUAL_DECKS
-from exact.bets.bet import Bet, BetLike, as_bet
+from exact.bets.bet import Bet
+from exact.bets.lookup import BetLike, as_bet
 from exact.bets.outcomes import never_offered
 from exact.bets.own_game import rules_for
+from exact.bets.payouts import bets_made, units_won
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.common.numbers import yes_or_no
@@ -165,27 +167,25 @@ class _Measure:
             raise InputError(f"This grid has over {MAX_CELLS:,} cells. Use coarser expressions.")
 
         all_deals = sum(share.deals for share in shares.values())
-        return {
-            values: Fraction(
-                shares[values].amount, all_deals if self.joint else shares[values].deals
-            )
-            for values in _keys_in_order(list(shares))
-        }
+        cells = {}
+        for values in _keys_in_order(list(shares)):
+            amount, deals = shares[values]
+            cells[values] = Fraction(amount, all_deals if self.joint else deals)
+        return cells
 
     def _chances(self, axes: tuple[Expression, ...], shoe: Shoe) -> dict[Key, _Share]:
-        shares: dict[Key, _Share] = {}
-        for key, deals in self.situation.count((*axes, self.condition), shoe, self.tableau).items():
-            amount, so_far = shares.get(key[:-1], (0, 0))
-            shares[key[:-1]] = _Share(amount + deals if key[-1] else amount, so_far + deals)
+        counts = self.situation.count((*axes, self.condition), shoe, self.tableau)
+        shares = {}
+        for values in {key[:-1] for key in counts}:
+            holding = counts[*values, True]
+            shares[values] = _Share(holding, holding + counts[*values, False])
         return shares
 
     def _edges(self, bet: Bet, axes: tuple[Expression, ...], shoe: Shoe) -> dict[Key, _Share]:
         shares = {}
         for values, found in outcomes_by(axes, bet, shoe, self.tableau, self.situation).items():
-            bets_made = sum(outcome.offered * deals for outcome, deals in found)
-            if bets_made:
-                lost = -sum(outcome.mean * deals for outcome, deals in found)
-                shares[values] = _Share(lost, bets_made)
+            if staked := bets_made(found):
+                shares[values] = _Share(-units_won(found), staked)
         if not shares:
             raise never_offered(bet)
         return shares

@@ -7,9 +7,10 @@ from math import lcm
 from typing import NamedTuple
 
 from exact.analyses.odds import Combinations, Odds
-from exact.analyses.price import price_of
+from exact.analyses.price import price_if_offered
 from exact.bets.bet import Bet
-from exact.bets.outcomes import Outcomes, Ratios, outcomes
+from exact.bets.edges import Edges, edges_from
+from exact.bets.outcomes import Outcomes, outcomes
 from exact.bets.own_game import shared_rules
 from exact.bets.payouts import Outcome
 from exact.common.cache import cached
@@ -35,8 +36,8 @@ class ManyPrices(NamedTuple):
     compiled: Outcomes
     counted: Counted
 
-    def edges(self) -> Ratios:
-        return self.compiled.edges_from(self.counted)
+    def edges(self) -> Edges:
+        return edges_from(self.compiled, self.counted)
 
     def edges_resolved(self) -> Quotients:
         each = self.compiled.each
@@ -109,7 +110,7 @@ class ManyOdds:
             return [count * fillings for count in counted.deals[:, row].tolist()]
 
         prices = (
-            price_of(compiled.bet, zip(compiled.each, deals(counted), strict=True))
+            price_if_offered(compiled.bet, zip(compiled.each, deals(counted), strict=True))
             for compiled, counted in self.prices
         )
         banker, player, tie = deals(self.winners)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from exact.analyses.price import Price, price
 from exact.analyses.roads import Road
-from exact.bets.bet import Bet, BetLike, as_bet
+from exact.bets.bet import Bet
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.own_game import rules_under_way, shared_rules
+from exact.bets.lookup import BetLike, as_bet
+from exact.bets.own_game import shared_rules, shared_rules_under_way
 from exact.common.arguments import argument
 from exact.common.errors import InputError, located
 from exact.common.numbers import Number
@@ -146,8 +147,7 @@ def odds(
         return Odds(shoe, rules, _combinations(shoe, rules, situation), situation)
 
     chosen = choose_bets(bets, commission, tie_pays)
-    games = {rules_under_way(bet, rules, shoe, situation) for bet in chosen}
-    game = games.pop() if len(games) == 1 else rules
+    game = shared_rules_under_way(chosen, rules, shoe, situation)
     combinations = _combinations(shoe, game, situation)
     return Odds(shoe, game, combinations, situation, _prices(chosen, shoe, rules, situation))
 

@@ -11,9 +11,10 @@ from math import lcm
 
 from exact.bets.bet import Bet
 from exact.bets.holding import LinesThatHold
+from exact.bets.line import pays_by_place
 from exact.bets.outcomes import never_offered, outcomes
 from exact.bets.own_game import rules_under_way
-from exact.bets.payouts import NO_LINE, Outcome, Payout, net_of_outlay
+from exact.bets.payouts import NO_LINE, Outcome, OutcomeDeals, Payout, net_of_outlay
 from exact.common.distribution import Distribution
 from exact.common.errors import located
 from exact.common.shown import Shown
@@ -152,8 +153,15 @@ def line_names(bet: Bet) -> list[str]:
     return [*(line.name for line in bet.lines), ANYTHING_ELSE]
 
 
-def price_of(bet: Bet, deals: Iterable[tuple[Outcome, int]]) -> Price | None:
-    """From the deals that end in each outcome. None if the bet is offered in none of them."""
+def price_of(bet: Bet, deals: Iterable[tuple[Outcome, int]]) -> Price:
+    """From the deals that end in each outcome. Refused if the bet is offered in none of them."""
+    found = price_if_offered(bet, deals)
+    if found is None:
+        raise never_offered(bet)
+    return found
+
+
+def price_if_offered(bet: Bet, deals: Iterable[tuple[Outcome, int]]) -> Price | None:
     deals = list(deals)
     cases = lcm(*(outcome.cases for outcome, _ in deals))
     counts = payout_counts(deals, cases)
@@ -175,7 +183,7 @@ def payout_counts(deals: Iterable[tuple[Outcome, int]], cases: int) -> Counter[P
 
 def table_rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
     """In the order of the lines. A line with a fixed pay has its row even if it cannot be paid."""
-    fixed = [Payout((place,), x.pays) for place, x in enumerate(bet.lines) if x.pays is not None]
+    fixed = [Payout((place,), pay) for place, pay in pays_by_place(bet.lines).items()]
     rows = {*fixed, *occurring} - {NO_LINE}
     return (*sorted(rows, key=lambda row: (len(row.lines), row.lines, -row.pays)), NO_LINE)
 
@@ -184,22 +192,23 @@ def price(bet: Bet, shoe: Shoe, tableau: Tableau, situation: Situation = BEFORE_
     """A bet's figures in the coups that fit what is known."""
     if situation == BEFORE_THE_DEAL:
         compiled = outcomes(bet, tableau)
-        found = price_of(bet, zip(compiled.each, compiled.deals(shoe), strict=True))
-    else:
-        found = prices_by((), bet, shoe, tableau, situation).get(())
-    if found is None:
-        raise never_offered(bet)
-    return found
+        return price_of(bet, zip(compiled.each, compiled.deals(shoe), strict=True))
+    return price_of(bet, outcomes_by((), bet, shoe, tableau, situation)[()])
 
 
 def outcomes_by(
     terms: tuple[Term, ...], bet: Bet, shoe: Shoe, tableau: Tableau, situation: Situation
-) -> dict[Key, list[tuple[Outcome, int]]]:
+) -> dict[Key, OutcomeDeals]:
     """For each set of values of the terms, the deals that end in each of the bet's outcomes."""
     rules = rules_under_way(bet, tableau, shoe, situation)
     with located(bet.name):
         counts = situation.count((*terms, LinesThatHold.of(bet)), shoe, rules)
-    outcome_of = {key: Outcome.of(bet, key) for key in {key[-1] for key in counts}}
+    return by_outcome(bet, counts)
+
+
+def by_outcome(bet: Bet, counts: Counter[Key]) -> dict[Key, OutcomeDeals]:
+    """The same, from counts whose last term is the bet's `LinesThatHold`."""
+    outcome_of = {chances: Outcome.of(bet, chances) for chances in {key[-1] for key in counts}}
     found = defaultdict(list)
     for key, deals in counts.items():
         found[key[:-1]].append((outcome_of[key[-1]], deals))
@@ -211,5 +220,5 @@ def prices_by(
 ) -> dict[Key, Price]:
     """The bet's price, given each set of values of the terms with which it is offered."""
     by_values = outcomes_by(terms, bet, shoe, tableau, situation)
-    prices = {values: price_of(bet, deals) for values, deals in by_values.items()}
+    prices = {values: price_if_offered(bet, deals) for values, deals in by_values.items()}
     return {values: found for values, found in prices.items() if found}

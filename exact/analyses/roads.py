@@ -11,7 +11,7 @@ import numpy as np
 from exact.analyses.price import Price, price, price_of
 from exact.bets.bet import Bet
 from exact.bets.holding import LinesThatHold
-from exact.bets.outcomes import never_offered, outcomes
+from exact.bets.outcomes import outcomes
 from exact.bets.own_game import rules_for
 from exact.bets.payouts import Outcome
 from exact.common.arguments import argument, worded
@@ -58,10 +58,7 @@ class Road:
             compiled = _tally_within_values(bet, rules)
             deals = self._deals(compiled.polynomial, rules)
         each = (Outcome.of(bet, key[0]) for key in compiled.keys)
-        found = price_of(bet, zip(each, deals, strict=True))
-        if found is None:
-            raise never_offered(bet)
-        return found
+        return price_of(bet, zip(each, deals, strict=True))
 
     def _winner_counts_with_replacement(self, tableau: Tableau) -> tuple[int, int, int, int]:
         """Coups are then independent."""

@@ -1,74 +1,40 @@
-"""A bet: lines of condition and pay."""
+"""A bet: lines of condition and pay.
+
+`load`, `parse` and `settle` are short cuts to modules that import this one, so they import late.
+"""
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any
 
-from exact.bets.pays import LOSE, PUSH, ForOne, parse_pay, parse_share
-from exact.common.errors import InputError, how_many, listed, located, quote, suggest
+from exact.bets.line import (
+    Line,
+    Paid,
+    check_lines,
+    check_paid,
+    in_scope,
+    pays_by_place,
+    pays_for_one,
+    shared_scope,
+)
+from exact.bets.pays import ForOne, parse_pay, parse_share
+from exact.common.errors import InputError, how_many, located, quote, suggest
 from exact.common.lists import one_or_many
 from exact.common.numbers import Number
 from exact.common.shown import Shown
 from exact.common.toml_file import FilePath
 from exact.game.cards import Card
+from exact.game.coup import Coup
 from exact.game.tableau import starting_card
-from exact.language.expression import parse_amount, parse_condition
-from exact.language.scope import EMPTY, Scope
-
-if TYPE_CHECKING:
-    from exact.game.coup import Coup
-
-MAX_LINES = 200
+from exact.language.expression import parse_condition
+from exact.language.scope import Scope
 
 Pays = Number | Iterable[Number]
-Paid = Literal["first", "highest", "all"]
 PayTable = tuple[str, tuple[Fraction, ...]]
-
-
-@dataclass(frozen=True)
-class Line:
-    """One line of a pay table.
-
-    Parameters
-    ----------
-    name : str
-        The line's name in return tables.
-    when : str
-        Its condition, in the bet language.
-    pays : number, str or None
-        The units won for each unit bet, in any notation of a pay. None if it has `wins`.
-    wins : str, optional
-        In place of `pays`: an expression for the net units won.
-
-    Examples
-    --------
-    >>> Line("Tie", "tie", "9 for 1").pays
-    Fraction(8, 1)
-    """
-
-    name: str
-    when: str
-    pays: Fraction | None
-    _: KW_ONLY
-    wins: str | None = None
-    _scope: Scope = field(default=EMPTY, repr=False)  # what its bet file declares
-    _for_one: bool = field(default=False, init=False, repr=False, compare=False)
-
-    def __post_init__(self) -> None:
-        parse_condition(self.when, self._scope)
-        if self.wins is None:
-            pay = parse_pay(self.pays)  # type: ignore[arg-type]  # None gets its message there
-            object.__setattr__(self, "pays", pay)
-            object.__setattr__(self, "_for_one", isinstance(pay, ForOne))
-        elif self.pays is None:
-            parse_amount(self.wins, self._scope)
-        else:
-            raise InputError("A line has pays or wins, not both. Leave one out.")
 
 
 @dataclass(frozen=True)
@@ -131,7 +97,7 @@ class Bet(Shown):
             checked["player_starts_with"] = starting_card(self.player_starts_with)
         for name, value in checked.items():
             object.__setattr__(self, name, value)
-        _check_lines(self.lines, check_paid(self.paid))
+        check_lines(self.lines, check_paid(self.paid))
         object.__setattr__(self, "_adds_for_one", self.paid == "all" and pays_for_one(self.lines))
         if self.offered_when is not None:
             parse_condition(self.offered_when, scope_of(self))
@@ -154,6 +120,8 @@ class Bet(Shown):
         >>> Bet.load("Fortune 7").name
         'Dragon 7'
         """
+        from exact.bets.lookup import as_bet
+
         return as_bet(bet)
 
     @classmethod
@@ -238,7 +206,7 @@ class Bet(Shown):
             raise InputError(f"{quote(parameters)} is not a mapping such as {{'meter': 80000}}.")
         with located(self.name):
             scope = scope_of(self).with_parameters(parameters)
-            return self._with_lines([replace(line, _scope=scope) for line in self.lines])
+            return self._with_lines(in_scope(self.lines, scope))
 
     def _with_lines(self, lines: list[Line]) -> Bet:
         """A rule may speak of the old pays, so it goes with them. The catalogue's never do."""
@@ -273,23 +241,9 @@ class Bet(Shown):
         return certain_net(self, coup)
 
 
-BetLike = Bet | FilePath
-
-
-def as_bet(bet: BetLike) -> Bet:
-    """The bet that a public function was given: itself, a catalogue name or a file."""
-    from exact.bets.bet_file import find_bet  # which builds bets, so it imports this module
-
-    if isinstance(bet, Bet):
-        return bet
-    if not isinstance(bet, str | os.PathLike):
-        raise InputError(f"{quote(bet)} is not a bet. Give a catalogue name, a file or a Bet.")
-    return find_bet(bet)
-
-
 def scope_of(bet: Bet) -> Scope:
     """The defines, parameters, draws and lucky cards of its file."""
-    return bet.lines[0]._scope
+    return shared_scope(bet.lines)
 
 
 def in_catalogue(bet: Bet) -> bool:
@@ -298,12 +252,12 @@ def in_catalogue(bet: Bet) -> bool:
 
 def fixed_pays(bet: Bet) -> tuple[Fraction, ...]:
     """The pays of the lines that have one."""
-    return tuple(line.pays for line in bet.lines if line.pays is not None)
+    return tuple(pays_by_place(bet.lines).values())
 
 
 def places_for(bet: Bet, pays: int) -> list[int]:
     """The lines that a list of so many pays stands for: all that have a pay, or those that win."""
-    pay_at = {place: line.pays for place, line in enumerate(bet.lines) if line.pays is not None}
+    pay_at = pays_by_place(bet.lines)
     winning = [place for place, pay in pay_at.items() if pay > 0]
     if not pay_at:
         raise InputError(f"{bet.name} has no fixed pays to change. Edit the wins in its file.")
@@ -329,30 +283,3 @@ def _listed_pays(bet: Bet, pays: Pays) -> Iterable[Number]:
     if re.search(r"[0-9],0[0-9]{2}", pays):
         raise InputError(f"In {quote(pays)}, commas part the pays. Write 1000, not 1,000.")
     return pays.split(",")
-
-
-def check_paid(paid: Any) -> Paid:
-    if paid not in get_args(Paid):
-        choices = listed(map(quote, get_args(Paid)), "or")
-        raise InputError(f"paid is {quote(paid)}. Use {choices}.")
-    return paid  # type: ignore[no-any-return]
-
-
-def pays_for_one(lines: Iterable[Line]) -> bool:
-    """Whether these lines keep the stake. Where all lines are paid, they must agree on that."""
-    return any(line._for_one for line in lines)
-
-
-def _check_lines(lines: tuple[Line, ...], paid: Paid) -> None:
-    if not 0 < len(lines) <= MAX_LINES or not all(isinstance(line, Line) for line in lines):
-        raise InputError(f"A bet needs 1 to {MAX_LINES} lines. Start each with [[line]].")
-    if len({line._scope for line in lines}) > 1:
-        raise InputError("These lines come from files with different names in them. Use one file.")
-    if paid == "all" and pays_for_one(lines):
-        for line in lines:
-            if not line._for_one and line.pays not in (PUSH, LOSE):
-                raise InputError(
-                    f"With paid = 'all', pays 'for one' cannot be mixed with pays 'to one' or with "
-                    f"wins, as in the line {quote(line.name)}: they differ on whether the stake "
-                    "comes back. Write all the pays one way."
-                )

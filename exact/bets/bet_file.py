@@ -1,95 +1,27 @@
-"""Reading a bet from TOML: a user's file, or one of the catalogue's."""
+"""Reading the keys of a bet file."""
 
-import tomllib
 import warnings
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from exact.bets.bet import Bet, Line, PayTable, check_paid, fixed_pays
+from exact.bets.bet import Bet, PayTable, fixed_pays
+from exact.bets.line import Line, check_paid
 from exact.bets.pays import parse_pay, parse_share
 from exact.common.errors import InputError, InputWarning, quote
 from exact.common.toml_file import (
-    FilePath,
     Section,
-    name_key,
-    named_file,
-    names_in,
     parse_toml,
-    read_text,
 )
 from exact.game.tableau import starting_card
 from exact.language.expression import Expression, parse_amount, parse_condition
 from exact.language.scope import Scope
 from exact.language.scope_file import SCOPE_KEYS, read_scope
 
-_CATALOGUE = Path(__file__).with_name("catalogue")
-_LOADED: dict[str, Bet] = {}
 _KEYS = (
     *("name", "also_called", "rule", "paid", "fee", "offered_when", "player_starts_with"),
     *SCOPE_KEYS,
     *("line", "pay_tables"),
 )
-
-
-def catalogue_names() -> list[str]:
-    return list(names_in(_CATALOGUE))
-
-
-@cache
-def catalogue_entry(name: str) -> dict[str, Any]:
-    """The keys of a catalogue file, which are much quicker to read than its bet is to build."""
-    return tomllib.loads(read_text(_CATALOGUE / f"{name}.toml"))
-
-
-def find_bet(bet: FilePath) -> Bet:
-    """The bet of the catalogue that has this name, or else the one in this file."""
-    if isinstance(bet, str) and bet in _LOADED:  # spares the look at the folder
-        return _LOADED[bet]
-    if isinstance(bet, str) and (name := _catalogue_name(bet)):
-        return _from_catalogue(name)
-    return read_bet(read_text(bet), place=str(bet), default_name=Path(bet).stem)
-
-
-def catalogue_bet(name: str) -> Bet | None:
-    """The bet of the catalogue that has this name, if any. No file of the user's is looked at."""
-    found = _own_names().get(name_key(name)) or _other_names().get(name_key(name))
-    return _from_catalogue(found) if found else None
-
-
-@cache
-def _own_names() -> dict[str, str]:
-    return {name_key(name): name for name in catalogue_names()}
-
-
-def _catalogue_name(text: str) -> str | None:
-    """None for a file. A user's file comes before a bet's other names, but not before its own."""
-    try:
-        path = named_file(text, _CATALOGUE, "a catalogue bet", "'exact bets' lists the catalogue.")
-    except InputError:
-        if name_key(text) not in _other_names():
-            raise
-        return _other_names()[name_key(text)]
-    return path.stem if path else None
-
-
-@cache
-def _other_names() -> dict[str, str]:
-    """The catalogue name that goes with each `also_called`, and with each bet's full name."""
-    found = {}
-    for name in catalogue_names():
-        data = catalogue_entry(name)
-        for other in [data["name"], *data.get("also_called", [])]:
-            found[name_key(other)] = name
-    return found
-
-
-def _from_catalogue(name: str) -> Bet:
-    if name not in _LOADED:
-        bet = read_bet(read_text(_CATALOGUE / f"{name}.toml"), place=name, default_name=name)
-        _LOADED[name] = replace(bet, key=name, _in_catalogue=True)
-    return _LOADED[name]
 
 
 def read_bet(toml: str, place: str, default_name: str) -> Bet:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from exact.bets.bet import Bet, BetLike, Pays, as_bet
+from exact.bets.bet import Bet, Pays
+from exact.bets.lookup import BetLike, as_bet
 from exact.bets.pays import parse_commission
 from exact.common.arguments import argument, worded
 from exact.common.errors import InputError, quote, suggest

@@ -28,8 +28,18 @@ def rules_for(bet: Bet, tableau: Tableau) -> Tableau:
 
 def shared_rules(bets: Iterable[Bet], tableau: Tableau) -> Tableau:
     """The game of all these bets, if they have one. Otherwise each keeps its own."""
-    games = {rules_for(bet, tableau) for bet in bets}
-    return games.pop() if len(games) == 1 else tableau
+    return _shared({rules_for(bet, tableau) for bet in bets}, tableau)
+
+
+def shared_rules_under_way(
+    bets: Iterable[Bet], tableau: Tableau, shoe: Shoe, situation: Situation
+) -> Tableau:
+    """The same, when some of Player's cards may be given."""
+    return _shared({rules_under_way(bet, tableau, shoe, situation) for bet in bets}, tableau)
+
+
+def _shared(games: set[Tableau], otherwise: Tableau) -> Tableau:
+    return games.pop() if len(games) == 1 else otherwise
 
 
 def one_game(bets: Iterable[Bet], tableau: Tableau) -> Tableau:

@@ -9,8 +9,9 @@ from functools import cached_property
 from math import lcm
 from typing import NamedTuple
 
-from exact.bets.bet import Bet, pays_for_one
+from exact.bets.bet import Bet
 from exact.bets.holding import Hit, Hits
+from exact.bets.line import pays_for_one
 from exact.bets.pays import LOSE, ForOne
 
 
@@ -94,3 +95,21 @@ class Outcome:
             for paid, weight in self.weights.items()
         )
         return sum(terms, Fraction(0)) / self.cases
+
+
+OutcomeDeals = list[tuple[Outcome, int]]  # the number of deals that end in each
+
+
+def units_won(deals: OutcomeDeals) -> Fraction:
+    """The bettor's mean net, summed over these deals."""
+    return sum((outcome.mean * count for outcome, count in deals), Fraction(0))
+
+
+def bets_made(deals: OutcomeDeals) -> Fraction:
+    """The chance that the bet is offered, summed over these deals."""
+    return sum((outcome.offered * count for outcome, count in deals), Fraction(0))
+
+
+def whole_scale(outcomes: Iterable[Outcome]) -> int:
+    """The least stake on which every outcome's mean net, and its chance of a bet, is whole."""
+    return lcm(*(lcm(each.mean.denominator, each.offered.denominator) for each in outcomes))

@@ -17,7 +17,7 @@ from exact.engine.arithmetic import Array
 from exact.engine.deals import BANKER, PLAYER
 from exact.game.cards import KINDS, Card, Detail, coarsest
 from exact.game.coup import MOST_CARDS, Coup
-from exact.language.questions import require_readable
+from exact.language.questions import require_readable, roots_of
 from exact.language.real_coups import UNDRAWN, detail_needed, keys_of_coups, questions_of
 
 MAX_READINGS = 300_000  # of cards that are known only in part
@@ -45,13 +45,11 @@ def settle_many(bet: Bet, cards: Array, detail: Detail) -> Settled:
     return Settled([Outcome.of(bet, chances) for (chances,) in keys], of_coup)
 
 
-def outcome_of(bet: Bet, coup: Coup) -> Outcome:
-    """Cards known only in part will do, if the bet pays the same whatever they are."""
-    return possible_outcomes(bet, coup)[0]
-
-
 def possible_outcomes(bet: Bet, coup: Coup) -> list[Outcome]:
-    """They all net the same, but cards known only in part may leave open which line is paid."""
+    """Cards known only in part will do, if the bet nets the same whatever they are.
+
+    They may still leave open which line is paid.
+    """
     _check_coup(bet, coup)
     detail = detail_to_settle(bet)
     readings = [[UNDRAWN]] * MOST_CARDS
@@ -80,8 +78,7 @@ def _check_coup(bet: Bet, coup: Coup) -> None:
         )
     by_shape = questions_of((LinesThatHold.of(bet),))
     with located(bet.name):
-        roots = [root for questions in by_shape for root in questions.roots]
-        require_readable(roots, start or coup.player_starts_with)
+        require_readable(roots_of(by_shape), start or coup.player_starts_with)
 
 
 def _could_be(card: Card, detail: Detail) -> list[int]:
@@ -104,7 +101,7 @@ def nets_of_stake(outcome: Outcome) -> Distribution:
 
 
 def certain_net(bet: Bet, coup: Coup) -> Fraction:
-    nets = nets_of_stake(outcome_of(bet, coup)).nets
+    nets = nets_of_stake(possible_outcomes(bet, coup)[0]).nets
     if len(nets) > 1:
         raise InputError(
             f"What {bet.name} pays on this coup depends on its draws or lucky cards: from "

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from exact.bets.bet import Bet, fixed_pays
 from exact.bets.holding import LinesThatHold, first_of
+from exact.bets.line import pays_by_place
 from exact.bets.pays import pay_text
 from exact.common.errors import InputError
 from exact.game.tableau import Tableau
@@ -36,7 +37,7 @@ def shadowed_lines(bet: Bet, tableau: Tableau) -> list[str]:
     """A warning for each line with a fixed pay that does so."""
     if bet.paid != "first" or list(fixed_pays(bet)) == sorted(fixed_pays(bet), reverse=True):
         return []
-    pays = {place: line.pays for place, line in enumerate(bet.lines) if line.pays is not None}
+    pays = pays_by_place(bet.lines)
     best_first = tuple(sorted(pays, key=pays.__getitem__, reverse=True))
     try:
         keys = tally((_FirstAndBest(LinesThatHold.of(bet), best_first),), tableau).keys

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from exact.bets.bet import Bet, BetLike, as_bet
+from exact.bets.bet import Bet
 from exact.bets.choice import choose_bets
+from exact.bets.lookup import BetLike, as_bet
 from exact.common.errors import InputError, quote
 from exact.common.lists import one_or_many
 from exact.common.numbers import Number, rational, ungrouped

@@ -104,7 +104,8 @@ class Polynomial:
 
     def _by_parts(self, shoe: Shoe, length: int) -> list[int]:
         def filled_out(counted: Array, used: int) -> Array:
-            return counted.astype(object) * fillings(shoe.size, used, length, shoe.replacement)
+            unread = fillings(shoe.size, used, length, shoe.replacement)
+            return np.asarray(counted.astype(object) * unread)
 
         values = np.zeros(self.outputs, object)
         by_face = self.grouping.of_shoe(shoe)
@@ -137,8 +138,6 @@ class Polynomial:
         Deals are of `degree` cards, which keeps the numbers small, or of `length` if that is more.
         In a shorter shoe they are of all its cards.
         """
-        if self.suited:
-            self.require_known(counts)
         self.require_known(counts)
         sizes = shoe_sizes(counts)
         length = max(length, self.degree)

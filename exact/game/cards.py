@@ -102,7 +102,7 @@ KINDS: dict[Detail, tuple[Card, ...]] = {
     "card": tuple(Card(card.value, card.rank, suit) for card in _BY_RANK for suit in SUITS),
 }
 
-_SUIT_SIGNS = dict(zip("shdc♠♥♦♣♤♡♢♧", SUITS * 3, strict=True))
+SUIT_SIGNS = dict(zip("shdc♠♥♦♣♤♡♢♧", SUITS * 3, strict=True))
 _RANK_SIGNS = {str(card).lower(): card for card in _BY_RANK} | {"1": _BY_RANK[0], "10": _BY_RANK[9]}
 _NAMES = "ace two three four five six seven eight nine ten jack queen king"
 _WORDS = dict(zip(_NAMES.split(), _BY_RANK, strict=True))
@@ -113,14 +113,14 @@ def _suited(ranks: dict[str, Card], signs: Iterable[str]) -> dict[str, Card]:
     spellings = {}
     for rank, card in ranks.items():
         for sign in signs:
-            suited = Card(card.value, card.rank, _SUIT_SIGNS[sign])
+            suited = Card(card.value, card.rank, SUIT_SIGNS[sign])
             spellings[rank + sign] = suited
             spellings[sign + rank] = suited
     return spellings
 
 
 # Short spellings may be run together. Words may not, and a final s on one is a plural.
-SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, _SUIT_SIGNS)
+SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, SUIT_SIGNS)
 _LONGEST_SHORT = max(map(len, SHORT))
 _PLURAL_NAMES = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"
 PLURALS = dict(zip(_PLURAL_NAMES.split(), _BY_RANK, strict=True))
@@ -281,6 +281,10 @@ def cards_text(cards: Iterable[Card]) -> str:
 def coarsest(details: Iterable[Detail]) -> Detail:
     """The least of some details."""
     return min(details, key=DETAILS.index, default="card")
+
+
+def finest(details: Iterable[Detail]) -> Detail:
+    return max(details, key=DETAILS.index)
 
 
 def labelled_detail(cards: Iterable[Card]) -> Detail:

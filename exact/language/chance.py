@@ -19,6 +19,7 @@ from exact.common.errors import InputError
 from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS
 from exact.language.circuit import Circuit, Node, needed, run
+from exact.language.equality import same_card
 from exact.language.scope import Draw, LuckyCards
 
 MAX_CASES = 300_000  # of the draws and lucky cards together, in one coup
@@ -64,9 +65,7 @@ class RandomNodes:
         self._known = [node for node in dict.fromkeys([*roots, *inputs]) if not node.chance]
 
         self._seats = sorted({seat for leaf in self._lucky for seat in leaf.seats})
-        self._identical = {
-            pair: _identical(circuit, *pair) for pair in combinations(self._seats, 2)
-        }
+        self._identical = {pair: same_card(circuit, *pair) for pair in combinations(self._seats, 2)}
         self.card_nodes = [*self._known, *self._identical.values()]
 
     def chances(self, columns: Mapping[Node, Array]) -> list[Chances]:
@@ -152,13 +151,6 @@ def _different_products(multipliers: Values, cards: int) -> int:
         if len(products) <= MAX_CASES:
             products |= {each * multiplier for each in products for multiplier in multipliers}
     return len(products)
-
-
-def _identical(circuit: Circuit, seat: int, other: int) -> Node:
-    return circuit.all(
-        circuit.equal(circuit.leaf(part, (seat,)), circuit.leaf(part, (other,)))
-        for part in ("rank", "suit")
-    )
 
 
 class _Cases(NamedTuple):

@@ -1,7 +1,7 @@
 """When two values are equal, and so what a set holds."""
 
 from exact.common.errors import InputError, listed, quote, suggest
-from exact.game.cards import RANKS, SUITS, find_card
+from exact.game.cards import RANKS, SUIT_SIGNS, SUITS, find_card
 from exact.language.circuit import Circuit, Node
 from exact.language.quantities import over_one_denominator
 from exact.language.values import (
@@ -19,7 +19,6 @@ from exact.language.values import (
     list_of,
 )
 
-_SUIT_SIGNS = dict(zip("♠♥♦♣", SUITS, strict=True))
 _TO_COMPARE = {
     "hand": "Compare its .total.",
     "list": "Use in, same or count on a list.",
@@ -39,7 +38,7 @@ def equal(circuit: Circuit, a: Value, b: Value) -> Node:
     if isinstance(a, Text):
         return _is_named(circuit, b, a.text)
     if isinstance(a, Seat) and isinstance(b, Seat):
-        return _same_card(circuit, a, b)
+        return same_card(circuit, a.seat, b.seat)
 
     kinds = {a.kind, b.kind}
     if kinds <= NUMERIC:
@@ -57,10 +56,11 @@ def matches(circuit: Circuit, entries: tuple[Entry, ...], wanted: Value) -> list
     return [circuit.all([present, equal(circuit, item, wanted)]) for present, item in entries]
 
 
-def _same_card(circuit: Circuit, a: Seat, b: Seat) -> Node:
+def same_card(circuit: Circuit, seat: int, other: int) -> Node:
+    """Whether the cards in two seats agree in rank and suit."""
     agree = []
     for part in ("rank", "suit"):
-        agree.append(circuit.equal(circuit.leaf(part, (a.seat,)), circuit.leaf(part, (b.seat,))))
+        agree.append(circuit.equal(circuit.leaf(part, (seat,)), circuit.leaf(part, (other,))))
     return circuit.all(agree)
 
 
@@ -78,7 +78,7 @@ def _is_named(circuit: Circuit, value: Value, text: str) -> Node:
         return _has_rank(circuit, value.node, card.rank)
 
     names = [str(name) for name in NAMED[value.kind]]
-    name = _SUIT_SIGNS.get(text, text.lower())
+    name = SUIT_SIGNS.get(text, text.lower())
     if name in names:
         return circuit.equal(value.node, names.index(name))
     hint = f"Use {listed(map(quote, names), 'or')}."

@@ -125,6 +125,19 @@ def compile_terms(terms: Sequence[Term], given: Sequence[Term] = ()) -> list[Que
     return [Questions(Vocabulary(circuit, shape), terms, given) for shape in SHAPES]
 
 
+def roots_of(by_shape: Iterable[Questions]) -> list[Node]:
+    return [root for questions in by_shape for root in questions.roots]
+
+
+def differ_by_shape(by_shape: Sequence[Questions]) -> bool:
+    """Whether it matters who draws, so that the coup has to be played."""
+    return not all(questions.same_as(by_shape[0]) for questions in by_shape)
+
+
+def seats_read(roots: Iterable[Node]) -> list[int]:
+    return sorted({seat for root in roots for seat in root.faces | root.suits})
+
+
 def detail_read(roots: Iterable[Node]) -> Detail:
     """How much these nodes read of a card."""
     operations = {node.operation for node in needed(*roots)}

@@ -12,7 +12,7 @@ from exact.engine.suit_blocks import suit_sequences
 from exact.game.cards import KINDS, SUITS, Card, Detail
 from exact.game.shoe import Shoe
 from exact.language.labelling import Labelled, Labelling, label_all
-from exact.language.questions import Key, Questions, Term, compile_terms, detail_read
+from exact.language.questions import Key, Questions, Term, compile_terms, detail_read, roots_of
 from exact.language.tally import LabelledCoups
 
 UNDRAWN = -1
@@ -32,7 +32,7 @@ def questions_of(terms: tuple[Term, ...]) -> list[Questions]:
 
 def detail_needed(terms: tuple[Term, ...]) -> Detail:
     """How much the terms read of a card."""
-    return detail_read(root for questions in questions_of(terms) for root in questions.roots)
+    return detail_read(roots_of(questions_of(terms)))
 
 
 def keys_of_coups(terms: tuple[Term, ...], cards: Array, detail: Detail) -> KeyedCoups:

@@ -25,7 +25,15 @@ from exact.game.tableau import Tableau
 from exact.language.circuit import Node, needed
 from exact.language.labelling import Labelled, Labelling, label_all
 from exact.language.lookalikes import lookalikes
-from exact.language.questions import Key, Term, compile_terms, require_readable
+from exact.language.questions import (
+    Key,
+    Term,
+    compile_terms,
+    differ_by_shape,
+    require_readable,
+    roots_of,
+    seats_read,
+)
 
 __all__ = ["Key", "LabelledCoups", "Tally", "Term", "labelled_coups", "tally", "tally_of"]
 
@@ -85,9 +93,9 @@ def labelled_coups(
     terms: tuple[Term, ...], tableau: Tableau, given: tuple[Term, ...] = (), by_rank: bool = False
 ) -> LabelledCoups:
     by_shape = compile_terms(terms, given)
-    roots = [root for questions in by_shape for root in questions.roots]
+    roots = roots_of(by_shape)
     require_readable(roots, tableau.player_starts_with)
-    plays_the_coup = not all(questions.same_as(by_shape[0]) for questions in by_shape)
+    plays_the_coup = differ_by_shape(by_shape)
     grouping = _grouping(roots, plays_the_coup, by_rank)
 
     if plays_the_coup:
@@ -97,19 +105,15 @@ def labelled_coups(
             for questions, deals in zip(by_shape, every_coup, strict=True)
         ]
     else:
-        deals = any_cards(grouping.faces, tuple(_seats_read(roots)), tableau.player_starts_with)
+        deals = any_cards(grouping.faces, tuple(seats_read(roots)), tableau.player_starts_with)
         if not deals.seats:  # a polynomial needs some card to count
             deals = deals.dealing(BANKER[0])
         labellings = [Labelling(by_shape[0], deals)]
     return LabelledCoups(tableau, grouping, *label_all(labellings))
 
 
-def _seats_read(roots: list[Node]) -> list[int]:
-    return sorted({seat for root in roots for seat in root.faces | root.suits})
-
-
 def _with_spare_cards(deals: Deals, roots: list[Node]) -> Deals:
-    return deals.dealing(*(seat for seat in _seats_read(roots) if seat in SPARE))
+    return deals.dealing(*(seat for seat in seats_read(roots) if seat in SPARE))
 
 
 def _grouping(roots: list[Node], plays_the_coup: bool, by_rank: bool) -> Grouping:

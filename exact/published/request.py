@@ -6,8 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from exact.bets.bet import Bet, Line, as_bet
+from exact.bets.bet import Bet
 from exact.bets.choice import choose_bets
+from exact.bets.line import Line
+from exact.bets.lookup import as_bet
 from exact.bets.pays import parse_pay
 from exact.common.arguments import file_keys
 from exact.common.cache import cached

@@ -21,7 +21,8 @@ from exact.analyses.counting.strategies import (
 from exact.analyses.counting.systems import System, rated
 from exact.analyses.counting.tags import Tags, TagsLike
 from exact.analyses.counting.worth import Depth
-from exact.bets.bet import Bet, BetLike, as_bet
+from exact.bets.bet import Bet
+from exact.bets.lookup import BetLike, as_bet
 from exact.common.arguments import argument
 from exact.common.errors import InputError
 from exact.common.lists import one_or_many

@@ -14,7 +14,7 @@ import numpy as np
 
 from exact.engine.arithmetic import Array
 
-FEWEST_CARDS = 48  # a smaller shoe has too few coups for a guess to pay
+SMALLEST_SHOE = 48  # a smaller shoe has too few coups for a guess to pay
 
 _TRIAL_SHOES = 400
 _BLOCK = 4000  # coups at a time, which stay in cache

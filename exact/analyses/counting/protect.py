@@ -12,10 +12,9 @@ from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.scoring import scorer_for_many_coups
 from exact.analyses.counting.shoe_runs import ShoeSupply, checked_seed, checked_shoes
-from exact.analyses.counting.simulate import FEWEST_SHOES
 from exact.analyses.counting.strategies import require_countable
 from exact.analyses.counting.systems import Effects
-from exact.analyses.counting.tags import finest
+from exact.analyses.counting.totals import FEWEST_SHOES
 from exact.analyses.counting.trial import Candidate, Pit, chosen_plans, tags_to_try
 from exact.analyses.counting.verdicts import ranked_findings, sample_warnings
 from exact.bets.bet import Bet
@@ -26,6 +25,7 @@ from exact.common.errors import InputError
 from exact.common.lists import one_or_many
 from exact.common.progress import OnProgress
 from exact.common.shown import Shown
+from exact.game.cards import finest
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.work.runner import runner
@@ -155,7 +155,7 @@ def protect(
         trial_shoes = min(TRIAL_SHOES, shoes)
 
     returns = [Returns.of(bet, rules) for bet in layout]
-    detail = finest(*(each.needs for each in returns))
+    detail = finest(each.needs for each in returns)
     effects = [Effects.of(each, shoe, each.needs) for each in returns]
     candidates = tuple(
         Candidate(

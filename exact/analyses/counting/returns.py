@@ -10,6 +10,7 @@ import numpy as np
 
 from exact.analyses.price import price
 from exact.bets.bet import Bet
+from exact.bets.edges import edges
 from exact.bets.outcomes import Outcomes, outcomes
 from exact.bets.own_game import rules_for
 from exact.bets.settling import settle_many
@@ -74,8 +75,8 @@ class Returns:
         """For each row of counts, the exact mean net as a float. A bet not offered nets 0."""
         if not len(counts):
             return np.zeros(0)
-        ratios = self.outcomes.edges(counts.astype(np.int64), replacement=False)
-        return np.asarray(-ratios.lost / ratios.dealt, np.float64)
+        lost, _, dealt = edges(self.outcomes, counts.astype(np.int64), replacement=False)
+        return np.asarray(-lost / dealt, np.float64)
 
     def mean_squares(self, counts: Array) -> Array:
         """The same for the square of the net."""

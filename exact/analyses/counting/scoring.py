@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.analyses.counting.dealing import Dealt
-from exact.analyses.counting.guess import FEWEST_CARDS, Guess
+from exact.analyses.counting.guess import SMALLEST_SHOE, Guess
 from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.strategies import After, ByCount
 from exact.common.arguments import argument
@@ -152,7 +152,7 @@ def scorer_for_few_coups(returns: Returns) -> Scorer:
 
 
 def scorer_for_many_coups(returns: Returns, shoe: Shoe, detail: Detail, shoes: int) -> Scorer:
-    if returns.is_costly or shoes < FEWEST_SHOES_TO_GUESS or shoe.size < FEWEST_CARDS:
+    if returns.is_costly or shoes < FEWEST_SHOES_TO_GUESS or shoe.size < SMALLEST_SHOE:
         return scorer_for_few_coups(returns)
     return GuessingScorer.fitted(returns, shoe, detail)
 
@@ -162,7 +162,7 @@ def scorer_for_perfect_play(returns: Returns, shoe: Shoe, detail: Detail, shoes:
     if not returns.is_costly:
         return scorer_for_many_coups(returns, shoe, detail, shoes)
     seconds_a_shoe = returns.outcomes.seconds_a_shoe * shoe.size / _CARDS_A_COUP
-    guessing = shoe.size >= FEWEST_CARDS and shoes >= _FEWEST_COSTLY_SHOES_TO_GUESS
+    guessing = shoe.size >= SMALLEST_SHOE and shoes >= _FEWEST_COSTLY_SHOES_TO_GUESS
     if guessing:
         seconds_a_shoe *= _SHARE_CHECKED
     most = max(2, int(MAX_SECONDS / seconds_a_shoe))

@@ -31,13 +31,14 @@ from exact.analyses.counting.strategies import (
     require_countable,
 )
 from exact.analyses.counting.systems import System, rated
-from exact.analyses.counting.tags import TagsLike, finest
-from exact.analyses.counting.totals import Totals, share
-from exact.bets.bet import Bet, BetLike, as_bet
+from exact.analyses.counting.tags import TagsLike
+from exact.analyses.counting.totals import FEWEST_BETS, FEWEST_SHOES, Totals, advantage, share
+from exact.bets.bet import Bet
+from exact.bets.lookup import BetLike, as_bet
 from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
 from exact.common.shown import Shown
-from exact.game.cards import Detail
+from exact.game.cards import Detail, finest
 from exact.game.results import Results
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
@@ -45,9 +46,6 @@ from exact.work.runner import runner
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-FEWEST_BETS = 1000
-FEWEST_SHOES = 100
 
 
 @dataclass(frozen=True)
@@ -250,7 +248,7 @@ def simulate(
     detail = returns.needs
     system = None
     if isinstance(plan, ByCount):
-        detail = finest(detail, plan.tags.detail)
+        detail = finest([detail, plan.tags.detail])
         system = rated(plan.tags, bet, shoe, rules)
     scorer = _scorer(plan, returns, shoe, detail, shoes)
     with runner(workers, executor, scheduler) as running:
@@ -292,12 +290,6 @@ def _scorer(plan: Strategy, returns: Returns, shoe: Shoe, detail: Detail, shoes:
     if isinstance(plan, Perfect):
         return scorer_for_perfect_play(returns, shoe, detail, shoes)
     return scorer_for_many_coups(returns, shoe, detail, shoes)
-
-
-def advantage(totals: Totals) -> Estimate | None:
-    if totals["bets"] <= 0:
-        return None
-    return totals.ratio("gain", "bets")
 
 
 def _warnings(plan: Strategy, scorer: Scorer, shoe: Shoe, totals: Totals) -> tuple[str, ...]:

@@ -12,14 +12,16 @@ from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.strategies import DECK, ByCount, require_countable
 from exact.analyses.counting.tag_search import best_at_each_level
 from exact.analyses.counting.tagged_deals import TooCostlyError
-from exact.analyses.counting.tags import Tags, finest
+from exact.analyses.counting.tags import Tags
 from exact.analyses.counting.worth import Depth
-from exact.bets.bet import Bet, BetLike, as_bet
+from exact.analyses.other_shoes import other_shoes
+from exact.bets.bet import Bet
+from exact.bets.lookup import BetLike, as_bet
 from exact.common.arguments import argument
 from exact.common.errors import InputError
 from exact.common.numbers import Root, decimal_text, whole
 from exact.common.shown import Shown
-from exact.game.cards import KINDS, Detail
+from exact.game.cards import KINDS, Detail, finest
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
@@ -113,8 +115,9 @@ class Effects:
     @classmethod
     def of(cls, returns: Returns, shoe: Shoe, detail: Detail) -> Effects:
         returns.counts(shoe, detail)
-        effects = returns.outcomes.effects_of_removal(shoe, detail)
-        return cls(shoe, detail, returns.house_edge(shoe), effects)
+        edge = returns.house_edge(shoe)
+        others = other_shoes(returns.outcomes, shoe, edge, detail)
+        return cls(shoe, detail, edge, others.effects_of_removal)
 
     @property
     def by_kind(self) -> list[Fraction]:
@@ -148,7 +151,7 @@ def correlation(system: System) -> Root | None:
 def rated(tags: Tags, bet: Bet, shoe: Shoe, tableau: Tableau) -> System:
     """How well these tags follow the bet."""
     returns = Returns.of(bet, tableau)
-    return Effects.of(returns, shoe, finest(tags.detail, returns.needs)).rate(tags)
+    return Effects.of(returns, shoe, finest([tags.detail, returns.needs])).rate(tags)
 
 
 def best_tags(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import lcm
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +12,21 @@ import numpy as np
 from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.strategies import call
 from exact.analyses.counting.subsets import Coups, Held
-from exact.analyses.counting.tags import Tags, finest
+from exact.analyses.counting.tags import Tags
+from exact.analyses.price import by_outcome
 from exact.bets.holding import LinesThatHold
 from exact.bets.outcomes import outcomes
-from exact.bets.payouts import Outcome
+from exact.bets.payouts import bets_made, units_won, whole_scale
 from exact.common.errors import InputError
 from exact.engine import multisets, one_shoe
 from exact.engine.arithmetic import fillings
 from exact.engine.deals import PLAYER, SHAPES
 from exact.engine.polynomial import Polynomial
-from exact.game.cards import RANK_VALUES, RANKS, SUITS
+from exact.game.cards import RANK_VALUES, RANKS, SUITS, finest
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 from exact.language.circuit import Circuit, Node
+from exact.language.questions import differ_by_shape, roots_of, seats_read
 from exact.language.real_coups import questions_of
 from exact.language.tally import tally
 from exact.language.values import Scalar
@@ -57,7 +58,7 @@ class TaggedDeals(NamedTuple):
 
 
 def tagged_deals(returns: Returns, shoe: Shoe, tags: Tags, held: Held) -> TaggedDeals:
-    detail = finest(tags.detail, returns.needs)
+    detail = finest([tags.detail, returns.needs])
     counts = returns.counts(shoe, detail)
     if detail == "card":
         deals = _from_joint_tally(returns, shoe, tags.by("card"), held)
@@ -82,9 +83,8 @@ def _from_polynomial(
     has_tag = np.equal.outer(list(held), tags).astype(np.intp)
     taken = has_tag @ multisets.exponents(len(counts), degree)
     weights = polynomial.coefficients()[0] * deals
-    return Weights(
-        _summed(zip(map(tuple, taken.T.tolist()), weights, strict=True), held), degree, scale
-    )
+    coups = map(tuple, taken.T.tolist())
+    return Weights(_summed(zip(coups, weights, strict=True), held), degree, scale)
 
 
 def _summed(weights: Iterable[tuple[tuple[int, ...], int]], held: Held) -> Coups:
@@ -109,16 +109,15 @@ def _from_joint_tally(returns: Returns, shoe: Shoe, tags: Tags, held: Held) -> T
         raise _too_costly(returns) from None
     if joint.polynomial.seconds_a_shoe > MAX_SECONDS:
         raise _too_costly(returns)
-    deals = joint.count(shoe)
-    outcome_of = {chances: Outcome.of(returns.bet, chances) for chances in {k[-1] for k in deals}}
-    offered: Counter[tuple[int, ...]] = Counter()
-    won: Counter[tuple[int, ...]] = Counter()
-    scale = lcm(*(x.denominator for o in outcome_of.values() for x in (o.offered, o.mean)))
-    for (*taken, chances), ways in deals.items():
+    by_taken = by_outcome(returns.bet, joint.count(shoe))
+    scale = whole_scale({outcome for deals in by_taken.values() for outcome, _ in deals})
+    offered = {}
+    won = {}
+    for taken, deals in by_taken.items():
         # The tally counts six cards, whatever it reads.
-        ways //= fillings(shoe.size, sum(taken), MOST_CARDS)
-        offered[tuple(taken)] += ways * int(outcome_of[chances].offered * scale)
-        won[tuple(taken)] += ways * int(outcome_of[chances].mean * scale)
+        unread = fillings(shoe.size, sum(taken), MOST_CARDS)
+        offered[taken] = bets_made(deals) * scale // unread
+        won[taken] = units_won(deals) * scale // unread
     return TaggedDeals(_filled_out(offered, scale, held), _filled_out(won, scale, held))
 
 
@@ -141,10 +140,10 @@ def _too_costly(returns: Returns) -> TooCostlyError:
 
 def _seats_that_matter(lines: LinesThatHold, returns: Returns) -> frozenset[int]:
     """The seats of the shoe's cards on which the bet can depend."""
-    first, *others = questions_of((lines,))
+    by_shape = questions_of((lines,))
     seats = set(SHAPES[-1])
-    if all(first.same_as(other) for other in others):
-        seats = {seat for root in first.roots for seat in root.faces | root.suits}
+    if not differ_by_shape(by_shape):
+        seats = set(seats_read(roots_of(by_shape)))
     if returns.tableau.player_starts_with is not None:
         seats.discard(PLAYER[0])
     return frozenset(seats)

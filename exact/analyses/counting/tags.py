@@ -17,8 +17,9 @@ from exact.common.labelled_rows import labels_of, values_of
 from exact.common.numbers import Number, rational
 from exact.game.cards import (
     COLORS,
-    DETAILS,
     KINDS,
+    SUIT_SIGNS,
+    SUIT_WORDS,
     SUITS,
     Card,
     Detail,
@@ -34,8 +35,6 @@ MAX_TAG = 10_000
 TagsLike: TypeAlias = str | Mapping[Any, Number] | Iterable[Number]
 
 _DECK = KINDS["card"]
-_SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
-_SUIT_SIGNS = dict(zip(SUITS, ("♠♤", "♥♡", "♦♢", "♣♧"), strict=True))
 _BRACKETED = re.compile(r"\s*(?:\((.*)\)|\[(.*)\]|\{(.*)\})\s*", re.DOTALL)
 _DASHES = re.compile("[\u2212\u2013]")  # as articles print a minus sign
 _EXAMPLE = "'4=-1 5=-1 8=2'"
@@ -52,9 +51,10 @@ def _of_color(color: str) -> tuple[Card, ...]:
 def _suit_labels() -> dict[str, tuple[Card, ...]]:
     """The cards that each way of writing a colour or a suit stands for."""
     labels = {color: _of_color(color) for color in COLORS}
-    for suit, name in _SUIT_NAMES.items():
-        for spelling in (name, name.removesuffix("s"), suit, *_SUIT_SIGNS[suit]):
-            labels[spelling] = _of_suits(suit)
+    for sign, suit in SUIT_SIGNS.items():
+        labels[sign] = _of_suits(suit)
+    for name, sign in SUIT_WORDS.items():
+        labels[name] = labels[name.removesuffix("s")] = labels[sign]
     return labels
 
 
@@ -109,10 +109,6 @@ class Tags:
         return dict(zip(map(str, KINDS[self.detail]), self.values, strict=True))
 
 
-def finest(*details: Detail) -> Detail:
-    return max(details, key=DETAILS.index)
-
-
 def shortest_labels(tags: Mapping[str, Fraction]) -> dict[str, Fraction]:
     """The tags that are not 0, by colour, suit or rank wherever those cards share one.
 
@@ -125,7 +121,7 @@ def shortest_labels(tags: Mapping[str, Fraction]) -> dict[str, Fraction]:
 
 
 def _merged(tags: Mapping[str, Fraction]) -> dict[str, Fraction]:
-    for labels in (("red", "black"), _SUIT_NAMES.values()):
+    for labels in (("red", "black"), SUIT_WORDS):
         found = {label: {tags[str(card)] for card in _SUIT_LABELS[label]} for label in labels}
         if all(len(shared) == 1 for shared in found.values()):
             return {label: shared.pop() for label, shared in found.items()}

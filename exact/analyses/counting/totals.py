@@ -11,6 +11,10 @@ import numpy as np
 from exact.common.numbers import Estimate
 from exact.engine.arithmetic import Array
 
+# Standard errors from less than this cannot be trusted.
+FEWEST_BETS = 1000
+FEWEST_SHOES = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Totals:
@@ -51,3 +55,10 @@ def share(shoes_with_it: int, shoes: int) -> Estimate:
     """The share of the shoes in which something happened."""
     value = shoes_with_it / shoes
     return Estimate(value, sqrt(value * (1 - value) / (shoes - 1)), "simulated")
+
+
+def advantage(totals: Totals) -> Estimate | None:
+    """The units won for each unit bet. None if no bet was made."""
+    if totals["bets"] <= 0:
+        return None
+    return totals.ratio("gain", "bets")

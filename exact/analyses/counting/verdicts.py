@@ -13,9 +13,8 @@ from exact.analyses.counting.exposure import (
     spread,
 )
 from exact.analyses.counting.scoring import rare_pay_warnings
-from exact.analyses.counting.simulate import advantage
 from exact.analyses.counting.strategies import ByCount
-from exact.analyses.counting.totals import Totals
+from exact.analyses.counting.totals import Totals, advantage
 from exact.analyses.counting.trial import Candidate
 from exact.bets.bet import Bet
 from exact.common.arguments import argument

@@ -11,7 +11,7 @@ from functools import cached_property
 from exact.analyses.price import Price, price_of
 from exact.bets.bet import Bet
 from exact.bets.holding import Hit, Hits
-from exact.bets.outcomes import Outcomes, never_offered
+from exact.bets.outcomes import Outcomes
 from exact.bets.payouts import Outcome, net_of_outlay, payout
 from exact.bets.pays import LOSE
 from exact.game.shoe import Shoe
@@ -35,10 +35,7 @@ class CountedDeals:
 
     def price(self, bet: Bet) -> Price:
         """For the bet that was counted, at any pays."""
-        found = price_of(bet, [(Outcome.of(bet, each), count) for each, count in self.deals])
-        if found is None:
-            raise never_offered(bet)
-        return found
+        return price_of(bet, [(Outcome.of(bet, each), count) for each, count in self.deals])
 
     @cached_property
     def shares(self) -> dict[Held, Fraction]:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from exact.analyses.other_shoes import USUAL_DECKS, other_shoes
 from exact.analyses.price import Price, payouts_of
 from exact.analyses.sheets import cautions
 from exact.analyses.sheets.bands import ReturnBand, checked_confidence, deviations, return_bands
-from exact.analyses.sheets.other_shoes import other_shoes
 from exact.analyses.sheets.progressive import Progressive, funding_of, meter_name, progressive
 from exact.analyses.sheets.provenance import changes_from_file, file_hash
 from exact.analyses.sheets.repricing import CountedDeals, Held, break_even_pay
-from exact.bets.bet import BetLike, as_bet
+from exact.bets.lookup import BetLike, as_bet
 from exact.bets.outcomes import outcomes
 from exact.bets.own_game import rules_for
 from exact.common.numbers import Number, Root
@@ -193,7 +193,9 @@ def sheet(
         priced = deals.price(bet)
     with cautions.quietly():
         metered = progressive(priced, meter, shoe, rules, funding) if meter else None
-    others = other_shoes(compiled, shoe, priced.house_edge, progress)
+    others = other_shoes(
+        compiled, shoe, priced.house_edge, compiled.needs, decks=USUAL_DECKS, progress=progress
+    )
     return Sheet(
         bet=bet,
         combinations=priced.combinations,

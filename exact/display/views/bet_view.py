@@ -3,7 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from exact.bets.bet import Bet, Line, scope_of
+from exact.bets.bet import Bet, scope_of
+from exact.bets.line import Line
 from exact.bets.pays import pay_text
 from exact.common.numbers import decimal_text, fraction_text
 from exact.display.registry import view

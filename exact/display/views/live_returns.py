@@ -10,8 +10,9 @@ from exact.analyses.price import payout_name
 from exact.analyses.sheets.meter import MeterCase
 from exact.analyses.sheets.progressive import meter_of
 from exact.analyses.sheets.sheet import Sheet, shares_of
-from exact.bets.bet import Bet, Line, pays_for_one
+from exact.bets.bet import Bet
 from exact.bets.holding import Hit
+from exact.bets.line import Line, pays_for_one
 from exact.bets.payouts import net_of_outlay, payout
 from exact.bets.pays import ForOne
 from exact.display.cell_formulas import At, Span

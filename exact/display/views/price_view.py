@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import Any, cast
 
 from exact.analyses.price import LineOdds, Price, lines_paid, payouts_of
-from exact.bets.bet import Bet, pays_for_one
+from exact.bets.bet import Bet
+from exact.bets.line import pays_for_one
 from exact.bets.pays import pay_text
 from exact.common.numbers import Root
 from exact.display.registry import view

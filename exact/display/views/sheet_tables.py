@@ -7,7 +7,7 @@ from exact.analyses.price import Price
 from exact.analyses.sheets.bands import ReturnBand, deviations
 from exact.analyses.sheets.progressive import Progressive
 from exact.analyses.sheets.sheet import Sheet, fixed_win_rows, volatility
-from exact.bets.bet import pays_for_one
+from exact.bets.line import pays_for_one
 from exact.bets.pays import pay_text
 from exact.common.names import unique
 from exact.common.numbers import Approximation, Estimate, Root

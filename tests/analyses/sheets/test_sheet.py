@@ -9,7 +9,7 @@ import pytest
 
 import exact
 from exact import Bet, Line
-from exact.analyses.sheets import other_shoes
+from exact.analyses import other_shoes
 from tests.analyses.sheets.bets import OVERLAPPING, SHOE, bet_of, plain_nets
 from tests.helpers import run
 
@@ -111,10 +111,10 @@ def test_other_pays_can_put_a_catalogue_bet_out_of_order():
 def test_a_slow_sheet_reports_between_batches(monkeypatch):
     whole = exact.sheet("player-pair")
     events = []
-    edges = other_shoes.Outcomes.house_edges
+    edges = other_shoes.edges
     monkeypatch.setattr(other_shoes, "SECONDS_A_BATCH", 0)
     monkeypatch.setattr(
-        other_shoes.Outcomes, "house_edges", lambda *given: events.append("priced") or edges(*given)
+        other_shoes, "edges", lambda *given: events.append("priced") or edges(*given)
     )
     assert exact.sheet("player-pair", progress=lambda at: events.append(at.done)) == whole
     assert events == [each for done in range(1, 20) for each in ("priced", done)]

@@ -7,7 +7,7 @@ import random
 import pytest
 
 import exact
-from exact.bets.bet_file import catalogue_names
+from exact.bets.lookup import catalogue_names
 from tests import reference
 from tests.files.audit.made import summary
 from tests.files.audit.test_pays import reference_net

@@ -3,7 +3,7 @@
 import re
 
 from exact.bets.bet import Bet
-from exact.bets.bet_file import catalogue_bet
+from exact.bets.lookup import catalogue_bet
 from exact.common.toml_file import name_key
 from exact.files.logs.headings import words_of
 from exact.files.logs.log_words import read_winner
