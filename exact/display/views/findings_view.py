@@ -31,7 +31,7 @@ def problem_place(problem: Problem, unit: str) -> str:
     if problem.number in ("", str(problem.coup)):
         parts.append(f"coup {problem.coup}")
     else:
-        parts.append(f"coup {problem.number} (! {problem.coup})")
+        parts.append(f"coup {problem.number} (no. {problem.coup} in the log)")
     text = ", ".join([*parts, f"{unit} {problem.line}"])
     return text[0].upper() + text[1:]
 
@@ -85,29 +85,26 @@ def _departure(test: FairnessTest) -> str:
     return f"{test.name} (too seldom)"
 
 
-def _chance_text(test: FairnessTest) -> str:
+def _finding(test: FairnessTest) -> str:
+    if not test.suspect:
+        return "passes"
     one_in = test.chance_at_most.denominator
-    if one_in == 1:
-        return ""
-    text = f"1 in {one_in:,}"
     if one_in >= _IN_FULL:
-        text = f"1 in 10^{len(str(one_in)) - 1}"
-    if test.suspect:
-        return f"{text} SUSPECT"
-    return text
+        return f"SUSPECT, 1 in 10^{len(str(one_in)) - 1}"
+    return f"SUSPECT, 1 in {one_in:,}"
 
 
 def _fairness_table(fairness: Fairness) -> Table:
     rows: list[list[Cell]] = [
-        [test.name, test.trials, test.observed, decimal(test.expected, 1), _chance_text(test)]
+        [test.name, test.trials, test.observed, decimal(test.expected, 1), _finding(test)]
         for test in fairness.tests
     ]
-    verdict = "The shoe is suspect." if fairness.suspect else "Nothing is suspect."
+    verdict = "Nothing is suspect."
+    if fairness.suspect:
+        verdict = 'The shoe is suspect: at most "1 in" so many fair logs have a test that far out.'
     level = f"At most 1 fair log in {ONE_IN:,} is called suspect, by all these tests together."
     note = " ".join([verdict, level, *fairness.limits])
-    return Table(
-        "Fairness", ["Test", "Trials", "Observed", "Expected", "Chance at most"], rows, note
-    )
+    return Table("Fairness", ["Test", "Trials", "Observed", "Expected", "Finding"], rows, note)
 
 
 def _repeats_table(fairness: Fairness) -> Table:
@@ -120,18 +117,21 @@ def _winnings_table(all_winnings: list[Winnings]) -> Table:
     for each in all_winnings:
         amounts = (each.staked, each.actual, each.expected, each.standard_deviation)
         rows.append([each.bet.name, each.bets, *(decimal(amount, 2) for amount in amounts)])
-    return Table("Winnings", ["Bet", "Bets", "Staked", "Won", "Expected", "Std dev"], rows)
+    note = "No stake is seen to follow the edge, as a counter's would."
+    if any(each.follows_edge for each in all_winnings):
+        note = ""
+    return Table("Winnings", ["Bet", "Bets", "Staked", "Won", "Expected", "Std dev"], rows, note)
 
 
 def _stakes_table(all_winnings: list[Winnings]) -> Table:
     rows: list[list[Cell]] = []
     for each in all_winnings:
-        edges = [percent(each.edge_as_staked), percent(each.edge_of_coups)]
-        follows = "YES" if each.follows_edge else "no sign"
-        rows.append([each.bet.name, *edges, each.stake_changes, each.changes_with_edge, follows])
-    columns = ["Bet", "Edge as staked", "Edge of all coups", "Changes", "With the edge", "Follows"]
+        if each.follows_edge:
+            edges = [percent(each.edge_as_staked), percent(each.edge_of_coups)]
+            rows.append([each.bet.name, *edges, each.stake_changes, each.changes_with_edge])
+    columns = ["Bet", "Edge as staked", "Edge of all coups", "Changes of stake", "With the edge"]
     note = "A counter's stake rises as the bet grows better, and falls as it grows worse."
-    return Table("Stakes and the edge", columns, rows, note)
+    return Table("Stakes that follow the edge", columns, rows, note)
 
 
 def _coverage_table(missed: tuple[TableauCell, ...]) -> Table:
@@ -188,15 +188,19 @@ def _data(findings: Findings) -> dict[str, Any]:
     }
 
 
-def _coverage_notes(findings: Findings) -> list[str]:
-    if findings.cells_not_reached:
-        return []
-    return [f"All {len(CELLS)} cells of the tableau were reached."]
+def _notes(findings: Findings) -> list[str]:
+    """What is said in place of a table that has no rows."""
+    notes = [] if findings.fairness.tests else list(findings.fairness.limits)
+    if not findings.cells_not_reached:
+        notes.append(f"All {len(CELLS)} cells of the tableau were reached.")
+    return notes
 
 
 def ending(findings: Findings) -> Ending:
     verdict, *details = summary_lines(findings)
-    notes = [*_coverage_notes(findings), _ROUNDED]
+    notes = _notes(findings)
+    if findings.fairness.tests or findings.winnings:
+        notes.append(_ROUNDED)
     return Ending(verdict, details, _tables(findings), findings.warnings, _data(findings), notes)
 
 
@@ -223,4 +227,4 @@ def findings_report(findings: Findings) -> Report:
     data["problems_not_listed"] = findings.problems_not_listed
     tables += _tables(findings)
     warnings = [warning for warning in findings.warnings if warning != setting.misread]
-    return Report(head.title, head.facts, tables, data, _coverage_notes(findings), warnings)
+    return Report(head.title, head.facts, tables, data, _notes(findings), warnings)

@@ -13,8 +13,8 @@ from exact.display.registry import view
 from exact.display.report import Report, one_line
 from exact.display.views import inputs
 from exact.display.views.row_figures import pays_facts
-from exact.files.logs.checks.money import money_text
 from exact.files.logs.vectors import Vector, Vectors, runs_of
+from exact.files.logs.wagers.money import money_text
 from exact.files.priced import PricingOptions
 from exact.game.cards import cards_text
 

@@ -13,7 +13,7 @@ from exact.common.arguments import worded
 from exact.common.errors import InputError, quote, suggest
 from exact.common.names import unique
 from exact.files.cells.parts import MAX_COLUMNS, Row
-from exact.files.cells.rows import RowFile
+from exact.files.cells.rows import NoSuchColumnError, RowFile
 from exact.files.cells.separators import SPACES
 
 # For each role, its columns: names or numbers from 1, as a list or as text such as "2-4,7".
@@ -22,7 +22,7 @@ Columns = Mapping[str, str | int | Sequence[str | int]]
 _SPAN = re.compile(r"([0-9]{1,4})(?:-([0-9]{1,4}))?")
 _FLOAT = re.compile(r"[0-9]{1,9}(\.[0-9]{1,20})?(e[+-]?0{0,2}[0-9])?")
 _READERS_OPTION = re.compile(r"\b(columns|order|sheet|encoding|no_card)=")
-_TITLE_ROWS = 50  # the most that may stand above a header which is found by name
+TITLE_ROWS = 50  # the most that may stand above a header
 
 
 def plain(cell: str) -> str:
@@ -87,12 +87,12 @@ def naming_row(file: RowFile, asked: Mapping[str, list[str]]) -> int | None:
     if not names:
         return None
     wanted = set(map(squashed, names))
-    rows = [set(map(squashed, cells)) for _, cells in file.head[:_TITLE_ROWS]]
+    rows = [set(map(squashed, cells)) for _, cells in file.head[:TITLE_ROWS]]
     best = max(range(len(rows)), key=lambda at: (len(wanted & rows[at]), len(rows[at]) > 1))
     for name in names:
         if squashed(name) not in rows[best]:
             hint = suggest(name, filter(None, file.head[best][1])) or "Give its number."
-            raise InputError(f"{file.name} has no column {quote(name)}. {hint}")
+            raise NoSuchColumnError(f"{file.name} has no column {quote(name)}. {hint}")
     return best
 
 

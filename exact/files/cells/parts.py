@@ -15,12 +15,17 @@ MAX_COLUMNS = 1000
 class Request:
     """What a format is told by whoever wants its rows.
 
-    `is_heading` knows the names that the wanted columns may have. `sheet` names one part.
+    `is_heading` knows the names that the wanted columns may have, and `is_also_needed` those
+    of columns that must not be dropped either. `sheet` names one part.
     """
 
     is_heading: IsHeading
     encoding: str | None = None
     sheet: str | None = None
+    is_also_needed: IsHeading | None = None
+
+    def may_need(self, field: str) -> bool:
+        return bool(self.is_heading(field) or (self.is_also_needed and self.is_also_needed(field)))
 
 
 class Part(ABC):

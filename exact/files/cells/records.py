@@ -157,7 +157,7 @@ def _first_records(records: Iterator[Fields]) -> list[Fields]:
     return head
 
 
-def record_rows(records: Iterable[Fields], name: str, is_heading: IsHeading) -> Iterator[Row]:
+def record_rows(records: Iterable[Fields], name: str, may_need: IsHeading) -> Iterator[Row]:
     """A header, with the fields of the first records, then a row for each record."""
     rest = iter(records)
     head = _first_records(rest)
@@ -168,14 +168,14 @@ def record_rows(records: Iterable[Fields], name: str, is_heading: IsHeading) -> 
     known = set(header)
     for number, record in enumerate(chain(head, rest), 1):
         if not known.issuperset(record):
-            _refuse_late_fields(record, known, f"{name}, record {number}", is_heading)
+            _refuse_late_fields(record, known, f"{name}, record {number}", may_need)
         yield number, [record.get(field, "") for field in header]
 
 
-def _refuse_late_fields(record: Fields, known: set[str], place: str, is_heading: IsHeading) -> None:
+def _refuse_late_fields(record: Fields, known: set[str], place: str, may_need: IsHeading) -> None:
     """A field that the header lacks is dropped, unless it may be one that is needed."""
     for field, text in record.items():
-        if text and field not in known and is_heading(field):
+        if text and field not in known and may_need(field):
             raise InputError(
                 f"{place}: the field {quote(field)} is in none of the first records, from which "
                 "the layout was taken. Give it to the first record too, as null if need be."

@@ -21,6 +21,10 @@ Source: TypeAlias = FilePath | IO[bytes] | IO[str] | Iterable[Any]
 Layout = TypeVar("Layout")
 
 
+class NoSuchColumnError(InputError):
+    """A part that lacks a column which the user named is unlikely to be the part meant."""
+
+
 def _is_rule(cells: list[str]) -> bool:
     """A line drawn under a header, or a Markdown fence."""
     return all(re.fullmatch(r"[-=+:]{3,}|```\w*", cell) for cell in cells if cell)
@@ -106,7 +110,8 @@ def open_rows(source: Source, request: Request, as_record: in_memory.AsRecord) -
 
 
 def _likeliest_fault(faults: dict[RowFile, InputError]) -> InputError:
-    largest = max(faults, key=lambda file: sum(len(cells) for _, cells in file.head))
+    meant = [file for file, fault in faults.items() if not isinstance(fault, NoSuchColumnError)]
+    largest = max(meant or faults, key=lambda file: sum(len(cells) for _, cells in file.head))
     if len(faults) == 1 or not largest.part.title:
         return faults[largest]
     kind = largest.part.kind

@@ -11,12 +11,14 @@ from exact.files.cells.parts import Request
 from exact.files.cells.rows import RowFile, Source, only_one, open_rows, recognised
 from exact.files.logs.card_orders import CARD_ORDERS
 from exact.files.logs.headings import heading_role
-from exact.files.logs.log_layout import Asked, log_layout
+from exact.files.logs.log_layout import Asked
 from exact.files.logs.log_reader import LogReader
 from exact.files.logs.logged_coup import LoggedCoup
 from exact.files.logs.python_coups import coup_record
 from exact.files.logs.roles import ROLES
 from exact.files.logs.section import Section
+from exact.files.logs.wagers.bet_lists import layout_with_bets
+from exact.files.logs.wagers.candidates import amount_named
 from exact.game.tableau import PUNTO_BANCO
 
 
@@ -79,6 +81,7 @@ def read_log(
         such as "2-4", or a list of those; "" is none. The roles are "player", "banker", "cards",
         "player_total", "banker_total", "result", "table", "shoe", "coup" and "burn"; "bet",
         "stake", and "net" or "returned"; and with one card a row "suit", "side" and "position".
+        A field of a list of bets is named as in "bets.stake".
     card_order : {"deal", "hands", "banker-first", "pairs", "lost"}, optional
         How the cards of a coup are listed: in deal order; all of Player's, then all of Banker's;
         the reverse; Player's two, Banker's two, then third cards; or by hand but in no order
@@ -109,14 +112,20 @@ def read_log(
     asked = _asked_columns(columns)
 
     def section_of(file: RowFile) -> Section:
-        return Section(log_layout(file, asked), no_card, tens)
+        return Section(layout_with_bets(file, asked), no_card, tens)
 
-    files = open_rows(source, Request(heading_role, encoding, sheet), coup_record)
+    request = Request(heading_role, encoding, sheet, is_also_needed=amount_named)
+    files = open_rows(source, request, coup_record)
     if files[0].part.kind == "sheet":  # each is a shoe
         found = recognised(files, section_of)
-        passed_over = [file.part.title for file in files if file not in found]
+        passed_over = [file for file in files if file not in found]
     else:
         found = recognised(files, section_of, Section.shows_coups)
-        only_one(found, "coups")
-        passed_over = []
+        coups = only_one(found, "coups")
+        passed_over = [file for file in files if _is_apart(file, coups)]
     return HandLog(LogReader(list(found.values()), passed_over, card_order, PUNTO_BANCO))
+
+
+def _is_apart(file: RowFile, other: RowFile) -> bool:
+    """Whether they are two parts, neither of which lies within the other."""
+    return not (file is other or file.part.is_inside(other.part) or other.part.is_inside(file.part))

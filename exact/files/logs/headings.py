@@ -61,8 +61,8 @@ _IDLE = {"current", "actual", "final", "true", "real", "logged", "dealt", "raw",
 _IDLE |= {"str", "string", "text", "json", "list", "array", "name", "code", "label", "sequence"}
 _PLURALS = {"scores", "totals", "shoes", "tables", "rounds", "coups", "games"}
 _ELSEWHERE = re.compile(
-    r"bet|wager|stake|pay(?!load)|odds|prob|predict|forecast|guess|pick|expect|prev|last|next|histor"
-    r"|count|stats|streak|road|burn|remain|下注|投注|[预預][测測]"
+    r"on$|bet|wager|stake|pay(?!load)|odds|prob|predict|forecast|guess|pick|expect|prev|last|next"
+    r"|histor|count|stats|streak|road|burn|remain|下注|投注|[预預][测測]"
 )
 
 

@@ -1,10 +1,10 @@
 """Finding where a hand log starts, and what its columns are, with a header or without one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from exact.common.errors import InputError, located, quote
-from exact.files.cells.columns import Body, column_advice, naming_row, places
+from exact.files.cells.columns import TITLE_ROWS, Body, column_advice, naming_row, places
 from exact.files.cells.rows import RowFile
 from exact.files.logs.card_words import count_cards, read_cards
 from exact.files.logs.headings import heading_role, usual_role
@@ -19,24 +19,37 @@ Asked = dict[str, list[str]]  # for each role, the names and numbers that the us
 _CARRIED_TOO = ("table", "shoe", "coup", *WAGER_ROLES)
 _OF_NO_SIDE = ("result", "shoe", "coup")
 
-_TITLE_ROWS = 50
 _SHORTEST_RUN = 12  # fewer cards in a row could be one coup with its number, totals and stakes
 
 
 @dataclass(frozen=True)
 class LogLayout:
-    """With `to_the_end`, the cards run on to the end of each row."""
+    """With `to_the_end`, the cards run on to the end of each row.
+
+    Where a column lists records, `keys` has the field that fills a role, by the role and the place.
+    """
 
     body: Body
     roles: Roles
     asked: Asked
     to_the_end: bool = False
+    keys: dict[tuple[str, int], str] = field(default_factory=dict)
 
     def columns(self, *roles: str) -> list[int]:
         return [place for role in roles for place in self.roles.get(role, [])]
 
+    def headings(self, role: str) -> list[str]:
+        return [
+            ".".join(filter(None, [self.body.name(place), self.keys.get((role, place))]))
+            for place in self.columns(role)
+        ]
+
     def names(self, role: str) -> str:
-        return ", ".join(map(self.body.name, self.columns(role)))
+        return ", ".join(self.headings(role))
+
+    def is_of_vectors(self) -> bool:
+        """Whether it has the columns that `vectors` writes, in any format."""
+        return {"case", "shoe_order"} <= self.unused().keys()
 
     def carried(self) -> dict[str, int]:
         """The columns that go into the output as they are, by name."""
@@ -236,7 +249,7 @@ def _possible_headers(file: RowFile) -> list[int]:
     if file.part.has_fields:
         return [0]
     first_coup = _first_coup(file)
-    above = file.head[: _TITLE_ROWS if first_coup is None else first_coup + 1]
+    above = file.head[: TITLE_ROWS if first_coup is None else first_coup + 1]
     return [
         at for at, (_, cells) in enumerate(above) if _is_header(cells) and not _is_title(file, at)
     ]

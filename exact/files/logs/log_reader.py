@@ -1,19 +1,24 @@
 """A whole log under one tableau: its sections, how each is read, and their coups in order."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from exact.common.arguments import argument
 from exact.common.errors import listed, quote
 from exact.common.progress import Progress
+from exact.files.cells.rows import RowFile
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
 from exact.files.logs.readings import Reading, chosen_reading
 from exact.files.logs.section import Section
 from exact.files.logs.time_order import times_out_of_order
 from exact.files.logs.unchecked import unchecked_columns
+from exact.files.logs.wagers.unchecked_pays import bets_apart, unchecked_pays
+from exact.files.logs.wagers.wager_reader import WagerReader
 from exact.game.tableau import Tableau
 
 _MOST_NAMED = 5
+_OF_NOTES = re.compile(r"about|notes?|read ?me", re.IGNORECASE)  # sheets that need no coups
 
 
 def _some_of(titles: Sequence[str]) -> str:
@@ -27,7 +32,7 @@ class LogReader:
     """What the audit reads a log through.
 
     There are several `sections` only for a workbook with a sheet for each shoe. `passed_over`
-    has the titles of its other sheets.
+    has the file's other sheets, tables or lists.
 
     Attributes
     ----------
@@ -44,11 +49,12 @@ class LogReader:
     def __init__(
         self,
         sections: Sequence[Section],
-        passed_over: Sequence[str],
+        passed_over: Sequence[RowFile],
         card_order: str | None,
         tableau: Tableau,
     ) -> None:
         self._sections, self._passed_over = sections, passed_over
+        self._other_sheets = [x.part.title for x in passed_over if x.part.kind == "sheet"]
         self._card_order, self._tableau = card_order, tableau
         self.name, self.unit = sections[0].file.name, sections[0].file.part.unit
         self.any_ten = any(section.reader.any_ten for section in sections)
@@ -71,14 +77,22 @@ class LogReader:
         return any(section.layout.columns(role) for section in self._sections)
 
     def headings(self, role: str) -> list[str]:
-        """The names of the columns with this role, in the first section."""
-        layout = self._sections[0].layout
-        return list(map(layout.body.name, layout.columns(role)))
+        """The names of the columns with this role, in the first section with stakes."""
+        return self._with_stakes().layout.headings(role)
 
-    def sampled(self, *roles: str) -> list[str]:
-        """The first cells of the columns with these roles, in the first section."""
+    @property
+    def wagers(self) -> WagerReader:
+        """That of the first section with stakes."""
+        return self._with_stakes().reader.wagers
+
+    def _with_stakes(self) -> Section:
+        staked = (section for section in self._sections if section.layout.columns("stake"))
+        return next(staked, self._sections[0])
+
+    def has_made_cases(self) -> bool:
+        """Whether its coups are those that `vectors` makes to order, and so were never shuffled."""
         layout = self._sections[0].layout
-        return [cell for place in layout.columns(*roles) for cell in layout.body.column(place)]
+        return layout.is_of_vectors() and bool(layout.body.column(layout.unused()["case"]))
 
     def progress(self) -> Progress:
         return self._sections[0].file.progress()
@@ -112,8 +126,8 @@ class LogReader:
             if unsaid := [phrase for phrase in self._phrases(section) if phrase not in said]:
                 yield f"in sheet {quote(section.file.part.title)}, {'; '.join(unsaid)}"
                 said.update(unsaid)
-        if self._passed_over:
-            yield f"not read: {_some_of(self._passed_over)}"
+        if self._other_sheets:
+            yield f"not read: {_some_of(self._other_sheets)}"
 
     def _standing_doubts(self) -> Doubts:
         """Those that the first rows show."""
@@ -121,9 +135,12 @@ class LogReader:
         for section in self._sections:
             sample = self._readings[section].sample
             warnings += unchecked_columns(section, sample) + times_out_of_order(sample)
-        if self._passed_over:
+            if not section.layout.is_of_vectors():
+                warnings += unchecked_pays(section.layout)
+        warnings += bets_apart(self._passed_over)
+        if titles := [title for title in self._other_sheets if not _OF_NOTES.fullmatch(title)]:
             warnings.append(
-                f"No coups were found in {_some_of(self._passed_over)}. If a sheet has some, "
+                f"No coups were found in {_some_of(titles)}. If a sheet has some, "
                 f"choose it with {argument('sheet')} to see why they were not read."
             )
         return {warning: warning for warning in warnings if warning}

@@ -11,7 +11,9 @@ from exact.game.coup import Coup
 
 
 def _logged_record(coup: LoggedCoup) -> dict[str, Any]:
-    return {
+    # Bets are not read again. A column for them draws the warning that says so.
+    bets: dict[str, Any] = {"bets": len(coup.wagers)} if coup.wagers else {}
+    return bets | {
         "table": coup.table,
         "shoe": coup.shoe,
         "coup": coup.number,
@@ -35,7 +37,8 @@ def coup_record(item: Any) -> Any:
     if isinstance(item, LoggedCoup):
         return _logged_record(item)
     if isinstance(getattr(item, "coup", None), Coup) and hasattr(item, "shoe"):  # a test vector
-        return {"shoe": item.shoe, **coup_record(item.coup)}
+        dealt = cards_text(item.coup.from_shoe)
+        return {"shoe": item.shoe, "case": item.case, "shoe_order": dealt, **coup_record(item.coup)}
     if isinstance(item, Coup):
         return {"player_cards": str(item.player), "banker_cards": str(item.banker)}
     if isinstance(item, Card):

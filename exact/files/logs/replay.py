@@ -14,7 +14,7 @@ from exact.files.logs.audit import NO_CARDS, TOO_MANY, Fault, Problem, Referee, 
 from exact.files.logs.checks.betting import BettingCheck
 from exact.files.logs.checks.coup_arrays import CoupArrays
 from exact.files.logs.checks.coverage import Coverage
-from exact.files.logs.checks.fairness import FairnessCheck
+from exact.files.logs.checks.fairness import OF_MADE_CASES, FairnessCheck
 from exact.files.logs.checks.logged_outcomes import is_of_game
 from exact.files.logs.checks.tickets import has_bets
 from exact.files.logs.findings import MOST_PROBLEMS, Findings, Setting
@@ -181,7 +181,7 @@ class _Pass:
             causes=dict(self._problems.causes.most_common()),
             problems=tuple(self._problems.kept),
             problems_not_listed=self._problems.not_kept,
-            fairness=self._fairness.fairness(),
+            fairness=OF_MADE_CASES if self._log.has_made_cases() else self._fairness.fairness(),
             winnings=self._betting.winnings() if self._betting else {},
             cells_not_reached=self._coverage.not_reached(),
             warnings=tuple(warnings),

@@ -31,7 +31,8 @@ ROLES = {
     "net": "the net win",
     "returned": "the amount returned",
 }
-WAGER_ROLES = ("bet", "stake", "net", "returned")
+PAY_ROLES = ("net", "returned")
+WAGER_ROLES = ("bet", "stake", *PAY_ROLES)
 
 _FEWEST_SIZES = 6  # fewer totals may all be 2 or 3 by chance
 _UNNAMED = re.compile(r"column \d+|Unnamed: \d+")  # the second is what pandas calls it

@@ -1,7 +1,6 @@
 """Reading the cells of one row of a log: its cards, its labels and what it claims."""
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
@@ -10,8 +9,9 @@ from exact.files.logs.card_numbers import require_known_numbering, spelling_of
 from exact.files.logs.card_words import cards_by_side, read_cards, suit_sign
 from exact.files.logs.log_layout import LogLayout
 from exact.files.logs.log_words import is_blank, read_side, read_total, read_winner
-from exact.files.logs.logged_coup import Held, LoggedCoup, LoggedWager
+from exact.files.logs.logged_coup import Held, LoggedCoup
 from exact.files.logs.roles import ROLES, SIDES, WAGER_ROLES
+from exact.files.logs.wagers.wager_reader import WagerReader
 from exact.game.cards import Card, labelled_detail
 
 _TEN, _ANY_TEN = Card(0, "T"), Card(0)
@@ -43,7 +43,8 @@ class RowReader:
         self._claims = [
             (place, *CLAIMS[role]) for role in CLAIMS for place in layout.columns(role)[:1]
         ]
-        self._wagers = list(zip_longest(*map(layout.columns, WAGER_ROLES)))
+        self.wagers = WagerReader(layout)
+        self._has_wagers = bool(layout.columns(*WAGER_ROLES))
         self._require_readable_columns()
         card_cells = self._sampled_cells(layout.columns("cards", *SIDES))
         if no_card is None:
@@ -172,10 +173,5 @@ class RowReader:
                 coup.unreadable[self._body.name(place)] = cells[place]
         for place in self._burn:
             coup.burned += self.cards_in(cells[place], place, coup)
-        for columns in self._wagers:
-            texts = ["" if place is None else cells[place] for place in columns]
-            if any(texts):
-                bet, stake = columns[:2]
-                if bet is None and stake is not None:  # a column of stakes for each bet
-                    texts[0] = self._body.name(stake)
-                coup.wagers += (LoggedWager(line, *texts),)
+        if self._has_wagers:
+            self.wagers.add(line, cells, coup)

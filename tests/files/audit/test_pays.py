@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import exact
-from exact.files.logs.checks.money import read_money
+from exact.files.logs.wagers.money import read_money
 from tests import reference
 from tests.files.audit.made import fair_shoes, log_of, summary
 from tests.files.helpers import opened
@@ -84,6 +84,26 @@ def test_a_misnamed_column_of_pays_is_pointed_out():
     assert audited(text, RETURNED).warnings == ()
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(BANKER, "B", 100, 195)],
+        [(BANKER, "B", 3, 3 * 1.95)],
+        [(BANKER, "B", 20, 39), *[(PLAYER, "B", 20, -20)] * 3],  # the stake is in wins alone
+        [(("2d 3c", "9s Kh"), "multiplier-player", 10, 0)],  # and a fee was paid
+    ],
+)
+def test_pays_that_are_all_out_by_the_stake(rows):
+    (warning,) = audited(bets_log(*rows)).warnings
+    assert warning.startswith("Every wrong pay") and "{'returned': 'paid'}" in warning
+
+
+def test_other_wrong_pays_get_no_such_hint():
+    assert audited(bets_log((BANKER, "B", 100, 195), (BANKER, "B", 100, 100))).warnings == ()
+    (warning,) = audited(bets_log((BANKER, "B", 100, 95)), RETURNED).warnings
+    assert "{'net': 'paid'}" in warning
+
+
 def test_a_programs_floats_are_not_wrong_pays():
     assert wrong((BANKER, "banker", 3, 3 * 0.95), (BANKER, "banker", 3, 2.849999)) == [2]
 
@@ -95,7 +115,7 @@ def test_the_chosen_pays_and_variants_apply():
 
 
 def test_several_rows_for_one_coup():
-    rows = [[1, *BANKER, "banker", 20, 19], [1, *BANKER, "tie", 5, 0], [1, "", "", "P", 1, -1]]
+    rows = [[1, *BANKER, "banker", 20, 19], [1, *BANKER, "tie", 5, 1], [1, "", "", "P", 1, -1]]
     rows = [["coup", "player", "banker", "on", "amount", "paid"], *rows, [2, *TIE, "T", 1, 8]]
     findings = audited(as_csv(rows))
     assert [(problem.coup, problem.line) for problem in findings.problems] == [(1, 3)]
@@ -221,6 +241,7 @@ def test_a_counter_shows():
     assert winnings.edge_as_staked.value < 0 < winnings.edge_of_coups.value
     said = run("track", "-", "--summary", "--column=bet=on", "--column=stake=amount", stdin=text)
     assert "Stakes on Dragon 7 rose with the edge" in said.stdout
+    assert "Stakes that follow the edge" in said.stdout
 
 
 @pytest.mark.parametrize("bet", ["banker", "dragon-7", "player-pair"])
@@ -228,6 +249,7 @@ def test_a_counter_shows():
 def test_other_ways_to_stake_do_not(bet, system):
     findings = audited(staked(fair_shoes(60), bet, system), {"bet": "on", "stake": "amount"})
     assert not findings.winnings[bet].follows_edge
+    assert "Edge as staked" not in exact.render(findings)
 
 
 @pytest.mark.parametrize(

@@ -54,8 +54,9 @@ def test_track_reads_them_back_clean(format, options, tmp_path):
     bets = options.split() if "--bet" in options else []
     found = run_json("track", path, "--summary", *bets)
     assert found["problems"] == []
-    assert [warning for warning in found["warnings"] if "'About'" not in warning] == []
-    assert bets or not found["fairness"]["suspect"]  # 7 Up's naturals need many aces and twos
+    assert found["warnings"] == []
+    assert not found["fairness"]["suspect"]  # though 7 Up's naturals need many aces and twos
+    assert bool(found["fairness"]["tests"]) == ("--shoes" in options)
     assert "--shoes" in options or found["cells_not_reached"] == []
 
 
@@ -121,3 +122,5 @@ def test_refusals(options, words):
 def test_track_takes_them_from_python():
     findings = exact.track(exact.vectors()).summary
     assert (findings.coups, findings.causes, findings.cells_not_reached) == (132, {}, ())
+    assert "Fairness is not tested" in exact.render(findings)
+    assert exact.track(exact.vectors(shoes=1)).fairness.tests

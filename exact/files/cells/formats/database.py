@@ -151,7 +151,7 @@ class DatabaseTable(Part):
 
     def __init__(self, database: Database, title: str, request: Request) -> None:
         self.title = title
-        self._database, self._is_heading = database, request.is_heading
+        self._database, self._may_need = database, request.may_need
 
     @property
     def format(self) -> str:
@@ -171,7 +171,7 @@ class DatabaseTable(Part):
             yield flatten({field: _unpacked(value, name) for field, value in record.items()}, name)
 
     def rows(self) -> Iterator[Row]:
-        return record_rows(self._records(), self._database.name, self._is_heading)
+        return record_rows(self._records(), self._database.name, self._may_need)
 
 
 def _warn_if_unordered(database: Database, view: str, definition: str) -> None:

@@ -31,7 +31,7 @@ class Frame(Part):
     unit = "row"
 
     def __init__(self, frame: Any, request: Request) -> None:
-        self._is_heading = request.is_heading
+        self._may_need = request.may_need
         self.has_fields = not _is_numbered(frame.columns)
         if hasattr(frame, "iter_rows"):
             self._frame = frame.clone()
@@ -64,7 +64,7 @@ class Frame(Part):
     def rows(self) -> Iterator[Row]:
         if not self.has_fields:
             return list_rows(self._values())
-        return record_rows(self._records(), "the frame", self._is_heading)
+        return record_rows(self._records(), "the frame", self._may_need)
 
 
 def _column_name(label: object) -> str:
@@ -94,7 +94,7 @@ class Items(Part):
                 raise InputError("Some items have named fields and some do not. Make them alike.")
         if records:
             self.has_fields = True
-            self._rows = list(record_rows(records, "the input", request.is_heading))
+            self._rows = list(record_rows(records, "the input", request.may_need))
 
     def rows(self) -> Iterator[Row]:
         return iter(self._rows)

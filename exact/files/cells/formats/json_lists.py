@@ -107,7 +107,7 @@ class JsonList(Part):
 
     def rows(self) -> Iterator[Row]:
         if self.has_fields:
-            yield from record_rows(self._records(), self._content.name, self._request.is_heading)
+            yield from record_rows(self._records(), self._content.name, self._request.may_need)
             return
         if self._header:
             yield 0, list(map(str, self._header))

@@ -73,7 +73,7 @@ class ParquetTable(Part):
     has_fields = True
 
     def __init__(self, content: Content, request: Request) -> None:
-        self._content, self._is_heading = content, request.is_heading
+        self._content, self._may_need = content, request.may_need
 
     def _records(self) -> Iterator[Fields]:
         name = self._content.name
@@ -95,7 +95,7 @@ class ParquetTable(Part):
             ) from None
 
     def rows(self) -> Iterator[Row]:
-        return record_rows(self._records(), self._content.name, self._is_heading)
+        return record_rows(self._records(), self._content.name, self._may_need)
 
 
 def parts(content: Content, request: Request) -> list[Part]:

@@ -16,12 +16,13 @@ from exact.files.cells.columns import column_advice
 from exact.files.logs.audit import Fault
 from exact.files.logs.checks.coup_arrays import CoupArrays
 from exact.files.logs.checks.logged_outcomes import UNSETTLED, is_of_game, logged_outcomes
-from exact.files.logs.checks.money import money_text
 from exact.files.logs.checks.right_pays import Ended, PayJudge
 from exact.files.logs.checks.tickets import Cells, Stake, Ticket, TicketReader
 from exact.files.logs.checks.winnings import Account, Moments, Winnings
 from exact.files.logs.log_reader import LogReader
 from exact.files.logs.logged_coup import LoggedCoup
+from exact.files.logs.roles import ROLES
+from exact.files.logs.wagers.money import money_text
 from exact.files.priced import Priced, PricingOptions
 
 _MOST_NAMES = 5  # of unknown bets, in a warning
@@ -140,7 +141,8 @@ class BettingCheck:
         verdict = self._judge.verdict(ended, ticket.paid)
         if self._has_pays and (ticket.paid is None or verdict.nets is None):
             self._counts["no pay"] += bets
-        self._counts["judged"] += len(rows)
+        if verdict.fault:
+            self._counts["wrong"] += len(rows)
         if verdict.is_out_by_stake:
             self._counts["out by stake"] += len(rows)
         if verdict.may_be_rounded:
@@ -172,6 +174,17 @@ class BettingCheck:
         used = {key: account for key, account in self._accounts.items() if account.bets}
         return {key: account.winnings(len(used)) for key, account in used.items()}
 
+    def _misnamed_pays(self) -> str:
+        share = "Every wrong pay is"
+        if self._counts["out by stake"] < self._counts["wrong"]:
+            share = "Most wrong pays are"
+        given, other = ("returned", "net") if self._reader.returned else ("net", "returned")
+        names = ",".join(self._reader.pay_headings)
+        return (
+            f"{share} out by just the stake. If {quote(names)} holds {ROLES[other]}, give "
+            f"{column_advice(**{other: names})} in place of {given}."
+        )
+
     def warnings(self) -> Iterator[str]:
         """What was not checked, or not counted."""
         counts = self._counts
@@ -181,12 +194,8 @@ class BettingCheck:
                 "and leave the shoe twice. If those are further bets on one coup, name the column "
                 f"that numbers the coups: {column_advice(coup='...')}."
             )
-        if 2 * counts["out by stake"] > counts["judged"] > 2:
-            other = "net" if self._reader.returned else "returned"
-            yield (
-                "Most pays are out by just the stake, so their column may be misnamed. Try "
-                f"{column_advice(**{other: '...'})}."
-            )
+        if 2 * counts["out by stake"] > counts["wrong"]:
+            yield self._misnamed_pays()
         if counts["unknown"]:
             yield (
                 f"{how_many(counts['unknown'], 'bet')} went unchecked and uncounted: no bet of "

@@ -83,6 +83,13 @@ class Fairness:
         return any(test.suspect for test in self.tests)
 
 
+OF_MADE_CASES = Fairness(
+    tests=(),
+    repeats=(),
+    limits=("Fairness is not tested: these are test cases, whose cards were chosen.",),
+)
+
+
 class FairnessCheck:
     """Gathers the tests in one pass. Their number is fixed before any coup is seen."""
 

@@ -11,7 +11,7 @@ from exact.bets.payouts import Outcome
 from exact.bets.settling import nets_of_stake
 from exact.common.errors import listed
 from exact.files.logs.audit import Fault
-from exact.files.logs.checks.money import money_text
+from exact.files.logs.wagers.money import money_text
 
 MOST_WAYS = 100_000  # in which the stakes of one ticket could be paid
 _FLOAT_NOISE = Fraction(1, 10**12)  # as a share of an amount that a program worked out in floats
@@ -59,6 +59,14 @@ def right_nets(ended: Ended, chip: Fraction | None) -> list[Fraction]:
     return list(dict.fromkeys(nets))
 
 
+def _nearest(
+    logged: list[Fraction], choices: list[list[Fraction]]
+) -> tuple[Fraction, tuple[Fraction, ...]]:
+    """The right nets whose sum is nearest to any reading of a pay, after how far off that is."""
+    ways = product(logged, product(*choices))
+    return min(((abs(net - sum(nets)), nets) for net, nets in ways), key=lambda way: way[0])
+
+
 class PayJudge:
     """`returned` says that the log's pays have the stakes in them."""
 
@@ -83,17 +91,18 @@ class PayJudge:
         stakes = sum((ended.stake for ended in bets), Fraction(0))
         fees = sum((x.stake * x.bet.fee for x in bets if x.outcome.offered), Fraction(0))
         logged = self.logged_nets(paid, stakes, fees)
-        ways = product(logged, product(*choices))
-        net, nearest = min(ways, key=lambda way: abs(way[0] - sum(way[1])))
-        if abs(net - sum(nearest)) <= _FLOAT_NOISE * (stakes + abs(paid)):
+        noise = _FLOAT_NOISE * (stakes + abs(paid))
+        gap, nearest = _nearest(logged, choices)
+        if gap <= noise:
             return Verdict(nearest)
 
         excess = logged[0] - sum(nearest)  # it is put down to the first bet
         may_be_rounded = abs(excess) < 1 and any(map(_has_commission, bets))
         fault = self._fault(bets, paid, beside_net=paid - logged[0])
         nets = (nearest[0] + excess, *nearest[1:])
-        stake_misread = -stakes if self._returned else stakes
-        return Verdict(nets, fault, may_be_rounded, is_out_by_stake=excess == stake_misread)
+        read_otherwise = PayJudge(not self._returned, self._chip).logged_nets(paid, stakes, fees)
+        is_out_by_stake = _nearest(read_otherwise, choices)[0] <= noise
+        return Verdict(nets, fault, may_be_rounded, is_out_by_stake)
 
     def _fault(self, bets: Sequence[Ended], paid: Fraction, beside_net: Fraction) -> Fault:
         """Amounts are given as the log has them, which is `beside_net` more than a net."""

@@ -12,12 +12,12 @@ from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.files.cells.columns import column_advice
 from exact.files.logs.audit import UNREADABLE, Fault
-from exact.files.logs.checks.bet_names import named_bet
-from exact.files.logs.checks.money import has_decimal_commas, read_money
 from exact.files.logs.log_reader import LogReader
 from exact.files.logs.log_words import is_blank
 from exact.files.logs.logged_coup import LoggedCoup
-from exact.files.logs.roles import WAGER_ROLES
+from exact.files.logs.roles import PAY_ROLES, WAGER_ROLES
+from exact.files.logs.wagers.bet_names import named_bet
+from exact.files.logs.wagers.money import has_decimal_commas, read_money
 
 _REMEMBERED = 10_000  # tickets, and names of bets
 
@@ -52,14 +52,16 @@ class TicketReader:
         self.bets: dict[str, Bet] = {}
         self.returned = log.has("returned")
         self._pay = attrgetter("returned" if self.returned else "net")
-        self._decimal_comma = has_decimal_commas(set(log.sampled("stake", "net", "returned")))
+        amounts = {cell for role in ("stake", *PAY_ROLES) for cell in log.wagers.sampled(role)}
+        self._decimal_comma = has_decimal_commas(amounts)
         self._key_of = lru_cache(_REMEMBERED)(self._find_key)
         self.ticket = lru_cache(_REMEMBERED)(self._ticket)
 
         stakes, names = log.headings("stake"), log.headings("bet")
         pays = log.headings("net") + log.headings("returned")
         _require_matching(stakes, names, pays)
-        self._one_pay_a_row = len(pays) == 1 and len(stakes) > 1
+        self.pay_headings = pays
+        self._one_pay_a_row = log.wagers.shares_a_pay
         self._only_bet = None if names else self._unnamed_bet(stakes)
 
     def _unnamed_bet(self, headings: list[str]) -> Bet | None:
