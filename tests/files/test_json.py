@@ -105,7 +105,9 @@ def test_nested_fields_are_all_checked(fields):
     items = [FIELDS[fields](*coup) for coup in COUPS]
     for text in (json.dumps(items), lines(items)):
         result = tracked(text)
-        assert (hands_of(result), result.warnings) == (COUPS, ())
+        assert hands_of(result) == COUPS
+        expected = ["Pays were not checked"] if "bets" in items[0] else []
+        assert [warning.partition(",")[0] for warning in result.warnings] == expected
         claims = [(x.player_total, x.banker_total, x.winner) for x in logged(text)]
         assert claims == [(total(p), total(b), winner(p, b)) for p, b in COUPS]
 

@@ -220,7 +220,7 @@ def test_a_column_of_which_no_cell_can_be_read_is_refused(role):
         ("ps", lambda p, b: total(p), "{'player_total': 'ps'}"),
         ("score", lambda p, b: f"{total(p)}-{total(b)}", "'score' may hold them"),
         ("result", lambda p, b: ["win", "lose", "push"][total(p) % 3], "does not hold Player"),
-        ("bet_on", winner, None),
+        ("bet_on", winner, "Pays were not checked"),
         ("total_won", lambda p, b: 100, None),
     ],
 )
@@ -228,5 +228,5 @@ def test_a_column_that_goes_unchecked_draws_a_warning(name, cell, advice):
     rows = [[" ".join(p), " ".join(b), cell(p, b)] for p, b in COUPS]
     text = as_csv([["player", "banker", name], *rows])
     assert [advice in each for each in tracked(text).warnings] == ([True] if advice else [])
-    ignored = dict.fromkeys(["result", "player_total", "banker_total"], "")
+    ignored = dict.fromkeys(["result", "player_total", "banker_total", "stake"], "")
     assert tracked(text, columns=ignored).warnings == ()

@@ -11,6 +11,7 @@ from exact.files.logs.log_words import mostly, read_total, read_winner
 from exact.files.logs.logged_coup import LoggedCoup
 from exact.files.logs.roles import SIDES
 from exact.files.logs.section import Section
+from exact.files.logs.wagers.candidates import candidates_in
 from exact.game.coup import total_of
 
 _OF_TOTALS = re.compile(r"scores?|totals?|points?|pts")
@@ -28,7 +29,7 @@ def _unchecked_results(section: Section, unused: dict[str, int]) -> Iterator[str
                 f"Winners were not checked, though {quote(name)} looks like results. "
                 f"If it is, give {column_advice(result=name)}."
             )
-        elif heading_role(name) == "result":
+        elif heading_role(name) == "result" and not any(candidates_in(section.layout.body, place)):
             yield f"Winners were not checked: {quote(name)} does not hold Player, Banker or Tie."
 
 

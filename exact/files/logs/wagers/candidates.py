@@ -86,7 +86,7 @@ def _amount_role(role: str, name: str, cells: list[str]) -> str | None:
     if role != PAY:
         return role
     amounts = set(map(read_money, cells)) - {None}
-    if amounts <= {-1, 0, 1} and {"win", "won"} & set(words_of(name)):  # a flag for the winner
+    if amounts <= set(range(-1, 4)) and {"win", "won"} & set(words_of(name)):  # the winner's code
         return None
     return "net" if any(amount and amount < 0 for amount in amounts) else PAY
 

@@ -45,9 +45,19 @@ def _advice(found: list[Candidate], roles: Iterable[str]) -> str:
     return f"{column_advice(**names)}{other}"
 
 
+def _is_a_total(column: Candidate) -> bool:
+    return "total" in words_of(column.name)
+
+
+def _is_a_sign_of_bets(column: Candidate) -> bool:
+    """Columns such as "side" and "total won" can help to read bets, but do not show any."""
+    if column.role == "bet":
+        return is_named_for_bets(column.name)
+    return column.role != PAY or not _is_a_total(column)
+
+
 def _of_no_stakes(found: list[Candidate]) -> Iterator[str]:
-    # A column such as "side" may name a bet, but is no sign of one.
-    if any(each.role != "bet" or is_named_for_bets(each.name) for each in found):
+    if any(map(_is_a_sign_of_bets, found)):
         yield (
             f"Pays were not checked, though the log seems to have bets in {_names(found)}. To "
             f"have them checked, give {_advice(found, ['bet', 'stake'])}."
@@ -64,7 +74,7 @@ def _of_no_pays(found: list[Candidate]) -> Iterator[str]:
 
 
 def _of_further_bets(found: list[Candidate]) -> Iterator[str]:
-    found = [each for each in found if "total" not in words_of(each.name)]
+    found = [each for each in found if not _is_a_total(each)]
     has_a_list = any(cell.startswith("[") for each in found for cell in each.cells[:1])
     if has_a_list or "stake" in _roles(found):
         yield (
