@@ -4,6 +4,7 @@ import pytest
 
 import exact
 from exact import InputError, Tableau
+from exact.game.tableau import spans
 from tests import reference
 from tests.helpers import tableau_of
 
@@ -62,3 +63,16 @@ def test_broken_tableau_files(tmp_path, text, message):
 def test_something_that_is_no_tableau_is_named():
     with pytest.raises(InputError, match="tableau= is 8"):
         exact.deal("9 9 K K", tableau=8)
+
+
+@pytest.mark.parametrize("rows", [[[1]] * 7, [[1]] * 9, "12345678", 8])
+def test_banker_needs_a_list_of_eight_rows(rows):
+    with pytest.raises(InputError, match="a list of 8 rows"):
+        Tableau(banker_draws_against=rows)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "text"), [({0, 1, 2, 3, 7, 9}, "0-3, 7, 9"), ({6, 7}, "6-7"), ((), "nothing")]
+)
+def test_runs_of_numbers_are_shortened(numbers, text):
+    assert spans(numbers) == text

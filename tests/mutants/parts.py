@@ -40,6 +40,9 @@ ENGINE = "tests/engine/test_*.py"
 PRICING = "tests/analyses/test_pricing.py"
 ODDS = "tests/analyses/test_odds.py"
 LAYOUT = "tests/analyses/test_layout.py"
+ROADS = "tests/analyses/test_roads.py"
+FORMULA = "tests/analyses/test_formula.py"
+PERFECT = "tests/analyses/counting/test_perfect.py"
 
 PARTS = {
     "distribution": Part("exact/common/distribution.py", ["tests/common/test_distribution.py"]),
@@ -47,6 +50,6 @@ PARTS = {
     "counting": Part("exact/analyses/counting/*.py", ["tests/analyses/counting/test_*.py"]),
     "bets": Part("exact/bets/*.py", [BETS, LANGUAGE, PRICING, LAYOUT]),
     "tableau": Part(TABLEAU, ["tests/game/test_*.py"]),
-    "engine": Part("exact/engine/*.py", [ENGINE, ODDS, BETS, PRICING, LAYOUT]),
+    "engine": Part("exact/engine/*.py", [ENGINE, ODDS, BETS, PRICING, ROADS, FORMULA, PERFECT]),
     "risk": Part("exact/analyses/risk/*.py", ["tests/analyses/risk/test_*.py"]),
 }
