@@ -64,7 +64,7 @@ class OneList(Shape):
         """
         rows = self.layout.body.rows(self.layout.to_the_end, head_only=True)
         gaps = [spacing.gap for _, _, spacing in self._read(rows) if spacing.gap is not None]
-        return 5 * sum(gap != LAST_PLACE for gap in gaps) > len(gaps)
+        return 10 * sum(gap != LAST_PLACE for gap in gaps) > len(gaps)
 
     def coups(self, rows: Iterable[Row], dealing: Dealing, doubts: Doubts) -> Iterator[LoggedCoup]:
         for coup, cards, spacing in self._read(rows):
