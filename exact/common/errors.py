@@ -1,6 +1,6 @@
 """The errors that a user can cause, and help with wording them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 _MOST_SUGGESTED = 3
@@ -44,6 +44,17 @@ def listed(words: Iterable[object], last: str = "and") -> str:
     if not rest:
         return final
     return f"{', '.join(rest)} {last} {final}"
+
+
+def some_of(words: Sequence[object], most: int) -> str:
+    """The first few words as a list in a sentence, and a count of the rest.
+
+    >>> some_of(["a", "b", "c", "d"], most=2)
+    'a, b and 2 more'
+    """
+    if len(words) > most:
+        return listed([*words[:most], f"{len(words) - most:,} more"])
+    return listed(words)
 
 
 def how_many(number: int, noun: str) -> str:

@@ -16,7 +16,7 @@ from exact.analyses.price import price
 from exact.bets.bet import Bet
 from exact.bets.outcomes import outcomes
 from exact.bets.own_game import rules_for, shared_rules
-from exact.common.errors import InputError, InputWarning, located
+from exact.common.errors import InputError, InputWarning, how_many, located
 from exact.common.patience import NOTICEABLE, duration, expect
 from exact.common.progress import Progress
 from exact.engine.arithmetic import Array
@@ -56,24 +56,29 @@ class PricingOptions:
         """Those by which the coups are dealt. The bets may bring Player's first card."""
         return shared_rules(self.bets, self.tableau)
 
-    def in_chunks(self, rows: Iterable[Item], read: Callable[[], Progress]) -> Iterator[list[Item]]:
+    def in_chunks(
+        self, rows: Iterable[Item], cards_in: Callable[[Item], int], read: Callable[[], Progress]
+    ) -> Iterator[list[Item]]:
         """The rows, some thousands at a time. If they are costly, the wait is first foretold.
 
-        `read` says how much of the file has been read.
+        `cards_in` gives the size of a row's shoe, and `read` how much of the file has been read.
         """
         rest = iter(rows)
         chunk = list(islice(rest, CHUNK))
-        self._forecast(len(chunk), read())
+        if chunk:
+            self._forecast(list(map(cards_in, chunk)), read())
         while chunk:
             yield chunk
             chunk = list(islice(rest, CHUNK))
 
-    def _forecast(self, first_rows: int, read: Progress) -> None:
-        seconds = sum(outcomes(bet, self.tableau).seconds_a_shoe for bet in self.bets)
+    def _forecast(self, sizes: list[int], read: Progress) -> None:
+        first_rows = len(sizes)
+        polynomials = [outcomes(bet, self.tableau).polynomial for bet in self.bets]
+        seconds = sum(each.seconds_for(sizes) for each in polynomials) / first_rows
         if seconds < _COSTLY:
             return
         if first_rows < CHUNK:
-            expect(seconds * first_rows, f"Pricing {first_rows:,} rows")
+            expect(seconds * first_rows, f"Pricing {how_many(first_rows, 'row')}")
         elif read.total and 0 < read.done < read.total:
             rows = int(round(first_rows * read.total / read.done, -3))
             expect(seconds * rows, f"Pricing some {rows:,} rows")

@@ -135,3 +135,9 @@ def test_costly_rows_are_foretold(monkeypatch):
 def test_a_record_is_not_called_a_line():
     shoes = json.dumps([dict.fromkeys("A23456789T", 4), dict.fromkeys("A23456789T", 0) | {"A": 2}])
     assert "record 2" in refused("batch", "-", stdin=shoes)
+
+
+def test_the_forecast_allows_for_the_size_of_the_shoes(monkeypatch):
+    monkeypatch.setattr(Polynomial, "seconds_for", lambda _, sizes: sum(sizes) / 26)
+    with pytest.warns(InputWarning, match="Pricing 1 row will take about 40 seconds"):
+        exact.track([("K 9", "4 3")], exact.Shoe.decks(20), bets="tie").to_dict()

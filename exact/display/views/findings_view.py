@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import asdict, fields
 from typing import Any
 
-from exact.common.errors import how_many, listed
+from exact.common.errors import how_many, some_of
 from exact.display.long_report import Ending
 from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, decimal, percent
@@ -71,10 +71,7 @@ def summary_lines(findings: Findings) -> list[str]:
 
 def _suspect_names(fairness: Fairness) -> str:
     tests = sorted(fairness.tests, key=lambda test: test.chance_at_most)
-    names = [_departure(test) for test in tests if test.suspect]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
-    return listed(names)
+    return some_of([_departure(test) for test in tests if test.suspect], _MOST_NAMED)
 
 
 def _departure(test: FairnessTest) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
-from exact.common.distribution import Distribution
 from exact.common.names import unique
 from exact.common.numbers import decimal_text
 from exact.display.data import json_text
@@ -13,22 +13,39 @@ from exact.display.registry import view
 from exact.display.report import Report, one_line
 from exact.display.views import inputs
 from exact.display.views.row_figures import pays_facts
-from exact.files.logs.vectors import Vector, Vectors, runs_of
 from exact.files.logs.wagers.money import money_text
 from exact.files.priced import PricingOptions
+from exact.files.vectors.vectors import Vector, Vectors, runs_of
 from exact.game.cards import cards_text
 
 _NOTE = (
     "Each bet's column has its exact net for a stake of 1, with any fee on top. "
-    "A bet that is not offered nets 0. Where the pay is random, its range is shown."
+    "A bet that is not offered nets 0."
 )
 
 
-def _net_text(result: Distribution, digits: int | None) -> str:
-    ends = dict.fromkeys([result.nets[0], result.nets[-1]])
-    if digits is None:
-        return " to ".join(map(money_text, ends))
-    return " to ".join(decimal_text(net, digits) for net in ends)
+def _net_text(net: Fraction, digits: int | None) -> str:
+    return money_text(net) if digits is None else decimal_text(net, digits)
+
+
+def _luck_texts(vector: Vector) -> dict[tuple[str, str], str]:
+    """By the bet's key and the kind of luck, text such as "die=6" or "Ks=5 3h=2"."""
+    texts = {}
+    for key, draws in vector.draws.items():
+        texts[key, "draws"] = " ".join(f"{name}={money_text(x)}" for name, x in draws.items())
+    for key, cards in vector.lucky_cards.items():
+        texts[key, "lucky_cards"] = " ".join(f"{card}={x}" for card, x in cards.items())
+    return texts
+
+
+def _bet_data(vector: Vector, key: str) -> dict[str, Any]:
+    data: dict[str, Any] = {"net": vector.nets[key]}
+    if key in vector.draws:
+        data["draws"] = vector.draws[key]
+    if key in vector.lucky_cards:
+        cards = vector.lucky_cards[key].items()
+        data["lucky_cards"] = [{"card": str(card), "multiplier": x} for card, x in cards]
+    return data
 
 
 def _hand_data(vector: Vector) -> dict[str, Any]:
@@ -65,10 +82,16 @@ class _VectorRows:
             Column(("Banker", "cards"), False, [str(each.coup.banker) for each in vectors]),
             Column(("Won", "by"), False, [each.coup.winner[0].upper() for each in vectors]),
         ]
-        for key in vectors[0].results:
-            nets = [_net_text(each.results[key], digits) for each in vectors]
+        for key in vectors[0].nets:
+            nets = [_net_text(each.nets[key], digits) for each in vectors]
             found.append(Column((one_line(key), "net"), True, nets))
+        for (key, kind), texts in self._luck_columns().items():
+            found.append(Column((one_line(key), kind.replace("_", " ")), False, texts))
         return found
+
+    def _luck_columns(self) -> dict[tuple[str, str], list[str]]:
+        by_row = list(map(_luck_texts, self.vectors))
+        return {column: [row[column] for row in by_row] for column in by_row[0]}
 
     def fields(self, digits: int | None) -> list[Field]:
         hands = list(map(_hand_data, self.vectors))
@@ -78,19 +101,19 @@ class _VectorRows:
             if isinstance(first, list):
                 cells = list(map(" ".join, cells))
             found.append(Field(name, "number" if isinstance(first, int) else "text", cells))
-        return found + self._net_fields(list(hands[0]), digits)
+        found += self._net_fields(list(hands[0]), digits)
+        for (key, kind), texts in self._luck_columns().items():
+            found.append(Field(f"{key}_{kind}", "text", texts))
+        return found
 
     def _net_fields(self, taken: list[str], digits: int | None) -> list[Field]:
-        """Each bet's net as a decimal, then each as a fraction. Both are blank if it is random."""
-        by_row = [each.nets for each in self.vectors]
-        keys = list(by_row[0])
+        """Each bet's net as a decimal, then each as a fraction."""
+        keys = list(self.vectors[0].nets)
         decimals, fractions = [], []
         for key, name in zip(keys, unique(keys, taken), strict=True):
-            nets = [row[key] for row in by_row]
-            values: list[Any] = [None if net is None else float(net) for net in nets]
-            if digits is not None:
-                values = [None if net is None else decimal_text(net, digits) for net in nets]
-            texts = [None if net is None else f"{net.numerator}/{net.denominator}" for net in nets]
+            nets = [each.nets[key] for each in self.vectors]
+            values = [float(net) if digits is None else decimal_text(net, digits) for net in nets]
+            texts = [f"{net.numerator}/{net.denominator}" for net in nets]
             decimals.append(Field(name, "number", values))
             fractions.append(Field(f"{name}_exact", "fraction", texts))
         return decimals + fractions
@@ -98,11 +121,7 @@ class _VectorRows:
     def json_objects(self, digits: int | None) -> list[str]:
         objects = []
         for vector in self.vectors:
-            bets: dict[str, dict[str, Any]] = {}
-            for key, net in vector.nets.items():
-                bets[key] = {"net": net}
-                if net is None:
-                    bets[key]["possible_nets"] = vector.results[key].nets
+            bets = {key: _bet_data(vector, key) for key in vector.nets}
             objects.append(json_text(_hand_data(vector) | {"bets": bets}, digits))
         return objects
 

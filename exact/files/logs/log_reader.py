@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from exact.common.arguments import argument
-from exact.common.errors import listed, quote
+from exact.common.errors import quote, some_of
 from exact.common.progress import Progress
 from exact.files.cells.rows import RowFile
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
@@ -22,10 +22,7 @@ _OF_NOTES = re.compile(r"about|notes?|read ?me", re.IGNORECASE)  # sheets that n
 
 
 def _some_of(titles: Sequence[str]) -> str:
-    names = list(map(quote, titles[:_MOST_NAMED]))
-    if len(titles) > _MOST_NAMED:
-        names.append(f"{len(titles) - _MOST_NAMED:,} more")
-    return listed(names)
+    return some_of(list(map(quote, titles)), _MOST_NAMED)
 
 
 class LogReader:

@@ -256,7 +256,8 @@ class Replay(FileJob):
         state = _Pass(self)
         doubts: Doubts = {}
         chunk = None
-        for coups in self.game.in_chunks(self.log.coups(doubts), self.log.progress):
+        rows, cards = self.log.coups(doubts), self.setting.later_shoes.size
+        for coups in self.game.in_chunks(rows, lambda _: cards, self.log.progress):
             chunk = state.chunk(coups)
             self._first = self._first or chunk
             yield chunk

@@ -42,13 +42,14 @@ class _Pricing(FileJob):
         self.name, self.unit, self.layout = shoes.file.name, shoes.file.part.unit, shoes.layout
 
     def chunks(self) -> Iterator[Chunk]:
-        for rows in self.game.in_chunks(self._shoes.rows(), self._shoes.file.progress):
+        read = self._shoes.file.progress
+        for rows in self.game.in_chunks(self._shoes.rows(), lambda row: sum(row[1]), read):
             lines, counts, cells = zip(*rows, strict=True)
             carried = {name: [row[at] for row in cells] for name, at in self._shoes.carried.items()}
             priced = self.priced(counts, lines, lenient=False)
             yield Chunk({"line": list(lines)}, carried, priced)
             if self.progress:
-                self.progress(self._shoes.file.progress())
+                self.progress(read())
 
 
 class Batch(Stream):

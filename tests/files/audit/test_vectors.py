@@ -2,7 +2,9 @@
 
 import csv
 import io
+import json
 import random
+from fractions import Fraction
 
 import pytest
 
@@ -12,6 +14,7 @@ from tests import reference
 from tests.files.audit.made import summary
 from tests.files.audit.test_pays import reference_net
 from tests.helpers import DECK, random_rules, refused, run, run_json, tableau_of
+from tests.reference_bets import Luck, PlainBet
 
 
 def rows_of(*options):
@@ -96,13 +99,77 @@ def test_cases_that_a_shoe_cannot_deal_are_named():
     assert summary(text, "--shoe", "TTT444")["coups_read"] == len(list(cases)) < 20
 
 
-def test_random_pays_and_bets_not_offered():
-    bets = ["--bet", "multiplier-player", "--bet", "insurance-player"]
-    cases = {row["case"]: row["bets"] for row in run_json("vectors", *bets)["coups"]}
-    won = cases["Natural: Player 9, Banker 0"]["multiplier-player"]
-    assert won["net"] is None and won["possible_nets"][0]["exact"] == "4/5"
-    assert cases["Natural: Player 0, Banker 9"]["multiplier-player"]["net"]["exact"] == "-6/5"
+def test_a_bet_that_is_not_offered():
+    cases = {x["case"]: x["bets"] for x in run_json("vectors", "--bet=insurance-player")["coups"]}
     assert cases["Insurance (Player): Not offered"]["insurance-player"]["net"]["exact"] == "0"
+
+
+WHEEL = """
+name = "Wheel"
+[random]
+wheel = { "0.5" = 999999, 3 = 99, 50 = 1 }
+die = { 1 = 1, 2 = 1, 3 = 1, 4 = 1, 5 = 1, 6 = 1 }
+[lucky_cards]
+how_many = { 0 = 1, 2 = 3 }
+multiplier = { 2 = 9, 7 = 1 }
+[[line]]
+name = "Jackpot"
+when = "tie and wheel == 50 and die == 6 and lucky([banker.first]) == 7"
+pays = 1000
+[[line]]
+name = "Red king"
+when = "any(c.rank == 'K' and c.color == 'red' for c in player.cards)"
+wins = "wheel * lucky([player.first]) + die + banker.total"
+"""
+
+
+def pairs_in(cell):
+    return {name: Fraction(value) for name, value in (pair.split("=") for pair in cell.split())}
+
+
+@pytest.mark.parametrize("options", [[], ["--shoes", 3]])
+def test_each_net_is_that_of_the_draws_and_lucky_cards_given(options, tmp_path):
+    (tmp_path / "wheel.toml").write_text(WHEEL)
+    names = ["multiplier-player", "multiplier-tie", tmp_path / "wheel.toml"]
+    rows = rows_of(*(f"--bet={name}" for name in names), *options)
+    for bet in map(exact.Bet.load, names):
+        plain, nets = PlainBet(bet.source), set()
+        for row in rows:
+            draws = pairs_in(row.get(f"{bet.key}_draws", ""))
+            lucky = pairs_in(row[f"{bet.key}_lucky_cards"])
+            assert len(lucky) in dict(plain.lucky_cards["how_many"])
+            assert set(lucky.values()) <= set(dict(plain.lucky_cards["multiplier"]))
+            luck = Luck(draws, dict.fromkeys(DECK) | lucky)
+            nets.add(net := plain.net(reference.words(*hands(row)), luck))
+            assert Fraction(row[f"{bet.key}_exact"].lstrip("'")) == net
+        assert len(nets) > 2
+    assert all(x["multiplier-player_lucky_cards"] == x["multiplier-tie_lucky_cards"] for x in rows)
+    if options:  # at their own chances
+        assert {pairs_in(row[f"{bet.key}_draws"])["wheel"] for row in rows} == {Fraction(1, 2)}
+    else:
+        assert [row[bet.key] for row in rows if row["case"] == "Wheel: Jackpot"] == ["1000.0"]
+
+
+def test_luck_in_json_and_python():
+    bet = exact.Bet.parse(WHEEL)
+    cases = exact.vectors(bets=bet)
+    (case,) = [each for each in cases if each.case == "Wheel: Jackpot"]
+    assert (case.nets, case.draws) == ({bet.key: 1000}, {bet.key: {"wheel": 50, "die": 6}})
+    assert case.lucky_cards[bet.key][case.coup.banker.cards[0]] == 7
+    text = exact.render(cases, "json")
+    data = json.loads(text)["coups"][case.shoe - 1]["bets"][bet.key]
+    assert data["draws"]["wheel"]["exact"] == "50"
+    assert {"card": str(case.coup.banker.cards[0]), "multiplier": 7} in data["lucky_cards"]
+    assert "wheel=50 die=6" in exact.render(cases)
+    for written in (text, exact.render(cases, "csv")):
+        assert summary(written)["warnings"] == []
+
+
+def test_a_case_whose_luck_is_not_found_is_named(monkeypatch):
+    monkeypatch.setattr("exact.files.vectors.made_luck._TRIES", ())
+    cases = exact.vectors(bets=exact.Bet.parse(WHEEL))
+    assert 'got no draws or lucky cards that fit: "Wheel: Jackpot"' in cases.warnings[0]
+    assert len(list(cases)) == 124
 
 
 @pytest.mark.parametrize(
@@ -112,6 +179,7 @@ def test_random_pays_and_bets_not_offered():
         ("--seed x", "--seed"),
         ("--shoes 1 --decks 100000", "too large to shuffle"),
         ("--shoe TTT444 --bet perfect-pair", "Perfect Pair"),
+        ("--shoe TTT444 --bet multiplier-tie", "Multiplier Tie"),
         ("--bet seven-up-player --bet tie", "different games"),
     ],
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from exact.common.errors import listed, quote
+from exact.common.errors import quote, some_of
 from exact.files.cells.columns import Body, column_advice
 from exact.files.cells.rows import RowFile
 from exact.files.logs.headings import words_of
@@ -29,7 +29,7 @@ def _roles(found: list[Candidate]) -> set[str]:
 
 
 def _names(found: list[Candidate]) -> str:
-    return listed(quote(each.name) for each in found[:_MOST_NAMED])
+    return some_of([quote(each.name) for each in found], _MOST_NAMED)
 
 
 def _advice(found: list[Candidate], roles: Iterable[str]) -> str:

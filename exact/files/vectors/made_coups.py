@@ -26,11 +26,19 @@ _BY_VALUE = KINDS["value"]
 _NOT_OFFERED = "Not offered"
 
 
+class Aim(NamedTuple):
+    """The place of a bet's line that is to be paid, or what is to happen in place of any."""
+
+    bet: Bet
+    shown: int | str
+
+
 class Case(NamedTuple):
     """What a coup is to show. It is None if this shoe and these rules have no such coup."""
 
     name: str
     coup: Coup | None
+    aim: Aim | None = None
 
 
 class CoupMaker:
@@ -119,7 +127,7 @@ class CoupMaker:
         best: dict[int | str, Key] = {}
         outcomes = {key: Outcome.of(bet, key[0]) for key in possible}
         for key in sorted(possible, key=lambda key: (-_most_lines(outcomes[key]), possible[key])):
-            best |= dict.fromkeys(_shown_by(outcomes[key]), key)
+            best |= dict.fromkeys(shown_by(outcomes[key]), key)
 
         names: dict[int | str, str] = {place: line.name for place, line in enumerate(bet.lines)}
         names |= {other: other for other in (ANYTHING_ELSE, _NOT_OFFERED) if other in best}
@@ -127,7 +135,7 @@ class CoupMaker:
             coup = None
             if shown in best:
                 coup = self._coup_from(cards_that_give(labelled, best[shown], self._shoe))
-            yield Case(f"{bet.name}: {name}", coup)
+            yield Case(f"{bet.name}: {name}", coup, Aim(bet, shown))
 
     def whole_shoe(self) -> Iterator[Coup]:
         """The coups of one shuffle, down to the cut card. There is at least one."""
@@ -163,7 +171,7 @@ def _most_lines(outcome: Outcome) -> int:
     return max((len(paid.lines) for paid in outcome.weights), default=0)
 
 
-def _shown_by(outcome: Outcome) -> Iterator[int | str]:
+def shown_by(outcome: Outcome) -> Iterator[int | str]:
     """The places of the lines that can be paid, or what happens when none is."""
     if not outcome.offered:
         yield _NOT_OFFERED

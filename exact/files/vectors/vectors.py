@@ -9,25 +9,28 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from exact.bets.bet import Bet
+from exact.bets.bet import Bet, scope_of
 from exact.bets.choice import BetsLike, choose_bets
+from exact.bets.luck import Luck, LuckSettler
 from exact.bets.outcomes import outcomes
 from exact.bets.own_game import one_game
 from exact.bets.settling import nets_of_stake
 from exact.common.arguments import argument
-from exact.common.distribution import Distribution
-from exact.common.errors import InputError, how_many, listed, located
+from exact.common.errors import InputError, how_many, located, some_of
 from exact.common.numbers import Number, whole
 from exact.common.shown import Shown
 from exact.engine.winners import require_playable
 from exact.files.logs.checks.coup_arrays import CoupArrays
 from exact.files.logs.checks.logged_outcomes import UNSETTLED, logged_outcomes
 from exact.files.logs.logged_coup import LoggedCoup
-from exact.files.logs.made_coups import Case, CoupMaker
 from exact.files.priced import CHUNK
+from exact.files.vectors.made_coups import Case, CoupMaker
+from exact.files.vectors.made_luck import LuckMaker
+from exact.game.cards import Card
 from exact.game.coup import Coup
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.language.scope import Scope
 
 MOST_SHOES = 1_000_000
 MOST_CARDS_TO_SHUFFLE = 1_000_000
@@ -46,25 +49,21 @@ class Vector:
         What it is meant to show. Empty in whole shoes.
     coup : Coup
         Its hands and its winner.
-    results : dict of str to Distribution
-        For each bet, by key, the nets that a stake of 1 can have. There are several only if the
-        bet has draws or lucky cards.
+    nets : dict of str to Fraction
+        For each bet, by key, what a stake of 1 nets.
+    draws : dict of str to dict
+        For each bet that has draws, by key, the value of each by its name.
+    lucky_cards : dict of str to dict
+        For each bet that has lucky cards, by key, the multiplier of each by its card.
     """
 
     shoe: int
     number: int
     case: str
     coup: Coup
-    results: dict[str, Distribution]
-
-    @property
-    def nets(self) -> dict[str, Fraction | None]:
-        """For each bet, what a stake of 1 nets. None if that is random."""
-        return {key: _certain(result) for key, result in self.results.items()}
-
-
-def _certain(result: Distribution) -> Fraction | None:
-    return result.nets[0] if len(result.nets) == 1 else None
+    nets: dict[str, Fraction]
+    draws: dict[str, dict[str, Fraction]]
+    lucky_cards: dict[str, dict[Card, int]]
 
 
 class _Unsettled(NamedTuple):
@@ -72,6 +71,7 @@ class _Unsettled(NamedTuple):
     number: int
     case: str
     coup: Coup
+    luck: Luck
 
 
 @dataclass(frozen=True)
@@ -104,46 +104,82 @@ class Vectors(Shown):
         maker = CoupMaker(self.shoe, self.tableau, self.seed)
         return [*maker.cells(), *maker.naturals(), *chain(*map(maker.lines, self.bets.values()))]
 
+    @cached_property
+    def _lucks(self) -> list[Luck | None]:
+        """For each case. None if it has no coup, or no luck was found that shows its line."""
+        maker = LuckMaker(self.bets.values(), self.seed)
+        return [maker.showing(coup, aim) if coup else None for _, coup, aim in self._cases]
+
     @property
     def warnings(self) -> tuple[str, ...]:
-        """The cases for which this shoe and these rules have no coup."""
-        missing = [case.name for case in self._cases if case.coup is None]
-        if not missing:
-            return ()
-        names = [f'"{name}"' for name in missing[:_MOST_NAMED]]
-        if len(missing) > _MOST_NAMED:
-            names.append(f"{len(missing) - _MOST_NAMED} more")
-        return (f"{how_many(len(missing), 'case')} cannot happen here: {listed(names)}.",)
+        """The cases for which this shoe and these rules have no coup, or no draw was found."""
+        pairs = zip(self._cases, self._lucks, strict=True)
+        left_out = {
+            "cannot happen here": [case for case in self._cases if not case.coup],
+            "got no draws or lucky cards that fit": [x for x, luck in pairs if x.coup and not luck],
+        }
+        return tuple(
+            f"{how_many(len(cases), 'case')} {why}: {_names(cases)}."
+            for why, cases in left_out.items()
+            if cases
+        )
 
     def _coups(self) -> Iterator[_Unsettled]:
-        made = [(name, coup) for name, coup in self._cases if coup]
-        for shoe, (name, coup) in enumerate(made, 1):
-            yield _Unsettled(shoe, 1, name, coup)
+        pairs = zip(self._cases, self._lucks, strict=True)
+        made = [(case.name, case.coup, luck) for case, luck in pairs if case.coup and luck]
+        for shoe, (name, coup, luck) in enumerate(made, 1):
+            yield _Unsettled(shoe, 1, name, coup, luck)
         maker = CoupMaker(self.shoe, self.tableau, self.seed)
+        luck_maker = LuckMaker(self.bets.values(), self.seed)
         for shoe in range(1, (self.shoes or 0) + 1):
             for number, coup in enumerate(maker.whole_shoe(), 1):
-                yield _Unsettled(shoe, number, "", coup)
+                yield _Unsettled(shoe, number, "", coup, luck_maker.at_random())
+
+
+def _names(cases: list[Case]) -> str:
+    return some_of([f'"{case.name}"' for case in cases], _MOST_NAMED)
 
 
 def runs_of(cases: Vectors) -> Iterator[list[Vector]]:
     """The vectors, some thousands at a time."""
     rest = cases._coups()
+    scopes = {key: scope_of(bet) for key, bet in cases.bets.items()}
     while run := list(islice(rest, CHUNK)):
         logged = [LoggedCoup(0, "", {}, x.coup.player.cards, x.coup.banker.cards) for x in run]
         arrays = CoupArrays(logged, cases.tableau, [0] * len(run), [False] * len(run))
-        by_bet = {key: _results(bet, arrays) for key, bet in cases.bets.items()}
+        by_bet = {key: _nets(bet, run, arrays) for key, bet in cases.bets.items()}
         yield [
-            Vector(*each, results={key: results[row] for key, results in by_bet.items()})
+            _vector(each, {key: nets[row] for key, nets in by_bet.items()}, scopes)
             for row, each in enumerate(run)
         ]
 
 
-def _results(bet: Bet, coups: CoupArrays) -> list[Distribution]:
+def _vector(case: _Unsettled, nets: dict[str, Fraction], scopes: dict[str, Scope]) -> Vector:
+    draws, lucky_cards = {}, {}
+    for key, scope in scopes.items():
+        if scope.draws:
+            draws[key] = {draw.name: case.luck.draws[draw] for draw in scope.draws}
+        if scope.lucky_cards:
+            lucky_cards[key] = case.luck.lucky_cards[scope.lucky_cards]
+    return Vector(case.shoe, case.number, case.case, case.coup, nets, draws, lucky_cards)
+
+
+def _nets(bet: Bet, run: list[_Unsettled], coups: CoupArrays) -> list[Fraction]:
+    """Only where the cards leave the net open is a coup settled by itself, with its luck."""
     endings, of_coup = logged_outcomes(bet, coups)
     if UNSETTLED in of_coup:
         raise InputError(f"{bet.name} reads ranks or suits that the shoe lacks. Give it those.")
-    results = list(map(nets_of_stake, endings))
-    return [results[place] for place in of_coup.tolist()]
+    possible = [nets_of_stake(ending).nets for ending in endings]
+    settler = LuckSettler(bet)
+
+    def with_its_luck(case: _Unsettled) -> Fraction:
+        (outcome,) = settler.outcomes(case.coup, [case.luck])
+        return nets_of_stake(outcome).nets[0]
+
+    return [
+        possible[place][0] if len(possible[place]) == 1 else with_its_luck(case)
+        for case, place in zip(run, of_coup.tolist(), strict=True)
+    ]
 
 
 def vectors(
@@ -171,7 +207,7 @@ def vectors(
         In place of those cases, so many shuffled shoes, each dealt until 14 cards or fewer are
         left. With replacement, a shoe is 80 coups.
     seed : int, default 0
-        Fixes the shuffles, and the cards that a case leaves open.
+        Fixes the shuffles, the cards that a case leaves open, and any draws and lucky cards.
     commission : number or str, optional
         The commission on Banker, such as "4%".
     tie_pays : number or str, optional
@@ -195,7 +231,7 @@ def vectors(
     rules = one_game(chosen, as_tableau(tableau))
     require_playable(shoe, rules)
     for bet in chosen:
-        needs = outcomes(bet, rules).needs
+        needs = "card" if scope_of(bet).lucky_cards else outcomes(bet, rules).needs
         with located(bet.name):
             shoe.counts_by(needs)
     if shoes is not None:
