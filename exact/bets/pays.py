@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from exact.common.errors import InputError, quote
-from exact.common.numbers import Number, decimal_text, rational
+from exact.common.numbers import Number, decimal_text, exact_places, rational
 
 MAX_PAY = 10**9
 _MOST_PLACES = 6  # a pay with more decimals is shown as a ratio
@@ -100,7 +100,7 @@ def pay_text(pay: Fraction) -> str:
 
 
 def _odds_text(ratio: Fraction, word: str) -> str:
-    for places in range(_MOST_PLACES + 1):
-        if (ratio * 10**places).denominator == 1:
-            return f"{decimal_text(ratio, places)} {word} 1"
+    places = exact_places(ratio, _MOST_PLACES)
+    if places is not None:
+        return f"{decimal_text(ratio, places)} {word} 1"
     return f"{ratio.numerator} {word} {ratio.denominator}"

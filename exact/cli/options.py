@@ -66,7 +66,7 @@ SHOE = together(
     TABLEAU,
 )
 PAYS = together(
-    option("--commission", "C", "On the bet 'banker': 4%, 1/25.  [default: 5%]"),
+    option("--commission", "SHARE", "On the bet 'banker': 4%, 1/25.  [default: 5%]"),
     option("--tie-pays", "PAY", "For the bet 'tie': 9, '9 to 1'.  [default: 8]"),
     option("--pays", "PAYS", "Other pays for one bet: 12,23 or a pay table's name."),
     click.option(

@@ -208,6 +208,21 @@ def decimal_text(value: Fraction, places: int) -> str:
     return ratio_text(value.numerator, value.denominator, places)
 
 
+def exact_places(value: Fraction, most: int) -> int | None:
+    """The fewest decimal places that round nothing away. None if that is more than the most."""
+    return next((n for n in range(most + 1) if 10**n % value.denominator == 0), None)
+
+
+def exact_text(value: Fraction, most_places: int) -> str:
+    """A decimal where one is exact, and otherwise a fraction.
+
+    >>> [exact_text(Fraction(each), 2) for each in ("50000", "2.5", "0.125", "1/3")]
+    ['50000', '2.5', '1/8', '1/3']
+    """
+    places = exact_places(value, most_places)
+    return fraction_text(value) if places is None else decimal_text(value, places)
+
+
 @dataclass(frozen=True)
 class Root:
     """The square root of a rational, kept unevaluated so that every digit shown is right.

@@ -14,6 +14,7 @@ from exact.common.numbers import (
     Root,
     TinyEstimate,
     decimal_text,
+    exact_places,
     fraction_text,
     integer_text,
 )
@@ -22,6 +23,7 @@ from exact.display.cell_formulas import At, CellFormula, Span
 Quantity = Fraction | Root | Estimate | Approximation
 
 _TINY_PLACES = 6
+_MOST_UNROUNDED = 6  # places
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _THOUSANDS = re.compile(r"(?<![0-9.])(?<!e-)[0-9]{4,}")
 _ESCAPES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -123,9 +125,20 @@ def money(value: Quantity | None) -> Cell:
     """
     if value is None:
         return None
-    in_cents = isinstance(value, Fraction) and (100 * value).denominator == 1
+    in_cents = isinstance(value, Fraction) and exact_places(value, 2) is not None
     places = 2 if in_cents or abs(nearest_float(value) or 1) >= 1 else 4
     return Figure(value, "decimal", places, grouped=True)
+
+
+def unrounded(amount: Fraction) -> Figure:
+    """A stake or a pay, with two places or as many more as it has, within reason.
+
+    >>> [unrounded(Fraction(each)).text(None) for each in ("1250", "0.125", "1/3")]
+    ['1,250.00', '0.125', '0.333333']
+    """
+    places = exact_places(amount, _MOST_UNROUNDED)
+    places = _MOST_UNROUNDED if places is None else max(2, places)
+    return Figure(Fraction(amount), "decimal", places, grouped=True)
 
 
 def fraction(value: Fraction) -> Figure:
@@ -217,8 +230,19 @@ class Table:
     def numeric_columns(self) -> list[bool]:
         return [self.numeric(column) for column in range(len(self.columns))]
 
+    def without(self, heading: str) -> "Table":
+        """The table with one column left out."""
+        place = self.columns.index(heading)
+        columns = [*self.columns[:place], *self.columns[place + 1 :]]
+        rows = [[*row[:place], *row[place + 1 :]] for row in self.rows]
+        return replace(self, columns=columns, rows=rows)
+
     def texts(self, digits: int | None) -> list[list[str]]:
         return [[cell_text(cell, digits) for cell in row] for row in self.rows]
+
+
+def figures_table(title: str, figures: dict[str, Cell], note: str = "") -> Table:
+    return Table(title, ["Figure", "Value"], list(figures.items()), note)
 
 
 @dataclass(frozen=True)

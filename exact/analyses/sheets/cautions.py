@@ -77,7 +77,7 @@ def favouring_the_bettor(priced: Price, meter: str | None) -> list[str]:
     whole = "the stake and fee" if priced.bet.fee else "the stake"
     advice = "Check that no pay meant 'for one' was entered as 'to one'."
     if meter:
-        advice = f"That is at this value of {meter}."
+        advice = f"That is with '{meter}' at the value given."
     share = decimal_text(-100 * priced.house_edge, 4)
     return [f"This bet favours the bettor, by {share}% of {whole}. {advice}"]
 

@@ -72,7 +72,7 @@ class Sheet(Price):
         return return_bands(self.distribution, self.confidence)
 
     @cached_property
-    def pay_tables(self) -> dict[str, Price]:
+    def by_pay_table(self) -> dict[str, Price]:
         """The bet's price at each of its named pay tables."""
         with cautions.quietly():
             bets = {name: self.bet.with_pays(pays) for name, pays in self.bet.pay_tables}

@@ -30,7 +30,7 @@ from exact.cli.output import show
 @SHOE
 @BETS
 @UNDER_WAY
-@option("--after", "RESULTS", "Earlier results from this shoe: B, BP, 'banker tie'.")
+@option("--after", "RESULTS", 'Earlier results from this shoe: B, BP, "banker tie".')
 @OUTPUT
 def odds(**options: Any) -> None:
     """Chances and house edges of the next coup, or one under way."""

@@ -25,7 +25,7 @@ from exact.cli.output import progress_bar, show
 @click.argument("bet")
 @SHOE
 @PAYS
-@option("--confidence", "C", "Of the volatility index and the bands.  [default: 95%]")
+@option("--confidence", "SHARE", "Of the volatility index and the bands.  [default: 95%]")
 @option("--meter", "NAME", "The parameter that is a progressive's meter.  [default: meter]")
 @option("--reseed", "AMOUNT", "The value that the meter is reset to.")
 @option("--contribution", "SHARE", "The share of each stake that feeds the meter: 20%.")

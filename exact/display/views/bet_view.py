@@ -6,26 +6,19 @@ from typing import Any
 from exact.bets.bet import Bet, scope_of
 from exact.bets.line import Line
 from exact.bets.pays import pay_text
-from exact.common.numbers import decimal_text, fraction_text
+from exact.common.numbers import exact_text, fraction_text
 from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, percent
 from exact.language.scope import Draw, LuckyCards
 
-_MOST_PLACES = 8  # a number with more decimals is shown as a fraction
+_MOST_PLACES = 30  # as many as a number can be written with
 
 _PAID = {"highest": "the highest of the lines that hold", "all": "all the lines that hold"}
 
 
 def number_text(number: Fraction) -> str:
-    """A number from a bet's file, with nothing rounded away.
-
-    >>> [number_text(Fraction(each)) for each in ("50000", "2.5", "1/3")]
-    ['50000', '2.5', '1/3']
-    """
-    for places in range(_MOST_PLACES + 1):
-        if (number * 10**places).denominator == 1:
-            return decimal_text(number, places)
-    return fraction_text(number)
+    """A number that a user gave, with nothing rounded away."""
+    return exact_text(number, _MOST_PLACES)
 
 
 def share_text(share: Fraction) -> str:

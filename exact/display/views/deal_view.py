@@ -1,26 +1,14 @@
 """One coup, and what each bet pays on it."""
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from exact.analyses.deal import SettledCoup, Settlement
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal
+from exact.display.report import Cell, Report, Table, unrounded
 from exact.display.views.bet_view import pays_text
 from exact.display.views.coup_view import coup_report
 from exact.display.views.distribution_view import distribution_data, distribution_table
-
-_USUAL_PLACES = 2
-_MOST_PLACES = 6
-
-
-def _amount(net: Fraction | None) -> Cell:
-    """To as many places as it has, within reason."""
-    if net is None:
-        return None
-    fitting = (n for n in range(_USUAL_PLACES, _MOST_PLACES) if (net * 10**n).denominator == 1)
-    return decimal(net, next(fitting, _MOST_PLACES))
 
 
 def _result(settled: Settlement) -> str:
@@ -62,7 +50,8 @@ def _chances(key: str, settled: Settlement) -> Table:
 def settled_coup_report(played: SettledCoup) -> Report:
     rows: list[list[Cell]] = []
     for key, each in played.bets.items():
-        rows.append([key, pays_text(each.bet), _result(each), _lines(each), _amount(each.net)])
+        net = None if each.net is None else unrounded(each.net)
+        rows.append([key, pays_text(each.bet), _result(each), _lines(each), net])
     note = "The net is for a stake of 1."
     if any(each.bet.fee for each in played.bets.values()):
         note = "The net is for a stake of 1, after any fee."

@@ -9,7 +9,7 @@ from typing import Any
 from exact.common.distribution import Distribution
 from exact.common.numbers import Root
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, money, percent
+from exact.display.report import Cell, Report, Table, decimal, figures_table, money, percent
 
 _MOST_ROWS = 30
 _SHOWN_ALONE = 10
@@ -51,16 +51,17 @@ def distribution_table(distribution: Distribution, title: str = "") -> Table:
 
 @view(Distribution)
 def distribution_report(shown: Distribution) -> Report:
-    figures: list[list[Cell]] = [
-        ["Mean", decimal(shown.mean)],
-        ["Standard deviation", decimal(Root(shown.variance))],
-    ]
+    figures = {
+        "Mean": decimal(shown.mean),
+        "Standard deviation": decimal(Root(shown.variance)),
+    }
     chances = distribution_table(shown)
     data = {
         "mean": shown.mean,
         "variance": shown.variance,
+        "standard_deviation": Root(shown.variance),
         "distribution": distribution_data(shown),
     }
-    tables = [Table("", ["Figure", "Value"], figures), chances]
+    tables = [figures_table("", figures), chances]
     flat = chances.in_full or chances
     return Report("Distribution of the net result", {}, tables, data, flat=flat)

@@ -9,12 +9,22 @@ from typing import Any
 from exact.analyses.risk.amounts import SMALLEST, Amount, enumerated
 from exact.analyses.risk.flat_betting import Risk
 from exact.analyses.risk.normal import BellCurve, NormalApproximation
-from exact.analyses.risk.session_terms import money_text
 from exact.common.numbers import Approximation, Estimate, Root, TinyEstimate
 from exact.display.drawing import Picture, new_picture
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, cell_text, decimal, money, percent
+from exact.display.report import (
+    Cell,
+    Report,
+    Table,
+    cell_text,
+    decimal,
+    figures_table,
+    money,
+    percent,
+    unrounded,
+)
 from exact.display.views import inputs
+from exact.display.views.bet_view import share_text
 from exact.display.views.layout_view import stakes_data
 
 NORMAL = "Normal approximation"
@@ -53,9 +63,7 @@ def _band_width(risk: Risk) -> float:
 
 def _given_text(amount: Fraction) -> str:
     """With its cents, to show that the comma of "1,250" was not read as a decimal point."""
-    if (100 * amount).denominator == 1:
-        return cell_text(money(amount), None)
-    return money_text(amount)
+    return cell_text(unrounded(amount), None)
 
 
 def _stakes_text(risk: Risk) -> str:
@@ -75,10 +83,6 @@ def _play_text(risk: Risk) -> str:
     if terms.goal is not None:
         limits.append(f"a goal of {_given_text(terms.goal)}")
     return ", ".join(limits)
-
-
-def _share_text(share: Fraction) -> str:
-    return f"{money_text(100 * share)}%"
 
 
 def _chance(chance: Amount) -> Cell:
@@ -107,10 +111,13 @@ def _normal_amount(amount: float | None) -> Cell:
     return None if amount is None else money(Approximation(amount))
 
 
-def _table(title: str, columns: list[str], rows: list[list[Cell]], note: str = "") -> Table:
+def _table(columns: list[str], rows: list[list[Cell]], note: str = "") -> Table:
     """A table without the columns that are empty."""
-    used = [at for at in range(len(columns)) if any(row[at] is not None for row in rows)]
-    return Table(title, [columns[at] for at in used], [[r[at] for at in used] for r in rows], note)
+    table = Table("", columns, rows, note)
+    for place, heading in enumerate(columns):
+        if all(row[place] is None for row in rows):
+            table = table.without(heading)
+    return table
 
 
 def _deviation(variance: Amount) -> Root | Estimate:
@@ -128,18 +135,18 @@ def _rough_figures(risk: Risk) -> dict[str, Any]:
 
 
 def _summary(risk: Risk) -> Table:
-    rows: list[list[Cell]] = [
-        ["Mean result", money(risk.mean)],
-        ["Standard deviation", money(_deviation(risk.variance))],
-    ]
+    figures = {
+        "Mean result": money(risk.mean),
+        "Standard deviation": money(_deviation(risk.variance)),
+    }
     if risk.terms.can_stop:
-        rows.append(["Mean coups played", decimal(risk.mean_coups, 4)])
-    rows.append(["House edge", percent(risk.house_edge)])
+        figures["Mean coups played"] = decimal(risk.mean_coups, 4)
+    figures["House edge"] = percent(risk.house_edge)
     if risk.rebate_cost is not None or risk.rolling_cost is not None:
-        rows.append(["House edge after the deal", percent(risk.house_edge_after_deal)])
-    rows.append(["Life of a dead chip, in coups", decimal(risk.dead_chip_life, 4)])
-    rows.append(["Break-even rolling commission", percent(risk.break_even_rolling)])
-    return Table("", ["Figure", "Value"], rows)
+        figures["House edge after the deal"] = percent(risk.house_edge_after_deal)
+    figures["Life of a dead chip, in coups"] = decimal(risk.dead_chip_life, 4)
+    figures["Break-even rolling commission"] = percent(risk.break_even_rolling)
+    return figures_table("", figures)
 
 
 def _chances(risk: Risk) -> Table:
@@ -158,18 +165,18 @@ def _chances(risk: Risk) -> Table:
         if asked is not None and chance is not None:
             rows.append([label, _chance(chance), None])
     note = "A push neither adds to a run nor ends it." if terms.streak else ""
-    return _table("", ["Event", "Chance", NORMAL], rows, note)
+    return _table(["Event", "Chance", NORMAL], rows, note)
 
 
 def _deals(risk: Risk) -> list[Table]:
     terms = risk.terms
     rows: list[list[Cell]] = []
     if terms.rebate is not None:
-        label = f"{_share_text(terms.rebate)} loss rebate"
+        label = f"{share_text(terms.rebate)} loss rebate"
         rough = _normal_amount(_rough_figures(risk).get("rebate_cost"))
         rows.append([label, money(risk.rebate_cost), percent(risk.rebate_share), rough])
     if terms.rolling is not None:
-        label = f"{_share_text(terms.rolling)} rolling commission"
+        label = f"{share_text(terms.rolling)} rolling commission"
         rows.append([label, money(risk.rolling_cost), percent(risk.rolling_share), None])
     if not rows:
         return []
@@ -179,16 +186,16 @@ def _deals(risk: Risk) -> list[Table]:
         "The theoretical win is the bettor's mean loss, and the other amounts are mean costs to "
         "the house. Results and chances are before the deal."
     )
-    return [_table("", ["Deal", "Amount", "Share of the win", NORMAL], rows, note)]
+    return [_table(["Deal", "Amount", "Share of the win", NORMAL], rows, note)]
 
 
 def _quantiles(risk: Risk) -> Table:
     rough = _rough_figures(risk).get("quantiles", {})
     rows: list[list[Cell]] = [
-        [_share_text(share), money(result), _normal_amount(rough.get(share))]
+        [share_text(share), money(result), _normal_amount(rough.get(share))]
         for share, result in risk.quantiles.items()
     ]
-    return _table("", ["Quantile", "Result", NORMAL], rows)
+    return _table(["Quantile", "Result", NORMAL], rows)
 
 
 _FIGURES = [

@@ -5,16 +5,16 @@ from typing import Any
 from exact.analyses.foresight import Case, Foresight
 from exact.common.errors import listed
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, percent
+from exact.display.report import Cell, Report, Table, figures_table, percent
 from exact.display.views import inputs
 
 
 @view(Foresight)
 def foresight_report(shown: Foresight) -> Report:
-    totals: list[list[Cell]] = [
-        ["Bet frequency", percent(shown.bet_frequency)],
-        ["Gain per coup", percent(shown.gain)],
-    ]
+    totals = {
+        "Bet frequency": percent(shown.bet_frequency),
+        "Gain per coup": percent(shown.gain),
+    }
     cases = Table(
         "",
         ["Values seen", "Probability", "Best bet", "Advantage"],
@@ -29,7 +29,7 @@ def foresight_report(shown: Foresight) -> Report:
     }
     cards = "card" if len(shown.positions) == 1 else "cards"
     title = f"Knowing {cards} {listed(shown.positions)} of the shoe"
-    tables = [Table("", ["Figure", "Value"], totals), cases]
+    tables = [figures_table("", totals), cases]
     return Report(title, inputs.facts(shown.shoe, shown.tableau), tables, data)
 
 

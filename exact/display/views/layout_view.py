@@ -5,7 +5,16 @@ from typing import Any
 from exact.analyses.layout import Layout
 from exact.common.numbers import Root
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, money, percent
+from exact.display.report import (
+    Cell,
+    Report,
+    Table,
+    decimal,
+    figures_table,
+    money,
+    percent,
+    unrounded,
+)
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
 from exact.display.views.coup_view import hand_data
@@ -14,15 +23,15 @@ from exact.display.views.distribution_view import distribution_data, distributio
 
 def _summary(layout: Layout) -> Table:
     total = layout.distribution
-    rows: list[list[Cell]] = [
-        ["Laid out", money(layout.laid_out)],
-        ["Mean result", money(total.mean)],
-        ["Standard deviation", money(Root(total.variance))],
-        ["Most won", money(total.nets[-1])],
-        ["Most lost", money(-total.nets[0])],
-        ["Chance of being ahead", percent(1 - total.at_most(0))],
-    ]
-    return Table("Summary", ["Figure", "Value"], rows)
+    figures = {
+        "Laid out": money(layout.laid_out),
+        "Mean result": money(total.mean),
+        "Standard deviation": money(Root(total.variance)),
+        "Most won": money(total.nets[-1]),
+        "Most lost": money(-total.nets[0]),
+        "Chance of being ahead": percent(1 - total.at_most(0)),
+    }
+    return figures_table("Summary", figures)
 
 
 def _bets(layout: Layout) -> Table:
@@ -33,7 +42,7 @@ def _bets(layout: Layout) -> Table:
             [
                 key,
                 pays_text(bet),
-                money(layout.stakes[key]),
+                unrounded(layout.stakes[key]),
                 money(own.mean),
                 money(Root(own.variance)),
                 money(layout.worst_coup.nets[key]),
@@ -73,6 +82,7 @@ def _data(layout: Layout) -> dict[str, Any]:
     bets = stakes_data(layout)
     for key, own in layout.distributions.items():
         bets[key] |= {"mean": own.mean, "variance": own.variance}
+        bets[key]["standard_deviation"] = Root(own.variance)
     return inputs.data(layout.shoe, layout.tableau) | {
         "bets": bets,
         "laid_out": layout.laid_out,

@@ -16,8 +16,17 @@ from exact.bets.line import Line, pays_for_one
 from exact.bets.payouts import net_of_outlay, payout
 from exact.bets.pays import ForOne
 from exact.display.cell_formulas import At, Span
-from exact.display.report import Cell, Figure, Table, combinations, decimal, live, percent
-from exact.display.views.price_view import (
+from exact.display.report import (
+    Cell,
+    Figure,
+    Table,
+    combinations,
+    decimal,
+    live,
+    percent,
+    unrounded,
+)
+from exact.display.views.returns import (
     RETURNS,
     chance_places,
     one_in,
@@ -25,7 +34,6 @@ from exact.display.views.price_view import (
     rows_by_line,
     shows_combinations,
     subtotals_table,
-    without_column,
 )
 
 INPUTS = "Inputs"
@@ -40,8 +48,6 @@ _COLUMNS = [
     "Return",
     "Paid back",
 ]
-_PLACES = 2
-_MOST_PLACES = 6
 
 
 class _Formula(NamedTuple):
@@ -49,18 +55,12 @@ class _Formula(NamedTuple):
     references: dict[str, At]
 
 
-def _number(value: Fraction) -> Figure:
-    """With two places or more, since a pay that is typed over it may have some."""
-    places = _PLACES if (value * 10**_PLACES).denominator == 1 else _MOST_PLACES
-    return Figure(Fraction(value), "decimal", places, grouped=True)
-
-
 def _pay_row(line: Line) -> list[Cell]:
     if line.pays is None:
         return [line.name, None, "varies", None]
-    figure, basis = _number(line.pays), "to 1"
+    figure, basis = unrounded(line.pays), "to 1"
     if isinstance(line.pays, ForOne):
-        figure, basis = _number(line.pays + 1), "for 1"
+        figure, basis = unrounded(line.pays + 1), "for 1"
     return [line.name, replace(figure, is_input=True), basis, figure]
 
 
@@ -74,9 +74,9 @@ def inputs_table(shown: Sheet) -> list[Table]:
     """The fee and the meter, if the bet has either."""
     inputs = {}
     if shown.bet.fee:
-        inputs["Fee share"] = Figure(shown.bet.fee, "percent", _PLACES)
+        inputs["Fee share"] = Figure(shown.bet.fee, "percent", 2)
     if meter := meter_of(shown.progressive):
-        inputs["Meter"] = _number(meter.value)
+        inputs["Meter"] = unrounded(meter.value)
     rows: list[list[Cell]] = [
         [name, replace(figure, is_input=True), figure] for name, figure in inputs.items()
     ]
@@ -121,7 +121,7 @@ def _term(shown: Sheet, hit: Hit, rise: Fraction) -> _Formula:
 def _pays(shown: Sheet, case: MeterCase) -> Cell:
     """The formula says in a spreadsheet's terms what `payout` does."""
     bet = shown.bet
-    cell = _number(payout(bet, case.hits).pays)
+    cell = unrounded(payout(bet, case.hits).pays)
     terms = [_term(shown, hit, rise) for hit, rise in zip(*case, strict=True)]
     references = {name: at for term in terms for name, at in term.references.items()}
     if not references:
@@ -193,7 +193,7 @@ def _returns_table(shown: Sheet) -> Table:
     if shown.bet.paid == "highest" and any(len(case.hits) > 1 for case in cases):
         note += " Lines joined by & hold together, and only the highest of their pays is paid."
     table = Table(RETURNS, _COLUMNS, rows, note)
-    return table if counted else without_column(table, "Combinations")
+    return table if counted else table.without("Combinations")
 
 
 def _live_subtotals(subtotals: Table, returns: Table) -> Table:

@@ -11,9 +11,17 @@ from exact.bets.line import pays_for_one
 from exact.bets.pays import pay_text
 from exact.common.names import unique
 from exact.common.numbers import Approximation, Estimate, Root
-from exact.display.report import Cell, Quantity, Table, combinations, decimal, percent
+from exact.display.report import (
+    Cell,
+    Quantity,
+    Table,
+    combinations,
+    decimal,
+    figures_table,
+    percent,
+)
 from exact.display.views.bet_view import line_pay_text, number_text, share_text
-from exact.display.views.price_view import figures_table, large, one_in
+from exact.display.views.returns import large, one_in
 from exact.display.views.tableau_view import by_third_card, drawing_chart, player_rule_text
 from exact.game.tableau import Tableau
 
@@ -133,11 +141,11 @@ def _compared(price: Price) -> dict[str, Cell]:
 
 def pay_tables_table(shown: Sheet) -> list[Table]:
     """Each pay table in a column, if the bet has any. Pays that are in none come first."""
-    if not shown.pay_tables:
+    if not shown.by_pay_table:
         return []
     in_use = shown.bet.pay_table
-    prices = list(shown.pay_tables.values())
-    headings = [f"{name} (in use)" if name == in_use else name for name in shown.pay_tables]
+    prices = list(shown.by_pay_table.values())
+    headings = [f"{name} (in use)" if name == in_use else name for name in shown.by_pay_table]
     if in_use is None:
         prices.insert(0, shown)
         headings.insert(0, "In use")

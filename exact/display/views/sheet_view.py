@@ -18,11 +18,10 @@ from exact.display.views.price_view import (
     deals_note,
     full_price_data,
     price_data,
-    returns_tables,
-    shows_combinations,
     summary_tables,
 )
 from exact.display.views.removal import draw_removal, removal_table
+from exact.display.views.returns import returns_tables, shows_combinations
 
 
 def _facts(shown: Sheet) -> dict[str, str]:
@@ -79,7 +78,7 @@ def _data(shown: Sheet) -> dict[str, Any]:
         "volatility_index": volatility(shown),
         "return_bands": [_band_data(band) for band in shown.return_bands],
         "progressive": _progressive_data(shown.progressive),
-        "by_pay_table": {name: price_data(each) for name, each in shown.pay_tables.items()},
+        "by_pay_table": {name: price_data(each) for name, each in shown.by_pay_table.items()},
         "house_edge_by_decks": shown.house_edge_by_decks,
         "effects_of_removal": shown.effects_of_removal,
         "sha256": shown.sha256,

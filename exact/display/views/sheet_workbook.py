@@ -15,12 +15,13 @@ from exact.analyses.sheets.sheet import Sheet, shares_of
 from exact.bets.bet import Bet
 from exact.bets.pays import LOSE
 from exact.display.cell_formulas import At, Span
-from exact.display.report import Cell, Figure, Report, Table, live, nearest_float
+from exact.display.report import Cell, Figure, Report, Table, figures_table, live, nearest_float
 from exact.display.views import sheet_tables
 from exact.display.views.bet_view import draws_table, names_table
 from exact.display.views.live_returns import INPUTS, inputs_table, live_returns_tables, pay_cells
-from exact.display.views.price_view import RETURNS, figures_table, summary_figures
+from exact.display.views.price_view import summary_figures
 from exact.display.views.removal import removal_table
+from exact.display.views.returns import RETURNS
 
 _SUMMARY = "Summary"
 _LEAST_CHANCE = Fraction(1, 10**300)  # that a spreadsheet can calculate with

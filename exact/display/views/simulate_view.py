@@ -4,7 +4,7 @@ from typing import Any
 
 from exact.analyses.counting.simulate import Simulation
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, percent
+from exact.display.report import Cell, Report, Table, decimal, figures_table, percent
 from exact.display.views.strategy import dealing_text, strategy_data, strategy_facts
 
 _BY_RETURN = "Each bet is scored by its expected return, given the cards seen."
@@ -35,14 +35,14 @@ def simulation_report(shown: Simulation) -> Report:
 
 
 def _figures_table(shown: Simulation) -> Table:
-    rows: list[list[Cell]] = [
-        ["Coups per shoe", decimal(shown.coups_per_shoe)],
-        ["Bet frequency", percent(shown.bet_frequency)],
-        ["Advantage when betting", percent(shown.advantage)],
-        ["Units per shoe", decimal(shown.gain_per_shoe)],
-        ["Units per 100 coups", decimal(shown.gain_per_100_coups)],
-    ]
-    return Table("", ["Figure", "Value"], rows)
+    figures = {
+        "Coups per shoe": decimal(shown.coups_per_shoe),
+        "Bet frequency": percent(shown.bet_frequency),
+        "Advantage when betting": percent(shown.advantage),
+        "Units per shoe": decimal(shown.gain_per_shoe),
+        "Units per 100 coups": decimal(shown.gain_per_100_coups),
+    }
+    return figures_table("", figures)
 
 
 def _lengths_table(shown: Simulation) -> Table:

@@ -1,6 +1,5 @@
 """How the reports on counting state the strategy that was played, and the dealing."""
 
-from fractions import Fraction
 from typing import Any
 
 from exact.analyses.counting.depth import Count
@@ -8,32 +7,17 @@ from exact.analyses.counting.simulate import Simulation
 from exact.analyses.counting.systems import System, correlation
 from exact.analyses.counting.tags import shortest_labels
 from exact.analyses.counting.worth import Depth
-from exact.common.numbers import decimal_text, fraction_text
 from exact.display.report import Cell, decimal, percent
 from exact.display.views import inputs
-from exact.display.views.bet_view import pays_text
+from exact.display.views.bet_view import number_text, pays_text
 from exact.game.results import results_text
 
 WORTH_COLUMNS = ("Bet frequency", "Advantage when betting", "Units per coup dealt")
 
-_MOST_PLACES = 30  # as many as a number can be written with
-
-
-def as_written(number: Fraction) -> str:
-    """A decimal where one is exact, and otherwise a fraction.
-
-    >>> as_written(Fraction("66.32")), as_written(Fraction(4)), as_written(Fraction(1, 3))
-    ('66.32', '4', '1/3')
-    """
-    for places in range(_MOST_PLACES + 1):
-        if 10**places % number.denominator == 0:
-            return decimal_text(number, places)
-    return fraction_text(number)
-
 
 def tags_text(system: System) -> str:
     tags = shortest_labels(system.tags)
-    return " ".join(f"{label}={as_written(tag)}" for label, tag in tags.items()) or "all 0"
+    return " ".join(f"{label}={number_text(tag)}" for label, tag in tags.items()) or "all 0"
 
 
 def system_data(system: System) -> dict[str, Any]:
@@ -70,7 +54,7 @@ def when_text(shown: Count | Simulation) -> str:
         return "whenever the unseen cards favour it (perfect play)"
     if shown.trigger is not None:
         count = "running" if shown.running_count else "true"
-        return f"at a {count} count of {as_written(shown.trigger)} or more"
+        return f"at a {count} count of {number_text(shown.trigger)} or more"
     if isinstance(shown, Simulation) and shown.after:
         return f"whenever the latest results are {results_text(shown.after)}"
     return "on every coup"

@@ -30,16 +30,14 @@ def best_tags_report(shown: BestTags) -> Report:
         tables.append(_systems_table(shown.systems))
     if any(system.worth for system in shown.systems):
         tables.append(_worth_table(shown.systems))
-    notes = _notes(shown)
     data = inputs.data(shown.shoe, shown.tableau) | {
         "name": shown.bet.name,
         "house_edge": shown.house_edge,
         "effects_of_removal": shown.effects_of_removal,
         "systems": list(map(_suggestion_data, shown.systems)),
-        "notes": notes,
     }
     facts = inputs.facts(shown.shoe, shown.tableau)
-    return Report(f"Counting {shown.bet.name}", facts, tables, data, notes)
+    return Report(f"Counting {shown.bet.name}", facts, tables, data, _notes(shown))
 
 
 def _suggestion_data(system: System) -> dict[str, Any]:

@@ -22,12 +22,12 @@ def test_the_best_tags_beat_every_other():
 def test_a_bet_with_no_linear_count():
     assert exact.best_tags("player-pair").systems == ()
     assert "every card has the same effect" in " ".join(run("count", "player-pair").stdout.split())
-    assert "No count wins" in run_json("count", "player-pair")["notes"][0]
+    assert "No count wins" in run("count", "player-pair").stdout
 
 
 def test_each_suggestion_has_the_worth_that_count_gives_it():
     found = run_json("count", "dragon-7", "--left", 30)
-    assert not any("No count wins" in note for note in found["notes"])
+    assert "No count wins" not in run("count", "dragon-7", "--left", 30).stdout
     for system in found["systems"]:
         tags = {card: fraction(tag) for card, tag in system["tags"].items()}
         trigger = round(fraction(system["turning_count"]), 2)
@@ -40,7 +40,7 @@ def test_counts_that_lose_say_so():
     best = found["systems"][-1]
     assert round(best["turning_count"]["value"], 2) == 66.32
     assert -0.04 < best["worth"]["advantage"]["value"] < -0.03
-    assert "No count wins" in found["notes"][0]
+    assert "No count wins" in run("count", "tie").stdout
 
 
 @pytest.mark.parametrize("left", [5, 417, "6,8"])

@@ -51,4 +51,4 @@ def test_every_pay_table_is_priced(paid):
     head = f'paid = "{paid}"\n[pay_tables]\n' + "".join(f"{k} = {v}\n" for k, v in tables.items())
     sheet = exact.sheet(bet_of(*((when, 1) for when in OVERLAPPING), head=head), SHOE)
     for name, pays in tables.items():
-        assert sheet.pay_tables[name].distribution.chances == plain_nets(OVERLAPPING, pays, paid)
+        assert sheet.by_pay_table[name].distribution.chances == plain_nets(OVERLAPPING, pays, paid)

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
 
-from exact.common.numbers import decimal_text, fraction_text
+from exact.common.numbers import exact_text
 
 _LONGEST = 60
-_MOST_PLACES = 12
+_MOST_PLACES = 11
 
 _CURRENCY = re.compile(
     r"\b(?:[a-z]{1,2}(?=\$)|usd|eur|gbp|hkd|mop|sgd|aud|cad|cny|rmb|jpy|krw|php|chf)"
@@ -78,7 +78,4 @@ def money_text(amount: Fraction) -> str:
     >>> money_text(Fraction(95, 8)), money_text(Fraction(-100)), money_text(Fraction(1, 3))
     ('11.875', '-100', '1/3')
     """
-    for places in range(_MOST_PLACES):
-        if (amount * 10**places).denominator == 1:
-            return decimal_text(amount, places)
-    return fraction_text(amount)
+    return exact_text(amount, _MOST_PLACES)
