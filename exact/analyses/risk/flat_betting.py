@@ -12,6 +12,7 @@ from exact.analyses.price import price
 from exact.analyses.risk import spread
 from exact.analyses.risk.amounts import Amount, difference, product, quotient
 from exact.analyses.risk.ending import ExactEnding
+from exact.analyses.risk.lattice import Grid
 from exact.analyses.risk.normal import BellCurve, NormalApproximation
 from exact.analyses.risk.session import Limits, Session, play
 from exact.analyses.risk.session_terms import (
@@ -58,6 +59,7 @@ class Risk(Shown):
     rolling_cost: Amount | None
     quantiles: dict[Fraction, Amount] = field(repr=False)
     bands: tuple[Band, ...] = field(repr=False)
+    _grid: Grid = field(repr=False, compare=False)
     _exact: ExactEnding | None = field(repr=False, compare=False)
 
     @property
@@ -145,6 +147,11 @@ class Risk(Shown):
             rebate_cost = self.terms.rebate * curve.mean_loss()
         quantiles = {share: curve.quantile(share) for share in self.quantiles}
         return NormalApproximation(curve.above(0), at_least, rebate_cost, quantiles)
+
+
+def grid_of(found: Risk) -> Grid:
+    """The evenly spaced results that play can end at."""
+    return found._grid
 
 
 def risk(
@@ -248,6 +255,7 @@ def _assess(chosen: Layout, terms: SessionTerms, limits: Limits, session: Sessio
         rolling_cost=rolling_cost,
         quantiles=quantiles,
         bands=spread.bands(session.ending),
+        _grid=session.ending.grid,
         _exact=exact_ending,
     )
 

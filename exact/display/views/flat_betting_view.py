@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from exact.analyses.risk.amounts import SMALLEST, Amount, enumerated
-from exact.analyses.risk.flat_betting import Risk
+from exact.analyses.risk.flat_betting import Risk, grid_of
 from exact.analyses.risk.normal import BellCurve, NormalApproximation
 from exact.common.numbers import Approximation, Estimate, Root, TinyEstimate
 from exact.display.drawing import Picture, new_picture
@@ -36,9 +36,7 @@ def draw_risk(risk: Risk) -> Picture:
     """The bands as bars, under the bell curve that approximates them."""
     figure = new_picture(f"{_stakes_text(risk)}: {_play_text(risk)}", height=4)
     panel = figure.subplots()
-    width = _band_width(risk)
-    starts = [float(band.high) - width for band in risk.bands if band.high is not None]
-    starts.append(float(risk.bands[-1].low or risk.mean))
+    starts, width = _bars(risk)
     heights = [100 * float(band.probability) for band in risk.bands]
     panel.bar(starts, heights, width, align="edge", edgecolor="white", label="Computed")
     if risk.normal:
@@ -53,12 +51,16 @@ def draw_risk(risk: Risk) -> Picture:
     return figure
 
 
-def _band_width(risk: Risk) -> float:
-    """With under three bands, none has both its edges, and any width will do."""
-    for band in risk.bands:
-        if band.low is not None and band.high is not None:
-            return float(band.high - band.low)
-    return float(risk.layout.laid_out)
+def _bars(risk: Risk) -> tuple[list[float], float]:
+    """Where each band's bar starts, and their width. A bar is centred on the results in it."""
+    grid = grid_of(risk)
+    edges = [band.low for band in risk.bands if band.low is not None]
+    if not edges:
+        return [float(risk.quantiles[Fraction(1, 2)]) - float(grid.step / 2)], float(grid.step)
+    width = edges[1] - edges[0] if len(edges) > 1 else grid.step
+    first = edges[0] - width
+    start = grid.result(grid.place_from(first)) - grid.step / 2
+    return [float(start + place * width) for place in range(len(risk.bands))], float(width)
 
 
 def _given_text(amount: Fraction) -> str:

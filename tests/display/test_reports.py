@@ -53,6 +53,12 @@ def test_a_deal_is_set_against_the_theoretical_win():
     assert "| Theoretical win | 43,000.00 | 100.0000% |" in said  # the edge is 43/415
 
 
+@pytest.mark.parametrize(("coups", "results"), [(1, [-1, 8]), (10, [-10, -1, 8, 17, 26, 35])])
+def test_a_bar_stands_on_its_result(coups, results):
+    bars = exact.plot(exact.risk("tie", coups=coups)).axes[0].patches
+    assert [bar.get_center()[0] for bar in bars] == results
+
+
 def test_a_long_distribution_is_cut_short_only_for_reading():
     total = exact.Distribution.of({net: comb(60, net) for net in range(61)})
     rows = [line.split(" | ") for line in text_of(total).splitlines() if line.count("%") == 2]
