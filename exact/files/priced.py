@@ -39,6 +39,14 @@ class Ratios(NamedTuple):
     bottoms: list[int]
 
 
+def _keep_freed_memory() -> None:
+    """glibc would hand each chunk's arrays back to the system, and then fault them in again.
+
+    Once a block this large is freed it keeps smaller ones (see M_MMAP_THRESHOLD in mallopt(3)).
+    """
+    np.empty(16_000_000, np.uint8)
+
+
 @dataclass(frozen=True)
 class PricingOptions:
     """What all the rows of a file share."""
@@ -67,6 +75,8 @@ class PricingOptions:
         chunk = list(islice(rest, CHUNK))
         if chunk:
             self._forecast(list(map(cards_in, chunk)), read())
+        if len(chunk) == CHUNK:
+            _keep_freed_memory()
         while chunk:
             yield chunk
             chunk = list(islice(rest, CHUNK))

@@ -1,6 +1,8 @@
 """Reading the cells of one row of a log: its cards, its labels and what it claims."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from operator import itemgetter
 
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
@@ -17,6 +19,8 @@ from exact.game.cards import Card, labelled_detail
 _TEN, _ANY_TEN = Card(0, "T"), Card(0)
 _FEWEST_TO_REFUSE = 3  # fewer cells that cannot be read may each be a slip
 
+_LABELS = {"table": "table", "shoe": "shoe", "coup": "number"}  # a role, and the attribute it fills
+
 # What a log may claim of a coup: the column's role, then the attribute that it fills, and how.
 CLAIMS: dict[str, tuple[str, Callable[[str], object]]] = {
     "player_total": ("player_total", read_total),
@@ -25,10 +29,12 @@ CLAIMS: dict[str, tuple[str, Callable[[str], object]]] = {
 }
 
 
-def _label(cells: list[str], columns: list[int]) -> str:
-    if len(columns) == 1:
-        return cells[columns[0]]
+def _joined_cells(columns: list[int], cells: list[str]) -> str:
     return " ".join([cells[place] for place in columns]).strip()
+
+
+def _label_reader(columns: list[int]) -> Callable[[list[str]], str]:
+    return itemgetter(columns[0]) if len(columns) == 1 else partial(_joined_cells, columns)
 
 
 class RowReader:
@@ -38,7 +44,11 @@ class RowReader:
         self.layout, self._body = layout, layout.body
         self.no_card = None if no_card is None else plain(str(no_card))
         self.carried = layout.carried()
-        self._table, self._shoe, self._number = map(layout.columns, ("table", "shoe", "coup"))
+        self._labels = [
+            (attribute, _label_reader(layout.columns(role)))
+            for role, attribute in _LABELS.items()
+            if layout.columns(role)
+        ]
         self._burn = layout.columns("burn")
         self._claims = [
             (place, *CLAIMS[role]) for role in CLAIMS for place in layout.columns(role)[:1]
@@ -149,17 +159,14 @@ class RowReader:
 
     def labels(self, cells: list[str]) -> tuple[str, str, str]:
         """The row's table, shoe and coup."""
-        return _label(cells, self._table), _label(cells, self._shoe), _label(cells, self._number)
+        labels = {attribute: read(cells) for attribute, read in self._labels}
+        return labels.get("table", ""), labels.get("shoe", ""), labels.get("number", "")
 
     def coup(self, line: int, cells: list[str]) -> LoggedCoup:
         """All that a row says, but for the hands."""
         coup = LoggedCoup(line, "", {name: cells[at] for name, at in self.carried.items()})
-        if self._table:
-            coup.table = _label(cells, self._table)
-        if self._shoe:
-            coup.shoe = _label(cells, self._shoe)
-        if self._number:
-            coup.number = _label(cells, self._number)
+        for attribute, read in self._labels:
+            setattr(coup, attribute, read(cells))
         self.add_claims(line, cells, coup)
         return coup
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, permutations, product
+from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -103,8 +103,7 @@ def every_order(cards: Array) -> Array:
 def _seated(hands: list[Held]) -> Array:
     """`[coup, seat of the hand]`. A hand of the wrong size has no card."""
     sizes = np.fromiter(map(len, hands), np.intp, len(hands))
-    texts = [card._text for card in chain.from_iterable(hands)]
-    codes = np.fromiter(map(_CODES.__getitem__, texts), np.int8, len(texts))
+    codes = np.frombuffer(bytes([_CODES[card._text] for hand in hands for card in hand]), np.int8)
     fits = (sizes == 2) | (sizes == 3)
     filled = (np.arange(3) < sizes[:, None]) & fits[:, None]
     seats = np.full((len(hands), 3), NO_CARD, np.int8)
