@@ -64,3 +64,10 @@ def test_foresight_against_every_ordering(positions, groups):
 def test_bad_foresight(positions, groups):
     with pytest.raises(InputError):
         exact.foresight(positions, groups=groups)
+
+
+def test_the_last_two_cards_when_player_starts_with_a_card():
+    """A coup may take only three cards, and the fifth and sixth are still any two of the shoe."""
+    rules = exact.Tableau(player_starts_with="7")
+    cases = exact.foresight([5, 6], Shoe.parse("AAA999"), bets="tie", tableau=rules).cases
+    assert [case.probability * 10 for case in cases] == [2, 3, 3, 2]

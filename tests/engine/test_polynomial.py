@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from math import perm
@@ -13,7 +14,7 @@ import exact
 from exact import Shoe
 from exact.engine import multisets
 from exact.engine.arithmetic import exact_type, integer_type
-from exact.engine.grouping import BY_VALUE, Grouping
+from exact.engine.grouping import BY_RANK, BY_VALUE, Grouping
 from exact.engine.polynomial import Polynomial
 from exact.engine.terms import Terms
 from exact.engine.winners import winners
@@ -45,6 +46,30 @@ def test_large_weights_do_not_wrap():
     plain = polynomial.coefficients()[0].tolist()
     (weighted,) = polynomial.combined([[2**60, 0, 0]]).coefficients()
     assert weighted.tolist() == [each * 2**60 for each in plain]
+
+
+def test_a_batch_with_negative_weights_and_an_empty_shoe():
+    cards = "TTT44599"
+    banker, player, tie = reference.odds(cards)
+    polynomial = winners(exact.Tableau()).combined([[19, -20, 0], [-1, -1, 8]])
+    rows = np.array([Shoe.parse(cards).counts_by("value"), [0] * 10])
+    deals, total = polynomial.at_many(rows, False)
+    assert total.tolist() == [perm(8, 6), 0]
+    returns = [19 * banker - 20 * player, 8 * tie - banker - player]
+    assert deals.tolist() == [[each * perm(8, 6), 0] for each in returns]
+
+
+def test_values_tell_the_ranks_of_a_batch_with_no_tens():
+    cards, bet = "AA2444599", bet_on("player.pair and banker.first.rank == '9'", pays=7)
+    many = exact.batch_edges(bet, [Shoe.parse(cards).counts_by("value")])
+    edges = map(Fraction, many.numerator.tolist(), many.denominator.tolist())
+    assert list(edges) == [reference.house_edge(bet, cards)]
+
+
+def test_polynomials_in_different_faces_have_no_product():
+    by_value = winners(exact.Tableau())
+    with pytest.raises(TypeError):
+        by_value * replace(by_value, grouping=BY_RANK)
 
 
 def test_cards_that_the_coup_does_not_take():

@@ -10,6 +10,7 @@ import pytest
 
 import exact
 from exact import Shoe
+from exact.common import cache
 from exact.engine.recovery import exactly
 from tests import reference
 from tests.helpers import bet_on
@@ -44,6 +45,12 @@ def test_a_lopsided_shoe(conditions, replacement):
 
 def test_a_shoe_too_short_for_six_cards():
     check(CONDITIONS, {"8h": 1, "Kh": 2, "Ks": 1})
+
+
+def test_the_pieces_of_a_pattern_join_up(monkeypatch):
+    monkeypatch.setattr("exact.engine.suit_blocks._CELLS_IN_A_BLOCK", 100)
+    cache.clear()
+    check(["same(first_four.suits) and player.initial > banker.initial"], LOPSIDED)
 
 
 def test_six_of_one_card():

@@ -36,20 +36,25 @@ def harmless(part):
 
 LANGUAGE = "tests/language/test_*.py"
 BETS = "tests/bets/test_*.py"
-ENGINE = "tests/engine/test_*.py"
-PRICING = "tests/analyses/test_pricing.py"
-ODDS = "tests/analyses/test_odds.py"
-LAYOUT = "tests/analyses/test_layout.py"
-ROADS = "tests/analyses/test_roads.py"
-FORMULA = "tests/analyses/test_formula.py"
-PERFECT = "tests/analyses/counting/test_perfect.py"
+ENGINE = ["tests/engine/test_*.py", "tests/analyses/counting/test_perfect.py"]
+
+
+def _analyses(*names):
+    return [f"tests/analyses/test_{name}.py" for name in names]
+
 
 PARTS = {
-    "distribution": Part("exact/common/distribution.py", ["tests/common/test_distribution.py"]),
-    "language": Part("exact/language/*.py", [LANGUAGE, BETS, PRICING]),
-    "counting": Part("exact/analyses/counting/*.py", ["tests/analyses/counting/test_*.py"]),
-    "bets": Part("exact/bets/*.py", [BETS, LANGUAGE, PRICING, LAYOUT]),
     "tableau": Part(TABLEAU, ["tests/game/test_*.py"]),
-    "engine": Part("exact/engine/*.py", [ENGINE, ODDS, BETS, PRICING, ROADS, FORMULA, PERFECT]),
+    "distribution": Part("exact/common/distribution.py", ["tests/common/test_distribution.py"]),
+    "engine": Part(
+        "exact/engine/*.py",
+        [*ENGINE, BETS, *_analyses("odds", "pricing", "roads", "formula", "foresight")],
+    ),
+    "language": Part(
+        "exact/language/*.py",
+        [LANGUAGE, BETS, *_analyses("pricing"), "tests/engine/test_estimates.py"],
+    ),
+    "counting": Part("exact/analyses/counting/*.py", ["tests/analyses/counting/test_*.py"]),
+    "bets": Part("exact/bets/*.py", [BETS, LANGUAGE, *_analyses("pricing", "layout")]),
     "risk": Part("exact/analyses/risk/*.py", ["tests/analyses/risk/test_*.py"]),
 }

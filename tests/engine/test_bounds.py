@@ -1,0 +1,154 @@
+"""The bounds that make the engine exact, each beside a count of what it bounds.
+
+Real errors stay far below their bounds, so a bound that is too low seldom shows in a result.
+"""
+
+from math import perm
+
+import numpy as np
+import pytest
+
+import exact
+from exact import InputError, Shoe
+from exact.engine import earlier_coups, low_rank, many_shoes, recovery
+from exact.engine.bilinear import Forms
+from exact.engine.classes import index_type
+from exact.engine.grouping import BY_VALUE
+from exact.engine.halves import Arithmetic
+from exact.engine.polynomial import Polynomial
+from exact.engine.table import Table
+from exact.engine.terms import Terms
+from exact.engine.winners import winners
+from tests.engine.test_many_shoes import random_forms, term_by_term
+
+SHAPES = [(1, 12), (2, 7), (3, 2), (5, 4), (10, 6), (13, 3)]
+
+
+class Rounded:
+    """In place of a float: the most roundings that any term of it has been through."""
+
+    def __init__(self, roundings=1):
+        self.roundings = roundings
+
+    def __add__(self, other):
+        return Rounded(max(self.roundings, getattr(other, "roundings", 0)) + 1)
+
+    def __mul__(self, other):
+        return Rounded(self.roundings + getattr(other, "roundings", 0) + 1)
+
+    __radd__ = __sub__ = __add__
+    __rmul__ = __mul__
+
+
+def rounded_like(numbers):
+    return np.full(np.shape(numbers), Rounded(), object)
+
+
+@pytest.mark.parametrize(("kinds", "degree"), SHAPES)
+def test_the_roundings_of_many_shoes(kinds, degree):
+    forms = random_forms(kinds, degree, outputs=1)
+    added, excess = forms.sums(rounded_like([range(kinds)]), False, Arithmetic(object))
+    of_the_coefficient = 1
+    assert (added - excess).item().roundings + of_the_coefficient <= forms.roundings
+
+
+@pytest.mark.parametrize(("kinds", "degree"), SHAPES)
+def test_the_roundings_of_one_shoe(kinds, degree, monkeypatch):
+    coefficients = random_forms(kinds, degree, scale=2**60, outputs=1).coefficients
+    margins = []
+
+    def counting(work, roundings):
+        monkeypatch.setattr(recovery, "converted", lambda numbers, _: rounded_like(numbers))
+        margins.append(roundings - work(object).item().roundings)
+        return np.zeros(1)
+
+    monkeypatch.setattr(recovery, "exactly", counting)
+    Table(kinds, degree, coefficients).evaluate_one([100] * kinds, False)
+    assert margins[0] >= 0
+
+
+@pytest.mark.parametrize(("kinds", "degree"), [*SHAPES, (9, 1), (4, 4)])
+def test_the_longest_sum(kinds, degree):
+    forms = random_forms(kinds, degree)
+    in_folds = [fold.matrix.shape[2] for half in forms._halves for fold in half.folds]
+    halves = np.array_split(np.ones((1, kinds), np.int64), [forms.split], axis=1)
+    in_pairing = sum(len(forms.half_vectors(k, halves[k], 1).monomials) for k in (0, 1))
+    assert max(*in_folds, in_pairing) <= forms.longest_sum
+
+
+def test_the_modulus_allows_for_the_excess_as_well_as_what_was_added(monkeypatch):
+    """Horner's step finds n(n - 1) as n^2 - n. For one card, each is the whole coefficient."""
+    sizes = []
+    monkeypatch.setattr(recovery, "modulus_needed", lambda size, _: sizes.append(size) or 2**30)
+    forms = Forms(1, 2, np.array([[2**60]]))
+    assert many_shoes.evaluate(forms, np.array([[1]]), False).tolist() == [[0]]
+    assert sizes[0] >= 2 * 2**60
+
+
+def test_floats_must_hold_the_sum_and_not_just_each_term():
+    table = Table(2, 1, np.array([[recovery.FLOAT_RANGE // 16] * 2], object))
+    assert table.fits_floats(1)
+    assert not table.fits_floats(8)
+
+
+def test_one_large_output_among_small_ones():
+    table = Table(1, 1, np.array([[1], [2**53 + 1]]))
+    assert table.evaluate_one([3], False) == [3, 3 * (2**53 + 1)]
+
+
+@pytest.mark.parametrize("count", [0, 1, 256, 257, 2**16, 2**16 + 1, 2**32 + 1])
+def test_an_index_type_holds_the_last_index(count):
+    assert np.iinfo(index_type(count)).max >= count - 1
+
+
+def test_a_huge_row_of_no_weight():
+    rows = [np.array([2**70], object), np.array([5])]
+    assert many_shoes.weighted_sum([0, 3], rows).tolist() == [15]
+
+
+@pytest.mark.parametrize("bits", [45, 50, 55, 58])
+def test_returns_that_are_all_large_losses(bits):
+    forms = Forms(2, 2, np.array([[-(2**bits) - 1] * 3]))
+    factors = low_rank.factors(forms, np.array([[7]]), np.array([[9]]))
+    found = int((factors.first @ factors.second).item())
+    assert [[found]] == term_by_term(forms, [[7, 9]], False)
+
+
+def weighted_tens(degree, weight):
+    """Each deal of so many tens counts `weight` times."""
+    first = np.zeros(1, np.intp)
+    terms = Terms(10, degree, first, first, np.ones(1, np.int64))
+    return Polynomial(BY_VALUE, 1, (terms,)).combined([[weight]])
+
+
+def test_the_heaviest_of_several_weights_chooses_the_type():
+    polynomial = winners(exact.Tableau())
+    light, heavy = polynomial.combined([[1, 0, 0], [2**60, 0, 0]]).coefficients().tolist()
+    assert heavy == [each * 2**60 for each in light]
+
+
+def test_weights_on_weights_multiply():
+    shoe = Shoe.parse("0=6")
+    again = weighted_tens(1, 2**31).combined([[2**31]])
+    product = weighted_tens(1, 2**31) * weighted_tens(1, 2**31)
+    assert again.at(shoe) == product.at(shoe) == [2**62 * perm(6, 6)]
+
+
+def test_a_short_shoe_whose_count_is_just_past_int64():
+    plain = weighted_tens(1, 2**62).plain + weighted_tens(3, 0).plain
+    counted = Polynomial(BY_VALUE, 1, plain).at_many(np.array([[2] + [0] * 9]), False)
+    assert (counted.deals.tolist(), counted.total.tolist()) == ([[2**63]], [2])
+
+
+def test_the_smallest_modulus_allowed_tells_every_deal_from_none(monkeypatch):
+    monkeypatch.setattr(earlier_coups, "coprime_moduli", lambda needed, _: [needed])
+    found = exact.odds(Shoe.parse("8=8"), after="T")
+    assert found.combinations.tie == found.combinations.total == perm(8, 8)
+
+
+def test_two_earlier_coups_are_counted_whatever_the_work_and_three_are_not(monkeypatch):
+    shoe = Shoe.parse("0=1000000000")
+    monkeypatch.setattr(earlier_coups, "MOST_WORK", 10**5)
+    assert exact.odds(shoe, after="TT").tie == 1
+    with pytest.raises(InputError, match="would take too long"):
+        exact.odds(shoe, after="TTT")
