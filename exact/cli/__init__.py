@@ -28,3 +28,5 @@ def main() -> None:
             raise
         process.report_fault(error)
         sys.exit(process.FAULT)
+    finally:
+        gc.freeze()  # or Python would search every object for cycles as it exits
