@@ -12,10 +12,11 @@ import exact
 from exact import InputError, Shoe
 from exact.engine import earlier_coups, low_rank, many_shoes, recovery
 from exact.engine.bilinear import Forms
-from exact.engine.classes import index_type
+from exact.engine.classes import Column, classes_of, index_type, packed
 from exact.engine.grouping import BY_VALUE
 from exact.engine.halves import Arithmetic
 from exact.engine.polynomial import Polynomial
+from exact.engine.suit_blocks import Block
 from exact.engine.table import Table
 from exact.engine.terms import Terms
 from exact.engine.winners import winners
@@ -101,6 +102,33 @@ def test_an_index_type_holds_the_last_index(count):
     assert np.iinfo(index_type(count)).max >= count - 1
 
 
+@pytest.mark.parametrize("bits", [[32, 31], [32, 32], [32, 32, 1], [60, 60, 60], [1] * 130])
+def test_columns_that_fill_one_word_or_several(bits):
+    halves = np.array([2 ** (each - 1) for each in bits])
+    random = np.random.default_rng(0)
+    rows = np.where(random.random((200, len(bits))) < 1 / len(bits), -halves, halves - 1)
+    columns = [Column(rows[:, k], -half, half - 1) for k, half in enumerate(halves.tolist())]
+    words = packed(columns, len(rows))
+    assert all(word.values.dtype.kind == "u" for word in words)
+    of_each, examples = classes_of(words)
+    assert rows[examples][of_each].tolist() == rows.tolist()
+    assert len(examples) == len(set(map(tuple, rows.tolist())))
+
+
+def test_half_vectors_are_the_same_in_every_type():
+    forms, counts = random_forms(10, 6, outputs=1), np.array([[3, 0, 7, 2, 5]])
+    found = [forms.half_vectors(0, counts, bound).cofactors for bound in (2**40, 2**60, 2**80)]
+    assert [each.dtype.name for each in found] == ["float64", "int64", "object"]
+    assert found[0].tolist() == found[1].tolist() == found[2].tolist()
+
+
+def test_the_longest_sums_of_a_block_of_suits():
+    """Its rows have 1, 4, 1 and 2 deals, and its classes 1 and 3 rows."""
+    deals, rows = np.zeros(8), np.zeros(4)
+    block = Block(None, None, deals, np.array([0, 1, 5, 6]), rows, np.array([0, 1]), None)
+    assert block.longest_sums >= 4 + 3
+
+
 def test_a_huge_row_of_no_weight():
     rows = [np.array([2**70], object), np.array([5])]
     assert many_shoes.weighted_sum([0, 3], rows).tolist() == [15]
@@ -132,6 +160,11 @@ def test_weights_on_weights_multiply():
     again = weighted_tens(1, 2**31).combined([[2**31]])
     product = weighted_tens(1, 2**31) * weighted_tens(1, 2**31)
     assert again.at(shoe) == product.at(shoe) == [2**62 * perm(6, 6)]
+
+
+def test_filling_out_a_batch_can_pass_int64():
+    counted = weighted_tens(1, 2**58).at_many(np.array([[6] + [0] * 9]), False, length=6)
+    assert counted.deals.tolist() == [[2**58 * perm(6, 6)]]
 
 
 def test_a_short_shoe_whose_count_is_just_past_int64():

@@ -9,12 +9,15 @@ import subprocess
 import sys
 import time
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import exact
 from exact import Bet, InputError
+from exact.bets.lookup import as_bet
+from exact.bets.outcomes import outcomes
 from exact.common import patience
 from tests.language.direct import SCOPE_TEXT
 from tests.language.random_text import random_amount, random_condition
@@ -103,6 +106,14 @@ def test_shoes_that_need_python_integers_are_announced():
     assert len(exact.batch_edges("lucky-8-player", [[8] * 52] * 20)) == 20
     with pytest.raises(UserWarning, match="20 shoes will take about"):
         exact.batch_edges("lucky-8-player", [[10**6] * 52] * 20)
+
+
+def test_suits_add_to_an_estimate_and_python_integers_multiply_it():
+    suited = outcomes(as_bet("perfect-pair"), exact.Tableau()).polynomial
+    plain = replace(suited, suited=())
+    assert 0 < plain.seconds_a_shoe < suited.seconds_a_shoe == suited.seconds_for([416])
+    of_suits = suited.seconds_a_shoe - plain.seconds_a_shoe
+    assert 10 < suited.seconds_for([10**15]) / of_suits < 1000
 
 
 if __name__ == "__main__":
