@@ -63,7 +63,6 @@ from .display.export import write_tables as write_tables
 from .display.plots import plot as plot
 from .display.render import render as render
 from .display.render import save as save
-from .files.logs.audit import Problem as Problem
 from .files.logs.checks.coverage import TableauCell as TableauCell
 from .files.logs.checks.fairness import Fairness as Fairness
 from .files.logs.checks.fairness import FairnessTest as FairnessTest
@@ -74,6 +73,7 @@ from .files.logs.hand_log import HandLog as HandLog
 from .files.logs.hand_log import read_log as read_log
 from .files.logs.logged_coup import LoggedCoup as LoggedCoup
 from .files.logs.logged_coup import LoggedWager as LoggedWager
+from .files.logs.problems import Problem as Problem
 from .files.logs.track import Track as Track
 from .files.logs.track import TrackedCoup as TrackedCoup
 from .files.logs.track import track as track

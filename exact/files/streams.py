@@ -11,7 +11,6 @@ from exact.common.names import unique
 from exact.common.progress import OnProgress
 from exact.common.shown import Shown
 from exact.files.figure_columns import figure_columns
-from exact.files.logs.audit import Problem
 from exact.files.priced import Counts, Priced, PricingOptions
 
 
@@ -22,7 +21,6 @@ class Chunk:
     labels: dict[str, list[Any]]
     carried: dict[str, list[str]]
     priced: Priced
-    problems: list[Problem] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:

@@ -10,12 +10,12 @@ from exact.display.registry import view
 from exact.display.report import Cell, Report, Table, decimal, percent
 from exact.display.views import inputs
 from exact.display.views.row_figures import optional_odds_data, pays_facts
-from exact.files.logs.audit import NO_CARDS, Problem
 from exact.files.logs.checks.coverage import CELLS, TableauCell
 from exact.files.logs.checks.evidence import ONE_IN
 from exact.files.logs.checks.fairness import Fairness, FairnessTest
 from exact.files.logs.checks.winnings import Winnings
 from exact.files.logs.findings import Findings, Setting, setting_of
+from exact.files.logs.problems import NO_CARDS, Problem
 from exact.game.tableau import spans
 
 _MOST_NAMED = 4  # suspect tests, in the verdict

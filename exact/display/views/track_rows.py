@@ -9,7 +9,7 @@ from exact.display.long_report import Column
 from exact.display.report import one_line
 from exact.display.views.findings_view import problem_place
 from exact.display.views.row_figures import ChunkRows
-from exact.files.logs.audit import NO_CARDS, Problem
+from exact.files.logs.problems import NO_CARDS, Problem
 from exact.files.logs.replay import Replay, TrackChunk
 from exact.game.cards import cards_text
 

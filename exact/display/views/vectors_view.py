@@ -58,7 +58,7 @@ def _hand_data(vector: Vector) -> dict[str, Any]:
         "banker_cards": list(map(str, coup.banker.cards)),
         "player_total": coup.player.total,
         "banker_total": coup.banker.total,
-        "result": coup.winner,
+        "winner": coup.winner,
         "shoe_order": cards_text(coup.from_shoe),
     }
 
@@ -100,8 +100,9 @@ class _VectorRows:
             cells = [hand[name] for hand in hands]
             if isinstance(first, list):
                 cells = list(map(" ".join, cells))
-            found.append(Field(name, "number" if isinstance(first, int) else "text", cells))
-        found += self._net_fields(list(hands[0]), digits)
+            heading = "result" if name == "winner" else name
+            found.append(Field(heading, "number" if isinstance(first, int) else "text", cells))
+        found += self._net_fields([field.name for field in found], digits)
         for (key, kind), texts in self._luck_columns().items():
             found.append(Field(f"{key}_{kind}", "text", texts))
         return found

@@ -1,6 +1,5 @@
 """JSON as a stream of events, from which values are built, sampled or skipped."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
@@ -8,9 +7,9 @@ from typing import Any
 
 from exact.common.errors import InputError
 from exact.files.cells.content import Content
-from exact.files.cells.decoding import Decoded
 from exact.files.cells.parts import HEAD
 from exact.files.cells.records import MAX_DEPTH, repeated_key, too_deep
+from exact.files.cells.strict_json import strict_pieces
 
 Event = tuple[str, Any]
 
@@ -22,9 +21,6 @@ _FEW_KEYS = 100  # those of a mapping that are sampled whatever it costs
 _NUMBER_ERRORS = (ValueError, ArithmeticError, SystemError)  # each backend fails in its own way
 _STARTS = {"start_map", "start_array"}
 _ENDS = {"end_map", "end_array"}
-# Python and pandas write NaN and Infinity, though JSON has no such numbers.
-_STRING_OR_NO_NUMBER = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity')
-_ASIDE = re.compile(r"^[ \t]*(?://|```).*", re.MULTILINE)
 
 
 class PartOfList(list[Any]):
@@ -41,47 +37,6 @@ def is_partial(sample: object) -> bool:
 
 def cut_off(name: str) -> InputError:
     return InputError(f"{name} is JSON that stops before its end. It was cut off: save it again.")
-
-
-def without_asides(text: str) -> str:
-    """JSON without the comment lines, or the Markdown fence, that it was copied with."""
-    if "//" in text or "```" in text:
-        return _ASIDE.sub("", text)
-    return text
-
-
-def _without_escapes(text: str) -> str:
-    """So that each quote that is left opens or closes a string."""
-    return text.replace("\\\\", "").replace('\\"', "")
-
-
-def _place_to_cut(text: str) -> int:
-    """Before a comma, so that no word is split. Failing that, anywhere but in an escape."""
-    comma = text.rfind(",")
-    if comma > 0:
-        return comma
-    backslashes = len(text) - len(text.rstrip("\\"))
-    return len(text) - backslashes % 2
-
-
-def _with_nulls(text: str) -> str:
-    """For text that starts outside any string. Strings stay as they are."""
-    if "NaN" in text or "Infinity" in text:
-        return _STRING_OR_NO_NUMBER.sub(lambda match: match[1] or "null", text)
-    return text
-
-
-def _pieces(content: Content, encoding: str | None) -> Iterator[bytes]:
-    """The text as strict JSON, in UTF-8."""
-    rest = ""
-    reopened = ""  # a quote, if the last piece ended within a string
-    for block in Decoded(content, encoding).texts():
-        text = without_asides(reopened + rest + block)
-        cut = _place_to_cut(text)
-        piece, rest = text[:cut], text[cut:]
-        yield _with_nulls(piece).removeprefix(reopened).encode()
-        reopened = '"' * (_without_escapes(piece).count('"') % 2)
-    yield _with_nulls(reopened + rest).removeprefix(reopened).encode()
 
 
 def _batches(content: Content, encoding: str | None) -> Iterator[list[Event]]:
@@ -105,7 +60,7 @@ def _parsed(
 
     waiting = 0  # the characters since the last event
     try:
-        for piece in filter(None, _pieces(content, encoding)):
+        for piece in filter(None, strict_pieces(content, encoding)):
             parser.send(piece)
             waiting = 0 if batch else waiting + len(piece)
             if waiting > MAX_TOKEN:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from exact.files.cells.column_tables import holds_columns
 from exact.files.cells.json_events import Event, Events, is_partial
-from exact.files.cells.records import holds_columns
 
 EACH = None  # a step to every item of a list, or to every value of a mapping keyed by ids
 MAX_LISTS = 50

@@ -1,14 +1,34 @@
 """What a format gives: the parts of a file, each of which yields rows of cells."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
 Row = tuple[int, list[str]]  # its line, and its cells
 IsHeading = Callable[[str], object]
 
 HEAD = 1000  # the rows from which a layout is recognised
+MAX_HEAD_TEXT = 5_000_000  # the characters that they may hold
 MAX_COLUMNS = 1000
+
+Item = TypeVar("Item")
+
+
+class Head(NamedTuple, Generic[Item]):
+    items: list[Item]
+    is_all: bool
+
+
+def head_of(items: Iterator[Item], cells_of: Callable[[Item], Iterable[str]]) -> Head[Item]:
+    """The first rows or records. The rest stay in `items`."""
+    head, held = [], 0
+    for item in items:
+        head.append(item)
+        held += sum(map(len, cells_of(item)))
+        if len(head) == HEAD or held > MAX_HEAD_TEXT:
+            return Head(head, is_all=False)
+    return Head(head, is_all=True)
 
 
 @dataclass(frozen=True)

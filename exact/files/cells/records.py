@@ -5,17 +5,16 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from itertools import chain, islice
+from itertools import chain
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from exact.common.errors import InputError, quote
-from exact.files.cells.parts import HEAD, MAX_COLUMNS, IsHeading, Row
+from exact.files.cells.parts import MAX_COLUMNS, IsHeading, Row, head_of
 
 MAX_DEPTH = 50
-MAX_HEAD_TEXT = 5_000_000  # the characters that are held while the fields are learned
 
 Fields = dict[str, str]
 
@@ -147,20 +146,10 @@ def flatten(record: Mapping[Any, Any], name: str, prefix: str = "", depth: int =
     return fields
 
 
-def _first_records(records: Iterator[Fields]) -> list[Fields]:
-    head, held = [], 0
-    for record in islice(records, HEAD):
-        head.append(record)
-        held += sum(map(len, record.values()))
-        if held > MAX_HEAD_TEXT:
-            break
-    return head
-
-
 def record_rows(records: Iterable[Fields], name: str, may_need: IsHeading) -> Iterator[Row]:
     """A header, with the fields of the first records, then a row for each record."""
     rest = iter(records)
-    head = _first_records(rest)
+    head = head_of(rest, dict.values).items
     header = list(dict.fromkeys(chain.from_iterable(head)))
     if len(header) > MAX_COLUMNS:
         raise InputError(f"{name} has over {MAX_COLUMNS:,} fields. Drop some.")
@@ -187,39 +176,3 @@ def list_rows(items: Iterable[Any]) -> Iterator[Row]:
     for number, item in enumerate(items, 1):
         cells = item if isinstance(item, list | tuple) else [item]
         yield number, list(map(cell_text, cells))
-
-
-def holds_columns(table: Mapping[Any, Any]) -> bool:
-    """Whether a mapping is a table kept column by column, as pandas keeps one, and no record.
-
-    >>> holds_columns({"player": ["K 9"], "banker": ["4 3"]}), holds_columns({"player": ["K", "9"]})
-    (True, False)
-    """
-    columns = list(table.values())
-    if len(columns) < 2:
-        return False
-    if all(isinstance(column, dict) and column for column in columns):
-        return all(_is_numbered(column) for column in columns) and not _is_numbered(table)
-    if not all(isinstance(column, list) for column in columns):
-        return False
-    cells = [cell for column in columns for cell in column[:HEAD]]
-    if len(set(map(len, columns))) > 1 or any(isinstance(cell, dict) for cell in cells):
-        return False
-    is_one_coup = len(columns) == 2 and len(columns[0]) <= 3
-    return not is_one_coup or any(len(cell_text(cell).split()) > 1 for cell in cells)
-
-
-def _is_numbered(mapping: Mapping[Any, Any]) -> bool:
-    keys = [str(key) for key in islice(mapping, HEAD)]
-    return all(map(str.isdecimal, keys)) and all(len(key) < 20 for key in keys)
-
-
-def column_records(table: Mapping[Any, Any]) -> Iterator[dict[Any, Any]]:
-    """The records of a table that `holds_columns`."""
-    first = next(iter(table.values()))
-    if isinstance(first, dict):
-        for key in dict.fromkeys(chain.from_iterable(table.values())):
-            yield {name: column.get(key) for name, column in table.items()}
-    else:
-        for cells in zip(*table.values(), strict=True):
-            yield dict(zip(table, cells, strict=True))

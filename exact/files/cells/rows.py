@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import IO, Any, TypeAlias, TypeVar
 
 from exact.common.arguments import argument
@@ -12,8 +11,7 @@ from exact.common.progress import Progress
 from exact.common.toml_file import FilePath
 from exact.files.cells.content import Content, content_of
 from exact.files.cells.formats import in_memory, parts_of
-from exact.files.cells.parts import HEAD, Part, Request, Row
-from exact.files.cells.records import MAX_HEAD_TEXT
+from exact.files.cells.parts import Part, Request, Row, head_of
 
 # A path, an open file, "-" for standard input, a data frame, or any iterable of rows.
 Source: TypeAlias = FilePath | IO[bytes] | IO[str] | Iterable[Any]
@@ -45,13 +43,7 @@ class RowFile:
     @cached_property
     def head(self) -> list[Row]:
         """The first rows, from which the layout is recognised."""
-        head, held = [], 0
-        for row in islice(self._rows(), HEAD):
-            head.append(row)
-            held += sum(map(len, row[1]))
-            if held > MAX_HEAD_TEXT:
-                return head
-        self._is_short = len(head) < HEAD
+        head, self._is_short = head_of(self._rows(), lambda row: row[1])
         return head
 
     def _rows(self) -> Iterator[Row]:

@@ -4,8 +4,8 @@ from functools import cached_property
 from itertools import permutations, product
 from typing import NamedTuple
 
-from exact.files.logs.audit import Referee
 from exact.files.logs.logged_coup import Held, LoggedCoup
+from exact.files.logs.referee import Referee
 from exact.game.coup import total_of, winner_of
 from exact.game.tableau import Tableau
 

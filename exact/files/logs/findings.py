@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from exact.analyses.odds import Odds
 from exact.common.shown import Shown
-from exact.files.logs.audit import Problem
 from exact.files.logs.checks.coverage import TableauCell
 from exact.files.logs.checks.fairness import Fairness
 from exact.files.logs.checks.winnings import Winnings
+from exact.files.logs.problems import Problem
 from exact.files.priced import PricingOptions
 from exact.game.shoe import Shoe
 

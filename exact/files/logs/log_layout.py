@@ -183,6 +183,10 @@ def _is_misspelled(cell: str) -> bool:
     return not count_cards(cell) and not is_number(cell) and any(map(str.isdigit, cell))
 
 
+def _no_coups(file: RowFile) -> InputError:
+    return InputError(f"{file.name} has a header but no coups. Add a row for each coup.")
+
+
 def _no_cards(file: RowFile) -> InputError:
     if refusal := _unknown_spelling(file):
         return refusal
@@ -215,7 +219,7 @@ def _without_header(file: RowFile, headers: list[int], asked: Asked) -> LogLayou
     if len(file.head) - 1 in headers and len(set(last)) == len(last) > 1:
         if refusal := _unknown_spelling(file):  # its one coup may look like a header
             raise refusal
-        raise InputError(f"{file.name} has a header but no coups. Add a row for each coup.")
+        raise _no_coups(file)
     first_coup = _first_coup(file)
     has_cards = asked.get("cards") or (asked.get("player") and asked.get("banker"))
     headed = any(len(set(map(usual_role, file.head[at][1])) - {None}) > 1 for at in headers)
@@ -264,5 +268,5 @@ def log_layout(file: RowFile, asked: Asked) -> LogLayout:
     else:
         layout = _without_header(file, headers, asked)
     if not layout.body.sample:
-        raise InputError(f"{file.name} has a header but no coups. Add a row for each.")
+        raise _no_coups(file)
     return layout

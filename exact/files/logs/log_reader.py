@@ -12,7 +12,7 @@ from exact.files.logs.logged_coup import Doubts, LoggedCoup
 from exact.files.logs.readings import Reading, chosen_reading
 from exact.files.logs.section import Section
 from exact.files.logs.time_order import times_out_of_order
-from exact.files.logs.unchecked import unchecked_columns
+from exact.files.logs.unchecked_claims import unchecked_claims
 from exact.files.logs.wagers.unchecked_pays import bets_apart, unchecked_pays
 from exact.files.logs.wagers.wager_reader import WagerReader
 from exact.game.tableau import Tableau
@@ -131,7 +131,7 @@ class LogReader:
         warnings = [self.misread]
         for section in self._sections:
             sample = self._readings[section].sample
-            warnings += unchecked_columns(section, sample) + times_out_of_order(sample)
+            warnings += unchecked_claims(section, sample) + times_out_of_order(sample)
             if not section.layout.is_of_vectors():
                 warnings += unchecked_pays(section.layout)
         warnings += bets_apart(self._passed_over)

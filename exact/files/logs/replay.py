@@ -10,7 +10,6 @@ from exact.common.arguments import argument, worded
 from exact.common.errors import InputError
 from exact.common.progress import OnProgress
 from exact.files.cells.columns import column_advice
-from exact.files.logs.audit import NO_CARDS, TOO_MANY, Fault, Problem, Referee, Remaining
 from exact.files.logs.checks.betting import BettingCheck
 from exact.files.logs.checks.coup_arrays import CoupArrays
 from exact.files.logs.checks.coverage import Coverage
@@ -20,6 +19,9 @@ from exact.files.logs.checks.tickets import has_bets
 from exact.files.logs.findings import MOST_PROBLEMS, Findings, Setting
 from exact.files.logs.log_reader import LogReader
 from exact.files.logs.logged_coup import Doubts, LoggedCoup
+from exact.files.logs.problems import NO_CARDS, TOO_MANY, Fault, Problem
+from exact.files.logs.referee import Referee
+from exact.files.logs.remaining import Remaining
 from exact.files.priced import Counts, Priced, PricingOptions
 from exact.files.streams import Chunk, FileJob
 from exact.game.cards import cards_text
@@ -33,6 +35,7 @@ class TrackChunk(Chunk):
     """The last chunk of a log is one row with no coup: the next."""
 
     coups: list[LoggedCoup] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
 
 
 class _Dealt(NamedTuple):

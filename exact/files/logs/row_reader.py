@@ -7,7 +7,7 @@ from operator import itemgetter
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.files.cells.columns import column_advice, plain
-from exact.files.logs.card_numbers import require_known_numbering, spelling_of
+from exact.files.logs.card_spellings import require_known_numbering, spelling_of
 from exact.files.logs.card_words import cards_by_side, read_cards, suit_sign
 from exact.files.logs.log_layout import LogLayout
 from exact.files.logs.log_words import is_blank, read_side, read_total, read_winner

@@ -17,12 +17,12 @@ from exact.common.progress import OnProgress
 from exact.engine.winners import require_playable
 from exact.files.cells.columns import column_advice, options_of
 from exact.files.cells.rows import Source
-from exact.files.logs.audit import Problem
 from exact.files.logs.checks.fairness import Fairness
 from exact.files.logs.checks.tickets import has_bets
 from exact.files.logs.findings import Findings
 from exact.files.logs.hand_log import HandLog, read_log, reader_of
 from exact.files.logs.logged_coup import LoggedCoup
+from exact.files.logs.problems import Problem
 from exact.files.logs.replay import Replay
 from exact.files.priced import PricingOptions
 from exact.files.streams import Stream

@@ -202,3 +202,15 @@ def test_bets_apart_from_their_coups(tmp_path):
 def test_coups_that_were_read_before_lose_their_bets_with_a_warning():
     coups = list(exact.read_log(ROUNDS))
     assert "Pays were not checked" in exact.track(coups).warnings[0]
+
+
+def test_a_key_twice_in_a_cell_is_never_taken_at_its_last_value(tmp_path):
+    twice = '{"bet": "B", "stake": 20, "net": 99, "net": 19}'
+    rows = [[*BANKER, json.dumps([bet("B", 20, 19)])], [*TIE, f"[{twice}]"]]
+    text = as_csv([["player", "banker", "bets"], *rows])
+    assert audited(text, None).causes == {"A cell cannot be read": 1}
+    with closing(sqlite3.connect(path := tmp_path / "log.db")) as connection:
+        frame = pd.DataFrame([[*TIE, twice]], columns=["player", "banker", "play"])
+        frame.to_sql("rounds", connection)
+    with pytest.raises(InputError, match="the key 'net' twice"):
+        exact.track(path)

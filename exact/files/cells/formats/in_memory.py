@@ -5,13 +5,12 @@ from typing import Any
 
 from exact.common.errors import InputError, quote
 from exact.common.names import unique
+from exact.files.cells.column_tables import column_records, holds_columns
 from exact.files.cells.parts import HEAD, Part, Request, Row
 from exact.files.cells.records import (
     Fields,
-    column_records,
     fields_of,
     flatten,
-    holds_columns,
     list_rows,
     record_rows,
     single_as_written,

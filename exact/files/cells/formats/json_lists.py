@@ -6,19 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from exact.common.errors import InputError, quote
+from exact.files.cells.column_tables import column_records, holds_columns
 from exact.files.cells.content import Content
 from exact.files.cells.decoding import Decoded
-from exact.files.cells.json_events import Events, PartOfList, cut_off, is_partial, without_asides
+from exact.files.cells.json_events import Events, PartOfList, cut_off, is_partial
 from exact.files.cells.json_paths import EACH, Context, Path, Walk, record_paths, streamed_steps
 from exact.files.cells.parts import HEAD, Part, Request, Row
-from exact.files.cells.records import (
-    Fields,
-    column_records,
-    flatten,
-    holds_columns,
-    list_rows,
-    record_rows,
-)
+from exact.files.cells.records import Fields, flatten, list_rows, record_rows
+from exact.files.cells.strict_json import without_asides
 
 _GROUP = "list"
 _SHORT = 250_000  # bytes

@@ -13,7 +13,6 @@ from exact.common.arguments import argument
 from exact.common.errors import how_many, listed, quote
 from exact.engine.arithmetic import Array
 from exact.files.cells.columns import column_advice
-from exact.files.logs.audit import Fault
 from exact.files.logs.checks.coup_arrays import CoupArrays
 from exact.files.logs.checks.logged_outcomes import UNSETTLED, is_of_game, logged_outcomes
 from exact.files.logs.checks.right_pays import Ended, PayJudge
@@ -21,6 +20,7 @@ from exact.files.logs.checks.tickets import Cells, Stake, Ticket, TicketReader
 from exact.files.logs.checks.winnings import Account, Moments, Winnings
 from exact.files.logs.log_reader import LogReader
 from exact.files.logs.logged_coup import LoggedCoup
+from exact.files.logs.problems import Fault
 from exact.files.logs.roles import ROLES
 from exact.files.logs.wagers.money import money_text
 from exact.files.priced import Priced, PricingOptions
@@ -57,6 +57,7 @@ class BettingCheck:
         self._judge = PayJudge(self._reader.returned, chip)
         self._rules, self._chip = game.rules, chip
         self._has_pays = log.has("net") or log.has("returned")
+        self._numbering = log.headings("coup")
         self._accounts: dict[str, Account] = {}
         self._unknown: dict[str, None] = {}  # the first few names that were of no bet here
         self._counts = Counter[str]()  # of bets, by what kept them from being checked or counted
@@ -189,10 +190,11 @@ class BettingCheck:
         """What was not checked, or not counted."""
         counts = self._counts
         if counts["doubles"] > _DOUBLES_BY_CHANCE * counts["coups"]:
+            taken = f", if that is not {quote(self._numbering[0])}" if self._numbering else ""
             yield (
                 f"The cards of the row above come again in {how_many(counts['doubles'], 'row')}, "
                 "and leave the shoe twice. If those are further bets on one coup, name the column "
-                f"that numbers the coups: {column_advice(coup='...')}."
+                f"that numbers the coups{taken}: {column_advice(coup='...')}."
             )
         if 2 * counts["out by stake"] > counts["wrong"]:
             yield self._misnamed_pays()

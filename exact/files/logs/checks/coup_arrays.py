@@ -9,8 +9,8 @@ import numpy as np
 
 from exact.engine.arithmetic import Array
 from exact.engine.deals import BANKER, PLAYER
-from exact.files.logs.audit import Referee
 from exact.files.logs.logged_coup import Held, LoggedCoup
+from exact.files.logs.referee import Referee
 from exact.game.cards import DETAILS, KINDS, Card, Detail
 from exact.game.coup import MOST_CARDS, WINNERS, winner_of
 from exact.game.tableau import VALUES, Tableau

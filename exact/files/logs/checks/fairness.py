@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from sys import float_info
 
 from exact.common.errors import how_many
 from exact.common.numbers import Estimate
@@ -21,7 +22,6 @@ from exact.files.logs.checks.repeats import MOST_COUPS, SHORTEST, Repeat, Repeat
 from exact.files.priced import Priced, PricingOptions
 from exact.game.shoe import Shoe
 
-_ROUNDING = 2.0**-52
 _ROUNDINGS_IN_A_CHANCE = 100_000  # a bet's chance is a sum over its outcomes, which are fewer
 
 
@@ -133,7 +133,8 @@ class FairnessCheck:
 
     def _test(self, kind: str, frequency: Frequency) -> FairnessTest:
         weight = evidence.evidence(frequency.observed, frequency.expected, frequency.trials)
-        error = frequency.expected * (frequency.trials + _ROUNDINGS_IN_A_CHANCE) * _ROUNDING
+        roundings = frequency.trials + _ROUNDINGS_IN_A_CHANCE
+        error = frequency.expected * roundings * float_info.epsilon
         return FairnessTest(
             kind=kind,
             name=frequency.name,

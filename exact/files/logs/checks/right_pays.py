@@ -10,7 +10,7 @@ from exact.bets.bet import Bet
 from exact.bets.payouts import Outcome
 from exact.bets.settling import nets_of_stake
 from exact.common.errors import listed
-from exact.files.logs.audit import Fault
+from exact.files.logs.problems import Fault
 from exact.files.logs.wagers.money import money_text
 
 MOST_WAYS = 100_000  # in which the stakes of one ticket could be paid

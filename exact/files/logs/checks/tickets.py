@@ -11,10 +11,10 @@ from exact.bets.bet import Bet
 from exact.common.arguments import argument
 from exact.common.errors import InputError, quote
 from exact.files.cells.columns import column_advice
-from exact.files.logs.audit import UNREADABLE, Fault
 from exact.files.logs.log_reader import LogReader
 from exact.files.logs.log_words import is_blank
 from exact.files.logs.logged_coup import LoggedCoup
+from exact.files.logs.problems import UNREADABLE, Fault
 from exact.files.logs.roles import PAY_ROLES, WAGER_ROLES
 from exact.files.logs.wagers.bet_names import named_bet
 from exact.files.logs.wagers.money import has_decimal_commas, read_money

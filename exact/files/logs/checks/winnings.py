@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
+from sys import float_info
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,6 @@ from exact.files.logs.checks import evidence
 from exact.files.logs.checks.coup_arrays import CoupArrays
 from exact.files.priced import Priced
 
-_ROUNDING = 2.0**-52
 _ROUNDINGS_IN_A_TERM = 1000  # stakes on one coup are added up, and then multiplied
 
 # A system that stakes by the last result follows the edge a little, since results show cards.
@@ -114,7 +114,7 @@ class _Sum:
 
     @property
     def error(self) -> float:
-        return self._size * (self.terms + _ROUNDINGS_IN_A_TERM) * _ROUNDING
+        return self._size * (self.terms + _ROUNDINGS_IN_A_TERM) * float_info.epsilon
 
     def over(self, divisor: float) -> Estimate:
         return Estimate(self.value / divisor, self.error / abs(divisor), "enumerated")

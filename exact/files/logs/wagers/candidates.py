@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from exact.common.errors import InputError
 from exact.files.cells.columns import Body
 from exact.files.cells.records import Fields, flatten, json_in_cell
 from exact.files.logs.headings import words_of
@@ -40,21 +42,22 @@ class Candidate(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def listed_records(cell: str, file_name: str) -> tuple[Fields, ...] | None:
+def listed_records(cell: str) -> tuple[Fields, ...] | None:
     """The records in a cell that holds a list of them, as JSON. None if it holds anything else."""
     if is_blank(cell):
         return ()
-    items = json_in_cell(cell, file_name) if cell.startswith("[") else None
-    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-        return None
-    return tuple(flatten(item, file_name) for item in items)
+    with suppress(InputError):  # it is nested too deep, or has a key twice
+        items = json_in_cell(cell, "A cell") if cell.startswith("[") else None
+        if isinstance(items, list) and all(isinstance(item, dict) for item in items):
+            return tuple(flatten(item, "A cell") for item in items)
+    return None
 
 
 def listed_fields(body: Body, place: int) -> dict[str, list[str]]:
     """For each field of the records that a column lists, its first cells that are not empty."""
     fields: dict[str, list[str]] = {}
     for cell in body.column(place):
-        for record in listed_records(cell, body.file.name) or ():
+        for record in listed_records(cell) or ():
             for key, text in record.items():
                 fields.setdefault(key, []).extend([text] if text else [])
     return fields

@@ -61,7 +61,7 @@ class WagerReader:
         if stake is None or not stake.key:
             return [{}]
         cell = cells[stake.place]
-        records = listed_records(cell, self._body.file.name)
+        records = listed_records(cell)
         if records is None or any(record and stake.key not in record for record in records):
             coup.unreadable[stake.name] = cell
         return [record for record in records or () if stake.key in record] or [{}]

@@ -91,7 +91,7 @@ def _unchecked_totals(
         )
 
 
-def unchecked_columns(section: Section, sample: list[LoggedCoup]) -> list[str]:
+def unchecked_claims(section: Section, sample: list[LoggedCoup]) -> list[str]:
     """At most one warning about results, and one about totals. None if the user chose so."""
     layout = section.layout
     unused = {
