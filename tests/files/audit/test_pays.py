@@ -178,10 +178,11 @@ def test_what_cannot_be_checked_is_said(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.toml").write_text('[[line]]\nwhen = "tie"\npays = 1')
     rows = [(TIE, "mine.toml", 1, 5), (TIE, "perfect-pair", 1, 5), (TIE, "tie", 1, "")]
-    findings = audited(bets_log(*rows))
-    unknown, unsettled, blank = findings.warnings
+    findings = audited(bets_log(*rows, (TIE, "", 1, 5)))
+    unknown, unnamed, unsettled, blank = findings.warnings
     assert findings.causes == {}
     assert "'mine.toml'" in unknown and "suits" in unsettled and "blank" in blank
+    assert "does not say what the stake is on" in unnamed
 
 
 def test_amounts_that_cannot_be_read_are_problems():

@@ -121,6 +121,9 @@ class BettingCheck:
                 yield from (BetFault(*place, fault) for place in alike)
 
     def _note_unknown(self, stakes: list[Stake], bets: int) -> None:
+        if not any(stake.name for stake in stakes):
+            self._counts["no name"] += bets
+            return
         self._counts["unknown"] += bets
         for stake in stakes:
             if len(self._unknown) < _MOST_NAMES:
@@ -203,6 +206,11 @@ class BettingCheck:
                 f"{how_many(counts['unknown'], 'bet')} went unchecked and uncounted: no bet of "
                 f"this game is called {listed(map(quote, self._unknown), 'or')}. Give a bet of "
                 f"that name with {argument('bets')}."
+            )
+        if counts["no name"]:
+            yield (
+                f"{how_many(counts['no name'], 'bet')} went unchecked and uncounted: the log does "
+                "not say what the stake is on."
             )
         if counts["unsettled"]:
             yield (
