@@ -17,7 +17,6 @@ from exact.bets.payouts import Outcome
 from exact.common.arguments import argument, worded
 from exact.common.cache import cached
 from exact.common.errors import InputError, located
-from exact.common.patience import expect
 from exact.engine import multisets, one_shoe
 from exact.engine.arithmetic import Array
 from exact.engine.earlier_coups import Event, Run, TooManyCoups
@@ -30,8 +29,6 @@ from exact.game.shoe import Shoe
 from exact.game.tableau import VALUES, Tableau
 from exact.language.expression import parse_expression
 from exact.language.tally import Tally, tally
-
-SECONDS_A_CELL = 2e-7  # of a bet on suits, in Python's integers
 
 
 @dataclass(frozen=True)
@@ -132,7 +129,6 @@ def _event(winner: Winner, tableau: Tableau, ample: bool) -> Event:
 
 def _evaluate(polynomial: Polynomial, shoe: Shoe, by_values: dict[int, Array]) -> list[int]:
     """Each output, with these counts in place of the ways to deal each multiset of values."""
-    expect(SECONDS_A_CELL * sum(part.cells for part in polynomial.suited), "Counting the suits")
     return polynomial.at_scaled(shoe, partial(_earlier_ways, by_values, polynomial.grouping, shoe))
 
 

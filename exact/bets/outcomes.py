@@ -54,10 +54,6 @@ class Outcomes:
         return self.polynomial.needs
 
     @property
-    def seconds_a_shoe(self) -> float:
-        return self.polynomial.seconds_a_shoe
-
-    @property
     def always_offered(self) -> bool:
         return all(outcome.offered == 1 for outcome in self.each)
 

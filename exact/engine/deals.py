@@ -99,12 +99,13 @@ class Deals:
         return deals
 
     def _with_seat(self, seat: int) -> Deals:
+        grown = multisets.grown(self.kinds, len(self.seats))
         return replace(
             self,
             seats=(*self.seats, seat),
             faces=_followed_by(self.faces, np.arange(self.kinds)),
             values=_followed_by(self.values, card_parts(self.cards)["total"]),
-            multiset=multisets.grown(self.kinds, len(self.seats))[self.multiset].ravel(),
+            multiset=grown.take(self.multiset, axis=0).ravel(),
         )
 
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exact.common.cache import cached
+from exact.common.patience import expect
 from exact.engine import many_shoes, multisets
 from exact.engine.arithmetic import INT64_LIMIT, Array, deal_length, fillings, ways
 from exact.engine.bilinear import Forms
@@ -28,6 +29,7 @@ from exact.game.shoe import Shoe
 
 _FEW_COEFFICIENTS = 16_000  # up to so many, a full table of them is quickest for one shoe
 _SECONDS_A_COEFFICIENT = 1e-10
+_COEFFICIENTS_A_CELL = 40  # in `effort`
 
 
 class Counted(NamedTuple):
@@ -64,17 +66,16 @@ class Polynomial:
         return "card" if self.suited else self.grouping.needs
 
     @property
-    def seconds_a_shoe(self) -> float:
-        """Roughly what each shoe of a batch costs, on one core."""
-        plain = _SECONDS_A_COEFFICIENT * self._table_size
-        return plain + sum(part.seconds_a_shoe for part in self.suited)
+    def effort(self) -> int:
+        """The work for one shoe, in coefficients. Unlike a forecast, it may decide a method."""
+        return self._table_size + _COEFFICIENTS_A_CELL * sum(part.cells for part in self.suited)
 
     def seconds_for(self, sizes: Iterable[int]) -> float:
-        """Roughly what shoes of these numbers of cards cost. Huge ones cost far more."""
+        """Roughly what shoes of these numbers of cards cost, on one core."""
+        plain = _SECONDS_A_COEFFICIENT * self._table_size
         seconds = 0.0
         for cards, shoes in Counter(sizes).items():
-            extra = sum(part.seconds_in_python_integers(cards) for part in self.suited)
-            seconds += shoes * (self.seconds_a_shoe + extra)
+            seconds += shoes * (plain + sum(part.seconds_a_shoe(cards) for part in self.suited))
         return seconds
 
     @cached_property
@@ -121,6 +122,7 @@ class Polynomial:
 
         A deal of k cards counts `factors_of(k)[its multiset of faces]` times.
         """
+        expect(sum(part.seconds_in_python_integers for part in self.suited), "Counting the suits")
         values = np.zeros(self.outputs, object)
         by_face = self.grouping.of_shoe(shoe)
         for terms in self.plain:

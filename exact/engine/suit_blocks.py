@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exact.common.patience import expect
 from exact.engine import multisets
 from exact.engine.arithmetic import Array
 from exact.engine.classes import equal_rows, index_type, run_starts
@@ -21,6 +22,7 @@ from exact.engine.deals import Deals
 from exact.game.cards import SUITS
 
 _CELLS_IN_A_BLOCK = 1_000_000  # keeps the arrays of one shoe small
+_SECONDS_A_LABEL = 2e-8  # of each pattern's face classes
 
 Group = tuple[int, ...]  # the places, among a deal's cards, of those that share a face
 
@@ -87,8 +89,16 @@ def suit_sequences(cards: int) -> Array:
     return np.indices((len(SUITS),) * cards, np.int8).reshape(cards, len(SUITS) ** cards)
 
 
-def _patterns(deals: Deals) -> Iterator[tuple[list[Group], Array]]:
-    """For each pattern of equal faces, its groups and the numbers of its deals."""
+class _Pattern(NamedTuple):
+    """The deals in which the same cards share a face."""
+
+    groups: list[Group]
+    members: Array  # the numbers of the deals
+    face_classes: Array  # of each member
+    present: Array  # the different ones among those
+
+
+def _patterns(deals: Deals, face_class: Array) -> Iterator[_Pattern]:
     cards = len(deals.seats)
     leaders = np.zeros((cards, len(deals)), np.uint8)  # the first card with the same face
     code = np.zeros(len(deals), np.uint16)
@@ -103,7 +113,9 @@ def _patterns(deals: Deals) -> Iterator[tuple[list[Group], Array]]:
         groups: dict[int, Group] = {}
         for card, leader in enumerate(leaders[:, members[0]].tolist()):
             groups[leader] = (*groups.get(leader, ()), card)
-        yield list(groups.values()), members
+        face_classes = face_class.take(members)
+        present = np.bincount(face_classes).nonzero()[0]
+        yield _Pattern(list(groups.values()), members, face_classes, present)
 
 
 @cache
@@ -188,13 +200,16 @@ def _suit_classes(
 
 def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) -> Iterator[Block]:
     """Arrange deals whose label is `labels[face_class[deal], suit_class[suit sequence]]`."""
+    patterns = list(_patterns(deals, face_class))
+    labels_read = sum(len(pattern.present) for pattern in patterns) * labels.shape[1]
+    expect(_SECONDS_A_LABEL * labels_read, "Arranging the coups by their suits")
+
     halves = _Halves()
     by_card = suit_class.reshape((len(SUITS),) * len(deals.seats))
-    for groups, members in _patterns(deals):
+    for groups, members, face_classes, present in patterns:
         first, second = _split(tuple(groups), deals.seats)
 
         second_size = deals.kinds ** len(second)
-        face_classes = face_class.take(members)
         rows = face_classes.astype(np.intp) * second_size
         rows += _face_numbers(deals, second, members)
         rows = rows.astype(index_type(len(labels) * second_size))  # short numbers sort faster
@@ -202,7 +217,6 @@ def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) ->
         first_faces = _face_numbers(deals, first, members.take(order))
         rows = rows.take(order)
 
-        present = np.bincount(face_classes).nonzero()[0]
         suits = _suit_classes(by_card, labels[present], first, second)
         for chosen, row_starts in _in_pieces(rows, suits.whole.size):
             classes, second_faces = np.divmod(rows[chosen][row_starts].astype(np.intp), second_size)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import permutations
 
 import numpy as np
@@ -20,8 +21,8 @@ from exact.game.cards import SUITS
 _CELLS_AT_ONCE = 400_000  # shoes are taken a few at a time, so that a block stays near the cache
 _CELLS_KEPT = 10_000_000
 _FEW_SHOES = 100  # a sheet's shoes are worth a search for twins; a log's are not
-_SECONDS_A_CELL = 4e-9
-_PYTHON_INTEGERS_SLOWER = 100
+_SECONDS_A_CELL = 1e-8
+_SECONDS_A_CELL_OF_PYTHON_INTEGERS = 3e-7
 _USUAL_SHARE = 1000  # the largest label has about one deal in so many
 
 
@@ -54,20 +55,19 @@ class SuitedTerms:
         arranged = tuple(blocks(deals, face_class, suit_class, labels))
         return cls(degree, arranged, outputs + 1, renamings, _roundings(degree, arranged))
 
-    @property
+    @cached_property
     def cells(self) -> int:
         return sum(block.cells for block in self.blocks)
 
     @property
-    def seconds_a_shoe(self) -> float:
-        """Roughly what one more shoe costs."""
-        return _SECONDS_A_CELL * self.cells
+    def seconds_in_python_integers(self) -> float:
+        return _SECONDS_A_CELL_OF_PYTHON_INTEGERS * self.cells
 
-    def seconds_in_python_integers(self, cards: int) -> float:
-        """What a shoe adds to that if it is too large for floats and residues."""
-        if modulus_needed(cards**self.degree // _USUAL_SHARE, self.roundings) <= WORD:
-            return 0
-        return _PYTHON_INTEGERS_SLOWER * self.seconds_a_shoe
+    def seconds_a_shoe(self, cards: int) -> float:
+        """Roughly what a shoe of this size costs. A huge one is past floats and residues."""
+        if modulus_needed(cards**self.degree // _USUAL_SHARE, self.roundings) > WORD:
+            return self.seconds_in_python_integers
+        return _SECONDS_A_CELL * self.cells
 
     def combined(self, weights: Weights) -> SuitedTerms:
         """New outputs, each a weighted sum of the old."""

@@ -35,7 +35,7 @@ class Terms:
         """Count each deal in output `labels[its class] - 1`. Label 0 leaves a class out."""
         degree = len(deals.seats)
         size = multisets.count(deals.kinds, degree)
-        pairs = (labels.astype(np.int64) * size).take(classes)
+        pairs = (labels.astype(np.int64) * size)[classes]  # `take` would first widen the classes
         pairs += deals.multiset
         if int(labels.max(initial=0)) * size <= 4 * len(deals):
             orderings = np.bincount(pairs)

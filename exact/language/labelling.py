@@ -106,6 +106,7 @@ class _Sorted(NamedTuple):
     suit_class: Array
     answers: list[_Answers]
     seconds_of_chance: float
+    seconds_of_readings: float
 
 
 class Labelling:
@@ -134,7 +135,7 @@ class Labelling:
 
     def sort(self) -> _Sorted:
         if not len(self._deals):
-            return _Sorted(np.zeros(0, np.uint8), np.zeros(1, np.uint8), [], 0)
+            return _Sorted(np.zeros(0, np.uint8), np.zeros(1, np.uint8), [], 0, 0)
         by_faces = self._face_classes()
         suit_class, suit_answers = self._suit_classes()
         suit_classes = int(suit_class.max()) + 1
@@ -150,7 +151,8 @@ class Labelling:
             seconds += self._questions.seconds_of_chance(answers[-1].columns)
             if seconds > MAX_SECONDS:  # the rest could only add to it
                 raise too_many_cases()
-        return _Sorted(by_faces.of_each, suit_class, answers, seconds)
+        of_readings = sum(self._questions.seconds_of_readings(each.columns) for each in answers)
+        return _Sorted(by_faces.of_each, suit_class, answers, seconds, of_readings)
 
     def label(self, found: _Sorted, keys: Keys) -> Labelled:
         tables = []
@@ -215,6 +217,9 @@ def label_all(labellings: Sequence[Labelling]) -> tuple[tuple[Key, ...], tuple[L
 
     seconds = sum(found.seconds_of_chance for found in in_classes.values())
     expect(seconds, "Visiting the draws and lucky cards", limit=MAX_SECONDS, advice=FEWER_CASES)
+    if not seconds:  # otherwise that covers it
+        seconds = sum(found.seconds_of_readings for found in in_classes.values())
+        expect(seconds, "Working out so many different results")
     keys = Keys()
     labelled = tuple(labelling.label(found, keys) for labelling, found in in_classes.items())
     return keys.found(), labelled

@@ -17,6 +17,8 @@ from exact.language.vocabulary import Vocabulary
 Key = tuple[Any, ...]  # a value for each term
 Columns = Mapping[Node, Array]  # each node's value in each class of coups
 
+_SECONDS_A_READING = 1e-4  # for one class of coups, with the exact arithmetic that it leads to
+
 
 class Reading(NamedTuple):
     """Several nodes, which may depend on chance, and what their values mean together.
@@ -106,6 +108,11 @@ class Questions:
         """Roughly what draws and lucky cards add to the cost of `keys`."""
         readers = (reader for reader in self._readers if isinstance(reader, _ChanceReader))
         return sum(reader.seconds(columns) for reader in readers)
+
+    def seconds_of_readings(self, columns: Columns) -> float:
+        """Roughly what they cost even with no chance in them, since each is read by itself."""
+        readings = sum(isinstance(reader, _ChanceReader) for reader in self._readers)
+        return _SECONDS_A_READING * readings * len(columns[self._holds])
 
     def keys(self, columns: Columns) -> list[Key | None]:
         """The key of each class of coups. None where what is given does not hold."""

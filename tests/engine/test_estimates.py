@@ -55,8 +55,8 @@ def attempt(seed, waits):
 
     warnings.simplefilter("always")
     warnings.showwarning = note
-    for module in ("labelling", "tally"):
-        sys.modules[f"exact.language.{module}"].expect = expect
+    for module in ("language.labelling", "language.tally", "engine.suit_blocks"):
+        sys.modules[f"exact.{module}"].expect = expect
     start = time.process_time()
     try:
         exact.house_edge(Bet.parse(random_bet(seed)))
@@ -102,6 +102,26 @@ def test_many_cases_of_chance_are_announced_before_the_work(monkeypatch):
 
 
 @pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
+def test_very_many_amounts_are_announced_before_the_work(monkeypatch):
+    monkeypatch.delattr("exact.language.chance.RandomNodes.chances")
+    amount = (
+        "player.first.value + 10 * player.second.value + 100 * player.total + "
+        "1000 * banker.first.value + 10000 * banker.second.value + 100000 * banker.total"
+    )
+    with pytest.raises(UserWarning, match="different results will take about"):
+        exact.house_edge(Bet.parse(f'[[line]]\nwhen = "size > 4"\nwins = "{amount}"'))
+
+
+@pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
+def test_arranging_coups_by_their_suits_is_announced_before_the_work(monkeypatch):
+    monkeypatch.setattr("exact.engine.suit_blocks._SECONDS_A_LABEL", 1)
+    monkeypatch.delattr("exact.engine.suit_blocks._suit_classes")
+    when = "tie and same(cards.colors) and player.first.value == 3"
+    with pytest.raises(UserWarning, match="Arranging the coups by their suits will take about"):
+        exact.house_edge(Bet.parse(f'[[line]]\nwhen = "{when}"\npays = 1'))
+
+
+@pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
 def test_shoes_that_need_python_integers_are_announced():
     assert len(exact.batch_edges("lucky-8-player", [[8] * 52] * 20)) == 20
     with pytest.raises(UserWarning, match="20 shoes will take about"):
@@ -111,8 +131,9 @@ def test_shoes_that_need_python_integers_are_announced():
 def test_suits_add_to_an_estimate_and_python_integers_multiply_it():
     suited = outcomes(as_bet("perfect-pair"), exact.Tableau()).polynomial
     plain = replace(suited, suited=())
-    assert 0 < plain.seconds_a_shoe < suited.seconds_a_shoe == suited.seconds_for([416])
-    of_suits = suited.seconds_a_shoe - plain.seconds_a_shoe
+    assert 0 < plain.seconds_for([416]) < suited.seconds_for([416])
+    assert 0 < plain.effort < suited.effort
+    of_suits = suited.seconds_for([416]) - plain.seconds_for([416])
     assert 10 < suited.seconds_for([10**15]) / of_suits < 1000
 
 

@@ -124,7 +124,7 @@ def test_bets_of_two_games_draw_a_warning():
 
 
 def test_costly_rows_are_foretold(monkeypatch):
-    monkeypatch.setattr(Polynomial, "seconds_a_shoe", 10)
+    monkeypatch.setattr(Polynomial, "seconds_for", lambda _, sizes: 10 * len(sizes))
     with pytest.warns(InputWarning, match="Pricing 3 rows will take about 30 seconds"):
         exact.batch(io.StringIO(SHOES), bets="tie").to_dict()
     long = as_csv([list("A23456789T")] + [[32] * 10] * 40_000)

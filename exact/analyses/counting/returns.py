@@ -20,7 +20,9 @@ from exact.game.cards import Detail
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 
-COSTLY = 1e-4  # seconds for one exact return, past which a dealt coup scores its result
+# The effort of one exact return, past which a dealt coup scores its result.
+# A seed's result depends on this.
+COSTLY = 1_000_000
 
 
 class Results(NamedTuple):
@@ -52,7 +54,7 @@ class Returns:
 
     @property
     def is_costly(self) -> bool:
-        return self.outcomes.seconds_a_shoe > COSTLY
+        return self.outcomes.polynomial.effort > COSTLY
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -161,7 +161,8 @@ def scorer_for_perfect_play(returns: Returns, shoe: Shoe, detail: Detail, shoes:
     """Only exact returns can say when to bet, so a costly bet is allowed few shoes."""
     if not returns.is_costly:
         return scorer_for_many_coups(returns, shoe, detail, shoes)
-    seconds_a_shoe = returns.outcomes.seconds_a_shoe * shoe.size / _CARDS_A_COUP
+    seconds_a_coup = returns.outcomes.polynomial.seconds_for([shoe.size])
+    seconds_a_shoe = seconds_a_coup * shoe.size / _CARDS_A_COUP
     guessing = shoe.size >= SMALLEST_SHOE and shoes >= _FEWEST_COSTLY_SHOES_TO_GUESS
     if guessing:
         seconds_a_shoe *= _SHARE_CHECKED

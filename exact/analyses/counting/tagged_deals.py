@@ -107,7 +107,7 @@ def _from_joint_tally(returns: Returns, shoe: Shoe, tags: Tags, held: Held) -> T
         joint = tally((*counters, lines), returns.tableau)
     except InputError:
         raise _too_costly(returns) from None
-    if joint.polynomial.seconds_a_shoe > MAX_SECONDS:
+    if joint.polynomial.seconds_for([shoe.size]) > MAX_SECONDS:
         raise _too_costly(returns)
     by_taken = by_outcome(returns.bet, joint.count(shoe))
     scale = whole_scale({outcome for deals in by_taken.values() for outcome, _ in deals})
