@@ -36,6 +36,8 @@ def harmless(part):
 
 LANGUAGE = "tests/language/test_*.py"
 BETS = "tests/bets/test_*.py"
+ESTIMATES = "tests/engine/test_estimates.py"
+VECTORS = "tests/files/audit/test_vectors.py"
 ENGINE = ["tests/engine/test_*.py", "tests/analyses/counting/test_perfect.py"]
 
 
@@ -52,7 +54,7 @@ PARTS = {
     ),
     "language": Part(
         "exact/language/*.py",
-        [LANGUAGE, BETS, *_analyses("pricing"), "tests/engine/test_estimates.py"],
+        [LANGUAGE, BETS, ESTIMATES, VECTORS, *_analyses("odds", "pricing", "layout")],
     ),
     "counting": Part("exact/analyses/counting/*.py", ["tests/analyses/counting/test_*.py"]),
     "bets": Part("exact/bets/*.py", [BETS, LANGUAGE, *_analyses("pricing", "layout")]),
