@@ -57,6 +57,7 @@ from .common.distribution import Distribution as Distribution
 from .common.errors import InputError as InputError
 from .common.errors import InputWarning as InputWarning
 from .common.numbers import Estimate as Estimate
+from .common.numbers import Root as Root
 from .common.numbers import TinyEstimate as TinyEstimate
 from .common.progress import Progress as Progress
 from .display.export import write_tables as write_tables

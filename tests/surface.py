@@ -65,12 +65,14 @@ RUNS = {
     "protect": (["protect", "dragon-7", "--cut", 14, *_SMALL], None, 0),
     "track --summary": (["track", "-", "--summary", *_AUDIT], WAGERS, 1),
     "vectors": (["vectors", "--bet", "tie"], None, 0),
+    "vectors with luck": (["vectors", "--bet", SAVED / "bet-1.1.toml"], None, 0),
 }
 
 # The keys under these are data, not names.
 _OPEN = {"counts", "carried", "causes", "tags", "effects_of_removal", "pay_tables", "house_edges"}
 _OPEN |= {"bets", "tables", "house_edge_by_decks", "banker_draws_against", "player_draws"}
 _OPEN |= {"define", "parameters", "random", "how_many", "multiplier", "by_pay_table", "winnings"}
+_OPEN |= {"draws"}
 
 
 def _keys(data, path):
@@ -150,17 +152,21 @@ def results():
         exact.protect("dragon-7", exact.Shoe.decks(1), cut=14, shoes=200),
         exact.track(exact.read_log(io.StringIO(WAGERS), columns=_WAGER_COLUMNS)),
         exact.vectors(bets="tie"),
+        next(iter(exact.vectors(bets="tie"))),
+        next(iter(exact.read_log(io.StringIO(WAGERS), columns=_WAGER_COLUMNS))),
+        exact.track([("K 9", "4 3"), ("A 8", "2 5")] * 5).fairness,
+        exact.risk("player", coups=2000, result=2000).at_least,
     ], [exact.read_shoes(io.StringIO(SHOES)), exact.read_log(io.StringIO(LOG)), *progress]
 
 
 def current():
-    lines, seen = set(), set()
+    lines = set()
     for name in exact.__all__:
         value = getattr(exact, name)
         built = inspect.isfunction(value) or name in ("Bet", "Line", "Shoe", "Tableau")
         lines.update(f"python exact.{x}" for x in (_parameters(name, value) if built else [name]))
     for value in (each for group in results() for each in group):
-        lines.update(f"python {line}" for line in _attributes(value, seen))
+        lines.update(f"python {line}" for line in _attributes(value, set()))
     for name, command in cli.commands.items():
         lines.update(f"flag {name} {x.opts[0]}" for x in command.params if x.opts[0][0] == "-")
     for name, (arguments, stdin, status) in RUNS.items():

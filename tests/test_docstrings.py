@@ -99,8 +99,8 @@ def held_by(value):
     return attributes
 
 
-def test_types_that_reach_users_are_exported():
-    waiting = [each for group in surface.results() for each in group]
+def types_within(result):
+    waiting = [result]
     seen = set()
     while waiting:
         value = waiting.pop()
@@ -108,6 +108,12 @@ def test_types_that_reach_users_are_exported():
             waiting += held_by(value)
         if is_ours(type(value)):
             seen.add(type(value))
+    return seen
+
+
+def test_types_that_reach_users_are_exported():
+    results = [each for group in surface.results() for each in group]
+    seen = set().union(*map(types_within, results))
     assert exact.Price in seen
     missing = seen - set(CLASSES.values())
     assert sorted(f"{kind.__module__}.{kind.__name__}" for kind in missing) == []

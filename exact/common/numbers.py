@@ -227,7 +227,7 @@ def exact_text(value: Fraction, most_places: int) -> str:
 class Root:
     """The square root of a rational, kept unevaluated so that every digit shown is right.
 
-    A negative `square` stands for minus the root of its size.
+    A negative `square` stands for minus the root of its size. `float()` gives the value.
     """
 
     square: Fraction
@@ -239,6 +239,17 @@ class Root:
     def text(self, places: int) -> str:
         """The root as a decimal. Only zero shows as zero.
 
+        Parameters
+        ----------
+        places : int
+            The decimal places to round to.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
         >>> Root(Fraction(2)).text(20), Root(Fraction(2, 10**8)).text(2)
         ('1.41421356237309504880', '0.00014')
         """
