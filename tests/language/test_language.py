@@ -1,10 +1,14 @@
 import random
+from collections import Counter
 from fractions import Fraction
+from math import perm
 
 import pytest
 
 import exact
 from exact import InputError, Shoe
+from exact.language.expression import parse_expression
+from exact.language.tally import tally
 from tests import reference
 from tests.helpers import DECK, bet_on, random_rules, tableau_of
 from tests.language.random_text import random_condition
@@ -75,6 +79,28 @@ def test_the_suits_of_a_few_kinds_of_card():
     cards = ["Kh", "Ks", "5s", "5h", "2s", "2s", "Qh"]
     expected, _ = reference.line_chances([when], reference.coups(cards))
     assert chance(when, Shoe.parse(cards)) == expected
+
+
+def test_the_suit_of_one_card_with_a_total_of_two_cards():
+    when = "player.first == 'Kh' and banker.initial == 7"
+    cards = ["Kh", "Kh", "Ks", "5s", "2h", "2s", "7h"]
+    expected, _ = reference.line_chances([when], reference.coups(cards))
+    assert chance(when, Shoe.parse(cards)) == expected > 0
+
+
+def test_deals_are_labelled_one_at_a_time_if_need_be(monkeypatch):
+    monkeypatch.setattr("exact.language.labelling._WORKING_BYTES", 1)
+    when = "player.first.value - banker.second.value == 8"
+    assert chance(when, Shoe.parse("99A8K2")) == Fraction(3, 30)
+
+
+def test_terms_of_which_only_one_depends_on_the_third_cards():
+    cards = "TT4469A"
+    terms = (parse_expression("player.first.value"), parse_expression("size"))
+    expected = Counter()
+    for (player, banker), share in reference.coups(cards).items():
+        expected[reference.value(player[0]), len(player + banker)] += share * perm(7, 6)
+    assert tally(terms, exact.Tableau()).count(Shoe.parse(cards)) == expected
 
 
 def test_one_lucky_card_needs_the_suits():

@@ -118,3 +118,14 @@ def test_where_repeats_change_nothing_a_set_needs_no_more_detail_than_a_list(con
     by_value = exact.Shoe.decks(8).without("0")
     as_list = condition.replace("{", "[").replace("}", "]")
     assert chance(condition, by_value) == chance(as_list, by_value)
+
+
+@pytest.mark.parametrize("function", ["min", "max"])
+def test_an_extreme_passes_over_what_a_loop_leaves_out(function):
+    text = f"{function}(n for n in [1, 5, 9] if n != 1 + 8 * tie)"
+    assert by_circuit(text) == by_python(text)
+
+
+def test_a_set_drops_its_repeats_wherever_it_stands():
+    text = "count({player.size, 2} if tie else [1])"
+    assert by_circuit(text) == by_python(text)

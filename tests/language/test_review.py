@@ -69,6 +69,9 @@ def test_warnings(condition, message):
         "meter > 1000 and share < 0",
         "1 > 2",
         "coin == 1 / 3",
+        "player.first.value <= 9",
+        "player.first.value >= 0",
+        "(player.first.value > 4) <= tie",
     ],
 )
 def test_no_false_alarm(condition):
@@ -116,3 +119,44 @@ def test_a_warning_sees_through_defines():
 )
 def test_whether_a_condition_reads_the_result(condition, reads_result):
     assert parse_condition(condition, SCOPE).reads_result is reads_result
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "player.first.value == 14",
+        "player.total == 10",
+        "player.first.value == 11 / 2",
+        "player.first.value == player.total + 10",
+        "player.first.value + player.second.value == 19",
+        "player.first.value * 2 == 11",
+        "(player.first.value + player.second.value) % 10 == 10",
+    ],
+)
+def test_only_the_value_of_a_card_is_mistaken_for_a_ten(condition):
+    with pytest.warns(UserWarning, match="can never hold"):
+        parse_condition(condition)
+
+
+@pytest.mark.parametrize(
+    ("condition", "reason"),
+    [
+        ("pattern(first_four.ranks) != pattern(first_four.ranks)", "Check what it compares."),
+        ("tie == 2", "Check what it compares."),
+        (
+            "player.first.value == 14",
+            "It compares a number from 0 to 9 with 14. Check the numbers.",
+        ),
+    ],
+)
+def test_ranges_are_given_only_for_two_numbers(condition, reason):
+    with pytest.warns(UserWarning) as caught:
+        parse_condition(condition)
+    assert str(caught[0].message).endswith(f"can never hold. {reason}")
+
+
+def test_no_proof_is_tried_over_too_many_cases():
+    """Five cards have 100,000 cases, and some expressions would have billions."""
+    cards = ["player.first", "player.second", "banker.first", "banker.second", "player.third"]
+    total = " + ".join(f"{card}.value" for card in cards)
+    assert parse_condition(f"({total}) * 2 == 7").warning is None

@@ -104,6 +104,7 @@ def test_a_loop_variable_neither_hides_nor_reads_a_define():
         ("[parameters]\nsize = 1", "line 2.*word of the bet language"),
         ("[random]\nlucky = 1", "line 2.*word of the bet language"),
         ('[define]\nin = "tie"', "line 2.*word of the bet language"),
+        ('[define]\n"ﬁve" = "5"', "line 2.*cannot be a name"),
         ('[define]\ntop-prize = "5"', "line 2.*top_prize"),
         ("[parameters]\n" + table_of(f"p{n}" for n in range(201)), "line 202.*200 names"),
         ('[define]\na = "a + 1"', "line 2.*circle: a -> a"),
@@ -156,3 +157,14 @@ def test_mutated_files_are_accepted_or_explained():
         except InputError as error:
             assert str(error).startswith("mine.toml") and "\n" not in str(error)
     assert accepted > 20
+
+
+def test_every_card_may_be_lucky():
+    lucky_cards = scope_of("[lucky_cards]\nhow_many = 52\nmultiplier = 2").lucky_cards
+    assert lucky_cards.how_many == Draw("how_many", (52,), (1,))
+
+
+def test_the_digits_of_weights_are_counted_in_lowest_terms():
+    most = 10**40 - 1
+    (draw,) = scope_of(f"[random]\nx = {{ 1 = 7, 2 = {7 * most} }}").draws
+    assert draw.weights == (1, most)
