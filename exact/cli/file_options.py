@@ -16,7 +16,7 @@ from exact.cli.options import (
 from exact.cli.output import format_of, progress_bar
 from exact.common.errors import InputError, quote
 from exact.common.progress import OnProgress
-from exact.display.report import one_line
+from exact.display.safe_text import one_line
 
 READING = together(
     option("--sheet", "NAME", "The sheet of a workbook, table of a database or list in JSON."),

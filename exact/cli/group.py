@@ -14,7 +14,7 @@ from exact.cli.messages import plain_warnings, say
 from exact.common.arguments import command_line
 from exact.common.errors import InputError, MissingExtraError, suggest
 from exact.common.version import VERSION
-from exact.display.report import without_escapes
+from exact.display.safe_text import without_escapes
 
 _SUMMARY_LETTERS = 66
 

@@ -14,7 +14,7 @@ from exact.cli import process
 from exact.common.errors import InputWarning
 from exact.common.patience import duration
 from exact.common.progress import OnProgress, Progress
-from exact.display.report import one_line, without_escapes
+from exact.display.safe_text import one_line, without_escapes
 
 
 def say(message: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from exact.common.numbers import decimal_text
 from exact.display.drawing import Picture, new_picture
-from exact.display.report import one_line
+from exact.display.safe_text import one_line
 
 Shares = Sequence[Fraction | None]  # None where there is nothing to draw
 

@@ -8,15 +8,10 @@ from functools import partial
 
 from exact.common.numbers import Estimate, fraction_text, integer_text
 from exact.display import flatten
-from exact.display.report import (
-    Cell,
-    Figure,
-    Report,
-    kind_of,
-    nearest_float,
-    quantity_text,
-    without_escapes,
-)
+from exact.display.cells import Cell
+from exact.display.figures import Figure, kind_of, nearest_float, quantity_text
+from exact.display.report import Report
+from exact.display.safe_text import without_escapes
 
 _EXTRAS = ("exact", "error", "kind")
 

@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from exact.common.numbers import Approximation, Estimate, TinyEstimate, fraction_text
-from exact.display.report import Quantity, Report, nearest_float, quantity_text
+from exact.display.figures import Quantity, nearest_float, quantity_text
+from exact.display.report import Report
 
 
 def number_object(value: object, digits: int | None) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import textwrap
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.common.errors import needs_extra
-from exact.display.report import one_line
+from exact.display.safe_text import one_line
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

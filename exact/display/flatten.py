@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from exact.display.report import Cell, Report, Table, cell_text
+from exact.display.cells import Cell, cell_text
+from exact.display.report import Report, Table
 
 # What a cell is split into: its "value", and any of "text", "exact", "error" and "kind".
 Parts = dict[str, Any]

@@ -9,8 +9,10 @@ from exact.common.errors import InputError, quote, suggest
 from exact.common.names import unique
 from exact.common.numbers import Estimate, fraction_text, integer_text
 from exact.display import flatten
+from exact.display.cells import Cell
+from exact.display.figures import Figure, kind_of, nearest_float
 from exact.display.long_report import LongReport
-from exact.display.report import Cell, Figure, Report, Table, kind_of, nearest_float
+from exact.display.report import Report, Table
 
 Columns = dict[str, list[Any]]
 

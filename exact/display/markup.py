@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from urllib.parse import quote
 
-from exact.display.report import Link, Report, Table, one_line
+from exact.display.cells import Link
+from exact.display.report import Report, Table
+from exact.display.safe_text import one_line
 
 _STYLE = """
 body { font: 14px/1.4 system-ui, sans-serif; color: #1a1a1a; max-width: 60em; margin: 2em auto;

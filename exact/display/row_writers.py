@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from exact.display import markup
 from exact.display.long_report import Column
-from exact.display.report import Report, Table, one_line
+from exact.display.report import Report, Table
+from exact.display.safe_text import one_line
 
 _GAP = "  "
 

@@ -9,7 +9,8 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from exact.display.report import Report, Table, one_line
+from exact.display.report import Report, Table
+from exact.display.safe_text import one_line
 
 _GAP = 2
 _NARROWEST_TEXT = 22

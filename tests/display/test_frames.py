@@ -8,10 +8,11 @@ import polars as pl
 import pytest
 
 import exact
+from exact.display.cells import combinations, percent
 from exact.display.frames import frame_columns
 from exact.display.long_report import LongReport
 from exact.display.registry import view_of
-from exact.display.report import Report, Table, combinations, percent
+from exact.display.report import Report, Table
 from tests import surface
 
 

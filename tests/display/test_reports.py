@@ -7,7 +7,7 @@ import pytest
 
 import exact
 from exact.common.numbers import Approximation, Estimate, Root
-from exact.display.report import cell_text, money
+from exact.display.cells import cell_text, money
 
 
 def text_of(result):

@@ -29,7 +29,7 @@ from exact.cli.options import (
 )
 from exact.cli.output import DIFFERENCES, format_of, show
 from exact.common.errors import InputWarning
-from exact.display.report import one_line
+from exact.display.safe_text import one_line
 
 
 def _show_summary(result: "exact.Track", options: Options) -> None:

@@ -3,8 +3,9 @@
 from fractions import Fraction
 
 from exact.analyses.batch_pricing import BatchEdges, BatchOdds
+from exact.display.cells import Cell, combinations, percent
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, combinations, percent
+from exact.display.report import Report, Table
 
 _COUNTS = ("banker", "player", "tie", "total")
 

@@ -7,8 +7,9 @@ from exact.bets.bet import Bet, scope_of
 from exact.bets.line import Line
 from exact.bets.pays import pay_text
 from exact.common.numbers import exact_text, fraction_text
+from exact.display.cells import Cell, percent
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, percent
+from exact.display.report import Report, Table
 from exact.language.scope import Draw, LuckyCards
 
 _MOST_PLACES = 30  # as many as a number can be written with

@@ -8,8 +8,9 @@ from exact.analyses.price import Price
 from exact.bets.bet import Bet
 from exact.bets.pays import pay_text
 from exact.common.numbers import fraction_text
+from exact.display.cells import Cell, percent
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, percent
+from exact.display.report import Report, Table
 from exact.display.views import inputs
 from exact.display.views.bet_view import bet_data, pays_text
 from exact.display.views.price_view import price_data

@@ -4,8 +4,9 @@ from fractions import Fraction
 from typing import Any
 
 from exact.analyses.chemin import Chemin, Decision
+from exact.display.cells import Cell, fraction, percent
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, fraction, percent
+from exact.display.report import Report, Table
 from exact.display.views import inputs
 from exact.display.views.tableau_view import THIRD_CARD_COLUMNS, THIRD_CARDS
 from exact.game.tableau import PUNTO_BANCO, TOTALS

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from exact.analyses.deal import SettledCoup, Settlement
+from exact.display.cells import Cell, unrounded
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, unrounded
+from exact.display.report import Report, Table
 from exact.display.views.bet_view import pays_text
 from exact.display.views.coup_view import coup_report
 from exact.display.views.distribution_view import distribution_data, distribution_table

@@ -8,8 +8,9 @@ from typing import Any
 
 from exact.common.distribution import Distribution
 from exact.common.numbers import Root
+from exact.display.cells import Cell, decimal, money, percent
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, figures_table, money, percent
+from exact.display.report import Report, Table, figures_table
 
 _MOST_ROWS = 30
 _SHOWN_ALONE = 10

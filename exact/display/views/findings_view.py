@@ -5,9 +5,10 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from exact.common.errors import how_many, some_of
+from exact.display.cells import Cell, decimal, percent
 from exact.display.long_report import Ending
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, percent
+from exact.display.report import Report, Table
 from exact.display.views import inputs
 from exact.display.views.row_figures import optional_odds_data, pays_facts
 from exact.files.logs.checks.coverage import CELLS, TableauCell

@@ -10,19 +10,10 @@ from exact.analyses.risk.amounts import SMALLEST, Amount, enumerated
 from exact.analyses.risk.flat_betting import Risk, grid_of
 from exact.analyses.risk.normal import BellCurve, NormalApproximation
 from exact.common.numbers import Approximation, Estimate, Root, TinyEstimate
+from exact.display.cells import Cell, cell_text, decimal, money, percent, unrounded
 from exact.display.drawing import Picture, new_picture
 from exact.display.registry import view
-from exact.display.report import (
-    Cell,
-    Report,
-    Table,
-    cell_text,
-    decimal,
-    figures_table,
-    money,
-    percent,
-    unrounded,
-)
+from exact.display.report import Report, Table, figures_table
 from exact.display.views import inputs
 from exact.display.views.bet_view import share_text
 from exact.display.views.layout_view import stakes_data

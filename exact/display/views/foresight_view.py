@@ -4,8 +4,9 @@ from typing import Any
 
 from exact.analyses.foresight import Case, Foresight
 from exact.common.errors import listed
+from exact.display.cells import Cell, percent
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, figures_table, percent
+from exact.display.report import Report, Table, figures_table
 from exact.display.views import inputs
 
 

@@ -4,8 +4,10 @@ import sympy
 
 from exact.analyses.formula import Formula
 from exact.bets.pays import pay_text
+from exact.display.cells import fraction, percent
 from exact.display.registry import view
-from exact.display.report import Report, Table, fraction, one_line, percent
+from exact.display.report import Report, Table
+from exact.display.safe_text import one_line
 from exact.display.views import inputs
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from exact.analyses.grid import Grid
 from exact.common.errors import listed
+from exact.display.cells import Cell, percent
 from exact.display.charts import bar_chart, heat_map
 from exact.display.drawing import Picture
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, percent
+from exact.display.report import Report, Table
 from exact.display.views import inputs
 
 

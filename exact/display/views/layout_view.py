@@ -4,17 +4,9 @@ from typing import Any
 
 from exact.analyses.layout import Layout
 from exact.common.numbers import Root
+from exact.display.cells import Cell, decimal, money, percent, unrounded
 from exact.display.registry import view
-from exact.display.report import (
-    Cell,
-    Report,
-    Table,
-    decimal,
-    figures_table,
-    money,
-    percent,
-    unrounded,
-)
+from exact.display.report import Report, Table, figures_table
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
 from exact.display.views.coup_view import hand_data

@@ -16,16 +16,9 @@ from exact.bets.line import Line, pays_for_one
 from exact.bets.payouts import net_of_outlay, payout
 from exact.bets.pays import ForOne
 from exact.display.cell_formulas import At, Span
-from exact.display.report import (
-    Cell,
-    Figure,
-    Table,
-    combinations,
-    decimal,
-    live,
-    percent,
-    unrounded,
-)
+from exact.display.cells import Cell, combinations, decimal, live, percent, unrounded
+from exact.display.figures import Figure
+from exact.display.report import Table
 from exact.display.views.returns import (
     RETURNS,
     chance_places,

@@ -6,17 +6,10 @@ from typing import Any
 from exact.analyses.odds import Odds, off_the_top
 from exact.analyses.price import Price
 from exact.common.numbers import Root
+from exact.display.cells import Cell, combinations, decimal, fraction, percent
+from exact.display.figures import Figure
 from exact.display.registry import view
-from exact.display.report import (
-    Cell,
-    Figure,
-    Report,
-    Table,
-    combinations,
-    decimal,
-    fraction,
-    percent,
-)
+from exact.display.report import Report, Table
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
 from exact.display.views.price_view import deals_note, offered_note, price_data

@@ -6,17 +6,9 @@ from exact.analyses.price import LineOdds, Price
 from exact.bets.bet import Bet
 from exact.bets.line import pays_for_one
 from exact.common.numbers import Root
+from exact.display.cells import Cell, cell_text, decimal, fraction, percent
 from exact.display.registry import view
-from exact.display.report import (
-    Cell,
-    Report,
-    Table,
-    cell_text,
-    decimal,
-    figures_table,
-    fraction,
-    percent,
-)
+from exact.display.report import Report, Table, figures_table
 from exact.display.views.bet_view import bet_data, bet_facts, names_table
 from exact.display.views.distribution_view import distribution_data
 from exact.display.views.returns import return_to_player, returns_tables

@@ -8,8 +8,9 @@ from typing import Any
 
 from exact.bets.pays import pay_text
 from exact.common.numbers import Estimate
-from exact.display import report
-from exact.display.report import Figure, Table
+from exact.display import cells as shown
+from exact.display.figures import Figure
+from exact.display.report import Table
 from exact.published.figures import SHARES
 from exact.published.printed import STANDARD_ERRORS
 from exact.published.request import PARAMETER
@@ -21,7 +22,7 @@ _DECIMAL_PLACES = 6
 _PLACES_PAST_PRINT = 3  # enough to show how a figure was rounded
 
 
-def figure(cell: Cell, like: Iterable[Cell], more_places: int = 0, mark: str = "") -> report.Cell:
+def figure(cell: Cell, like: Iterable[Cell], more_places: int = 0, mark: str = "") -> shown.Cell:
     """A cell in the manner of the printed figures that are like it, with no fewer places."""
     if cell.value is None:
         return None
@@ -46,7 +47,7 @@ def part_title(part: Part) -> str:
     return "; ".join(phrases)
 
 
-def _marked(cell: Cell, like: list[Cell]) -> report.Cell:
+def _marked(cell: Cell, like: list[Cell]) -> shown.Cell:
     mark = _DIFFERS if cell.differs else ""
     if cell.figure == "pays" and isinstance(cell.value, Fraction):
         return mark + pay_text(cell.value)
@@ -58,7 +59,7 @@ def part_table(part: Part) -> Table:
     alike: dict[str, list[Cell]] = {}
     for cell in part.cells.values():
         alike.setdefault(cell.figure, []).append(cell)
-    rows: dict[str, list[report.Cell]] = {}
+    rows: dict[str, list[shown.Cell]] = {}
     for cell in part.cells.values():
         row = rows.setdefault(cell.row, [cell.row])
         row.append(_marked(cell, alike[cell.figure]))
@@ -79,7 +80,7 @@ def _place(table: PublishedTable, part: Part, cell: Cell) -> str:
 
 def difference_tables(table: PublishedTable, *verdicts: str, name: str = "") -> list[Table]:
     """The cells with these verdicts: one table for each cause."""
-    by_cause: dict[tuple[str, str], list[list[report.Cell]]] = {}
+    by_cause: dict[tuple[str, str], list[list[shown.Cell]]] = {}
     for part in table.parts:
         for cell in part.cells.values():
             if not cell.printed or cell.verdict not in verdicts:

@@ -7,9 +7,11 @@ from exact.analyses.counting.protect import Protection
 from exact.analyses.counting.verdicts import SERIOUS
 from exact.common.errors import listed
 from exact.common.numbers import Estimate
+from exact.display.cells import Cell, decimal, percent
 from exact.display.drawing import Picture, new_picture
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, one_line, percent
+from exact.display.report import Report, Table
+from exact.display.safe_text import one_line
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
 from exact.display.views.strategy import dealing_text, system_data, tags_text

@@ -7,9 +7,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Protocol
 
 from exact.common.errors import InputError
+from exact.display.cells import Cell, percent
 from exact.display.charts import Shares, bar_chart
 from exact.display.drawing import Picture
-from exact.display.report import Cell, Table, percent
+from exact.display.report import Table
 from exact.game.cards import RANKS, SUITS
 
 if TYPE_CHECKING:

@@ -6,14 +6,9 @@ from typing import cast
 
 from exact.analyses.price import LineOdds, Price, lines_paid, payouts_of
 from exact.bets.pays import pay_text
-from exact.display.report import (
-    Cell,
-    Figure,
-    Table,
-    combinations,
-    decimal,
-    percent,
-)
+from exact.display.cells import Cell, combinations, decimal, percent
+from exact.display.figures import Figure
+from exact.display.report import Table
 
 MOST_CASES_COUNTED = 100_000  # past this, as with lucky cards, nobody could check a count by eye
 RARE = Fraction(1, 1000)

@@ -9,7 +9,7 @@ from exact.bets.choice import MAIN_BETS
 from exact.common.numbers import ratio_text
 from exact.display.json_columns import Members, objects, strings
 from exact.display.long_report import Column, Field
-from exact.display.report import one_line
+from exact.display.safe_text import one_line
 from exact.display.views.bet_view import pays_text
 from exact.display.views.odds_columns import ODDS_KEYS, odds_members
 from exact.display.views.odds_view import odds_data

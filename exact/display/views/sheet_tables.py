@@ -11,15 +11,9 @@ from exact.bets.line import pays_for_one
 from exact.bets.pays import pay_text
 from exact.common.names import unique
 from exact.common.numbers import Approximation, Estimate, Root
-from exact.display.report import (
-    Cell,
-    Quantity,
-    Table,
-    combinations,
-    decimal,
-    figures_table,
-    percent,
-)
+from exact.display.cells import Cell, combinations, decimal, percent
+from exact.display.figures import Quantity
+from exact.display.report import Table, figures_table
 from exact.display.views.bet_view import line_pay_text, number_text, share_text
 from exact.display.views.returns import large, one_in
 from exact.display.views.tableau_view import by_third_card, drawing_chart, player_rule_text

@@ -15,7 +15,9 @@ from exact.analyses.sheets.sheet import Sheet, shares_of
 from exact.bets.bet import Bet
 from exact.bets.pays import LOSE
 from exact.display.cell_formulas import At, Span
-from exact.display.report import Cell, Figure, Report, Table, figures_table, live, nearest_float
+from exact.display.cells import Cell, live
+from exact.display.figures import Figure, nearest_float
+from exact.display.report import Report, Table, figures_table
 from exact.display.views import sheet_tables
 from exact.display.views.bet_view import draws_table, names_table
 from exact.display.views.live_returns import INPUTS, inputs_table, live_returns_tables, pay_cells

@@ -3,8 +3,9 @@
 from typing import Any
 
 from exact.analyses.counting.simulate import Simulation
+from exact.display.cells import Cell, decimal, percent
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, figures_table, percent
+from exact.display.report import Report, Table, figures_table
 from exact.display.views.strategy import dealing_text, strategy_data, strategy_facts
 
 _BY_RETURN = "Each bet is scored by its expected return, given the cards seen."

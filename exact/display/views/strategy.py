@@ -7,7 +7,7 @@ from exact.analyses.counting.simulate import Simulation
 from exact.analyses.counting.systems import System, correlation
 from exact.analyses.counting.tags import shortest_labels
 from exact.analyses.counting.worth import Depth
-from exact.display.report import Cell, decimal, percent
+from exact.display.cells import Cell, decimal, percent
 from exact.display.views import inputs
 from exact.display.views.bet_view import number_text, pays_text
 from exact.game.results import results_text

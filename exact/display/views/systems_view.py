@@ -3,8 +3,9 @@
 from typing import Any
 
 from exact.analyses.counting.systems import TURNING_PLACES, BestTags, System, correlation
+from exact.display.cells import Cell, decimal, percent
 from exact.display.registry import view
-from exact.display.report import Cell, Report, Table, decimal, percent
+from exact.display.report import Report, Table
 from exact.display.views import inputs
 from exact.display.views.bet_view import pays_text
 from exact.display.views.removal import draw_removal, removal_table

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from exact.display.cells import Cell, Link
 from exact.display.registry import view
-from exact.display.report import Cell, Link, Report, Table
+from exact.display.report import Report, Table
 from exact.display.views import inputs
 from exact.display.views.printed_cells import (
     cell_data,

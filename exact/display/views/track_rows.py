@@ -6,7 +6,7 @@ from typing import Any
 
 from exact.display.json_columns import NULL, Members
 from exact.display.long_report import Column
-from exact.display.report import one_line
+from exact.display.safe_text import one_line
 from exact.display.views.findings_view import problem_place
 from exact.display.views.row_figures import ChunkRows
 from exact.files.logs.problems import NO_CARDS, Problem

@@ -10,7 +10,8 @@ from exact.common.numbers import decimal_text
 from exact.display.data import json_text
 from exact.display.long_report import Column, Ending, Field, LongReport
 from exact.display.registry import view
-from exact.display.report import Report, one_line
+from exact.display.report import Report
+from exact.display.safe_text import one_line
 from exact.display.views import inputs
 from exact.display.views.row_figures import pays_facts
 from exact.files.logs.wagers.money import money_text

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from exact.display.cell_formulas import At, CellFormula, Span
-from exact.display.report import Cell, Figure, Table, cell_text
+from exact.display.cells import Cell, cell_text
+from exact.display.figures import Figure
+from exact.display.report import Table
 from exact.display.workbooks.pen import number_of
 
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from exact.common.errors import InputError, quote
 from exact.common.numbers import Approximation, Estimate, fraction_text
-from exact.display.report import Cell, Figure, Link, nearest_float, without_escapes
+from exact.display.cells import Cell, Link
+from exact.display.figures import Figure, nearest_float
+from exact.display.safe_text import without_escapes
 
 # Excel's limits.
 MOST_ROWS = 1_048_576

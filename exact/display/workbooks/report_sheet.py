@@ -10,7 +10,9 @@ from typing import Any
 
 from exact.common.errors import InputError
 from exact.common.numbers import Estimate
-from exact.display.report import Cell, Figure, Report, Table, cell_text
+from exact.display.cells import Cell, cell_text
+from exact.display.figures import Figure
+from exact.display.report import Report, Table
 from exact.display.workbooks.addresses import Addresses, PlacedTable
 from exact.display.workbooks.pages import set_up_pages
 from exact.display.workbooks.pen import MOST_COLUMNS, MOST_ROWS, Pen
