@@ -65,13 +65,10 @@ def _house_edges(
 ) -> dict[Shoe, Fraction]:
     seconds = compiled.polynomial.seconds_for(shoe.size for shoe in shoes)
     expect(seconds, f"Pricing {len(shoes)} shoes")
-    if not progress:
+    if not progress or not shoes:
         return dict(_in_one_batch(compiled, shoes))
 
-    batch_size = len(shoes)
-    if seconds > SECONDS_A_BATCH:
-        batch_size = int(len(shoes) * SECONDS_A_BATCH / seconds)
-    batch_size = max(batch_size, 1)
+    batch_size = max(1, int(len(shoes) * SECONDS_A_BATCH / seconds))
     found: dict[Shoe, Fraction] = {}
     for start in range(0, len(shoes), batch_size):
         batch = shoes[start : start + batch_size]

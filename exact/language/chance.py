@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exact.common.cache import cached
 from exact.common.errors import InputError
 from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS
@@ -160,7 +161,7 @@ class _Cases(NamedTuple):
     weights: list[int]
 
 
-@lru_cache(maxsize=32)
+@cached
 def _cases(draws: tuple[Draw, ...], lucky_cards: LuckyCards | None, uses: _Uses) -> _Cases:
     factors: list[dict[Values, int]] = [
         {(value,): weight for value, weight in zip(draw.numerators, draw.weights, strict=True)}

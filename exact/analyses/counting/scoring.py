@@ -168,7 +168,7 @@ def scorer_for_perfect_play(returns: Returns, shoe: Shoe, detail: Detail, shoes:
         seconds_a_shoe *= _SHARE_CHECKED
     most = max(2, int(MAX_SECONDS / seconds_a_shoe))
     advice = f"Use {argument('shoes', most)} or fewer, or count with {argument('tags')}."
-    work = f"Perfect play of {returns.bet.name}, which reads many suits,"
+    work = f"Perfect play of {returns.bet.name}"
     expect(seconds_a_shoe * shoes, work, limit=MAX_SECONDS, advice=advice)
     if guessing:
         return GuessingScorer.fitted(returns, shoe, detail)
