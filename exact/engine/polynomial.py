@@ -198,11 +198,7 @@ class Polynomial:
         table: Array = np.zeros((self.outputs, 1), dtype)
         for degree in range(self.degree + 1):
             if degree:
-                shorter = table
-                table = np.zeros((self.outputs, multisets.count(self.kinds, degree)), dtype)
-                if shorter.any():
-                    for with_card in multisets.grown(self.kinds, degree - 1).T:
-                        table[:, with_card] += shorter
+                table = _with_one_more_card(table, self.kinds, degree - 1)
             for terms in self.plain:
                 if terms.degree == degree:
                     table[terms.output, terms.multiset] += terms.coefficient.astype(dtype)
@@ -230,6 +226,16 @@ class Polynomial:
             for theirs in other.plain
         )
         return Polynomial(self.grouping, self.outputs * other.outputs, tuple(products))
+
+
+def _with_one_more_card(table: Array, kinds: int, degree: int) -> Array:
+    """`[output, multiset]` for the same deals, each followed by any card."""
+    longer = np.zeros((len(table), multisets.count(kinds, degree + 1)), table.dtype)
+    for row, shorter in zip(longer, table, strict=True):  # numpy indexes one row faster than many
+        if shorter.any():
+            for with_card in multisets.grown(kinds, degree).T:
+                row[with_card] += shorter
+    return longer
 
 
 def _sum_of_products(start: Array, factors: Array, other_factors: Array) -> Array:
