@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from exact import Shoe, Tableau
+from exact import InputError, Shoe, Tableau
 from exact.analyses.counting.dealing import Dealt, Shuffled
 from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.tags import Tags
@@ -47,3 +47,19 @@ def test_every_coup_against_dealing_card_by_card(detail, decks, burn, extra, out
             at for at, past in enumerate(before) if past[::-1][: len(pattern)] == pattern[::-1]
         ]
         assert dealt.following(pattern).tolist() == wanted
+
+
+def test_no_shoe_deals_more_than_its_most_coups():
+    """A starting 7 and an ace make a natural, so every coup takes just three cards."""
+    shoe = Shoe.parse("A=300")
+    shuffled = Shuffled.of(shoe, "value", 2, np.random.default_rng(1))
+    dealt = Dealt(shuffled, Procedure.checked(300, 0, 5, 0), Tableau(player_starts_with="7"))
+    assert 2 * 99 == len(dealt) <= shuffled.most_coups
+
+
+def test_the_cut_card_must_lie_between_the_first_coup_and_the_last():
+    assert Procedure.checked(52, 2, 49, 0).cut == 49
+    with pytest.raises(InputError, match="as few as 50 cards"):
+        Procedure.checked(52, 2, 50, 0)
+    with pytest.raises(InputError, match=r"at 0 is too deep.*cut=5"):
+        Procedure.checked(52, 2, 0, 0)

@@ -6,9 +6,10 @@ import pytest
 import exact
 from exact import Bet, InputError, Shoe
 from exact.analyses.counting import by_composition, perfect
+from exact.analyses.counting.tagged_deals import _few_enough
 from tests import reference
 from tests.analyses.counting.plain import edge, subsets
-from tests.helpers import DRAGON_TAGS, run, run_json
+from tests.helpers import DRAGON_TAGS, bet_on, run, run_json
 
 
 def test_dragon_7_with_104_left():
@@ -159,3 +160,32 @@ def test_unbalanced_tags_warn_and_offer_the_running_count():
 def test_a_trigger_is_echoed_as_written(trigger):
     shown = run("count", "tie", "--tags", "4=0.5 5=-0.5", "--trigger", trigger, "--left", 8).stdout
     assert f"true count of {trigger} or more" in shown and "4=0.5 5=-0.5" in shown
+
+
+def test_perfect_play_at_the_usual_depths_needs_no_forecast():
+    steps = []
+    found = exact.count("tie", Shoe.parse("0=20 4=6"), perfect=True, progress=steps.append)
+    assert [depth.left for depth in found.depths] == [26, 20, 16, 13, 10, 8, 6]
+    assert [step.seconds for step in steps] == [None] * len(steps)
+    assert steps[-1].done == steps[-1].total
+
+
+def test_the_error_bound_covers_weights_too_small_for_floats(monkeypatch):
+    """The bet wins only if every card left is a nine, which floats take to be impossible."""
+    bet, shoe = bet_on("player.first.value == 9", pays="1/1000"), Shoe.parse(f"0={10**15} 9=40")
+    (rational,) = exact.count(bet, shoe, perfect=True, left=40).depths
+    monkeypatch.setattr(by_composition, "MAX_RATIONAL", 0)
+    (rounded,) = exact.count(bet, shoe, perfect=True, left=40).depths
+    assert rounded.gain.value == 0 < rational.gain <= rounded.gain.error
+
+
+def test_depths_out_of_range_are_named():
+    with pytest.raises(InputError, match="Cannot have 5, 20 cards left"):
+        exact.count("tie", perfect=True, left=[5, 20])
+
+
+def test_six_cards_may_have_ten_tags_but_not_eleven():
+    def of_card(tags):
+        return [min(rank, tags - 1) for rank in range(13) for _ in range(4)]
+
+    assert [_few_enough(of_card(tags), 6) for tags in (10, 11)] == [True, False]

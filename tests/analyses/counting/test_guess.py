@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -47,3 +49,20 @@ def test_guessing_is_unbiased_with_honest_errors(monkeypatch, strategy, spoiled)
     assert (ratios > 0.65).all() and (ratios < 1.4).all()
     if not spoiled:
         assert (errors.mean(axis=0) < 1.1 * full_errors.mean(axis=0)).all()
+
+
+def test_the_usual_miss_is_foretold_at_other_depths():
+    """With every guess far from zero, the chance of a check is (2 x miss / usual size) squared."""
+    counts, exact_returns = [128] + [32] * 9, returns_of("dragon-7")
+    fitted = Guess.fitted(counts, exact_returns)
+    for left in (30, 60):
+        shoes = np.random.default_rng(left).multivariate_hypergeometric(counts, left, 1000)
+        misses = exact_returns(shoes) - fitted.returns(shoes, shoes.sum(axis=1))
+        (chance,) = fitted.chances_to_check(np.array([9.0]), np.array([left]))
+        assert chance**0.5 * fitted.usual_size / 2 == pytest.approx(misses.std(), rel=0.2)
+
+
+def test_amounts_have_so_few_bits_that_their_sums_are_exact():
+    pairs = Guess.fitted([16] + [4] * 9, returns_of("dragon-7")).pairs
+    amounts = list(map(Fraction, pairs.ravel().tolist()))
+    assert max(map(abs, amounts)) * max(amount.denominator for amount in amounts) <= 2**34

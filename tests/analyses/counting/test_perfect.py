@@ -107,3 +107,10 @@ def test_huge_pays_take_more_effort(degree):
         for scale in (1, 10**25)
     ]
     assert efforts == [comb(11, 3), 1000 * comb(11, 3)]
+
+
+def test_a_forecast_scales_up_the_first_corner_that_takes_long_enough(monkeypatch):
+    monkeypatch.setattr(perfect, "SAMPLE_SIDES", (2, 3, 4))
+    monkeypatch.setattr(perfect, "perf_counter", iter([0, 0.01, 1, 4, 5, 50]).__next__)
+    job = Job(signed_forms(4, 2, 1).coefficients[0], 2, (9, 9, 9, 9), 8)
+    assert job.seconds() == pytest.approx(3 * comb(11, 3) / 3**2)

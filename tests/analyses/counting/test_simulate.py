@@ -159,3 +159,7 @@ def test_a_long_simulation_is_forecast_before_it_starts():
         exact.simulate("tie", shoes=10**9, progress=stop)
     (first,) = stopped.value.args
     assert (first.done, first.total) == (0, 10**9) and first.seconds > 60
+
+
+def test_a_seed_may_fill_64_bits():
+    assert exact.simulate("tie", shoes=2, seed=2**64 - 1).seed == 2**64 - 1

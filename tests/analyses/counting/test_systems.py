@@ -1,10 +1,15 @@
+import random
+from fractions import Fraction
 from itertools import product
+from math import prod
 from statistics import correlation
 
 import pytest
 
 import exact
-from tests.helpers import fraction, refused, run, run_json
+from exact.analyses.counting import systems
+from exact.analyses.counting.tag_search import best_at_each_level
+from tests.helpers import bet_on, fraction, refused, run, run_json
 
 
 def test_the_best_tags_beat_every_other():
@@ -46,3 +51,48 @@ def test_counts_that_lose_say_so():
 @pytest.mark.parametrize("left", [5, 417, "6,8"])
 def test_a_bad_depth_for_suggestions(left):
     assert "--left" in refused("count", "tie", "--left", left)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_search_against_every_choice_of_tags(seed):
+    rng = random.Random(seed)
+    sizes = [16, 4, 4, 8]
+
+    def score(tags, effects):
+        together = sum(map(prod, zip(sizes, tags, effects, strict=True)))
+        return together * abs(together) / sum(map(prod, zip(sizes, tags, tags, strict=True)))
+
+    balanced = [
+        tags
+        for tags in product(range(-4, 5), repeat=len(sizes))
+        if any(tags) and sum(map(prod, zip(sizes, tags, strict=True))) == 0
+    ]
+    for _ in range(10):
+        effects = [Fraction(rng.randint(-999, 999), 7) for _ in sizes]
+        found = best_at_each_level(sizes, effects)
+        assert set(found) <= set(balanced)
+        best = {
+            max(score(tags, effects) for tags in balanced if max(map(abs, tags)) <= level)
+            for level in (1, 2, 3, 4)
+        }
+        assert {score(tags, effects) for tags in found} == best
+
+
+def test_the_correlation_and_turning_count_of_a_bet_on_one_card():
+    """At 11 to 1, nines must be 1 in 12 of the cards left: a true count of 52 (13/12 - 1)."""
+    bet = bet_on("player.first.value == 9", pays=11)
+    side_count = "0=1 A=1 2=1 3=1 4=1 5=1 6=1 7=1 8=1 9=-12"
+    system = exact.count(bet, tags=side_count, trigger=0, left=6).system
+    assert (system.squared_correlation, system.turning_count) == (1, Fraction(13, 3))
+    unbalanced = exact.count(bet, tags="9=-1 8=-1", trigger=0, left=6).system
+    nines = [0] * 12 + [1]
+    assert unbalanced.betting_correlation == pytest.approx(correlation(nines, [0] * 11 + [1, 1]))
+
+
+def test_cards_that_the_shoe_cannot_tell_apart_are_searched_as_one(monkeypatch):
+    """One deck has no second king of hearts, so that card does nothing for this bet."""
+    searched = []
+    monkeypatch.setattr(systems, "best_at_each_level", lambda *x: searched.extend(x) or [])
+    bet = bet_on("player.first.value == 9 or count(player.first_two, 'Kh') == 2")
+    effects = exact.best_tags(bet, exact.Shoe.decks(1)).effects_of_removal
+    assert searched == [[4] * 9 + [16], [effects[f"{rank}s"] for rank in "A23456789K"]]

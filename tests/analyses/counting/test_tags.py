@@ -47,3 +47,14 @@ def test_labels_are_read_wherever_tags_have_them():
 def test_bad_tags(written, message):
     with pytest.raises(InputError, match=message):
         Tags.parse(written)
+
+
+def test_tags_in_a_list():
+    assert Tags.parse([0, 0, 0, -1, -1, -1, -1, 2, 2, 0], "A-T") == Tags.parse(DRAGON_TAGS)
+    with pytest.raises(InputError, match="5 holds no tags"):
+        Tags.parse(5)
+
+
+def test_one_tag_without_a_label_is_named():
+    with pytest.raises(InputError, match="The tag '5' has no label"):
+        Tags.parse("4=1 5")

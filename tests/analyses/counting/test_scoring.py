@@ -1,0 +1,85 @@
+"""What each dealt coup scores, and how a trial chooses from those scores."""
+
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+import exact
+from exact import Shoe, Tableau
+from exact.analyses.counting import returns, trial
+from exact.analyses.counting.dealing import Dealt, Shuffled
+from exact.analyses.counting.procedure import Procedure
+from exact.analyses.counting.returns import Returns
+from exact.analyses.counting.scoring import GuessingScorer, ResultScorer, Scorer, rare_pay_warnings
+from exact.analyses.counting.systems import Effects
+from exact.analyses.counting.tags import Tags
+from exact.analyses.counting.trial import TRIGGERS, Candidate, Game
+from tests.helpers import bet_on
+
+SHOE = Shoe.decks(1)
+NINE_FIRST = Returns.of(bet_on("player.first.value == 9", pays=11), Tableau())
+
+
+def dealt_shoes():
+    shuffled = Shuffled.of(SHOE, "value", 5, np.random.default_rng(0))
+    return Dealt(shuffled, Procedure.checked(SHOE.size, 0, 11, 1), Tableau())
+
+
+def test_a_check_weighs_one_over_its_chance():
+    dealt = dealt_shoes()
+    scorer = GuessingScorer.fitted(NINE_FIRST, SHOE, "value")
+    scores = scorer.scores(dealt, np.arange(len(dealt)), luck=np.zeros(len(dealt)))
+    chances = scorer.guess.chances_to_check(scores.guesses, dealt.cards_unseen)
+    assert scores.weights * chances == pytest.approx(1)
+
+
+def test_effects_of_removal_give_the_very_return_of_a_bet_on_one_card():
+    dealt = dealt_shoes()
+    candidate = Candidate(ResultScorer(NINE_FIRST), Effects.of(NINE_FIRST, SHOE, "value"), ())
+    found = trial._trial_returns(candidate, Game(dealt, None))
+    assert found == pytest.approx(12 * dealt.unseen[:, 9].astype(float) / dealt.cards_unseen - 1)
+
+
+def test_results_of_no_coups():
+    assert [len(each) for each in NINE_FIRST.results(np.zeros((0, 6), int), "value")] == [0, 0, 0]
+
+
+def test_rare_pays_are_warned_of_only_where_results_of_them_are_scored():
+    assert "too rare" in rare_pay_warnings(ResultScorer(NINE_FIRST), SHOE, bets=20)[0]
+    assert rare_pay_warnings(Scorer(NINE_FIRST), SHOE, bets=20) == ()
+    assert rare_pay_warnings(ResultScorer(NINE_FIRST), SHOE, bets=0) == ()
+    always_pushes = Returns.of(bet_on("True", pays=0), Tableau())
+    assert rare_pay_warnings(ResultScorer(always_pushes), SHOE, bets=20) == ()
+
+
+def test_results_show_nothing_of_perfect_play(monkeypatch):
+    module = import_module("exact.analyses.counting.protect")
+    ranked, seen = module.ranked_findings, []
+    monkeypatch.setattr(returns, "COSTLY", 0)
+    monkeypatch.setattr(module, "ranked_findings", lambda *x: seen.extend(x[1]) or ranked(*x))
+    found = exact.protect(NINE_FIRST.bet, SHOE, cut=14, shoes=100)
+    assert [(totals["bets"] > 0, totals["perfect"]) for totals in seen] == [(True, 0)]
+    assert found.seed == 0
+
+
+@pytest.mark.parametrize(("count", "trigger"), [(-1000, -100), (1000, 200)])
+def test_counts_past_the_triggers_that_are_tried_go_with_the_nearest(monkeypatch, count, trigger):
+    monkeypatch.setattr(trial, "true_counts", lambda dealt, _: np.full(len(dealt), count))
+    generous = NINE_FIRST.bet.with_pays(30)
+    assert exact.protect(generous, SHOE, cut=14, shoes=100).rows[0].trigger == trigger
+
+
+@pytest.mark.parametrize(("bets", "triggers"), [(49, []), (50, [3])])
+def test_a_trigger_must_be_reached_fifty_times_in_the_trial(bets, triggers):
+    table = np.zeros((1, 1, 2, len(TRIGGERS)))
+    table[0, 0, :, TRIGGERS.index(3)] = bets, 1.5
+    plans = trial._best_plans(Candidate(None, None, (Tags.parse("4=1"),)), table)
+    assert [plan.trigger for plan in plans if plan] == triggers
+
+
+@pytest.mark.parametrize(("trigger", "frequency"), [(10**19, 0), (-(10**19), 1)])
+def test_a_trigger_past_64_bits(trigger, frequency):
+    count = {"tags": "9=-1", "trigger": trigger, "running_count": True}
+    found = exact.simulate(NINE_FIRST.bet, SHOE, **count, shoes=5)
+    assert found.bet_frequency.value == frequency

@@ -1,0 +1,55 @@
+"""Figures on each side of every threshold of a verdict."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from exact import Bet, Estimate
+from exact.analyses.counting import verdicts
+from exact.analyses.counting.verdicts import Finding, sample_warnings
+
+
+def finding(*gains, error=0.01):
+    """A count that wins so much in 100 coups at cuts of 14, 26 and 52."""
+    returns = SimpleNamespace(bet=Bet.load("tie"), warnings=())
+    candidate = SimpleNamespace(
+        scorer=SimpleNamespace(returns=returns),
+        effects=SimpleNamespace(house_edge=1, shoe=None),
+        scores_results=False,
+    )
+    rows = []
+    for cut, gain in zip((14, 26, 52), gains, strict=False):
+        won = Estimate(gain, error, "simulated")
+        rows.append(
+            SimpleNamespace(cut=cut, gain_per_100_coups=won, perfect_gain_per_100_coups=won)
+        )
+    return Finding(candidate, rows, [{"bets": 0}])
+
+
+@pytest.mark.parametrize(
+    ("gain", "error", "verdict"),
+    [
+        (0.25, 0.05, "needs protection"),
+        (0.25, 0.06, "cannot be judged"),
+        (0.36, 0.06, "cannot be judged"),
+        (0.38, 0.06, "needs protection"),
+        (0.24, 0.01, "is worth watching"),
+        (0.05, 0.01, "is worth watching"),
+        (0.04, 0.01, "needs no protection"),
+    ],
+)
+def test_each_verdict(gain, error, verdict):
+    found = finding(gain, error=error)
+    assert found.advice().startswith(f"Tie {verdict}")
+    assert found.needs_protection == (verdict == "needs protection")
+
+
+def test_a_remedy_brings_the_gain_below_what_is_serious():
+    assert "A cut card at 52 brings that down to about 0.10" in finding(0.5, 0.25, 0.1).advice()
+    assert "At 52 it still wins about 0.25" in finding(0.5, 0.4, 0.25).advice()
+
+
+def test_more_shoes_are_asked_for_only_if_they_are_needed(monkeypatch):
+    monkeypatch.setattr(verdicts, "shoes_needed", lambda _: 500)
+    assert sample_warnings([finding(0.5)], 500) == ()
+    assert "shoes=500" in sample_warnings([finding(0.5)], 499)[0]
