@@ -1,11 +1,13 @@
 """No order is assumed in silence, and a log that may be misread says so."""
 
 import random
+from itertools import product
 
 import pytest
 
 import exact
 from exact import InputError
+from exact.files.logs.card_words import read_cards
 from tests import reference
 from tests.files.helpers import as_tuples, hands_of, logged, opened, tracked
 from tests.helpers import random_rules, refused, run, tableau_of
@@ -177,6 +179,7 @@ def test_an_order_that_does_not_fit():
         lambda card: f"{card[0]} {SUIT_NAMES[card[1]]}",
         lambda card: f"{card[1]}-{card[0]}",
         lambda card: f"{card[1]}{numbered(card):02}",
+        lambda card: f"{numbered(card):02}{card[1]}",
         lambda card: card.replace("T", "0"),
         lambda card: {"s": "黑桃", "h": "红桃", "d": "方块", "c": "梅花"}[card[1]] + card[0],
         lambda card: chr(0x1F0A1 + 16 * "shdc".index(card[1]) + "A23456789TJ QK".index(card[0])),
@@ -185,6 +188,24 @@ def test_an_order_that_does_not_fit():
 def test_spellings_of_cards(spell):
     rows = [[", ".join(map(spell, hand)) for hand in coup] for coup in COUPS]
     assert hands_of(tracked(as_csv([["player", "banker"], *rows]))) == COUPS
+
+
+@pytest.mark.parametrize("suits", ["♠♥♦♣", "SHDC", ["黑桃", "红桃", "方块", "梅花"]], ids=str)
+@pytest.mark.parametrize("ranks", ["A 2 10 J Q K", "1 2 10 11 12 13", "01 02 10 11 12 13"])
+@pytest.mark.parametrize("form", ["{1}{0}", "{0}{1}"])
+def test_suited_cards_run_together(suits, ranks, form):
+    cards = {
+        rank + suit: form.format(rank_text, suit_text)
+        for rank, rank_text in zip("A2TJQK", ranks.split(), strict=True)
+        for suit, suit_text in zip("shdc", suits, strict=True)
+    }
+    for hand in product(list(cards)[::3], repeat=3):
+        assert tuple(map(str, read_cards("".join(map(cards.get, hand))))) == hand
+
+
+def test_a_run_with_a_suit_missing_is_not_guessed_at():
+    assert list(map(str, read_cards("♠Q♠10♣Q"))) == ["Qs", "Ts", "Qc"]
+    assert read_cards("Q♠10♣Q") is None
 
 
 SENTENCES = {

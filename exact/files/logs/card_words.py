@@ -29,6 +29,11 @@ _RANK_AND_SUIT = re.compile(
     rf"(?<![a-z0-9])(?:({_RANK})(?:(?:{_JOINED})({_SUIT})|[-_.:]?([shdc]))"
     rf"|(?:({_SUIT})(?:{_JOINED})|([shdc])[-_.:]?)({_RANK}))(?![a-z0-9])"
 )
+# Cards that are run together, each with its suit on the same side of its rank.
+_SUITED = [
+    re.compile(pattern.format(rank="1[0-3]|0?[1-9]|[atjqk]", suit=f"{_SUIT}|[shdc]"))
+    for pattern in ("(?P<suit>{suit})(?P<rank>{rank})", "(?P<rank>{rank})(?P<suit>{suit})")
+]
 _BETWEEN = re.compile(r"(?:[\s,;|/+，、；\[\]]|(?<=\S)-|-\s|\bvs\b\.?)+")
 _BETWEEN_HANDS = re.compile(r"[|/;]|\s-\s|\bvs\b\.?|\],?\s*\[")
 _SIDE_LABEL = re.compile(
@@ -117,6 +122,20 @@ def _card_name(match: re.Match[str]) -> str:
     return f" {unicodedata.name(match[0], '?').removeprefix('PLAYING CARD ')} "
 
 
+def _suited_run(name: str) -> str | None:
+    """With spaces between its cards, if every one has a suit. None of them is then in doubt.
+
+    >>> _suited_run("♠q♠10♣q"), _suited_run("♠q♠10q")
+    ('q♠ 10♠ q♣', None)
+    """
+    name = re.sub(r"[\ufe0e\ufe0f]", "", name)
+    for pattern in _SUITED:
+        cards = list(pattern.finditer(name))
+        if cards and sum(len(card[0]) for card in cards) == len(name):
+            return " ".join(f"{x['rank'].lstrip('0')}{suit_sign(x['suit'])}" for x in cards)
+    return None
+
+
 @lru_cache(maxsize=8192)
 def _token_cards(token: str, no_card: str | None) -> Held | None:
     name = label(token.strip("'\"‘’“”"))
@@ -127,6 +146,8 @@ def _token_cards(token: str, no_card: str | None) -> Held | None:
         return (card,)
     if "." in name and _RANK_AND_SUIT.fullmatch(name):
         return _token_cards(_respelled(name).strip(), no_card)
+    if run := _suited_run(name):
+        return _listed_cards(run, no_card)
     if "=" in name:
         return None
     try:
