@@ -10,6 +10,7 @@ from exact.display.long_report import Ending
 from exact.display.registry import view
 from exact.display.report import Report, Table
 from exact.display.views import inputs
+from exact.display.views.returns import large
 from exact.display.views.row_figures import optional_odds_data, pays_facts
 from exact.files.logs.checks.coverage import CELLS, TableauCell
 from exact.files.logs.checks.evidence import ONE_IN
@@ -21,6 +22,7 @@ from exact.game.tableau import spans
 
 _MOST_NAMED = 4  # suspect tests, in the verdict
 _MOST_IN_TABLE = 1000  # problems
+_FEWEST_CHANGES = 20  # of a stake, in which a counter is likely to show
 _IN_FULL = 10**7  # odds from here on are given as a power of ten
 _ROUNDED = "Figures with ~ are sums of exact figures, taken in floats. JSON gives the error bounds."
 
@@ -55,6 +57,9 @@ def summary_lines(findings: Findings) -> list[str]:
     """A verdict; the causes, with the coups that have no cards last; then any suspicion."""
     coups = how_many(findings.coups, "coup")
     lines = [f"No problems in {coups}."]
+    if findings.warnings:  # which may say that the pays, or the winners, went unchecked
+        which = "warning" if len(findings.warnings) == 1 else "warnings"
+        lines = [f"No problems in {coups}, but see the {which}."]
     if findings.faulty:
         lines = [f"Problems in {findings.faulty:,} of {coups}, by cause:"]
     for cause, count in findings.causes.items():
@@ -114,10 +119,12 @@ def _winnings_table(all_winnings: list[Winnings]) -> Table:
     rows: list[list[Cell]] = []
     for each in all_winnings:
         amounts = (each.staked, each.actual, each.expected, each.standard_deviation)
-        rows.append([each.bet.name, each.bets, *(decimal(amount, 2) for amount in amounts)])
+        rows.append([each.bet.name, each.bets, *(large(amount) for amount in amounts)])
     note = "No stake is seen to follow the edge, as a counter's would."
     if any(each.follows_edge for each in all_winnings):
         note = ""
+    elif max((each.stake_changes for each in all_winnings), default=0) < _FEWEST_CHANGES:
+        note = "The stakes change too seldom to tell whether they follow the edge."
     return Table("Winnings", ["Bet", "Bets", "Staked", "Won", "Expected", "Std dev"], rows, note)
 
 

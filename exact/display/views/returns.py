@@ -7,7 +7,7 @@ from typing import cast
 from exact.analyses.price import LineOdds, Price, lines_paid, payouts_of
 from exact.bets.pays import pay_text
 from exact.display.cells import Cell, combinations, decimal, percent
-from exact.display.figures import Figure
+from exact.display.figures import Figure, Quantity
 from exact.display.report import Table
 
 MOST_CASES_COUNTED = 100_000  # past this, as with lucky cards, nobody could check a count by eye
@@ -21,7 +21,7 @@ def shows_combinations(price: Price) -> bool:
     return price.cases <= MOST_CASES_COUNTED
 
 
-def large(value: Fraction | None, places: int = 2) -> Cell:
+def large(value: Quantity | None, places: int = 2) -> Cell:
     """A decimal that may run to thousands."""
     return None if value is None else Figure(value, "decimal", places, grouped=True)
 

@@ -138,6 +138,18 @@ def test_refusals(columns, words):
         audited(nested(*(each | {"total": 1} for each in ROUNDS)), columns)
 
 
+@pytest.mark.parametrize("flags", [[], ["--summary"]])
+def test_no_all_clear_is_given_while_pays_go_unchecked(flags):
+    paid = {"Banker": 40, "Tie": 0}
+    bets = [{"type": name, "amount": 20, "payout": pay} for name, pay in paid.items()]
+    text = nested(round_of(BANKER, bets=bets))
+    said = " ".join(run("track", "-", *flags, stdin=text).stdout.split())
+    assert "No problems in 1 coup, but see the warning." in said
+    assert "give --column returned=bets.payout, or net in place of returned" in said
+    assert "The stakes change too seldom to tell" in said
+    assert audited(text, {"returned": "bets.payout"}).causes == {"Banker was paid wrongly": 1}
+
+
 def test_bets_that_first_come_late():
     quiet = [round_of(PLAYER, shoe=shoe) for shoe in range(1100)]
     late = round_of(BANKER, shoe="last", bets=[bet("B", 20, 20)])

@@ -15,9 +15,14 @@ from exact.files.logs.wagers.candidates import (
     is_named_for_bets,
     known_bets,
 )
+from exact.files.logs.wagers.money import read_money
 
 _MOST_NAMED = 6
 _PAYS = {*PAY_ROLES, PAY}
+_OR_ELSE = {
+    "net": ", or returned in place of net if the pay has the stake in it",
+    "returned": ", or net in place of returned if the pay leaves the stake out",
+}
 
 
 def _candidates(body: Body, places: Iterable[int]) -> list[Candidate]:
@@ -32,6 +37,11 @@ def _names(found: list[Candidate]) -> str:
     return some_of([quote(each.name) for each in found], _MOST_NAMED)
 
 
+def _has_zeros(pay: Candidate) -> bool:
+    """Where no pay is negative, these are likely to be the lost bets, which return nothing."""
+    return any(read_money(cell) == 0 for cell in pay.cells)
+
+
 def _advice(found: list[Candidate], roles: Iterable[str]) -> str:
     """The columns as they would be named, with dots for any that are in doubt."""
     by_role = {role: [each for each in found if each.role == role] for role in _PAYS | set(roles)}
@@ -39,10 +49,12 @@ def _advice(found: list[Candidate], roles: Iterable[str]) -> str:
         by_role["bet"] = [each for each in by_role["bet"] if known_bets(each.cells)]
     pay = next((role for role in (*PAY_ROLES, PAY) if by_role[role]), PAY)
     columns = {role: by_role[role] for role in roles}
-    columns["returned" if pay == "returned" else "net"] = by_role[pay]
+    likely = pay
+    if pay == PAY:
+        likely = "returned" if any(map(_has_zeros, by_role[PAY])) else "net"
+    columns[likely] = by_role[pay]
     names = {role: some[0].name if len(some) == 1 else "..." for role, some in columns.items()}
-    other = ", or returned in place of net if the pay has the stake in it" if pay == PAY else ""
-    return f"{column_advice(**names)}{other}"
+    return column_advice(**names) + (_OR_ELSE[likely] if pay == PAY else "")
 
 
 def _is_a_total(column: Candidate) -> bool:
