@@ -106,3 +106,11 @@ def test_libreoffice_follows_what_is_changed(tmp_path):
             assert static == pytest.approx(list(map(float, figures)))
         else:
             assert static == ["n/a", "n/a"]
+
+
+@pytest.mark.parametrize(("fee", "explained"), [("20%", True), (0, False)])
+def test_a_net_that_differs_from_the_pay_is_explained(tmp_path, fee, explained):
+    path = tmp_path / "sheet.xlsx"
+    exact.save(exact.sheet(replace(exact.Bet.load("tie"), fee=fee)), path)
+    text = " ".join(map(str, next(openpyxl.load_workbook(path).active.iter_cols(values_only=True))))
+    assert ("Net is after the fee" in text) == explained

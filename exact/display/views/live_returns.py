@@ -183,6 +183,8 @@ def _returns_table(shown: Sheet) -> Table:
     ]
     rows.append(["Total", None, None, *total])
     note = returns_note(shown)
+    if shown.bet.fee:
+        note += " Net is after the fee, for each unit of stake and fee together."
     if shown.bet.paid == "highest" and any(len(case.hits) > 1 for case in cases):
         note += " Lines joined by & hold together, and only the highest of their pays is paid."
     table = Table(RETURNS, _COLUMNS, rows, note)
