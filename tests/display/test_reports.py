@@ -80,3 +80,28 @@ def test_a_bet_that_no_count_beats_has_no_table_of_blanks():
     said = text_of(exact.protect("tie", shoes=100, seed=1, cut=52))
     assert "where no count was found to win" in said and "Tie needs no protection" in said
     assert "| - |" not in said
+
+
+def test_tables_call_bets_by_their_names():
+    own = exact.Bet("Dragon 7", [exact.Line("Any tie", "tie", 8)])
+    bets, names = ["banker", "dragon-7", own], ["Banker", "Dragon 7", "Dragon 7 (2)"]
+    layout = exact.layout(dict.fromkeys(bets, 1))
+    assert layout.to_dict("Bets")["Bet"] == names
+    assert layout.to_dict("Correlations")["With"] == [names[1], names[2], names[2]]
+    assert exact.deal("T343T", bets=bets).to_dict("Bet")["Bet"] == names
+    assert exact.odds(bets=bets).to_dict("Bet")["Bet"] == names
+    for rows in exact.track([("K 9", "4 3")], bets=bets), exact.vectors(bets=bets):
+        assert "| Dragon 7 " in text_of(rows) and "dragon-7" not in text_of(rows)
+
+
+@pytest.mark.parametrize(
+    ("wins", "tie", "text"),
+    [
+        ("margin", "8", "wins margin, 8 to 1"),
+        ("margin * (2 if banker.natural else 1)", "8", "8 to 1, and pays that vary"),
+        ("margin * (2 if banker.natural else 1)", "'push'", "varies"),
+    ],
+)
+def test_long_expressions_stay_out_of_the_column_of_pays(wins, tie, text):
+    lines = f"[[line]]\nwhen = 'banker.wins'\nwins = '{wins}'\n[[line]]\nwhen = 'tie'\npays = {tie}"
+    assert exact.odds(bets=exact.Bet.parse(lines)).to_dict("Bet")["Pays"] == [text]

@@ -1,11 +1,13 @@
 """A bet and its pay table."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 from exact.bets.bet import Bet, scope_of
 from exact.bets.line import Line
 from exact.bets.pays import pay_text
+from exact.common.names import unique
 from exact.common.numbers import exact_text, fraction_text
 from exact.display.cells import Cell, percent
 from exact.display.registry import view
@@ -13,6 +15,7 @@ from exact.display.report import Report, Table
 from exact.language.scope import Draw, LuckyCards
 
 _MOST_PLACES = 30  # as many as a number can be written with
+_BRIEF = 30  # letters, of all a bet's expressions for its wins
 
 _PAID = {"highest": "the highest of the lines that hold", "all": "all the lines that hold"}
 
@@ -25,6 +28,11 @@ def number_text(number: Fraction) -> str:
 def share_text(share: Fraction) -> str:
     text = number_text(100 * share)
     return fraction_text(share) if "/" in text else f"{text}%"
+
+
+def bet_names(bets: Mapping[str, Bet]) -> dict[str, str]:
+    """What tables call each bet, by its key. Bets that share a name are numbered."""
+    return dict(zip(bets, unique(bet.name for bet in bets.values()), strict=True))
 
 
 def line_pay_text(line: Line) -> str:
@@ -42,6 +50,13 @@ def pays_text(bet: Bet) -> str:
 
 def _winning_pays(bet: Bet) -> str:
     pays = [line_pay_text(line) for line in bet.lines if line.pays is None or line.pays > 0]
+    if sum(len(line.wins or "") for line in bet.lines) > _BRIEF:
+        fixed = [pay_text(line.pays) for line in bet.lines if line.pays and line.pays > 0]
+        return f"{_pay_list(fixed)}, and pays that vary" if fixed else "varies"
+    return _pay_list(pays)
+
+
+def _pay_list(pays: list[str]) -> str:
     for ending in (" to 1", " for 1"):
         if pays and all(pay.endswith(ending) for pay in pays):
             return ", ".join(pay.removesuffix(ending) for pay in pays) + ending

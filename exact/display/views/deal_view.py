@@ -7,7 +7,7 @@ from exact.analyses.deal import SettledCoup, Settlement
 from exact.display.cells import Cell, unrounded
 from exact.display.registry import view
 from exact.display.report import Report, Table
-from exact.display.views.bet_view import pays_text
+from exact.display.views.bet_view import bet_names, pays_text
 from exact.display.views.coup_view import coup_report
 from exact.display.views.distribution_view import distribution_data, distribution_table
 
@@ -40,8 +40,8 @@ def _data(settled: Settlement) -> dict[str, Any]:
     }
 
 
-def _chances(key: str, settled: Settlement) -> Table:
-    table = distribution_table(settled.distribution, f"{key}, over its draws and lucky cards")
+def _chances(name: str, settled: Settlement) -> Table:
+    table = distribution_table(settled.distribution, f"{name}, over its draws and lucky cards")
     if settled.offered < 1:
         return replace(table, note="Where the draw does not offer the bet, it nets 0.")
     return table
@@ -49,15 +49,16 @@ def _chances(key: str, settled: Settlement) -> Table:
 
 @view(SettledCoup)
 def settled_coup_report(played: SettledCoup) -> Report:
+    names = bet_names({key: each.bet for key, each in played.bets.items()})
     rows: list[list[Cell]] = []
     for key, each in played.bets.items():
         net = None if each.net is None else unrounded(each.net)
-        rows.append([key, pays_text(each.bet), _result(each), _lines(each), net])
+        rows.append([names[key], pays_text(each.bet), _result(each), _lines(each), net])
     note = "The net is for a stake of 1."
     if any(each.bet.fee for each in played.bets.values()):
         note = "The net is for a stake of 1, after any fee."
     bets = Table("", ["Bet", "Pays", "Result", "Line", "Net"], rows, note)
-    chances = [_chances(key, each) for key, each in played.bets.items() if each.net is None]
+    chances = [_chances(names[key], each) for key, each in played.bets.items() if each.net is None]
 
     coup = coup_report(played)
     assert isinstance(coup, Report)

@@ -8,7 +8,7 @@ from exact.display.cells import Cell, decimal, money, percent, unrounded
 from exact.display.registry import view
 from exact.display.report import Report, Table, figures_table
 from exact.display.views import inputs
-from exact.display.views.bet_view import pays_text
+from exact.display.views.bet_view import bet_names, pays_text
 from exact.display.views.coup_view import hand_data
 from exact.display.views.distribution_view import distribution_data, distribution_table
 
@@ -27,12 +27,13 @@ def _summary(layout: Layout) -> Table:
 
 
 def _bets(layout: Layout) -> Table:
+    names = bet_names(layout.bets)
     rows: list[list[Cell]] = []
     for key, bet in layout.bets.items():
         own = layout.distributions[key]
         rows.append(
             [
-                key,
+                names[key],
                 pays_text(bet),
                 unrounded(layout.stakes[key]),
                 money(own.mean),
@@ -56,8 +57,9 @@ def _worst_coup_text(layout: Layout) -> str:
 
 
 def _correlations(layout: Layout) -> Table:
+    names = bet_names(layout.bets)
     rows: list[list[Cell]] = [
-        [first, second, decimal(correlation, 4)]
+        [names[first], names[second], decimal(correlation, 4)]
         for (first, second), correlation in layout.correlations.items()
     ]
     return Table("Correlations", ["Bet", "With", "Correlation"], rows, naming_columns=2)

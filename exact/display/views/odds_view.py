@@ -11,7 +11,7 @@ from exact.display.figures import Figure
 from exact.display.registry import view
 from exact.display.report import Report, Table
 from exact.display.views import inputs
-from exact.display.views.bet_view import pays_text
+from exact.display.views.bet_view import bet_names, pays_text
 from exact.display.views.price_view import deals_note, offered_note, price_data
 from exact.game.coup import MOST_CARDS, WINNERS
 from exact.game.results import results_text
@@ -81,9 +81,9 @@ def _bets(result: Odds) -> Table:
     first = off_the_top(result)
     places = 6 if first else 4
     rows = []
+    names = bet_names({key: price.bet for key, price in result.bets.items()})
     for key, price in result.bets.items():
-        name = key if key.startswith(price.bet.name) else price.bet.name
-        row = [name, pays_text(price.bet), percent(price.house_edge, places)]
+        row = [names[key], pays_text(price.bet), percent(price.house_edge, places)]
         if first:
             row += _compared(price.house_edge, first.bets[key].house_edge, places)
         resolved = percent(price.house_edge_resolved, places)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from exact.analyses.odds import Odds
-from exact.bets.choice import MAIN_BETS
 from exact.common.numbers import ratio_text
 from exact.display.json_columns import Members, objects, strings
 from exact.display.long_report import Column, Field
 from exact.display.safe_text import one_line
-from exact.display.views.bet_view import pays_text
+from exact.display.views.bet_view import bet_names, pays_text
 from exact.display.views.odds_columns import ODDS_KEYS, odds_members
 from exact.display.views.odds_view import odds_data
 from exact.files.priced import PricingOptions
@@ -20,8 +19,13 @@ from exact.game.coup import WINNERS
 NOTE = "All figures are exact; decimals are rounded once. * marks a bet that favours the bettor."
 
 
+def _names(game: PricingOptions) -> dict[str, str]:
+    return bet_names({bet.key: bet for bet in game.bets})
+
+
 def pays_facts(game: PricingOptions) -> dict[str, str]:
-    return {"Pays": "; ".join(f"{bet.key} {pays_text(bet)}" for bet in game.bets)}
+    names = _names(game)
+    return {"Pays": "; ".join(f"{names[bet.key]} ({pays_text(bet)})" for bet in game.bets)}
 
 
 def optional_odds_data(odds: Odds | None) -> dict[str, Any]:
@@ -60,8 +64,7 @@ class ChunkRows:
     def columns(self, digits: int | None) -> list[Column]:
         priced = self.chunk.priced
         headings = [(side.title(), "chance") for side in WINNERS]
-        for bet in self.job.game.bets:
-            headings.append((bet.name if bet.key in MAIN_BETS else one_line(bet.key), "edge"))
+        headings += [(one_line(name), "edge") for name in _names(self.job.game).values()]
         places = 4 if digits is None else digits
         found = self.label_columns()
         found.append(Column(("Cards", "left"), True, list(map(str, priced.cards))))

@@ -13,6 +13,7 @@ from exact.display.registry import view
 from exact.display.report import Report
 from exact.display.safe_text import one_line
 from exact.display.views import inputs
+from exact.display.views.bet_view import bet_names
 from exact.display.views.row_figures import pays_facts
 from exact.files.logs.wagers.money import money_text
 from exact.files.priced import PricingOptions
@@ -66,6 +67,7 @@ def _hand_data(vector: Vector) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class _VectorRows:
+    names: dict[str, str]  # of the bets, by key
     vectors: list[Vector]
 
     def __len__(self) -> int:
@@ -85,9 +87,10 @@ class _VectorRows:
         ]
         for key in vectors[0].nets:
             nets = [_net_text(each.nets[key], digits) for each in vectors]
-            found.append(Column((one_line(key), "net"), True, nets))
+            found.append(Column((one_line(self.names[key]), "net"), True, nets))
         for (key, kind), texts in self._luck_columns().items():
-            found.append(Column((one_line(key), kind.replace("_", " ")), False, texts))
+            heading = one_line(self.names[key]), kind.replace("_", " ")
+            found.append(Column(heading, False, texts))
         return found
 
     def _luck_columns(self) -> dict[tuple[str, str], list[str]]:
@@ -143,7 +146,7 @@ def vectors_report(cases: Vectors) -> LongReport:
     return LongReport(
         opening=Report("Test cases", facts, [], data),
         key="coups",
-        rows=lambda: map(_VectorRows, runs_of(cases)),
+        rows=lambda: (_VectorRows(bet_names(cases.bets), run) for run in runs_of(cases)),
         note=_NOTE,
         ending=lambda: Ending(warnings=warnings, data={"warnings": warnings}),
     )
