@@ -156,10 +156,10 @@ def test_the_heaviest_of_several_weights_chooses_the_type():
 
 
 def test_weights_on_weights_multiply():
-    shoe = Shoe.parse("0=6")
-    again = weighted_tens(1, 2**31).combined([[2**31]])
-    product = weighted_tens(1, 2**31) * weighted_tens(1, 2**31)
-    assert again.at(shoe) == product.at(shoe) == [2**62 * perm(6, 6)]
+    shoe = Shoe.parse("0=60")
+    again = weighted_tens(1, 2**30).combined([[2**30]])
+    product = weighted_tens(1, 2**30) * weighted_tens(1, 2**30)
+    assert again.at(shoe) == product.at(shoe) == [2**60 * perm(60, 6)]
 
 
 def test_filling_out_a_batch_can_pass_int64():

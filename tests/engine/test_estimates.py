@@ -128,11 +128,21 @@ def test_shoes_that_need_python_integers_are_announced():
         exact.batch_edges("lucky-8-player", [[10**6] * 52] * 20)
 
 
+@pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
+def test_draws_with_many_different_results_are_announced_before_the_work(monkeypatch):
+    monkeypatch.delattr("exact.language.chance.RandomNodes.chances")
+    draw = "[random.ticket]\n" + "".join(f"{value} = 1\n" for value in range(1000))
+    amount = "100 * ticket + 10 * player.total + banker.total"
+    with pytest.raises(UserWarning, match="lucky cards will take about"):
+        exact.house_edge(Bet.parse(f'{draw}[[line]]\nwhen = "True"\nwins = "{amount}"'))
+
+
 def test_suits_add_to_an_estimate_and_python_integers_multiply_it():
     suited = outcomes(as_bet("perfect-pair"), exact.Tableau()).polynomial
     plain = replace(suited, suited=())
     assert 0 < plain.seconds_for([416]) < suited.seconds_for([416])
-    assert 0 < plain.effort < suited.effort
+    cells = sum(part.cells for part in suited.suited)
+    assert 0 < plain.effort < suited.effort - 10 * cells
     of_suits = suited.seconds_for([416]) - plain.seconds_for([416])
     assert 10 < suited.seconds_for([10**15]) / of_suits < 1000
 

@@ -8,6 +8,8 @@ import pytest
 import exact
 from exact import InputError, Shoe
 from exact.language.expression import parse_expression
+from exact.language.questions import Reading
+from exact.language.scope import Draw
 from exact.language.tally import tally
 from tests import reference
 from tests.helpers import DECK, bet_on, random_rules, tableau_of
@@ -109,3 +111,17 @@ def test_one_lucky_card_needs_the_suits():
         chance("'Kh' in cards", Shoe.decks(8).without("5"))
     effects = exact.best_tags(bet_on("'Kh' in cards")).effects_of_removal
     assert effects["Kh"] < 0 < effects["Ks"]
+
+
+def test_which_suits_are_red():
+    assert chance("player.first.color == 'red'", Shoe.parse("Kh Kh Kd Ks Kc Kh")) == Fraction(4, 6)
+
+
+def test_draws_that_mean_the_same_add_their_chances():
+    class IsOdd:
+        def compile(self, words):
+            return Reading((words.circuit.draw(die),), lambda values: values[0] % 2)
+
+    die = Draw("die", (1, 2, 3), weights=(1, 2, 4))
+    ((chances,),) = tally((IsOdd(),), exact.Tableau()).keys
+    assert dict(chances) == {0: Fraction(2, 7), 1: Fraction(5, 7)}

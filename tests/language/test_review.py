@@ -160,3 +160,8 @@ def test_no_proof_is_tried_over_too_many_cases():
     cards = ["player.first", "player.second", "banker.first", "banker.second", "player.third"]
     total = " + ".join(f"{card}.value" for card in cards)
     assert parse_condition(f"({total}) * 2 == 7").warning is None
+
+
+def test_only_a_number_is_taken_for_a_ten():
+    assert parse_condition("player.first.value >= False").warning is None
+    assert parse_condition("0 <= player.first.value").warning is None
