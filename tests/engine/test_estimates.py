@@ -131,8 +131,8 @@ def test_shoes_that_need_python_integers_are_announced():
 @pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
 def test_draws_with_many_different_results_are_announced_before_the_work(monkeypatch):
     monkeypatch.delattr("exact.language.chance.RandomNodes.chances")
-    draw = "[random.ticket]\n" + "".join(f"{value} = 1\n" for value in range(1000))
-    amount = "100 * ticket + 10 * player.total + banker.total"
+    draw = "[random.ticket]\n" + "".join(f"{value} = 1\n" for value in range(300))
+    amount = "1000 * ticket + 100 * player.first.value + 10 * player.total + banker.total"
     with pytest.raises(UserWarning, match="lucky cards will take about"):
         exact.house_edge(Bet.parse(f'{draw}[[line]]\nwhen = "True"\nwins = "{amount}"'))
 

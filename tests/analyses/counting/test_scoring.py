@@ -7,7 +7,7 @@ import pytest
 
 import exact
 from exact import Shoe, Tableau
-from exact.analyses.counting import returns, trial
+from exact.analyses.counting import exposure, returns, trial
 from exact.analyses.counting.dealing import Dealt, Shuffled
 from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.returns import Returns
@@ -65,7 +65,8 @@ def test_results_show_nothing_of_perfect_play(monkeypatch):
 
 @pytest.mark.parametrize(("count", "trigger"), [(-1000, -100), (1000, 200)])
 def test_counts_past_the_triggers_that_are_tried_go_with_the_nearest(monkeypatch, count, trigger):
-    monkeypatch.setattr(trial, "true_counts", lambda dealt, _: np.full(len(dealt), count))
+    for module in (trial, exposure):
+        monkeypatch.setattr(module, "true_counts", lambda dealt, _: np.full(len(dealt), count))
     generous = NINE_FIRST.bet.with_pays(30)
     assert exact.protect(generous, SHOE, cut=14, shoes=100).rows[0].trigger == trigger
 
