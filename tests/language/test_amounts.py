@@ -10,7 +10,7 @@ from exact.engine.deals import SHAPES
 from exact.language.circuit import Circuit, needed
 from exact.language.expression import parse_amount
 from exact.language.vocabulary import Vocabulary
-from tests.language.direct import SCOPE, by_circuit, by_python
+from tests.language.direct import SCOPE, by_circuit, by_python, scope_of
 from tests.language.random_text import random_amount, random_test
 
 pytestmark = pytest.mark.filterwarnings("ignore::exact.common.errors.InputWarning")
@@ -42,6 +42,8 @@ def test_random_expressions_against_python(seed):
         ("-7.5 % 2", Fraction(1, 2)),
         ("1 / -0.4", Fraction(-5, 2)),
         ("1 / share", 8),
+        ("1 / (3 if meter > 1 else 2)", Fraction(1, 3)),
+        ("count([].values)", 0),
         ("0.5" + " * 2 * 0.5" * 25 + " * 1.25 * 0.8" * 2, Fraction(1, 2)),
         ("9223372036854775807", 2**63 - 1),
     ],
@@ -100,3 +102,10 @@ def test_a_join_asks_one_question_of_the_cards():
     assert sorted(node.chance for node in root.inputs) == [False, True, True]
     for node in needed(root):
         assert node.chance == any(each.source for each in needed(node))
+
+
+def test_a_product_of_multipliers_must_fit_in_64_bits():
+    scope = scope_of("[lucky_cards]\nhow_many = 5\nmultiplier = 1000000")
+    assert parse_amount("lucky(player.cards)", scope).warning is None
+    with pytest.raises(InputError, match="smaller numbers"):
+        parse_amount("lucky(first_four)", scope)

@@ -125,3 +125,23 @@ def test_draws_that_mean_the_same_add_their_chances():
     die = Draw("die", (1, 2, 3), weights=(1, 2, 4))
     ((chances,),) = tally((IsOdd(),), exact.Tableau()).keys
     assert dict(chances) == {0: Fraction(2, 7), 1: Fraction(5, 7)}
+
+
+def test_a_comparison_of_large_numbers_joined_with_a_draw():
+    when = "player.first.value * 1000 > 8000 and coin == 1"
+    coin = "[random]\ncoin = { 0 = 1, 1 = 1 }"
+    bet = exact.Bet.parse(f'{coin}\n[[line]]\nwhen = "{when}"\npays = 1')
+    assert exact.odds(bets=bet).bets["Bet"].hit_frequency == Fraction(1, 26)
+
+
+def test_a_condition_on_suits_that_tells_no_cards_apart():
+    assert chance("player.first.suit == 'h' or player.first.suit != 'h'") == 1
+
+
+def test_a_total_as_one_term_and_a_suit_as_another():
+    terms = (parse_expression("player.initial"), parse_expression("banker.first.suit == 'h'"))
+    cards = ["Kh", "Ks", "4h", "4s", "9s", "As"]
+    expected = Counter()
+    for (player, banker), share in reference.coups(cards).items():
+        expected[reference.total(player[:2]), banker[0][1] == "h"] += share * perm(6, 6)
+    assert tally(terms, exact.Tableau()).count(Shoe.parse(cards)) == expected

@@ -37,6 +37,7 @@ def harmless(part):
 LANGUAGE = "tests/language/test_*.py"
 BETS = "tests/bets/test_*.py"
 ESTIMATES = "tests/engine/test_estimates.py"
+DEALING = "tests/analyses/counting/test_dealing.py"
 VECTORS = "tests/files/audit/test_vectors.py"
 ENGINE = ["tests/engine/test_*.py", "tests/analyses/counting/test_perfect.py"]
 
@@ -54,7 +55,7 @@ PARTS = {
     ),
     "language": Part(
         "exact/language/*.py",
-        [LANGUAGE, BETS, ESTIMATES, VECTORS, *_analyses("odds", "pricing", "layout")],
+        [LANGUAGE, BETS, ESTIMATES, VECTORS, DEALING, *_analyses("odds", "pricing", "layout")],
     ),
     "counting": Part("exact/analyses/counting/*.py", ["tests/analyses/counting/test_*.py"]),
     "bets": Part("exact/bets/*.py", [BETS, LANGUAGE, *_analyses("pricing", "layout")]),
