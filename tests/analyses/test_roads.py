@@ -4,6 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import permutations
+from math import perm
 from random import Random
 
 import pytest
@@ -181,3 +182,7 @@ def test_the_command():
 )
 def test_refusals(arguments, said):
     assert said in refused("odds", *arguments.split())
+
+
+def test_combinations_are_of_six_cards_a_coup():
+    assert exact.odds(Shoe.parse("0=30"), after="T").combinations.total == perm(30, 12)

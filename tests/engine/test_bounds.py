@@ -10,7 +10,7 @@ import pytest
 
 import exact
 from exact import InputError, Shoe
-from exact.engine import earlier_coups, low_rank, many_shoes, recovery
+from exact.engine import earlier_coups, low_rank, many_shoes, recovery, suits
 from exact.engine.bilinear import Forms
 from exact.engine.classes import Column, classes_of, index_type, packed
 from exact.engine.grouping import BY_VALUE
@@ -102,7 +102,7 @@ def test_an_index_type_holds_the_last_index(count):
     assert np.iinfo(index_type(count)).max >= count - 1
 
 
-@pytest.mark.parametrize("bits", [[32, 31], [32, 32], [32, 32, 1], [60, 60, 60], [1] * 130])
+@pytest.mark.parametrize("bits", [[32, 31], [32, 32], [32, 32, 1], [63, 63, 63], [1] * 130])
 def test_columns_that_fill_one_word_or_several(bits):
     halves = np.array([2 ** (each - 1) for each in bits])
     random = np.random.default_rng(0)
@@ -122,15 +122,19 @@ def test_half_vectors_are_the_same_in_every_type():
     assert found[0].tolist() == found[1].tolist() == found[2].tolist()
 
 
-def test_the_longest_sums_of_a_block_of_suits():
-    """Its rows have 1, 4, 1 and 2 deals, and its classes 1 and 3 rows."""
-    deals, rows = np.zeros(8), np.zeros(4)
-    block = Block(None, None, deals, np.array([0, 1, 5, 6]), rows, np.array([0, 1]), None)
-    assert block.longest_sums >= 4 + 3
+@pytest.mark.parametrize("degree", range(1, 7))
+def test_the_roundings_of_a_block_of_suits(degree):
+    """Its rows have 1, 400, 1 and 2 deals, and its classes 1 and 3 rows."""
+    deals, rows, labels = np.zeros(404), np.zeros(4), np.zeros((5, 7, 2))
+    block = Block(None, None, deals, np.array([0, 1, 401, 402]), rows, np.array([0, 1]), labels)
+    assert block.longest_sums >= 400 + 3
+    in_halves = 4**degree + 6 * degree + 6  # a sum over suits, and at most six products a card
+    assert suits._roundings(degree, (block,)) >= in_halves + 400 + 3 + labels.size
 
 
-def test_a_huge_row_of_no_weight():
-    rows = [np.array([2**70], object), np.array([5])]
+@pytest.mark.parametrize("dtype", [np.int64, object])
+def test_a_huge_row_of_no_weight(dtype):
+    rows = [np.array([2**70], object), np.array([5], dtype)]
     assert many_shoes.weighted_sum([0, 3], rows).tolist() == [15]
 
 
@@ -185,3 +189,14 @@ def test_two_earlier_coups_are_counted_whatever_the_work_and_three_are_not(monke
     assert exact.odds(shoe, after="TT").tie == 1
     with pytest.raises(InputError, match="would take too long"):
         exact.odds(shoe, after="TTT")
+
+
+def test_single_cards_add_to_the_orderings_of_earlier_coups():
+    counts = [1] * 8 + [200, 0]
+    assert earlier_coups.Run(counts, [{}])._most_orderings(counts) >= perm(6, 6)
+
+
+def test_the_bound_on_a_cofactor():
+    """(a + b)^2 is a^2 + 2ab + b^2. With all 50 cards in one half, a cofactor is 2,500."""
+    assert low_rank.cofactor_bound(Forms(2, 2, np.array([[1, 2, 1]])), 50) >= 50**2
+    assert low_rank.cofactor_bound(Forms(2, 2, np.array([[99, 198, 99]])), 50) >= 99 * 50**2

@@ -145,3 +145,10 @@ def test_a_total_as_one_term_and_a_suit_as_another():
     for (player, banker), share in reference.coups(cards).items():
         expected[reference.total(player[:2]), banker[0][1] == "h"] += share * perm(6, 6)
     assert tally(terms, exact.Tableau()).count(Shoe.parse(cards)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"), [("True", 1), ("player.first.value", 1), ("banker.pair", 2), ("tie", 6)]
+)
+def test_a_tally_counts_only_the_cards_that_it_reads_and_at_least_one(text, cards):
+    assert tally((parse_expression(text),), exact.Tableau()).polynomial.degree == cards

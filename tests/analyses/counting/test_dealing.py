@@ -59,6 +59,7 @@ def test_no_shoe_deals_more_than_its_most_coups():
 
 def test_the_cut_card_must_lie_between_the_first_coup_and_the_last():
     assert Procedure.checked(52, 2, 49, 0).cut == 49
+    assert Procedure.checked(52, "value", 40, 0).cut == 40
     with pytest.raises(InputError, match="as few as 50 cards"):
         Procedure.checked(52, 2, 50, 0)
     with pytest.raises(InputError, match=r"at 0 is too deep.*cut=5"):

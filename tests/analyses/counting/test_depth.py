@@ -6,7 +6,9 @@ import pytest
 import exact
 from exact import Bet, InputError, Shoe
 from exact.analyses.counting import by_composition, perfect
+from exact.analyses.counting.by_tags import within_reach
 from exact.analyses.counting.tagged_deals import _few_enough
+from exact.analyses.counting.tags import Tags
 from tests import reference
 from tests.analyses.counting.plain import edge, subsets
 from tests.helpers import DRAGON_TAGS, bet_on, run, run_json
@@ -189,3 +191,38 @@ def test_six_cards_may_have_ten_tags_but_not_eleven():
         return [min(rank, tags - 1) for rank in range(13) for _ in range(4)]
 
     assert [_few_enough(of_card(tags), 6) for tags in (10, 11)] == [True, False]
+
+
+def test_the_usual_depth_of_six_cards():
+    (found,) = exact.count("tie", Shoe.parse("TTTTTT"), perfect=True).depths
+    assert (found.left, found.gain) == (6, 8)
+
+
+def test_every_depth_must_fit_the_shoe():
+    with pytest.raises(InputError, match="Cannot have 20, 500 cards left"):
+        exact.count("tie", tags="4=1", trigger=1, left=[20, 500])
+
+
+def test_large_tags_have_too_many_running_counts():
+    tags = Tags.parse("4=1000 5=-999")
+    assert [within_reach(Shoe.decks(8), tags, left) for left in (10, 200)] == [True, False]
+
+
+def test_a_running_count_in_halves():
+    def worth(tags, trigger):
+        shoe = Shoe.parse("TKK44777T9")
+        return exact.count("tie", shoe, tags=tags, trigger=trigger, running_count=True, left=6)
+
+    assert worth("4=0.5 7=0.5", 1).depths == worth("4=1 7=1", 2).depths
+
+
+def test_tags_that_balance_in_the_shoe_draw_no_warning():
+    for cards, warnings in (("TTTT4559", 0), ("TTTTT455", 1)):
+        counted = exact.count("tie", Shoe.parse(cards), tags="4=2 5=-3 0=1", trigger=1, left=6)
+        assert len(counted.warnings) == warnings
+
+
+def test_tags_on_ranks_and_suits_together_soon_have_too_many_patterns():
+    two_by_two = Tags.parse("Ah=1 Ad=1").whole()
+    seven_by_two = [rank % 7 * (suit == 0) for rank in range(13) for suit in range(4)]
+    assert [_few_enough(tags, 6) for tags in (two_by_two, seven_by_two)] == [True, False]

@@ -138,3 +138,12 @@ def test_the_plot_has_each_bets_gains(layout):
 )
 def test_bad_input(arguments, message):
     assert message in refused("protect", "tie", *arguments)
+
+
+def test_the_usual_cuts_and_the_most():
+    def cuts(cut):
+        found = exact.protect("tie", Shoe.parse("0=70"), cut=cut, shoes=100)
+        return [row.cut for row in found.rows]
+
+    assert cuts(None) == [14, 26, 52]
+    assert cuts(range(20, 50)) == list(range(20, 50))

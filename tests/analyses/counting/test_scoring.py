@@ -11,10 +11,18 @@ from exact.analyses.counting import exposure, returns, trial
 from exact.analyses.counting.dealing import Dealt, Shuffled
 from exact.analyses.counting.procedure import Procedure
 from exact.analyses.counting.returns import Returns
-from exact.analyses.counting.scoring import GuessingScorer, ResultScorer, Scorer, rare_pay_warnings
+from exact.analyses.counting.scoring import (
+    GuessingScorer,
+    ResultScorer,
+    Scorer,
+    Scores,
+    rare_pay_warnings,
+)
+from exact.analyses.counting.shoe_runs import Piece
+from exact.analyses.counting.strategies import ByCount
 from exact.analyses.counting.systems import Effects
 from exact.analyses.counting.tags import Tags
-from exact.analyses.counting.trial import TRIGGERS, Candidate, Game
+from exact.analyses.counting.trial import TRIGGERS, Candidate, Game, Pit
 from tests.helpers import bet_on
 
 SHOE = Shoe.decks(1)
@@ -84,3 +92,33 @@ def test_a_trigger_past_64_bits(trigger, frequency):
     count = {"tags": "9=-1", "trigger": trigger, "running_count": True}
     found = exact.simulate(NINE_FIRST.bet, SHOE, **count, shoes=5)
     assert found.bet_frequency.value == frequency
+
+
+def test_returns_and_mean_squares_are_of_a_shoe_dealt_without_replacement():
+    two_nines = Returns.of(bet_on("count(player.first_two.values, 9) == 2", pays=10), Tableau())
+    counts = np.array([[4, 0, 0, 0, 0, 0, 0, 0, 0, 2]])
+    assert two_nines.expected(counts) == pytest.approx([(10 - 14) / 15])
+    assert two_nines.mean_squares(counts) == pytest.approx([(100 + 14) / 15])
+    assert len(two_nines.expected(counts[:0])) == len(two_nines.mean_squares(counts[:0])) == 0
+
+
+def test_a_check_takes_back_a_bet_that_the_guess_would_make():
+    """Checked once in four times, a wrong bet is taken back four times over."""
+    guesses, checked, weights = np.array([[0.5, -0.5], [-0.1, -0.5], [4, 0]])
+    played = Scores(np.arange(2), np.ones(2), guesses, checked, weights).perfect_play()
+    assert [each.tolist() for each in played] == [[0], [1 - 4], [0.5 - 4 * 0.5]]
+
+
+def test_a_true_count_is_for_each_deck_unseen():
+    dealt = dealt_shoes()
+    nines_seen = 4 - dealt.unseen[:, 9].astype(float)
+    found = trial.true_counts(dealt, Tags.parse("9=0.5"))
+    assert found == pytest.approx(0.5 * nines_seen / (dealt.cards_unseen / 52))
+
+
+def test_each_cut_bets_by_its_own_trigger():
+    candidate = Candidate(Scorer(NINE_FIRST), None, ())
+    pit = Pit((candidate,), Procedure.checked(SHOE.size, 0, 11, 1), cuts=(11, 20))
+    always = ByCount(Tags.parse("9=1"), trigger=0)
+    deep, shallow = exposure.Judging(pit, ((always, None),))(Piece(SHOE, "value", 5, 0, 0))
+    assert (deep["bets"], shallow["bets"]) == (deep["coups"], 0)

@@ -163,3 +163,21 @@ def test_a_long_simulation_is_forecast_before_it_starts():
 
 def test_a_seed_may_fill_64_bits():
     assert exact.simulate("tie", shoes=2, seed=2**64 - 1).seed == 2**64 - 1
+
+
+ONE_COUP = {"shoe": Shoe.parse("0=6"), "burn": 0, "cut": 5, "extra_coups": 0}
+
+
+def test_a_simulation_of_the_usual_length_is_a_plain_value():
+    found = exact.simulate("tie", **ONE_COUP)
+    assert (found.shoes, found.gain_per_shoe.value) == (100_000, 8)
+    assert found in {found}
+
+
+@pytest.mark.parametrize(
+    ("coups", "shoes", "warned"),
+    [(1, 999, True), (1, 1000, False), (20, 99, True), (20, 100, False)],
+)
+def test_errors_are_trusted_from_1000_bets_in_100_shoes(coups, shoes, warned):
+    dealing = ONE_COUP | {"shoe": Shoe.parse(f"0={6 * coups}")}
+    assert bool(exact.simulate("tie", **dealing, shoes=shoes).warnings) == warned

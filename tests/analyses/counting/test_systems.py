@@ -96,3 +96,9 @@ def test_cards_that_the_shoe_cannot_tell_apart_are_searched_as_one(monkeypatch):
     bet = bet_on("player.first.value == 9 or count(player.first_two, 'Kh') == 2")
     effects = exact.best_tags(bet, exact.Shoe.decks(1)).effects_of_removal
     assert searched == [[4] * 9 + [16], [effects[f"{rank}s"] for rank in "A23456789K"]]
+
+
+@pytest.mark.parametrize(("decks", "left"), [(1, 26), (8, 52)])
+def test_the_usual_depth_of_a_suggestion(decks, left):
+    found = exact.best_tags(bet_on("player.first.value == 9"), exact.Shoe.decks(decks))
+    assert found.systems[0].worth.left == left
