@@ -186,3 +186,7 @@ def test_refusals(arguments, said):
 
 def test_combinations_are_of_six_cards_a_coup():
     assert exact.odds(Shoe.parse("0=30"), after="T").combinations.total == perm(30, 12)
+
+
+def test_results_that_use_up_the_whole_shoe():
+    assert "can run out of cards" in refused("odds", "--after", "TT", "--shoe", "0=12")

@@ -110,6 +110,7 @@ def test_columns_that_fill_one_word_or_several(bits):
     columns = [Column(rows[:, k], -half, half - 1) for k, half in enumerate(halves.tolist())]
     words = packed(columns, len(rows))
     assert all(word.values.dtype.kind == "u" for word in words)
+    assert all(int(word.values.max()) <= word.high for word in words)
     of_each, examples = classes_of(words)
     assert rows[examples][of_each].tolist() == rows.tolist()
     assert len(examples) == len(set(map(tuple, rows.tolist())))
@@ -199,4 +200,13 @@ def test_single_cards_add_to_the_orderings_of_earlier_coups():
 def test_the_bound_on_a_cofactor():
     """(a + b)^2 is a^2 + 2ab + b^2. With all 50 cards in one half, a cofactor is 2,500."""
     assert low_rank.cofactor_bound(Forms(2, 2, np.array([[1, 2, 1]])), 50) >= 50**2
-    assert low_rank.cofactor_bound(Forms(2, 2, np.array([[99, 198, 99]])), 50) >= 99 * 50**2
+    assert low_rank.cofactor_bound(Forms(2, 2, np.array([[99, 0, 99]])), 50) >= 99 * 50**2
+
+
+def test_a_weight_times_a_row_can_pass_int64():
+    assert many_shoes.weighted_sum([2**31], [np.array([2**40])]).tolist() == [2**71]
+
+
+def test_a_batch_with_a_shoe_of_one_card():
+    counted = weighted_tens(1, 5).at_many(np.array([[1] + [0] * 9]), False, length=6)
+    assert (counted.deals.tolist(), counted.total.tolist()) == ([[5]], [1])

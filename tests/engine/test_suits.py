@@ -12,6 +12,8 @@ import exact
 from exact import Shoe
 from exact.common import cache
 from exact.engine.recovery import exactly
+from exact.language.expression import parse_condition
+from exact.language.tally import tally
 from tests import reference
 from tests.helpers import bet_on
 
@@ -134,3 +136,11 @@ def test_shoes_that_differ_by_a_renaming_of_suits_share_work_only_if_the_bet_all
         many = exact.batch_edges(bet, [Shoe.from_counts(cards).counts for cards in shoes])
         edges = map(Fraction, many.numerator.tolist(), many.denominator.tolist())
         assert list(edges) == [reference.house_edge(bet, cards) for cards in shoes]
+
+
+def test_a_batch_of_no_shoes():
+    polynomial = tally(
+        (parse_condition("player.first == banker.first"),), exact.Tableau()
+    ).polynomial
+    deals, total = polynomial.at_many(np.zeros((0, 52), np.int64), False)
+    assert (deals.shape, total.shape) == ((2, 0), (0,))

@@ -109,3 +109,12 @@ def test_a_product_of_multipliers_must_fit_in_64_bits():
     assert parse_amount("lucky(player.cards)", scope).warning is None
     with pytest.raises(InputError, match="smaller numbers"):
         parse_amount("lucky(first_four)", scope)
+
+
+def test_a_negative_number_must_fit_in_64_bits():
+    with pytest.raises(InputError, match="smaller numbers"):
+        parse_amount(f"player.total * -{2**62}")
+
+
+def test_a_chain_of_comparisons():
+    assert by_circuit("2 < player.total < 7") == by_python("2 < player.total < 7")

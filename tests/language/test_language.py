@@ -152,3 +152,7 @@ def test_a_total_as_one_term_and_a_suit_as_another():
 )
 def test_a_tally_counts_only_the_cards_that_it_reads_and_at_least_one(text, cards):
     assert tally((parse_expression(text),), exact.Tableau()).polynomial.degree == cards
+
+
+def test_the_suits_of_two_cards():
+    assert chance("player.first.suit == banker.first.suit") == Fraction(103, 415)

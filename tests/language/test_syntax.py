@@ -37,6 +37,11 @@ pytestmark = pytest.mark.filterwarnings("ignore::exact.common.errors.InputWarnin
         ("count({cards, 1}) == 2", "Cannot compare a list with a number"),
         ("player.first.color == 'rde'", "Did you mean 'red'"),
         ("player.first.suit == 'x'", "Use 's', 'h', 'd' or 'c'"),
+        ("count({[c for c in cards if c.value > 4], cards}) == 2", "Braces cannot hold"),
+        ("count(cards.values, 8, 9) == 1", "one thing to look for"),
+        ("any(tie for c in size)", "one name over one list"),
+        ("tie.total == 1", "A condition has no 'total'"),
+        ("cards", "such as player.total == 7"),
         ("straight(cards)", "straight takes ranks"),
         ("player.first == 'K'", "whole card"),
         ("pattern(cards.ranks) == '2+3'", "not a pattern"),
@@ -129,3 +134,9 @@ def test_mutated_expressions_are_accepted_or_explained(write):
         except InputError as error:
             assert len(str(error)) > 20
     assert accepted > 50
+
+
+def test_the_steps_of_compiling_are_counted(monkeypatch):
+    monkeypatch.setattr("exact.language.circuit.MAX_STEPS", 100)
+    with pytest.raises(InputError, match="over 100 steps"):
+        parse_condition("sum(c.value * 17 for c in cards) > 100")
