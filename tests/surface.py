@@ -12,6 +12,7 @@ from tests.helpers import run
 
 PINNED = Path(__file__).with_name("surface.txt")
 SAVED = Path(__file__).with_name("saved")
+LUCK = Path(__file__).with_name("surface_luck.toml")
 
 SHOES = "name,0,1,2,3,4,5,6,7,8,9\nlate,9,2,0,3,1,4,0,2,3,1"
 LOG = "winner,player,banker\na,10 6,K 5"
@@ -65,7 +66,11 @@ RUNS = {
     "protect": (["protect", "dragon-7", "--cut", 14, *_SMALL], None, 0),
     "track --summary": (["track", "-", "--summary", *_AUDIT], WAGERS, 1),
     "vectors": (["vectors", "--bet", "tie"], None, 0),
-    "vectors with luck": (["vectors", "--bet", SAVED / "bet-1.1.toml"], None, 0),
+    "vectors with luck": (
+        ["vectors", "--bet", LUCK, "--shoes", 1, "--tableau", SAVED / "tableau-1.1.toml"],
+        None,
+        0,
+    ),
 }
 
 # The keys under these are data, not names.
@@ -121,8 +126,9 @@ def _attributes(value, seen):
 
 
 def results():
+    """The results that print as tables, and the other values that reach users."""
     count, progress = {"tags": "6=-1 8=1", "trigger": 1}, []
-    return [
+    shown = [
         exact.odds(),
         exact.deal("A2533"),
         exact.catalogue(exact.Shoe.parse("TTT444")),
@@ -152,11 +158,17 @@ def results():
         exact.protect("dragon-7", exact.Shoe.decks(1), cut=14, shoes=200),
         exact.track(exact.read_log(io.StringIO(WAGERS), columns=_WAGER_COLUMNS)),
         exact.vectors(bets="tie"),
+    ]
+    others = [
+        exact.read_shoes(io.StringIO(SHOES)),
+        exact.read_log(io.StringIO(LOG)),
         next(iter(exact.vectors(bets="tie"))),
         next(iter(exact.read_log(io.StringIO(WAGERS), columns=_WAGER_COLUMNS))),
         exact.track([("K 9", "4 3"), ("A 8", "2 5")] * 5).fairness,
         exact.risk("player", coups=2000, result=2000).at_least,
-    ], [exact.read_shoes(io.StringIO(SHOES)), exact.read_log(io.StringIO(LOG)), *progress]
+        *progress,
+    ]
+    return shown, others
 
 
 def current():

@@ -128,7 +128,8 @@ def _few_enough(of_card: list[int], cards: int) -> bool:
     table = np.reshape(of_card, (len(RANKS), len(SUITS)))
     ranks = len(np.unique(table, axis=0))
     suits = len(np.unique(table.T, axis=0))
-    return (ranks * suits) ** cards <= MAX_PATTERNS
+    patterns: int = (ranks * suits) ** cards
+    return patterns <= MAX_PATTERNS
 
 
 def _too_costly(returns: Returns) -> TooCostlyError:

@@ -143,13 +143,24 @@ def _row(candidate: Candidate, cut: int, plan: ByCount | None, totals: Totals) -
     )
 
 
+def _rounded_up(shoes: int) -> int:
+    """To two digits, since the need is itself an estimate.
+
+    >>> _rounded_up(41_433), _rounded_up(500), _rounded_up(7)
+    (42000, 500, 7)
+    """
+    step: int = 10 ** max(len(str(shoes)) - 2, 0)
+    return shoes + -shoes % step
+
+
 def sample_warnings(findings: list[Finding], shoes: int) -> tuple[str, ...]:
     warnings = [warning for found in findings for warning in found.warnings()]
     needed = {found.bet.name: max(map(shoes_needed, found.totals)) for found in findings}
     unsure = [name for name in needed if needed[name] > shoes]
     if unsure:
+        advised = _rounded_up(max(needed.values()))
         warnings.append(
             f"Some gains on {listed(unsure)} have a standard error of over {WANTED_ERROR:.0%}. "
-            f"To bring it down to that, use {argument('shoes', max(needed.values()))}."
+            f"To bring it down to that, use {argument('shoes', advised)}."
         )
     return tuple(warnings)
