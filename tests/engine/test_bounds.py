@@ -15,14 +15,14 @@ from exact.engine.bilinear import Forms
 from exact.engine.classes import Column, classes_of, index_type, packed
 from exact.engine.grouping import BY_VALUE
 from exact.engine.halves import Arithmetic
-from exact.engine.polynomial import Polynomial
+from exact.engine.polynomial import Polynomial, _sum_of_products
 from exact.engine.suit_blocks import Block
 from exact.engine.table import Table
 from exact.engine.terms import Terms
 from exact.engine.winners import winners
 from tests.engine.test_many_shoes import random_forms, term_by_term
 
-SHAPES = [(1, 12), (2, 7), (3, 2), (5, 4), (10, 6), (13, 3)]
+SHAPES = [(1, 1), (1, 12), (2, 7), (3, 2), (5, 4), (10, 6), (13, 3)]
 
 
 class Rounded:
@@ -118,7 +118,7 @@ def test_columns_that_fill_one_word_or_several(bits):
 
 def test_half_vectors_are_the_same_in_every_type():
     forms, counts = random_forms(10, 6, outputs=1), np.array([[3, 0, 7, 2, 5]])
-    found = [forms.half_vectors(0, counts, bound).cofactors for bound in (2**40, 2**60, 2**80)]
+    found = [forms.half_vectors(0, counts, bound).cofactors for bound in (2**40, 2**52, 2**62)]
     assert [each.dtype.name for each in found] == ["float64", "int64", "object"]
     assert found[0].tolist() == found[1].tolist() == found[2].tolist()
 
@@ -131,6 +131,9 @@ def test_the_roundings_of_a_block_of_suits(degree):
     assert block.longest_sums >= 400 + 3
     in_halves = 4**degree + 6 * degree + 6  # a sum over suits, and at most six products a card
     assert suits._roundings(degree, (block,)) >= in_halves + 400 + 3 + labels.size
+    first = np.array([0])
+    short = Block(None, None, deals[:1], first, rows[:1], first, labels[:1, :1, :1])
+    assert suits._roundings(degree, (short, block)) >= in_halves + 400 + 3 + labels.size + 1
 
 
 @pytest.mark.parametrize("dtype", [np.int64, object])
@@ -209,4 +212,24 @@ def test_a_weight_times_a_row_can_pass_int64():
 
 def test_a_batch_with_a_shoe_of_one_card():
     counted = weighted_tens(1, 5).at_many(np.array([[1] + [0] * 9]), False, length=6)
+    assert (counted.deals.tolist(), counted.total.tolist()) == ([[5]], [1])
+
+
+def test_a_product_of_factors_that_floats_hold_can_pass_floats():
+    odd = np.array([[2.0**30 + 1]])
+    assert int(low_rank._exact_product(odd, odd).item()) == (2**30 + 1) ** 2
+
+
+def test_a_sum_of_products_that_is_just_past_int64():
+    factors = np.array([2**31])
+    assert _sum_of_products(np.array([2**62]), factors, factors).tolist() == [2**63]
+
+
+@pytest.mark.parametrize("true", [951, 1049])
+def test_a_float_may_be_out_by_almost_half_the_modulus(true):
+    assert recovery.recover(np.array([1000.0]), np.array([true % 100]), 100).tolist() == [true]
+
+
+def test_a_batch_that_reads_no_card_counts_the_one_empty_deal():
+    counted = weighted_tens(0, 5).at_many(np.array([[7] + [0] * 9]), False)
     assert (counted.deals.tolist(), counted.total.tolist()) == ([[5]], [1])

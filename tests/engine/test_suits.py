@@ -11,6 +11,7 @@ import pytest
 import exact
 from exact import Shoe
 from exact.common import cache
+from exact.engine import multisets
 from exact.engine.recovery import exactly
 from exact.language.expression import parse_condition
 from exact.language.tally import tally
@@ -144,3 +145,16 @@ def test_a_batch_of_no_shoes():
     ).polynomial
     deals, total = polynomial.at_many(np.zeros((0, 52), np.int64), False)
     assert (deals.shape, total.shape) == ((2, 0), (0,))
+    assert polynomial.suited[0].at_many(np.zeros((0, 13, 4), np.int64), False).shape == (2, 0)
+
+
+def test_scaled_deals_of_suits_keep_their_weights():
+    twins = tally((parse_condition("player.first == banker.first"),), exact.Tableau()).polynomial
+    shoe = Shoe.from_counts(LOPSIDED)
+
+    def tripled(cards):
+        return np.full(multisets.count(twins.kinds, cards), 3, object)
+
+    first, second = twins.at_scaled(shoe, tripled)
+    assert first + second == 3 * perm(shoe.size, 2)
+    assert twins.combined([[7, -2]]).at_scaled(shoe, tripled) == [7 * first - 2 * second]

@@ -14,7 +14,12 @@ NAMES = {"value": reference.VALUES, "rank": reference.RANKS, "card": DECK}
 
 @pytest.mark.parametrize(
     ("detail", "decks", "burn", "extra", "outside"),
-    [("value", 17, "value", 1, ""), ("rank", 2, 3, 0, "7"), ("card", 1, 0, 2, "")],
+    [
+        ("value", 17, "value", 1, ""),
+        ("rank", 2, 3, 0, "7"),
+        ("rank", 1, 0, 0, "K"),
+        ("card", 1, 0, 2, ""),
+    ],
 )
 def test_every_coup_against_dealing_card_by_card(detail, decks, burn, extra, outside):
     names, shoe = NAMES[detail], Shoe.decks(decks)
@@ -62,5 +67,7 @@ def test_the_cut_card_must_lie_between_the_first_coup_and_the_last():
     assert Procedure.checked(52, "value", 40, 0).cut == 40
     with pytest.raises(InputError, match="as few as 50 cards"):
         Procedure.checked(52, 2, 50, 0)
+    with pytest.raises(InputError, match="as few as 0 cards"):
+        Procedure.checked(52, 60, 5, 0)
     with pytest.raises(InputError, match=r"at 0 is too deep.*cut=5"):
         Procedure.checked(52, 2, 0, 0)

@@ -1,12 +1,14 @@
 from collections import Counter
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
 import exact
-from exact import Bet, InputError, Shoe
+from exact import Bet, Depth, Estimate, InputError, Shoe, Tableau
 from exact.analyses.counting import by_composition, perfect
 from exact.analyses.counting.by_tags import within_reach
+from exact.analyses.counting.returns import Returns
 from exact.analyses.counting.tagged_deals import _few_enough
 from exact.analyses.counting.tags import Tags
 from tests import reference
@@ -117,6 +119,7 @@ def test_a_long_run_is_forecast_before_it_starts():
         ({"perfect": True, "shoe": Shoe.decks("inf")}, "nothing to count"),
         ({"perfect": True, "bet": "perfect-pair"}, "reads suits"),
         ({"tags": DRAGON_TAGS, "trigger": 4, "shoe": Shoe.decks(10**6)}, "simulate"),
+        ({"tags": DRAGON_TAGS, "trigger": 4, "shoe": Shoe.decks(10**4)}, "With 16,250 of"),
         ({"perfect": True, "shoe": Shoe.decks(10**6), "left": 90_000}, "simulate"),
     ],
 )
@@ -170,6 +173,7 @@ def test_perfect_play_at_the_usual_depths_needs_no_forecast():
     assert [depth.left for depth in found.depths] == [26, 20, 16, 13, 10, 8, 6]
     assert [step.seconds for step in steps] == [None] * len(steps)
     assert steps[-1].done == steps[-1].total
+    assert (found.system, found.trigger, found.running_count) == (None, None, False)
 
 
 def test_the_error_bound_covers_weights_too_small_for_floats(monkeypatch):
@@ -206,6 +210,8 @@ def test_every_depth_must_fit_the_shoe():
 def test_large_tags_have_too_many_running_counts():
     tags = Tags.parse("4=1000 5=-999")
     assert [within_reach(Shoe.decks(8), tags, left) for left in (10, 200)] == [True, False]
+    with pytest.raises(InputError, match="With 200 cards left these tags have too many"):
+        exact.count("tie", tags="4=1000 5=-999", trigger=1, left=[10, 200])
 
 
 def test_a_running_count_in_halves():
@@ -226,3 +232,41 @@ def test_tags_on_ranks_and_suits_together_soon_have_too_many_patterns():
     two_by_two = Tags.parse("Ah=1 Ad=1").whole()
     seven_by_two = [rank % 7 * (suit == 0) for rank in range(13) for suit in range(4)]
     assert [_few_enough(tags, 6) for tags in (two_by_two, seven_by_two)] == [True, False]
+
+
+def test_the_usual_depths_of_a_count_are_sixteenths_of_the_shoe():
+    depths = exact.count("tie", tags="8=1", trigger=4).depths
+    assert [depth.left for depth in depths] == [*range(390, 0, -26), 13]
+
+
+def test_the_longest_depth_times_them_all(monkeypatch):
+    """Six cards of two values fall 7 ways, and nine fall 10. Four workers share those 17."""
+    monkeypatch.setattr(by_composition, "_QUICK", 0)
+    monkeypatch.setattr(perfect.Job, "seconds", lambda job: 2.0 * job.compositions())
+    steps, four_workers = [], SimpleNamespace(workers=4, results=map)
+    tie, shoe = Returns.of(Bet.load("tie"), Tableau()), Shoe.parse("0=20 4=20")
+    by_composition.worth(tie, shoe, [6, 9], four_workers, steps.append)
+    assert steps[0].seconds == 2.0 * 17 / 4
+
+
+def test_an_enumerated_advantage_needs_a_bet():
+    def advantage(frequency, gain):
+        return Depth(6, *(Estimate(x, 0.0, "enumerated") for x in (frequency, gain))).advantage
+
+    assert (advantage(0.0, 0.0), advantage(1.0, 0.25).value) == (None, 0.25)
+
+
+def test_tags_that_balance_in_a_deck_draw_no_warning_in_any_shoe():
+    for tags, warnings in (("4=1 5=-1", 0), ("4=0.25", 1)):
+        counted = exact.count("tie", Shoe.parse("TTTTT445"), tags=tags, trigger=1, left=6)
+        assert len(counted.warnings) == warnings
+
+
+def test_a_tag_on_one_king_leaves_out_the_other_tens():
+    cards = ("Kh", "Th", "Th", "Ah", "5s", "5s", "9d", "9d")
+    tags = dict.fromkeys(["Ah", "2h", "3h", "4h", "Kh"], 1)
+    bet, shoe = bet_on("player.first.value == 0", pays=2), Shoe.from_counts(Counter(cards))
+    (found,) = exact.count(bet, shoe, tags=tags, trigger=1, running_count=True, left=6).depths
+    bets = {x: chance for x, chance in subsets(cards, 6).items() if not {"Kh", "Ah"} <= set(x)}
+    tens = sum(chance * (x.count("Kh") + x.count("Th")) for x, chance in bets.items())
+    assert (found.bet_frequency, found.gain) == (sum(bets.values()), tens / 2 - sum(bets.values()))

@@ -9,6 +9,7 @@ import pytest
 
 import exact
 from exact.analyses.counting import perfect
+from exact.analyses.counting.compositions import of_size
 from exact.analyses.counting.perfect import RELATIVE_ERROR, Job
 from exact.engine import low_rank, multisets
 from exact.engine.bilinear import Forms
@@ -114,3 +115,19 @@ def test_a_forecast_scales_up_the_first_corner_that_takes_long_enough(monkeypatc
     monkeypatch.setattr(perfect, "perf_counter", iter([0, 0.01, 1, 4, 5, 50]).__next__)
     job = Job(signed_forms(4, 2, 1).coefficients[0], 2, (9, 9, 9, 9), 8)
     assert job.seconds() == pytest.approx(3 * comb(11, 3) / 3**2)
+
+
+def test_each_composition_is_listed_once():
+    assert of_size((3, 0, 4, 2), 5).tolist() == compositions((3, 0, 4, 2), 5)
+
+
+def test_the_largest_half_must_be_within_the_limit(monkeypatch):
+    """Eight cards of two kinds fall nine ways."""
+    monkeypatch.setattr(perfect, "MAX_HALF", 8)
+    with pytest.raises(exact.InputError, match="too many compositions"):
+        Job(signed_forms(4, 2, 1).coefficients[0], 2, (9, 9, 9, 9), 8).compositions()
+
+
+def test_the_error_bound_covers_the_weights_and_both_dot_products():
+    roundings = 2 * 52 + sum(perfect.TILE)
+    assert roundings * 2.0**-53 <= RELATIVE_ERROR

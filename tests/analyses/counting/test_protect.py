@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import exact
-from exact import Bet, Shoe
+from exact import Bet, InputError, Shoe
 from exact.analyses.counting import shoe_runs
 from tests.helpers import refused, run_json
 
@@ -147,3 +147,17 @@ def test_the_usual_cuts_and_the_most():
 
     assert cuts(None) == [14, 26, 52]
     assert cuts(range(20, 50)) == list(range(20, 50))
+
+
+def test_a_shoe_that_always_ties():
+    (row,) = exact.protect("tie", Shoe.parse("0=70"), cut=14, shoes=100).rows
+    gains = [row.gain_per_100_coups.value, row.perfect_gain_per_100_coups.value]
+    assert gains == pytest.approx([800, 800])
+
+
+@pytest.mark.parametrize(
+    ("bets", "cut", "message"), [([], 14, "bets, not 0"), ("tie", [], "has 0 places")]
+)
+def test_a_layout_needs_a_bet_and_a_cut(bets, cut, message):
+    with pytest.raises(InputError, match=message):
+        exact.protect(bets, cut=cut, shoes=100)

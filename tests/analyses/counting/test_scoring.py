@@ -1,12 +1,13 @@
 """What each dealt coup scores, and how a trial chooses from those scores."""
 
 from importlib import import_module
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import exact
-from exact import Shoe, Tableau
+from exact import InputError, Shoe, Tableau
 from exact.analyses.counting import exposure, returns, trial
 from exact.analyses.counting.dealing import Dealt, Shuffled
 from exact.analyses.counting.procedure import Procedure
@@ -17,12 +18,14 @@ from exact.analyses.counting.scoring import (
     Scorer,
     Scores,
     rare_pay_warnings,
+    scorer_for_perfect_play,
 )
 from exact.analyses.counting.shoe_runs import Piece
 from exact.analyses.counting.strategies import ByCount
 from exact.analyses.counting.systems import Effects
 from exact.analyses.counting.tags import Tags
 from exact.analyses.counting.trial import TRIGGERS, Candidate, Game, Pit
+from exact.engine.polynomial import Polynomial
 from tests.helpers import bet_on
 
 SHOE = Shoe.decks(1)
@@ -122,3 +125,49 @@ def test_each_cut_bets_by_its_own_trigger():
     always = ByCount(Tags.parse("9=1"), trigger=0)
     deep, shallow = exposure.Judging(pit, ((always, None),))(Piece(SHOE, "value", 5, 0, 0))
     assert (deep["bets"], shallow["bets"]) == (deep["coups"], 0)
+
+
+def test_a_pay_is_rare_if_it_would_come_up_under_ten_times():
+    half = ResultScorer(Returns.of(bet_on("player.first.color == 'red'"), Tableau()))
+    assert [len(rare_pay_warnings(half, SHOE, bets)) for bets in (19, 20)] == [1, 0]
+
+
+def test_a_rare_pay_that_adds_little_variance_is_not_warned_of():
+    bet = bet_on("player.first.value == 9", "count(player.first_two.values, 8) == 2", pays=11)
+    assert rare_pay_warnings(ResultScorer(Returns.of(bet, Tableau())), SHOE, bets=1000) == ()
+
+
+@pytest.mark.parametrize(
+    ("seconds_a_coup", "shoes", "most"), [(0.1, 10**6, 23_076), (20, 29, 17), (10**4, 5, 2)]
+)
+def test_costly_perfect_play_is_allowed_an_hour(monkeypatch, seconds_a_coup, shoes, most):
+    """A deck has 10.4 coups. From 30 shoes up, only 15% of them are priced."""
+    monkeypatch.setattr(returns, "COSTLY", 0)
+    monkeypatch.setattr(Polynomial, "seconds_for", lambda *_: seconds_a_coup)
+    with pytest.raises(InputError, match=f"shoes={most} or fewer"):
+        scorer_for_perfect_play(NINE_FIRST, SHOE, "value", shoes)
+
+
+def test_a_large_trigger_is_kept_whole():
+    count = {"tags": "9=100 8=1", "running_count": True, "shoes": 20}
+    reached, beyond = (exact.simulate(NINE_FIRST.bet, SHOE, **count, trigger=x) for x in (300, 405))
+    assert reached.bet_frequency.value > beyond.bet_frequency.value == 0
+
+
+@pytest.mark.parametrize(
+    ("suggested", "edge", "tried"),
+    [([], -0.5, [{}]), ([], 0, []), ([], 0.5, []), (["4=1"], -0.5, ["4=1"])],
+)
+def test_the_tags_that_a_trial_tries(monkeypatch, suggested, edge, tried):
+    monkeypatch.setattr(trial, "suggested_tags", lambda *_: map(Tags.parse, suggested))
+    found = trial.tags_to_try(None, SimpleNamespace(house_edge=edge))
+    assert found == tuple(map(Tags.parse, tried))
+
+
+def test_a_count_is_played_only_at_the_cuts_where_it_won():
+    """The simpler tags never win. The others win a little, at the first cut alone."""
+    simple, fuller = Tags.parse("4=1"), Tags.parse("4=1 5=2")
+    table = np.zeros((2, 2, 2, len(TRIGGERS)))
+    table[1, 0, :, TRIGGERS.index(3)] = 50, 0.5
+    plans = trial._best_plans(Candidate(None, None, (simple, fuller)), table)
+    assert plans == (ByCount(fuller, trigger=3), None)

@@ -1,14 +1,17 @@
 import random
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import MISSING, fields
 from functools import cache
 from multiprocessing import get_context
 from statistics import mean, stdev
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import exact
 from exact import Bet, Estimate, InputError, Shoe
+from exact.analyses.counting import shoe_runs
 from tests import reference
 from tests.analyses.counting.plain import edge, plain_shoe
 from tests.helpers import DRAGON_TAGS, run, run_json
@@ -163,6 +166,8 @@ def test_a_long_simulation_is_forecast_before_it_starts():
 
 def test_a_seed_may_fill_64_bits():
     assert exact.simulate("tie", shoes=2, seed=2**64 - 1).seed == 2**64 - 1
+    with pytest.raises(InputError, match="The seed"):
+        exact.simulate("tie", shoes=2, seed=2**64)
 
 
 ONE_COUP = {"shoe": Shoe.parse("0=6"), "burn": 0, "cut": 5, "extra_coups": 0}
@@ -171,6 +176,7 @@ ONE_COUP = {"shoe": Shoe.parse("0=6"), "burn": 0, "cut": 5, "extra_coups": 0}
 def test_a_simulation_of_the_usual_length_is_a_plain_value():
     found = exact.simulate("tie", **ONE_COUP)
     assert (found.shoes, found.gain_per_shoe.value) == (100_000, 8)
+    assert found.gain_per_100_coups.value == 800
     assert found in {found}
 
 
@@ -181,3 +187,19 @@ def test_a_simulation_of_the_usual_length_is_a_plain_value():
 def test_errors_are_trusted_from_1000_bets_in_100_shoes(coups, shoes, warned):
     dealing = ONE_COUP | {"shoe": Shoe.parse(f"0={6 * coups}")}
     assert bool(exact.simulate("tie", **dealing, shoes=shoes).warnings) == warned
+
+
+@pytest.mark.parametrize(("first_piece", "forecasts"), [(5, []), (5.5, [11])])
+def test_the_first_piece_times_a_run_of_over_ten_seconds(monkeypatch, first_piece, forecasts):
+    """The other eight pieces are shared among four workers."""
+    monkeypatch.setattr(shoe_runs, "perf_counter", iter([100, 100 + first_piece]).__next__)
+    steps, four_workers = [], SimpleNamespace(workers=4, results=map)
+    supply = shoe_runs.ShoeSupply(Shoe.decks(8), "value", 0, four_workers, steps.append)
+    assert len(list(supply.results(repr, 9 * supply._piece_size))) == 9
+    assert [step.seconds for step in steps if step.seconds] == forecasts
+
+
+def test_a_simulation_made_from_its_figures_alone_claims_nothing_more():
+    required = [each for each in fields(exact.Simulation) if each.default is MISSING]
+    made = exact.Simulation(**{each.name: None for each in required})
+    assert (made.running_count, made.perfect, made.scores_results) == (False, False, False)

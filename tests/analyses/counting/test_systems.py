@@ -7,7 +7,7 @@ from statistics import correlation
 import pytest
 
 import exact
-from exact.analyses.counting import systems
+from exact.analyses.counting import by_tags, systems, tag_search
 from exact.analyses.counting.tag_search import best_at_each_level
 from tests.helpers import bet_on, fraction, refused, run, run_json
 
@@ -22,6 +22,7 @@ def test_the_best_tags_beat_every_other():
     assert found.systems[0].betting_correlation == pytest.approx(best, abs=1e-12)
     assert list(found.systems[1].tags.values()) == [0, 0, 0, 0, -1, -1, -1, -1, 2, 2]
     assert 3 < found.systems[1].turning_count < 4
+    assert [system.level for system in found.systems[:2]] == [1, 2]
 
 
 def test_a_bet_with_no_linear_count():
@@ -102,3 +103,42 @@ def test_cards_that_the_shoe_cannot_tell_apart_are_searched_as_one(monkeypatch):
 def test_the_usual_depth_of_a_suggestion(decks, left):
     found = exact.best_tags(bet_on("player.first.value == 9"), exact.Shoe.decks(decks))
     assert found.systems[0].worth.left == left
+
+
+def test_a_depleted_shoe_groups_its_cards_as_fresh_decks_do(monkeypatch):
+    """Red nines are alike in fresh decks, though not once one of them has gone."""
+    searched = []
+    monkeypatch.setattr(systems, "best_at_each_level", lambda *x: searched.append(x[0]) or [])
+    bet = bet_on("player.first == player.second and player.first.value == 9")
+    for shoe in (exact.Shoe.decks(8), exact.Shoe.decks(8).without("9h")):
+        exact.best_tags(bet, shoe)
+    assert searched[0] == searched[1]
+
+
+def test_cards_that_the_shoe_lacks_get_no_tag():
+    shoe = exact.Shoe.parse("8=4 9=4")
+    (system,) = exact.best_tags(bet_on("player.first.value == 9"), shoe).systems
+    assert {card: tag for card, tag in system.tags.items() if tag} == {"8": 1, "9": -1}
+
+
+def test_a_suggestion_is_played_at_its_turning_count_to_two_places(monkeypatch):
+    triggers = []
+    monkeypatch.setattr(by_tags, "worth", lambda *x: triggers.append(x[2].trigger) or [None])
+    found = exact.best_tags("dragon-7")
+    assert triggers == [round(system.turning_count, 2) for system in found.systems]
+
+
+def test_a_suggestion_at_a_depth_out_of_reach_has_no_worth():
+    found = exact.best_tags(bet_on("player.first.value == 9"), exact.Shoe.decks(200), left=6000)
+    assert {system.worth for system in found.systems} == {None}
+
+
+def test_six_cards_have_no_effects_of_removal():
+    with pytest.raises(exact.InputError, match="none to spare"):
+        exact.best_tags("tie", exact.Shoe.parse("TTT444"))
+
+
+@pytest.mark.parametrize(("groups", "levels"), [(26, [1, 2, 3, 4]), (27, [1, 2])])
+def test_many_groups_are_searched_at_the_low_levels_alone(monkeypatch, groups, levels):
+    monkeypatch.setattr(tag_search, "_best_at", lambda level, *_: level)
+    assert best_at_each_level([1] * groups, [Fraction(1)] * groups) == levels

@@ -42,7 +42,12 @@ def test_labels_are_read_wherever_tags_have_them():
 
 @pytest.mark.parametrize(
     ("written", "message"),
-    [("red=1 7h=2", "7h has two tags"), ("0=1 Th=2", "mix 0"), ("green=1", "not a card")],
+    [
+        ("red=1 7h=2", "7h has two tags"),
+        ("0=1 Th=2", "mix 0"),
+        ("green=1", "not a card"),
+        ("4=1 5=0.00001", "too fine"),
+    ],
 )
 def test_bad_tags(written, message):
     with pytest.raises(InputError, match=message):
@@ -51,6 +56,7 @@ def test_bad_tags(written, message):
 
 def test_tags_in_a_list():
     assert Tags.parse([0, 0, 0, -1, -1, -1, -1, 2, 2, 0], "A-T") == Tags.parse(DRAGON_TAGS)
+    assert Tags.parse([0] * 12 + [1], "A-K") == Tags.parse("K=1")
     with pytest.raises(InputError, match="5 holds no tags"):
         Tags.parse(5)
 

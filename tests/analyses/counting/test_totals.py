@@ -1,13 +1,14 @@
 """Standard errors, beside the textbook's, and the number of shoes that they call for."""
 
 from statistics import mean, stdev
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from exact.analyses.counting import exposure
 from exact.analyses.counting.exposure import Judging, shoes_needed, spread
-from exact.analyses.counting.totals import Totals, share
+from exact.analyses.counting.totals import Totals, advantage, share
 
 COUPS = np.array([80.0, 78, 83, 81, 79])
 GAIN = np.array([30.0, -4, 55, 0, 12])
@@ -67,3 +68,18 @@ def test_a_further_round_makes_up_the_shoes_that_are_needed(monkeypatch, needed,
     monkeypatch.setattr(Judging, "_over", lambda _, supply, shoes: dealt.append(shoes) or [])
     Judging(None, ()).totals(None, None)
     assert dealt == rounds
+
+
+def test_the_least_certain_gain_sets_the_shoes_that_are_needed():
+    pit = SimpleNamespace(candidates=[SimpleNamespace(scores_results=False)], cuts=(14, 26))
+    needed = Judging(pit, ())._shoes_needed([two_shoes(5, 5), two_shoes(4, 6)])
+    assert needed == pytest.approx(200, abs=1)
+
+
+def test_a_count_that_never_bets_has_no_spread():
+    deviation, desirability = spread(Totals.of(coups=COUPS, gain=0 * GAIN, squares=0 * SQUARES))
+    assert (deviation.value, deviation.error, desirability) == (0, 0, None)
+
+
+def test_one_bet_has_an_advantage():
+    assert advantage(Totals.of(bets=np.array([1, 0]), gain=np.array([0.25, 0]))).value == 0.25
