@@ -94,17 +94,17 @@ class _Runner:
     Before each step it tells what the verdict is if the process goes no further.
     """
 
-    def __init__(self, tell):
-        self.tell = tell
-        self.begun = 0
-        self.tests = {}
-
-    def run(self, tests):
+    def __init__(self, tests):
         self.tests = {test.name: test for test in tests}
-        self.tell(Verdict("stopped", self.begun + len(tests)))
+        self.begun = 0
+
+    def run(self, tell):
+        self.tell = tell
+        tell(Verdict("stopped", len(self.tests)))
         limit_cpu(2 * SPARE_SECONDS)
-        if run_pytest(sorted({test.file for test in tests}), self) not in PASSING:
-            self.fail(self.begun + len(tests))  # as they were imported
+        if run_pytest(sorted({test.file for test in self.tests.values()}), self) not in PASSING:
+            self.fail(len(self.tests))  # as they were imported
+        tell(Verdict("survived", len(self.tests)))
 
     def fail(self, begun):
         self.tell(Verdict("failed", begun))
@@ -128,16 +128,16 @@ class _Runner:
 
 def verdict_of(tests, codes):
     """How the tests end, in this order, when these files have this code."""
-
-    def job(tell):
-        runner = _Runner(tell)
-        # Most mutants fall to the first file, and then the others need not be imported.
-        first = next((list(run) for _, run in groupby(tests, lambda test: test.file)), [])
-        for batch in filter(None, [first, tests[len(first) :]]):
-            runner.run(batch)
-        tell(Verdict("survived", len(tests)))
-
-    return in_child(codes, job)
+    # Most mutants fall to the first file, and then the others need not be imported.
+    first = next((list(run) for _, run in groupby(tests, lambda test: test.file)), [])
+    begun = 0
+    for batch in filter(None, [first, tests[len(first) :]]):
+        # Each needs a process: pytest can name a test otherwise when it collects it again.
+        verdict = in_child(codes, _Runner(batch).run)
+        begun += verdict.begun
+        if verdict.outcome != "survived":
+            return Verdict(verdict.outcome, begun)
+    return Verdict("survived", begun)
 
 
 def try_mutant(mutant, tests, store):
