@@ -233,3 +233,28 @@ def test_a_float_may_be_out_by_almost_half_the_modulus(true):
 def test_a_batch_that_reads_no_card_counts_the_one_empty_deal():
     counted = weighted_tens(0, 5).at_many(np.array([[7] + [0] * 9]), False)
     assert (counted.deals.tolist(), counted.total.tolist()) == ([[5]], [1])
+
+
+def test_a_short_shoe_with_one_large_output_among_small_ones():
+    plain = weighted_tens(1, 1).plain + weighted_tens(3, 0).plain
+    polynomial = Polynomial(BY_VALUE, 1, plain).combined([[1], [2**62]])
+    assert polynomial.at_many(np.array([[2] + [0] * 9]), False).deals.tolist() == [[2], [2**63]]
+
+
+def test_a_modulus_that_is_near_the_limit_of_int64():
+    modulus = 2**63 - 9
+    assert recovery.recover(np.array([0.0]), np.array([modulus - 1]), modulus).tolist() == [-1]
+
+
+def test_all_the_ways_to_deal_can_be_just_past_int64():
+    assert many_shoes.all_ways(np.array([2**21]), 3, True).tolist() == [2**63]
+
+
+def test_each_earlier_coup_multiplies_the_orderings():
+    """Eighteen cards can hold eight of the ten values twice."""
+    counts = [200] * 10
+    assert earlier_coups.Run(counts, [{}] * 3)._most_orderings(counts) >= perm(18, 18) // 2**8
+
+
+def test_one_count_past_the_range_of_floats():
+    assert Table(2, 1, np.array([[3, 1]])).evaluate_one([10**400, 1], False) == [3 * 10**400 + 1]

@@ -237,6 +237,7 @@ def test_tags_on_ranks_and_suits_together_soon_have_too_many_patterns():
 def test_the_usual_depths_of_a_count_are_sixteenths_of_the_shoe():
     depths = exact.count("tie", tags="8=1", trigger=4).depths
     assert [depth.left for depth in depths] == [*range(390, 0, -26), 13]
+    assert exact.count("tie", Shoe.decks(2), tags="8=1", trigger=4).depths[-1].left == 6
 
 
 def test_the_longest_depth_times_them_all(monkeypatch):

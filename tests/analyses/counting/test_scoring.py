@@ -171,3 +171,12 @@ def test_a_count_is_played_only_at_the_cuts_where_it_won():
     table[1, 0, :, TRIGGERS.index(3)] = 50, 0.5
     plans = trial._best_plans(Candidate(None, None, (simple, fuller)), table)
     assert plans == (ByCount(fuller, trigger=3), None)
+
+
+@pytest.mark.parametrize(("gain", "chosen"), [(9, 0), (8.9, 1)])
+def test_simpler_tags_are_chosen_if_they_win_nine_tenths_as_much(gain, chosen):
+    tags = Tags.parse("4=1"), Tags.parse("4=1 5=2")
+    table = np.zeros((2, 1, 2, len(TRIGGERS)))
+    table[:, 0, :, TRIGGERS.index(3)] = (50, gain), (50, 10)
+    (plan,) = trial._best_plans(Candidate(None, None, tags), table)
+    assert plan.tags == tags[chosen]

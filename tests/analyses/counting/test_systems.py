@@ -142,3 +142,7 @@ def test_six_cards_have_no_effects_of_removal():
 def test_many_groups_are_searched_at_the_low_levels_alone(monkeypatch, groups, levels):
     monkeypatch.setattr(tag_search, "_best_at", lambda level, *_: level)
     assert best_at_each_level([1] * groups, [Fraction(1)] * groups) == levels
+
+
+def test_the_smallest_effect_is_followed():
+    assert best_at_each_level([4, 4], [Fraction(1, 10**9), Fraction(0)]) == [(1, -1)]

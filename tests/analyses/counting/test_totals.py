@@ -55,6 +55,8 @@ def test_only_a_gain_that_matters_calls_for_more_shoes():
     """A mean of 5 with an error of 1 is known to 20%. For 2% it takes 100 times the shoes."""
     assert shoes_needed(two_shoes(4, 6)) == pytest.approx(200, abs=1)
     assert shoes_needed(two_shoes(4, 5.99)) == 0
+    both = Totals.of(coups=np.full(2, 10_000), gain=np.array([4, 6]), perfect=np.array([9, 9]))
+    assert shoes_needed(both) == pytest.approx(200, abs=1)
 
 
 @pytest.mark.parametrize(

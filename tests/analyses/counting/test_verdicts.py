@@ -34,6 +34,7 @@ def finding(*gains, error=0.01, house_edge=1):
         (0.25, 0.06, "cannot be judged"),
         (0.36, 0.06, "cannot be judged"),
         (0.38, 0.06, "needs protection"),
+        (0.5, 0.125, "needs protection"),
         (0.24, 0.01, "is worth watching"),
         (0.05, 0.01, "is worth watching"),
         (0.04, 0.01, "needs no protection"),
@@ -88,3 +89,10 @@ def test_the_shoes_advised_are_the_most_that_any_row_needs(monkeypatch, needed, 
     findings[0].candidate.scorer.returns.bet = Bet.load("banker")
     (warning,) = sample_warnings(findings, 10)
     assert warning.endswith(f"shoes={advised}.")
+
+
+@pytest.mark.parametrize(("gain", "verdict"), [(0.05, "worth watching"), (0.04, "no protection")])
+def test_perfect_play_alone_can_make_a_bet_worth_watching(gain, verdict):
+    found = finding(0.0)
+    found.rows[0].perfect_gain_per_100_coups = Estimate(gain, 0.01, "simulated")
+    assert verdict in found.advice()
