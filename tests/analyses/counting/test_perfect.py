@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import exact
-from exact.analyses.counting import perfect
+from exact.analyses.counting import by_composition, perfect
 from exact.analyses.counting.compositions import of_size
 from exact.analyses.counting.perfect import RELATIVE_ERROR, Job
 from exact.engine import low_rank, multisets
@@ -128,6 +128,8 @@ def test_the_largest_half_must_be_within_the_limit(monkeypatch):
         Job(signed_forms(4, 2, 1).coefficients[0], 2, (9, 9, 9, 9), 8).compositions()
 
 
-def test_the_error_bound_covers_the_weights_and_both_dot_products():
+def test_the_error_bound_covers_the_weights_and_both_dot_products(monkeypatch):
+    monkeypatch.setattr(by_composition, "MAX_RATIONAL", 0)
+    (found,) = exact.count("tie", exact.Shoe.parse("0=9 4=3"), perfect=True, left=8).depths
     roundings = 2 * 52 + sum(perfect.TILE)
-    assert roundings * 2.0**-53 <= RELATIVE_ERROR
+    assert 0 < found.gain.value * roundings * 2.0**-53 <= found.gain.error

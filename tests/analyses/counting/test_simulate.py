@@ -200,6 +200,7 @@ def test_the_first_piece_times_a_run_of_over_ten_seconds(monkeypatch, first_piec
 
 
 def test_a_simulation_made_from_its_figures_alone_claims_nothing_more():
-    required = [each for each in fields(exact.Simulation) if each.default is MISSING]
-    made = exact.Simulation(**{each.name: None for each in required})
+    found = exact.simulate("tie", **ONE_COUP, shoes=2)
+    figures = [each.name for each in fields(found) if each.default is MISSING]
+    made = exact.Simulation(**{name: getattr(found, name) for name in figures})
     assert (made.running_count, made.perfect, made.scores_results) == (False, False, False)
