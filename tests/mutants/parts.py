@@ -58,6 +58,5 @@ PARTS = {
         [LANGUAGE, BETS, ESTIMATES, VECTORS, DEALING, *_analyses("odds", "pricing", "layout")],
     ),
     "counting": Part("exact/analyses/counting/*.py", ["tests/analyses/counting/test_*.py"]),
-    "bets": Part("exact/bets/*.py", [BETS, LANGUAGE, *_analyses("pricing", "layout")]),
     "risk": Part("exact/analyses/risk/*.py", ["tests/analyses/risk/test_*.py"]),
 }
