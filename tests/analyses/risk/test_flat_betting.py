@@ -10,7 +10,7 @@ import exact
 from exact import Bet, InputError, Shoe
 from tests import reference
 from tests.analyses.risk.plain import assert_bounded, at_least, played
-from tests.helpers import fraction, refused, run, run_json
+from tests.helpers import bet_on, fraction, refused, run, run_json
 
 CARDS = "TT4456789"
 WITH_A_FEE = Bet.parse("""
@@ -103,9 +103,11 @@ def test_the_edge_of_a_bet_that_is_not_always_offered_is_for_each_bet_made():
 
 
 def test_streaks_of_wins_and_of_losses():
-    banker, player, _ = reference.odds(CARDS)
+    banker, player, tie = reference.odds(CARDS)
     found = exact.risk("player", Shoe.parse(CARDS), coups=4, streak=4)
     assert (found.winning_streak, found.losing_streak) == (player**4, banker**4)
+    found = exact.risk("player", Shoe.parse(CARDS), coups=3, streak=2)
+    assert found.winning_streak == player**2 * (1 + banker + 2 * tie)
 
 
 @pytest.mark.parametrize("coups", [3, 10**7])
@@ -167,3 +169,40 @@ def test_every_format_and_the_plot(tmp_path, suffix):
 )
 def test_refusals(arguments, said):
     assert said in refused("risk", *arguments.split())
+
+
+def test_the_edge_after_a_deal_is_for_each_unit_staked():
+    plain = exact.risk({"banker": 20}, coups=5)
+    assert plain.house_edge_after_deal == plain.house_edge == exact.house_edge("banker")
+    deal = {"coups": 5, "rolling": "1%", "rebate": "10%"}
+    one, twenty = (exact.risk({"banker": stake}, **deal) for stake in (1, 20))
+    assert one.house_edge_after_deal == twenty.house_edge_after_deal
+
+
+def test_the_share_of_a_rebate_in_a_long_session_with_a_stop():
+    found = exact.risk("banker", coups=3000, bankroll=30, rebate="10%")
+    share = found.rebate_cost.value / -found.mean.value
+    assert found.rebate_share.value == pytest.approx(share)
+    assert found.house_edge_after_deal.value == pytest.approx(found.house_edge * (1 - share))
+
+
+@pytest.mark.parametrize(("pays", "wins"), [(11, True), (12, False), (13, False)])
+def test_a_deal_is_a_share_of_a_win_only_if_the_house_wins(pays, wins):
+    bet = bet_on("player.first.value == 9", pays=pays)
+    found = exact.risk(bet, coups=2, rebate="10%", rolling="1%")
+    shares = [found.break_even_rolling, found.rolling_share, found.rebate_share]
+    assert [share is not None for share in shares] == [wins] * 3
+
+
+def test_a_deal_of_nothing_costs_nothing():
+    found = exact.risk("banker", coups=2, rebate=0, rolling="0%")
+    assert (found.rebate_cost, found.rolling_cost) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("deal", "usual", "doubtful"), [("rebate", "0.5", "0.51"), ("rolling", "0.05", "0.051")]
+)
+def test_a_large_share_needs_its_percent_sign(deal, usual, doubtful):
+    assert getattr(exact.risk("banker", coups=1, **{deal: usual}).terms, deal) == Fraction(usual)
+    with pytest.raises(InputError, match="%"):
+        exact.risk("banker", coups=1, **{deal: doubtful})

@@ -130,3 +130,24 @@ def test_a_step_too_small_for_a_float_is_not_called_0():
     weights = {-1: 5, Fraction(1, 10**400): 3, 1: 4}
     with pytest.raises(InputError, match="steps of under 1e-300"):
         session_of(weights, Limits(10_000)).ahead()
+
+
+@pytest.mark.parametrize(
+    ("weights", "limits", "worst", "best"),
+    [
+        ({-2: 1, 3: 1}, Limits(9, -4, 5), -6, 7),
+        ({-2: 1, 3: 1}, Limits(3, -4, 100), -6, 9),
+        ({-2: 1, 3: 1}, Limits(4, -100, 5), -8, 7),
+        ({-2: 1, 0: 1}, Limits(9, -4), -6, 0),
+        ({2: 1, 0: 1}, Limits(9, goal=5), 0, 6),
+    ],
+)
+def test_what_is_certain_is_exact_even_in_floats(weights, limits, worst, best):
+    session = session_of(weights, limits, in_floats=True)
+    assert (session.worst, session.best) == (worst, best)
+    certain = [session.at_least(worst), session.below(best + 1)]
+    never = [session.below(worst), session.at_least(best + 1)]
+    assert [(each, type(each)) for each in certain + never] == [(x, Fraction) for x in (1, 1, 0, 0)]
+    assert float(session.below(best)) < 1
+    if worst == 0:
+        assert session.mean_loss() == 0

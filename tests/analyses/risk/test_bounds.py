@@ -1,0 +1,129 @@
+"""The error bounds of a session, each beside the worst case that it must cover.
+
+Real errors stay far below their bounds, so a bound that is too low seldom shows in a result.
+"""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from exact import InputError
+from exact.analyses.risk import fourier, unlimited_play
+from exact.analyses.risk.amounts import ROUNDING
+from exact.analyses.risk.ending import BLOCK, Bounds, RoundedEnding
+from exact.analyses.risk.lattice import Grid, Lattice
+from exact.analyses.risk.limited_play import _Walk
+from exact.analyses.risk.stops import Stops
+from tests.analyses.risk.plain import assert_bounded, played, quantile
+
+WEIGHTS = {Fraction(-2): 5, Fraction(1): 3, Fraction(3): 2}
+COUP = Lattice.of({net: Fraction(weight, 10) for net, weight in WEIGHTS.items()}, Fraction(0))
+
+
+def ending(chances, first=0, step=1, **bounds):
+    return RoundedEnding(Grid(Fraction(first), Fraction(step)), np.array(chances), Bounds(**bounds))
+
+
+@pytest.mark.parametrize(
+    ("bounds", "worst"),
+    [
+        ({}, 2 * BLOCK * ROUNDING * 3.5),
+        ({"relative": 0.1}, 0.1 * 3.5),
+        ({"noise": 0.1}, 0.1 * math.hypot(3, 4)),
+        ({"stray": 0.1}, 0.1 * 9),
+    ],
+)
+def test_each_kind_of_error_in_a_weighted_sum(bounds, worst):
+    found = ending([0.5, 0.5], **bounds).expect(0, np.array([3.0, 4.0]), heaviest=9)
+    assert found.value == 3.5
+    assert worst <= found.error <= 1.1 * worst
+
+
+def test_a_chance_from_below_the_first_place():
+    assert ending([0.25, 0.75]).at_least(Fraction(-5)).value == 1
+
+
+def test_a_stray_chance_may_lie_a_whole_span_away():
+    """The array is right, but for a chance of 1 in 100 that lies at -50."""
+    chances = {-2: Fraction(49, 100), 0: Fraction(1, 2), -50: Fraction(1, 100)}
+    found = ending([0.49, 0, 0.5], first=-2, stray=0.01, span=50)
+    mean = sum(result * chance for result, chance in chances.items())
+    assert_bounded(found.mean_loss(), -mean)
+    assert_bounded(found.variance(mean), sum(p * (x - mean) ** 2 for x, p in chances.items()))
+
+
+@pytest.mark.parametrize("share", [Fraction(45, 100), Fraction(55, 100)])
+@pytest.mark.parametrize("lower", [Fraction(4, 10), Fraction(6, 10)])
+def test_a_quantile_that_rounding_leaves_in_doubt(share, lower):
+    found = ending([0, 0.5, 0, 0, 0.5], step=10, stray=0.1).quantile(share)
+    assert_bounded(found, quantile({10: lower, 40: 1 - lower}, share))
+    assert found.error < 31
+
+
+def test_the_mean_and_variance_of_a_rough_coup():
+    rough = COUP.in_floats()
+    assert (rough.mean, rough.variance) == pytest.approx((-0.1, 4.1 - 0.1**2))
+
+
+def test_a_sum_reaches_past_chernoffs_bound_with_less_than_its_chance():
+    chances, _ = played(WEIGHTS, 60)
+    reach = COUP.in_floats().reach(60, 1e-6)
+    assert 1e-10 < sum(chance for result, chance in chances.items() if result > reach) < 1e-6
+
+
+def test_every_frequency_of_a_certain_coup_carries_its_error_whole():
+    """The five frequencies stand for ten, and each is out by 1,000 slips."""
+    _, noise = fourier._convolution_power(np.eye(8)[1], 1000)
+    transform = 3 * fourier.ERROR_PER_LEVEL
+    least = 1000 * (transform + 6 * ROUNDING) * math.sqrt(10 / 8) + transform
+    assert least <= noise * (1 + 1e-12) and noise < 1.1 * least
+
+
+def test_one_coup_keeps_the_error_of_every_frequency():
+    chances = np.array([0.6, 0.4, 0, 0])
+    _, noise = fourier._convolution_power(chances, 1)
+    transform = 2 * fourier.ERROR_PER_LEVEL
+    least = (transform + 6 * ROUNDING) * math.sqrt(6 / 4) + transform * math.hypot(*chances)
+    assert least <= noise * (1 + 1e-12)
+
+
+def test_the_bounds_of_a_transform():
+    coup = Lattice.from_lowest(
+        {Fraction(0): Fraction(1, 2), Fraction(2): Fraction(1, 4), Fraction(3): Fraction(1, 4)}
+    )
+    found = fourier.tilted_sum(coup, 2000, 0.0).ending
+    assert found.bounds.span >= 2000 * 3
+    assert found.bounds.stray >= 4 * fourier.OUTSIDE
+    assert 0 < found.grid.origin < 2500 < found.grid.result(len(found.chances)) < 6000
+
+
+def test_the_bounds_of_a_walk():
+    """Each coup rounds a chance, a product and a sum for each move. Its weight is a sum too."""
+    found = _Walk(COUP, Stops(-1000, 1000), 50).run()
+    bounds = found.ending.bounds
+    roundings = 50 * (len(WEIGHTS) + 3) + 50 + len(found.ending.chances)
+    assert roundings * ROUNDING <= bounds.relative < 1.1 * roundings * ROUNDING
+    assert bounds.span >= 50 * (3 + 2)
+    assert found.mean_coups.error >= 50 * bounds.relative
+
+
+@pytest.mark.parametrize("slip", [1e-6, -1e-6])
+def test_visits_that_were_solved_badly_are_still_within_their_bounds(monkeypatch, slip):
+    stops = Stops(-6, 9)
+    right = unlimited_play._in_fractions(COUP, stops, Fraction(1))
+    solve, factors = unlimited_play._Equations.solve, iter([1 + slip, 1])
+    monkeypatch.setattr(unlimited_play._Equations, "solve", lambda *x: solve(*x) * next(factors))
+    found = unlimited_play._in_floats(COUP, stops, Fraction(1))
+    assert_bounded(found.mean_coups, right.mean_coups, 1e-5)
+    for result in map(Fraction, (-8, -7, 10, 12)):
+        chances = (each.ending.between(result, result + 1) for each in (found, right))
+        assert_bounded(*chances, 1e-5)
+
+
+def test_a_bound_that_cannot_be_proved_is_not_given(monkeypatch):
+    solve, factors = unlimited_play._Equations.solve, iter([1, 0.4])
+    monkeypatch.setattr(unlimited_play._Equations, "solve", lambda *x: solve(*x) * next(factors))
+    with pytest.raises(InputError, match="a smaller"):
+        unlimited_play._in_floats(COUP, Stops(-6, 9), Fraction(1))
