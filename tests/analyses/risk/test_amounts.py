@@ -1,6 +1,7 @@
 """Arithmetic on estimates, beside the same arithmetic on the ends of their ranges."""
 
 import operator
+import sys
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
@@ -51,6 +52,7 @@ def test_a_sum_that_cancels_in_every_digit_kept(sign):
 @pytest.mark.parametrize("text", ["1.1", "-0.3", "1e-305", "1e-400"])
 def test_an_estimate_covers_its_own_rounding(text):
     assert_bounded(amounts.enumerated(Decimal(text), 0), Fraction(text), 1e-15)
+    assert sys.float_info.epsilon / 2 <= amounts.ROUNDING
 
 
 def test_rounding_past_a_limit_is_taken_back():

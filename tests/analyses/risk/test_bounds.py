@@ -15,6 +15,7 @@ from exact.analyses.risk.amounts import ROUNDING
 from exact.analyses.risk.ending import BLOCK, Bounds, RoundedEnding
 from exact.analyses.risk.lattice import Grid, Lattice
 from exact.analyses.risk.limited_play import _Walk
+from exact.analyses.risk.short_sum import is_short, possible_results
 from exact.analyses.risk.stops import Stops
 from tests.analyses.risk.plain import assert_bounded, played, quantile
 
@@ -46,9 +47,9 @@ def test_a_chance_from_below_the_first_place():
 
 
 def test_a_stray_chance_may_lie_a_whole_span_away():
-    """The array is right, but for a chance of 1 in 100 that lies at -50."""
-    chances = {-2: Fraction(49, 100), 0: Fraction(1, 2), -50: Fraction(1, 100)}
-    found = ending([0.49, 0, 0.5], first=-2, stray=0.01, span=50)
+    """The array is right, but for a chance of 1 in 1,000 that lies at -50."""
+    chances = {-2: Fraction(9, 1000), 0: Fraction(99, 100), -50: Fraction(1, 1000)}
+    found = ending([0.009, 0, 0.99], first=-2, stray=0.001, span=50)
     mean = sum(result * chance for result, chance in chances.items())
     assert_bounded(found.mean_loss(), -mean)
     assert_bounded(found.variance(mean), sum(p * (x - mean) ** 2 for x, p in chances.items()))
@@ -82,7 +83,7 @@ def test_every_frequency_of_a_certain_coup_carries_its_error_whole():
 
 
 def test_one_coup_keeps_the_error_of_every_frequency():
-    chances = np.array([0.6, 0.4, 0, 0])
+    chances = np.array([0.5, 0.5, 0, 0])
     _, noise = fourier._convolution_power(chances, 1)
     transform = 2 * fourier.ERROR_PER_LEVEL
     least = (transform + 6 * ROUNDING) * math.sqrt(6 / 4) + transform * math.hypot(*chances)
@@ -101,12 +102,12 @@ def test_the_bounds_of_a_transform():
 
 def test_the_bounds_of_a_walk():
     """Each coup rounds a chance, a product and a sum for each move. Its weight is a sum too."""
-    found = _Walk(COUP, Stops(-1000, 1000), 50).run()
+    found = _Walk(COUP, Stops(-300, 300), 1000).run()
     bounds = found.ending.bounds
-    roundings = 50 * (len(WEIGHTS) + 3) + 50 + len(found.ending.chances)
-    assert roundings * ROUNDING <= bounds.relative < 1.1 * roundings * ROUNDING
-    assert bounds.span >= 50 * (3 + 2)
-    assert found.mean_coups.error >= 50 * bounds.relative
+    roundings = 1000 * (len(WEIGHTS) + 3) + 1000 + len(found.ending.chances)
+    assert 1.005 < bounds.relative / (roundings * ROUNDING) < 1.1
+    assert bounds.span >= 1000 * (3 + 2)
+    assert found.mean_coups.error >= found.mean_coups.value * bounds.relative
 
 
 @pytest.mark.parametrize("slip", [1e-6, -1e-6])
@@ -127,3 +128,52 @@ def test_a_bound_that_cannot_be_proved_is_not_given(monkeypatch):
     monkeypatch.setattr(unlimited_play._Equations, "solve", lambda *x: solve(*x) * next(factors))
     with pytest.raises(InputError, match="a smaller"):
         unlimited_play._in_floats(COUP, Stops(-6, 9), Fraction(1))
+
+
+def lattice(weights):
+    return Lattice(Grid(Fraction(0), Fraction(1)), weights)
+
+
+def test_pushes_widen_the_span_of_a_walk_that_cannot_lose():
+    assert _Walk(lattice({0: 1, 1: 1, 2: 1}), Stops(0, 100), 9).run().ending.bounds.span >= 18
+
+
+def test_each_place_adds_a_rounding_to_a_running_total():
+    _, error = ending([1e-4] * 10_000)._cumulative
+    assert error >= 10_000 * ROUNDING
+
+
+def test_each_place_adds_a_rounding_to_the_mean_length_of_play():
+    found = unlimited_play._in_floats(lattice({-1: 9, 1: 1}), Stops(0, 4999), Fraction(1))
+    assert found.mean_coups.error >= found.mean_coups.value * 5000 * ROUNDING
+
+
+def test_a_variance_far_from_zero_loses_no_digits():
+    found = ending([0.5] + [0] * 99 + [0.5], first=10**9, step=1000)
+    assert_bounded(found.variance(Fraction(10**9 + 50_000)), 50_000**2, 1e-12)
+
+
+@pytest.mark.parametrize("places", [(0, 1, 2), (3, 4, 5), (0, 1, 100)])
+def test_the_number_of_different_sums(places):
+    weights = dict.fromkeys(places, 1)
+    assert possible_results(lattice(weights), 5) == len(played(weights, 5)[0])
+
+
+def test_a_sum_with_very_many_results_is_not_short():
+    coup = lattice(dict.fromkeys([0, 1, 10**3, 10**6, 10**9], 1))
+    assert [is_short(coup, coups) for coups in (1, 20, 50)] == [True, True, False]
+
+
+@pytest.mark.filterwarnings("ignore:Following this play will take")
+def test_a_long_walk_is_refused_unless_its_stops_soon_end_it():
+    fair = lattice({-1: 1, 1: 1})
+    assert _Walk(fair, Stops(-50, 50), 10**7).within == Stops(-50, 50)
+    with pytest.raises(InputError, match="closer together"):
+        _Walk(fair, Stops(-(10**5), 10**5), 10**7)
+
+
+@pytest.mark.parametrize("limit", ["MOST_ENTRIES", "MOST_WORK"])
+def test_either_memory_or_time_can_rule_out_play_without_a_limit(monkeypatch, limit):
+    monkeypatch.setattr(unlimited_play, limit, 10)
+    with pytest.raises(InputError, match="a smaller"):
+        unlimited_play.unlimited_play(COUP, Stops(-6, 9))

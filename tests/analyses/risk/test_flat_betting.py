@@ -3,6 +3,7 @@
 import csv
 import io
 from fractions import Fraction
+from statistics import NormalDist
 
 import pytest
 
@@ -157,6 +158,7 @@ def test_every_format_and_the_plot(tmp_path, suffix):
         ("banker --coups 0", "--coups is '0'. Use a whole number from 1 to 10,000,000"),
         ("banker=0 --coups 5", "Use an amount above 0"),
         ("banker --coups 5 --bankroll -3", "--bankroll is '-3'. Give a positive amount"),
+        ("banker --coups 5 --goal 0", "--goal is '0'. Give a positive amount"),
         ("banker --coups 5 --goal 10%", "Give an amount of money"),
         ("banker --coups 5 --goal 5", "the most that 5 coups can win is 4.75"),
         ("banker player --bankroll 9 --goal 1", "no coup wins anything"),
@@ -206,3 +208,22 @@ def test_a_large_share_needs_its_percent_sign(deal, usual, doubtful):
     assert getattr(exact.risk("banker", coups=1, **{deal: usual}).terms, deal) == Fraction(usual)
     with pytest.raises(InputError, match="%"):
         exact.risk("banker", coups=1, **{deal: doubtful})
+
+
+def test_a_bankroll_of_one_stake_and_a_goal_of_every_coup_won():
+    _, player, _ = reference.odds(CARDS)
+    assert (
+        exact.risk("player", Shoe.parse(CARDS), coups=2, bankroll=1, goal=2).reach_goal == player**2
+    )
+
+
+def test_the_normal_approximation_of_small_stakes():
+    found = exact.risk({"banker": "0.01"}, coups=4)
+    assert found.standard_deviation == pytest.approx(float(found.variance) ** 0.5)
+    curve = NormalDist(float(found.mean), found.standard_deviation)
+    assert found.normal.ahead == pytest.approx(1 - curve.cdf(0))
+
+
+def test_the_repr_of_a_risk_leaves_out_its_long_parts():
+    shown = repr(exact.risk("banker", coups=2))
+    assert not any(name in shown for name in ("layout=", "quantiles=", "bands=", " _"))

@@ -13,6 +13,7 @@ from exact.analyses.risk import amounts, spread
 from exact.analyses.risk.session import Limits, play
 from tests.analyses.risk.plain import COUPS, NETS, assert_bounded, at_least, played, quantile
 
+pytestmark = pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 both_ways = pytest.mark.parametrize("in_floats", [False, True])
 
@@ -139,6 +140,7 @@ def test_a_step_too_small_for_a_float_is_not_called_0():
         ({-2: 1, 3: 1}, Limits(3, -4, 100), -6, 9),
         ({-2: 1, 3: 1}, Limits(4, -100, 5), -8, 7),
         ({-2: 1, 0: 1}, Limits(9, -4), -6, 0),
+        ({-2: 1, 0: 1}, Limits(None, -4, 3), -6, 0),
         ({2: 1, 0: 1}, Limits(9, goal=5), 0, 6),
     ],
 )
@@ -148,6 +150,22 @@ def test_what_is_certain_is_exact_even_in_floats(weights, limits, worst, best):
     certain = [session.at_least(worst), session.below(best + 1)]
     never = [session.below(worst), session.at_least(best + 1)]
     assert [(each, type(each)) for each in certain + never] == [(x, Fraction) for x in (1, 1, 0, 0)]
-    assert float(session.below(best)) < 1
+    assert session.below(best).method == "enumerated"
     if worst == 0:
         assert session.mean_loss() == 0
+
+
+@both_ways
+@pytest.mark.parametrize(
+    ("weights", "coups"),
+    [({0: 1, 1: 1}, 6), ({-100: 1, 1: 1, 77: 1}, 5), ({-1: 600, 1: 399, 500: 1}, 40)],
+    ids=["weights of one", "wide steps", "a jackpot that many coups make likely"],
+)
+def test_awkward_coups(in_floats, weights, coups):
+    chances, _ = played(weights, coups)
+    check(session_of(weights, Limits(coups), in_floats), chances, Fraction(1))
+
+
+def test_the_mean_loss_is_exact_if_no_coup_wins():
+    loss = session_of({-1: 1, 0: 2}, Limits(9), in_floats=True).mean_loss()
+    assert (loss, type(loss)) == (3, Fraction)

@@ -20,10 +20,10 @@ def test_the_quantiles_of_one_to_a_thousand():
 
 
 def test_bands_run_from_the_lowest_quantile_to_the_highest():
-    """Those are 101 and 2,098. Forty bands would each be just under 50 wide."""
-    bands = spread.bands(evenly(100, 2001))
-    assert [band.low for band in bands] == [None, *range(150, 2100, 50)]
-    assert [band.high for band in bands] == [*range(150, 2100, 50), None]
+    """Those are 91 and 2,059. Forty bands would each be just under 50 wide."""
+    bands = spread.bands(evenly(90, 1971))
+    assert [band.low for band in bands] == [None, *range(100, 2100, 50)]
+    assert [band.high for band in bands] == [*range(100, 2100, 50), None]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from exact.analyses.risk import amounts
 from exact.analyses.risk.streaks import streak_chance
 from tests.analyses.risk.plain import assert_bounded
 
+pytestmark = pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
+
 
 @pytest.mark.parametrize("most_digits", [2000, -1])
 @pytest.mark.parametrize("length", [1, 2, 3, 7, 8])
@@ -20,6 +22,7 @@ def test_against_every_sequence(monkeypatch, most_digits, length, weights):
     right = Fraction(sum(prod(map(weight.get, run)) for run in runs), total**7)
     found = streak_chance(length, 7, Fraction(weight["W"], total), Fraction(weight[""], total))
     assert_bounded(found, right, 1e-14)
+    assert right or isinstance(found, Fraction)
 
 
 def test_a_run_too_rare_for_a_float():
