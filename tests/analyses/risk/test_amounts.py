@@ -60,3 +60,7 @@ def test_rounding_past_a_limit_is_taken_back():
     assert amounts.at_least_zero(estimate(-0.0001, 0.01)) == estimate(0.0, 0.01)
     within = estimate(0.5, 0.01)
     assert amounts.at_most_one(within) == amounts.at_least_zero(within) == within
+
+
+def test_a_fraction_may_have_two_thousand_digits():
+    assert [amounts.fits_a_fraction(10**10, power) for power in (199, 201)] == [True, False]

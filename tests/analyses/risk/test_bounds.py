@@ -100,13 +100,14 @@ def test_the_bounds_of_a_transform():
     assert 0 < found.grid.origin < 2500 < found.grid.result(len(found.chances)) < 6000
 
 
-def test_the_bounds_of_a_walk():
+@pytest.mark.parametrize("coups", [20, 1000])
+def test_the_bounds_of_a_walk(coups):
     """Each coup rounds a chance, a product and a sum for each move. Its weight is a sum too."""
-    found = _Walk(COUP, Stops(-300, 300), 1000).run()
+    found = _Walk(COUP, Stops(-300, 300), coups).run()
     bounds = found.ending.bounds
-    roundings = 1000 * (len(WEIGHTS) + 3) + 1000 + len(found.ending.chances)
+    roundings = coups * (len(WEIGHTS) + 3) + coups + len(found.ending.chances)
     assert 1.005 < bounds.relative / (roundings * ROUNDING) < 1.1
-    assert bounds.span >= 1000 * (3 + 2)
+    assert bounds.span >= coups * (3 + 2)
     assert found.mean_coups.error >= found.mean_coups.value * bounds.relative
 
 
