@@ -203,7 +203,7 @@ def test_single_cards_add_to_the_orderings_of_earlier_coups():
 
 def test_the_bound_on_a_cofactor():
     """(a + b)^2 is a^2 + 2ab + b^2. With all 50 cards in one half, a cofactor is 2,500."""
-    cache.clear()
+    cache.clear()  # so that the orderings are counted here
     assert low_rank.cofactor_bound(Forms(2, 2, np.array([[1, 2, 1]])), 50) >= 50**2
     assert low_rank.cofactor_bound(Forms(2, 2, np.array([[99, 0, 99]])), 50) >= 99 * 50**2
 

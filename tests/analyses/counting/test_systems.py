@@ -106,7 +106,7 @@ def test_the_usual_depth_of_a_suggestion(decks, left):
 
 
 def test_a_depleted_shoe_groups_its_cards_as_fresh_decks_do(monkeypatch):
-    """Red nines are alike in fresh decks, though not once one of them has gone."""
+    """The four nines are alike in fresh decks, though not once one of them has gone."""
     searched = []
     monkeypatch.setattr(systems, "best_at_each_level", lambda *x: searched.append(x[0]) or [])
     bet = bet_on("player.first == player.second and player.first.value == 9")

@@ -19,8 +19,13 @@ from exact.analyses.risk.short_sum import is_short, possible_results
 from exact.analyses.risk.stops import Stops
 from tests.analyses.risk.plain import assert_bounded, played, quantile
 
-WEIGHTS = {Fraction(-2): 5, Fraction(1): 3, Fraction(3): 2}
-COUP = Lattice.of({net: Fraction(weight, 10) for net, weight in WEIGHTS.items()}, Fraction(0))
+
+def lattice(weights):
+    return Lattice(Grid(Fraction(0), Fraction(1)), weights)
+
+
+WEIGHTS = {-2: 5, 1: 3, 3: 2}
+COUP = lattice(WEIGHTS)
 
 
 def ending(chances, first=0, step=1, **bounds):
@@ -91,10 +96,7 @@ def test_one_coup_keeps_the_error_of_every_frequency():
 
 
 def test_the_bounds_of_a_transform():
-    coup = Lattice.from_lowest(
-        {Fraction(0): Fraction(1, 2), Fraction(2): Fraction(1, 4), Fraction(3): Fraction(1, 4)}
-    )
-    found = fourier.tilted_sum(coup, 2000, 0.0).ending
+    found = fourier.tilted_sum(lattice({0: 2, 2: 1, 3: 1}), 2000, 0.0).ending
     assert found.bounds.span >= 2000 * 3
     assert found.bounds.stray >= 4 * fourier.OUTSIDE
     assert 0 < found.grid.origin < 2500 < found.grid.result(len(found.chances)) < 6000
@@ -129,10 +131,6 @@ def test_a_bound_that_cannot_be_proved_is_not_given(monkeypatch):
     monkeypatch.setattr(unlimited_play._Equations, "solve", lambda *x: solve(*x) * next(factors))
     with pytest.raises(InputError, match="a smaller"):
         unlimited_play._in_floats(COUP, Stops(-6, 9), Fraction(1))
-
-
-def lattice(weights):
-    return Lattice(Grid(Fraction(0), Fraction(1)), weights)
 
 
 def test_pushes_widen_the_span_of_a_walk_that_cannot_lose():
