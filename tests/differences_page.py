@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import exact
-from exact.display.markup import markdown_table, markdown_text
-from exact.display.views.printed_cells import difference_tables
+from exact.display.markup import Markdown
+from exact.display.writer import TextTable
+from exact.published.printed_cells import difference_tables
 
 PAGE = Path(__file__).parents[1] / "docs" / "differences.md"
 
@@ -26,10 +27,11 @@ def page_text(check):
     blocks = [OPENING.format(figures=check.figures, known=check.known_differences, **counts)]
     for name, table in check.tables.items():
         if causes := difference_tables(table, "recorded"):
-            blocks.append(f"## {markdown_text(table.title)}\n")
+            blocks.append(f"## {table.title}\n")
             blocks.append(f"`exact tables {name}`. Source: {table.source}.\n")
             for cause in causes:
-                blocks += [markdown_table(cause, None), markdown_text(cause.note) + "\n"]
+                shown = TextTable("", [cause.as_text(None)], cause.note, naming=1)
+                blocks.append("".join(Markdown().table(shown)).lstrip())
     return "\n".join(blocks)
 
 

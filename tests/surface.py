@@ -179,7 +179,7 @@ def current():
         lines.update(f"python exact.{x}" for x in (_parameters(name, value) if built else [name]))
     for value in (each for group in results() for each in group):
         lines.update(f"python {line}" for line in _attributes(value, set()))
-    for name, command in cli.commands.items():
+    for name, command in ((x, cli.get_command(None, x)) for x in cli.list_commands(None)):
         lines.update(f"flag {name} {x.opts[0]}" for x in command.params if x.opts[0][0] == "-")
     for name, (arguments, stdin, status) in RUNS.items():
         data = json.loads(run(*arguments, "--format", "json", stdin=stdin, status=status).stdout)

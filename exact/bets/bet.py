@@ -23,10 +23,11 @@ from exact.bets.line import (
 )
 from exact.bets.pays import ForOne, parse_pay, parse_share
 from exact.common.errors import InputError, how_many, located, quote, suggest
-from exact.common.lists import one_or_many
 from exact.common.numbers import Number
-from exact.common.shown import Shown
+from exact.common.sequences import one_or_many
 from exact.common.toml_file import FilePath
+from exact.display.report import Report
+from exact.display.shown import Shown
 from exact.game.cards import Card
 from exact.game.coup import Coup
 from exact.game.tableau import starting_card
@@ -239,6 +240,11 @@ class Bet(Shown):
         from exact.bets.settling import certain_net
 
         return certain_net(self, coup)
+
+    def _report(self) -> Report:
+        from exact.bets.bet_view import bet_report
+
+        return bet_report(self)
 
 
 def scope_of(bet: Bet) -> Scope:

@@ -6,11 +6,9 @@ from dataclasses import replace
 from exact.bets.bet import Bet, Pays
 from exact.bets.lookup import BetLike, as_bet
 from exact.bets.pays import parse_commission
-from exact.common.arguments import argument, worded
-from exact.common.errors import InputError, quote, suggest
-from exact.common.lists import one_or_many
-from exact.common.names import unique
+from exact.common.errors import InputError, argument, quote, suggest, worded
 from exact.common.numbers import Number, ungrouped
+from exact.common.sequences import one_or_many, unique
 
 MAIN_BETS = ("banker", "player", "tie")
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from exact.bets.bet import Bet
-from exact.common.arguments import worded
-from exact.common.errors import InputError, InputWarning, listed, located
+from exact.common.errors import InputError, InputWarning, listed, located, worded
 from exact.game.cards import Card
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau

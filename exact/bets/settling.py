@@ -11,8 +11,8 @@ import numpy as np
 from exact.bets.bet import Bet
 from exact.bets.holding import LinesThatHold
 from exact.bets.payouts import Outcome
-from exact.common.distribution import Distribution
 from exact.common.errors import InputError, located, quote
+from exact.distributions import Distribution
 from exact.engine.arithmetic import Array
 from exact.engine.deals import BANKER, PLAYER
 from exact.game.cards import KINDS, Card, Detail, coarsest

@@ -8,8 +8,8 @@ from exact.bets.bet import Bet
 from exact.bets.choice import choose_bets
 from exact.bets.lookup import BetLike, as_bet
 from exact.common.errors import InputError, quote
-from exact.common.lists import one_or_many
 from exact.common.numbers import Number, rational, ungrouped
+from exact.common.sequences import one_or_many
 
 MAX_BETS = 40
 MAX_STAKE = 10**12

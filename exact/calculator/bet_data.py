@@ -5,7 +5,6 @@ from math import lcm
 
 import numpy as np
 
-from exact.analyses.price import payout_name, table_rows
 from exact.bets.bet import Bet, in_catalogue, scope_of
 from exact.bets.outcomes import Outcomes, never_offered, outcomes
 from exact.bets.payouts import Payout
@@ -15,6 +14,7 @@ from exact.engine.polynomial import Polynomial
 from exact.engine.winners import winners
 from exact.game.coup import WINNERS
 from exact.game.tableau import Tableau
+from exact.pricing.price import payout_name, table_rows
 
 MAX_ROWS = 1000  # in one return table
 MAX_TERMS = 3_000_000  # in the whole page, at about five bytes each

@@ -7,8 +7,7 @@ wherever the sample shows. So a message that is reworded in the library is rewor
 from collections.abc import Callable
 
 from exact.bets.pays import parse_commission, parse_pay
-from exact.common.arguments import command_line
-from exact.common.errors import InputError, located
+from exact.common.errors import InputError, command_line, located
 from exact.engine.winners import require_playable
 from exact.game.cards import MAX_TEXT
 from exact.game.shoe import Shoe

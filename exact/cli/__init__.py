@@ -12,8 +12,9 @@ from exact.cli import process
 
 def main() -> None:
     """Run the command in `sys.argv`, and exit with its status."""
-    interrupts = process.Interrupts()
     try:
+        process.hear_stop_signals()
+        process.use_one_blas_thread()
         process.prepare_streams()
         gc.set_threshold(50_000)  # rows of a file make many small objects, and no cycles
         from exact.cli.group import cli
@@ -21,8 +22,7 @@ def main() -> None:
         # click would expand "log[1].csv" on Windows, and so could write over log1.csv.
         cli(prog_name="exact", windows_expand_args=False)
     except BaseException as error:
-        # Libraries may turn an interrupt into another error, as when it stops an import.
-        if interrupts.heard:
+        if process.is_interrupt(error):
             os._exit(process.INTERRUPTED)  # drafts are gone; Python would wait for busy threads
         if isinstance(error, SystemExit):
             raise

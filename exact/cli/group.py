@@ -5,18 +5,41 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 import click
 
 from exact.cli import process
-from exact.cli.jobs import CommandFiles, by_job
-from exact.cli.messages import plain_warnings, say
-from exact.common.arguments import command_line
-from exact.common.errors import InputError, MissingExtraError, suggest
+from exact.cli.messages import plain_warnings, say, shown_progress
+from exact.common.errors import InputError, MissingExtraError, command_line, suggest
 from exact.common.version import VERSION
-from exact.display.safe_text import without_escapes
+from exact.display.cells import without_escapes
 
 _SUMMARY_LETTERS = 66
+
+# As `exact --help` lists them: each command under its job, with its file in commands/.
+_JOBS = {
+    "Odds of a coup": {"odds": "odds", "deal": "odds", "tableau": "odds", "chemin": "design"},
+    "Price a bet": {
+        "bets": "odds",
+        "sheet": "design",
+        "layout": "design",
+        "grid": "odds",
+        "formula": "odds",
+    },
+    "Weigh the risk": {"risk": "design"},
+    "Read your files": {"batch": "shoe_files", "track": "logs"},
+    "Check a published table": {"tables": "tables"},
+    "Protect a game": dict.fromkeys(["protect", "count", "simulate", "foresight"], "counting"),
+    "Build on it": {"vectors": "shoe_files", "page": "page"},
+}
+_FILES = {name: file for commands in _JOBS.values() for name, file in commands.items()}
+
+
+def _command(name: str) -> click.Command:
+    """A command's file is loaded only when the command is asked for."""
+    found: click.Command = getattr(import_module(f"exact.cli.commands.{_FILES[name]}"), name)
+    return found
 
 
 @contextmanager
@@ -45,18 +68,24 @@ def _exit_statuses() -> Iterator[None]:
 
 
 class _ByJob(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_FILES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command(cmd_name) if cmd_name in _FILES else None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for job, commands in by_job().items():
-            rows = [(f"{x.name:9}", x.get_short_help_str(_SUMMARY_LETTERS)) for x in commands]
-            with formatter.section(job.value):
+        for job, names in _JOBS.items():
+            rows = [(f"{x:9}", _command(x).get_short_help_str(_SUMMARY_LETTERS)) for x in names]
+            with formatter.section(job):
                 formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0]
-        if name not in self.commands and not name.startswith("-"):
-            ctx.fail(f"There is no command {name!r}. {suggest(name, self.commands)}")
+        if name not in _FILES and not name.startswith("-"):
+            ctx.fail(f"There is no command {name!r}. {suggest(name, _FILES)}")
         return super().resolve_command(ctx, args)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -64,13 +93,12 @@ class _ByJob(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _exit_statuses(), command_line(), plain_warnings():
+        with _exit_statuses(), command_line(), plain_warnings(), shown_progress():
             return super().invoke(ctx)
 
 
 @click.group(
     cls=_ByJob,
-    commands=CommandFiles(),
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog="Start with 'exact odds'. Each command's --help has examples.",
 )

@@ -5,16 +5,18 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from time import monotonic
 from typing import Any
 
 import click
 
 from exact.cli import process
 from exact.common.errors import InputWarning
-from exact.common.patience import duration
-from exact.common.progress import OnProgress, Progress
-from exact.display.safe_text import one_line, without_escapes
+from exact.common.progress import Progress, forecast_text, listener
+from exact.display.cells import one_line, without_escapes
+
+_QUICK = 0.5  # seconds, for which a job needs no bar
 
 
 def say(message: str) -> None:
@@ -42,35 +44,49 @@ def plain_warnings() -> Iterator[None]:
 
 
 class _Bar:
-    """A bar that appears with the first report, so that a quick job never loads rich's."""
+    """A bar on a terminal. A quick job never loads rich, which draws it."""
 
-    def __init__(self, stack: ExitStack, drawn: bool) -> None:
-        self._stack = stack
-        self._drawn = drawn
+    def __init__(self) -> None:
+        self._drawn_from = monotonic() + _QUICK if sys.stderr.isatty() else None
         self._bar: Any = None
-        self._task: Any = None
 
-    def _start(self, unit: str) -> None:
-        import rich.console
-        import rich.progress
-
-        console = rich.console.Console(stderr=True)
-        bar = rich.progress.Progress(console=console, transient=True, redirect_stdout=False)
-        self._bar = self._stack.enter_context(bar)
-        self._task = bar.add_task(unit.capitalize())
-
-    def report(self, progress: Progress) -> None:
+    def __call__(self, progress: Progress) -> None:
         if progress.seconds is not None:
-            say(f"{progress.total:,} {progress.unit}: about {duration(progress.seconds)}.")
-        if not self._drawn:
+            say(forecast_text(progress))
+        if self._drawn_from is None or monotonic() < self._drawn_from:
             return
         if self._bar is None:
-            self._start(progress.unit)
-        self._bar.update(self._task, completed=progress.done, total=progress.total)
+            import rich.console
+            import rich.progress
+
+            console = rich.console.Console(stderr=True)
+            self._bar = rich.progress.Progress(
+                console=console, transient=True, redirect_stdout=False
+            )
+            self._bar.add_task("")
+            self._bar.start()
+        (task,) = self._bar.task_ids
+        unit = progress.unit.capitalize()
+        self._bar.update(task, description=unit, completed=progress.done, total=progress.total)
+
+    def clear(self) -> None:
+        self._drawn_from = None
+        if self._bar is not None:
+            self._bar.stop()
+
+
+def clear_progress() -> None:
+    """Take any bar off the screen for good. Forecasts are still printed."""
+    if isinstance(bar := listener.get(), _Bar):
+        bar.clear()
 
 
 @contextmanager
-def progress_bar(wanted: bool = True) -> Iterator[OnProgress]:
-    """A bar on a terminal, from the first report on. A forecast is printed anywhere."""
-    with ExitStack() as stack:
-        yield _Bar(stack, drawn=wanted and sys.stderr.isatty()).report
+def shown_progress() -> Iterator[None]:
+    """Show the progress of every long job inside, and print its forecast."""
+    token = listener.set(_Bar())
+    try:
+        yield
+    finally:
+        clear_progress()
+        listener.reset(token)

@@ -1,15 +1,17 @@
-"""Options that mean the same in every command."""
+"""What every command is made of, and the options that mean the same in each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from exact.cli.messages import say
 from exact.cli.output import Options as Options
-from exact.cli.output import check
-from exact.common.errors import InputError
-from exact.display.formats import FORMATS
+from exact.cli.output import check, format_of
+from exact.common.errors import InputError, quote
+from exact.display.cells import one_line
+from exact.display.files import FORMATS
 from exact.game.shoe import Shoe
 from exact.game.shoe_options import shoe_from_options
 
@@ -19,6 +21,55 @@ if TYPE_CHECKING:
     from exact.bets.bet import Bet
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+# The arguments that hold bets: what each takes, and an example.
+_BET_ARGUMENTS = {
+    "bet": ("one bet", "tie"),
+    "bets": ("its bets", "tie dragon-7"),
+    "stakes": ("its bets and their stakes", "banker=100 tie=10"),
+}
+
+
+class _Command(click.Command):
+    """A command that says how it takes its bets, when they are given in another way."""
+
+    allow_extra_args = True  # so that `parse_args` can refuse them with advice
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            extra = super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if error.option_name in ("--bet", "--bets") and (advice := self._bet_advice()):
+                ctx.fail(f"There is no option {error.option_name} here. {advice}")
+            raise
+        except click.MissingParameter as error:
+            if error.param and error.param.name in _BET_ARGUMENTS:
+                ctx.fail(f"No bet is given. {self._bet_advice()}")
+            raise
+        if extra and not ctx.resilient_parsing:
+            cause = f"Got an unexpected extra argument, {quote(extra[0])}."
+            sentences = [cause, self._bet_advice(), "Put a value that has spaces in quotes."]
+            ctx.fail(" ".join(filter(None, sentences)))
+        return extra
+
+    def _bet_advice(self) -> str:
+        """Empty for a command that takes no bet."""
+        command = f"exact {self.name}"
+        for parameter in self.params:
+            if "--bet" in parameter.opts:
+                return f"'{command}' takes each bet after --bet, as in: --bet banker --bet tie."
+            if parameter.name in _BET_ARGUMENTS:
+                what, example = _BET_ARGUMENTS[parameter.name]
+                return f"'{command}' takes {what} with no flag, as in: {command} {example}."
+        return ""
+
+
+def command(examples: Sequence[str]) -> Callable[[Callable[..., Any]], click.Command]:
+    """Make a function the command of its name."""
+    lines = [f"  exact {example}" for example in examples]
+    epilog = "\n".join(["\b", "Examples:", *lines])  # click does not wrap what follows \b
+    return click.command(cls=_Command, epilog=epilog)
 
 
 def _once(ctx: click.Context, param: click.Parameter, values: tuple[Any, ...]) -> Any:
@@ -82,6 +133,7 @@ UNDER_WAY = together(
 FORMAT = together(
     option("--format", None, "[default: table]", type=click.Choice(list(FORMATS), False)),
     option("--digits", "N", "Decimal places to show."),
+    option("--title", "TEXT", "The title of the report, and of any plot."),
 )
 
 
@@ -145,3 +197,33 @@ def refuse(options: Options, names: str, reason: str) -> None:
     for name in names.split():
         if options[name]:
             raise InputError(f"--{name.replace('_', '-')} {reason}")
+
+
+READING = together(
+    option("--sheet", "NAME", "The sheet of a workbook, table of a database or list in JSON."),
+    option("--encoding", "NAME", "The file's encoding.  [default: detected]"),
+)
+
+
+def column_option(help: str) -> Decorator:
+    return click.option("--column", metavar="ROLE=COLUMNS", multiple=True, help=help)
+
+
+def reading_arguments(options: Options) -> Options:
+    columns: dict[str, str] = {}
+    for given in options["column"]:
+        role, equals, which = given.partition("=")
+        if not equals or role in columns:
+            raise InputError(f"--column {quote(given)}: write ROLE=COLUMNS, once for each role.")
+        columns[role] = which
+    return {"columns": columns, **pick(options, "sheet", "encoding")}
+
+
+def note_beside_rows(text: str, options: Options) -> None:
+    """Say on standard error what CSV has no place for, or what would go unseen in a file."""
+    if format_of(options) == "csv" or options["out"]:
+        say(text)
+
+
+def note_layout(layout: str, options: Options) -> None:
+    note_beside_rows(f"Read as: {one_line(layout)}", options)

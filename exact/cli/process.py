@@ -14,34 +14,29 @@ INTERRUPTED = 130
 CLOSED_PIPE = 141
 
 _ON_WINDOWS = os.name == "nt"
-_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # each system has some of these
+_STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # each system has some of these
 _SHOW_TRACEBACK = "EXACT_TRACEBACK"
 
 
-class Interrupts:
-    """Makes every request to stop act as Ctrl-C does, so that drafts of files are removed."""
+def hear_stop_signals() -> None:
+    """Make every request to stop act as Ctrl-C does, so that drafts of files are removed."""
+    for name in _STOP_SIGNALS:
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)
 
-    def __init__(self) -> None:
-        self.heard = False
-        for name in _STOP_SIGNALS:
-            number = getattr(signal, name, None)
-            if number is not None and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-                signal.signal(number, self._stop)
-        sys.unraisablehook = self._on_unraisable
 
-    def _stop(self, number: int, frame: object) -> None:
-        self.heard = True
-        if not isinstance(sys.exception(), KeyboardInterrupt):  # let the clearing up finish
-            raise KeyboardInterrupt
+def is_interrupt(error: BaseException | None) -> bool:
+    """Libraries may turn an interrupt into another error, as when it stops an import."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
 
-    def _on_unraisable(self, unraisable: "sys.UnraisableHookArgs") -> None:
-        """An interrupt that lands in a finalizer is lost, so it is sent again a moment later."""
-        if unraisable.exc_type is not KeyboardInterrupt:
-            sys.__unraisablehook__(unraisable)
-            return
-        from threading import Timer
 
-        Timer(0.01, signal.raise_signal, [signal.SIGTERM]).start()
+def use_one_blas_thread() -> None:
+    """Our own threads use the cores. BLAS's would take time to start, and spin while idle."""
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
 
 
 def prepare_streams() -> None:

@@ -7,11 +7,12 @@ since every caller gets the same ones.
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterable
-from functools import wraps
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
 
+import cachetools
 import numpy as np
-from cachetools import LRUCache
+from cachetools.keys import hashkey
 
 MAX_BYTES = 200_000_000
 
@@ -19,15 +20,6 @@ _COLLECTIONS = (tuple, list, frozenset)
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
-
-
-class _Entry(NamedTuple):
-    value: Any
-    size: int  # in bytes
-
-
-_lock = threading.Lock()
-_entries: LRUCache[Hashable, _Entry] = LRUCache(MAX_BYTES, lambda entry: entry.size)
 
 
 def _parts(value: object) -> Iterable[object]:
@@ -62,27 +54,16 @@ def _freeze(value: object) -> int:
     return size
 
 
+_lock = threading.Lock()
+_entries: cachetools.LRUCache[Hashable, Any] = cachetools.LRUCache(MAX_BYTES, _freeze)
+
+
 def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     """Keep a function's results while there is room. Its arguments must be hashable.
 
     A result must not grow after it is returned, or the bound would not hold.
     """
-
-    @wraps(function)
-    def remembering(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
-        key = (function, arguments, tuple(keywords.items()))
-        with _lock:
-            entry = _entries.get(key)
-        if entry is None:  # worked out with the lock free, so that other threads need not wait
-            result = function(*arguments, **keywords)
-            entry = _Entry(result, _freeze(result))
-            if entry.size <= _entries.maxsize:
-                with _lock:
-                    _entries[key] = entry
-        value: Value = entry.value
-        return value
-
-    return remembering
+    return cachetools.cached(_entries, partial(hashkey, function), _lock)(function)
 
 
 def clear() -> None:

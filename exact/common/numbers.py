@@ -1,5 +1,6 @@
 """Reading numbers exactly, and rounding them once."""
 
+import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,8 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from math import floor, isqrt, ldexp, log10, sqrt
-from numbers import Integral, Rational
-from typing import Literal
+from numbers import Integral, Rational, Real
+from typing import Any, Literal
 
 from exact.common.errors import InputError, quote
 
@@ -30,7 +31,8 @@ class Estimate:
 
     When `method` is "enumerated", every case was visited and `error` bounds the rounding.
     When it is "simulated", `error` is one standard error.
-    `float()` gives the value, and a format such as `f"{x:,.0f}"` applies to it.
+    `float()` gives the value, and `<`, `round` and a format such as `f"{x:,.0f}"` apply to it.
+    There is no arithmetic, which would drop the error in silence.
     """
 
     value: float
@@ -44,6 +46,28 @@ class Estimate:
         if not spec:
             return str(self)
         return format(self._all_digits(), spec)
+
+    def __round__(self, places: int | None = None) -> float:
+        return round(self.value, places)
+
+    def __lt__(self, other: object) -> bool:
+        return self._compared(operator.lt, other)
+
+    def __le__(self, other: object) -> bool:
+        return self._compared(operator.le, other)
+
+    def __gt__(self, other: object) -> bool:
+        return self._compared(operator.gt, other)
+
+    def __ge__(self, other: object) -> bool:
+        return self._compared(operator.ge, other)
+
+    def _compared(self, order: Callable[[Any, Any], bool], other: object) -> bool:
+        if isinstance(other, Estimate):
+            other = other._all_digits()
+        if not isinstance(other, Real | Decimal):
+            raise TypeError(f"An Estimate is ordered among numbers, and {quote(other)} is none.")
+        return order(self._all_digits(), other)
 
     def _all_digits(self) -> float | Decimal:
         return self.value
@@ -237,19 +261,8 @@ class Root:
         return (twice + 1) // 2
 
     def text(self, places: int) -> str:
-        """The root as a decimal. Only zero shows as zero.
+        """The root as a decimal with so many places. Only zero shows as zero.
 
-        Parameters
-        ----------
-        places : int
-            The decimal places to round to.
-
-        Returns
-        -------
-        str
-
-        Examples
-        --------
         >>> Root(Fraction(2)).text(20), Root(Fraction(2, 10**8)).text(2)
         ('1.41421356237309504880', '0.00014')
         """

@@ -1,13 +1,13 @@
 """Reports as Markdown and HTML. Users' text is always escaped."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from urllib.parse import quote
 
 from exact.display.cells import Link
-from exact.display.report import Report, Table
-from exact.display.safe_text import one_line
+from exact.display.report import Column
+from exact.display.writer import Style, TextTable, Writer, rows_of
 
 _STYLE = """
 body { font: 14px/1.4 system-ui, sans-serif; color: #1a1a1a; max-width: 60em; margin: 2em auto;
@@ -34,53 +34,47 @@ _LONGEST_UNBROKEN_NUMBER = 60
 _LONGEST_UNBROKEN_TEXT = 13
 
 
-def markdown_text(text: str) -> str:
+def _headings(columns: list[Column]) -> list[str]:
+    return [" ".join(column.heading).strip() for column in columns]
+
+
+def _markdown(text: str) -> str:
     if isinstance(text, Link):
-        return f"[{markdown_text(str(text))}]({quote(text)})"
-    return escape(_MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(text)), quote=False)
+        return f"[{_markdown(str(text))}]({quote(text)})"
+    return escape(_MARKDOWN_SIGNS.sub(r"\\\g<0>", text), quote=False)
 
 
-def markdown_row(texts: Iterable[str]) -> str:
-    return f"| {' | '.join(map(markdown_text, texts))} |\n"
+def _markdown_row(texts: Iterable[str]) -> str:
+    return f"| {' | '.join(map(_markdown, texts))} |\n"
 
 
-def markdown_head(columns: Sequence[str], numeric: Iterable[bool]) -> str:
-    rules = ["--:" if is_number else "---" for is_number in numeric]
-    return markdown_row(columns) + f"|{'|'.join(rules)}|\n"
+class Markdown(Writer):
+    def opening(self, title: str, facts: dict[str, str]) -> str:
+        lines = [f"- **{_markdown(label)}:** {_markdown(fact)}\n" for label, fact in facts.items()]
+        return f"# {_markdown(title)}\n" + ("\n" if facts else "") + "".join(lines)
+
+    def table(self, table: TextTable) -> Iterator[str]:
+        if table.title:
+            yield f"\n## {_markdown(table.title)}\n"
+        for number, columns in enumerate(table.chunks):
+            if number == 0:
+                rules = ["--:" if column.numeric else "---" for column in columns]
+                yield f"\n{_markdown_row(_headings(columns))}|{'|'.join(rules)}|\n"
+            yield "".join(map(_markdown_row, rows_of(columns)))
+        if table.note:
+            yield self.paragraphs([table.note], "note")
+
+    def paragraphs(self, texts: Sequence[str], style: Style) -> str:
+        joined = "".join(f"\n{_markdown(text)}\n" for text in texts)
+        return joined.replace("Warning:", "**Warning:**", 1) if style == "warning" else joined
+
+    def item(self, text: str) -> str:
+        return f"- {_markdown(text)}\n"
 
 
-def markdown_table(table: Table, digits: int | None) -> str:
-    head = markdown_head(table.columns, table.numeric_columns())
-    return head + "".join(map(markdown_row, table.texts(digits)))
-
-
-def markdown_section(table: Table, digits: int | None) -> str:
-    """A table, with its title and its note if it has them."""
-    text = markdown_table(table, digits)
-    if table.title:
-        text = f"## {markdown_text(table.title)}\n\n{text}"
-    if table.note:
-        text += f"\n{markdown_text(table.note)}\n"
-    return text
-
-
-def to_markdown(report: Report, digits: int | None) -> str:
-    blocks = [f"# {markdown_text(report.title)}\n"]
-    if report.facts:
-        facts = report.facts.items()
-        lines = [f"- **{markdown_text(label)}:** {markdown_text(fact)}\n" for label, fact in facts]
-        blocks.append("".join(lines))
-    blocks += [f"**Warning:** {markdown_text(warning)}\n" for warning in report.warnings]
-    for table in report.tables:
-        blocks.append(markdown_section(table, digits))
-    blocks += [f"{markdown_text(note)}\n" for note in report.footnotes()]
-    return "\n".join(blocks)
-
-
-def element(tag: str, text: str, style: str = "") -> str:
-    """A user's text in an HTML element, with a class if a `style` is given."""
+def _element(tag: str, text: str, style: str = "") -> str:
     attribute = f' class="{style}"' if style else ""
-    inner = escape(one_line(text))
+    inner = escape(text)
     if isinstance(text, Link):
         inner = f'<a href="{quote(text)}">{inner}</a>'
     return f"<{tag}{attribute}>{inner}</{tag}>"
@@ -97,49 +91,55 @@ def _cell_style(text: str, is_number: bool) -> str:
     return ""
 
 
-def html_row(tag: str, texts: Iterable[str], numeric: Iterable[bool]) -> str:
-    pairs = zip(texts, numeric, strict=True)
-    cells = [element(tag, text, _cell_style(text, is_number)) for text, is_number in pairs]
+def _html_row(tag: str, texts: Iterable[str], columns: list[Column]) -> str:
+    pairs = zip(texts, columns, strict=True)
+    cells = [_element(tag, text, _cell_style(text, column.numeric)) for text, column in pairs]
     return f"<tr>{''.join(cells)}</tr>\n"
 
 
-def html_table(table: Table, digits: int | None, notebook: bool) -> str:
-    """A table, with its title and its note if it has them."""
-    numeric = table.numeric_columns()
-    parts = ["<section>"]
-    if table.title:
-        parts.append(element("h5" if notebook else "h2", table.title))
-    parts.append(f"\n<table>\n<thead>{html_row('th', table.columns, numeric)}</thead>\n<tbody>\n")
-    parts += [html_row("td", row, numeric) for row in table.texts(digits)]
-    parts.append("</tbody></table>\n")
-    if table.note:
-        parts.append(element("p", table.note, "note"))
-    parts.append("</section>\n")
-    return "".join(parts)
+class Html(Writer):
+    """A page that needs no other file, or the output of a notebook's cell.
 
+    In a notebook the headings are smaller, to rank below the notebook's own.
+    """
 
-def html_body(report: Report, digits: int | None, notebook: bool = False) -> str:
-    """In a notebook the headings are smaller, to rank below the notebook's own."""
-    facts = [element("dt", label) + element("dd", fact) for label, fact in report.facts.items()]
-    parts = [element("h4" if notebook else "h1", report.title), f"\n<dl>{''.join(facts)}</dl>\n"]
-    parts += [element("p", f"Warning: {text}", "warning") + "\n" for text in report.warnings]
-    parts += [html_table(table, digits, notebook) for table in report.tables]
-    parts += [element("p", note, "note") + "\n" for note in report.footnotes()]
-    return "".join(parts)
+    def __init__(self, notebook: bool = False) -> None:
+        self._notebook = notebook
 
+    def opening(self, title: str, facts: dict[str, str]) -> str:
+        if self._notebook:  # the class keeps Jupyter from reading dollar signs as mathematics
+            head = '<div class="tex2jax_ignore mathjax_ignore">\n' + _element("h4", title)
+        else:
+            head = (
+                '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+                '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+                f"{_element('title', title)}\n<style>{_STYLE}</style>\n</head>\n<body>\n"
+                + _element("h1", title)
+            )
+        terms = [_element("dt", label) + _element("dd", fact) for label, fact in facts.items()]
+        return f"{head}\n<dl>{''.join(terms)}</dl>\n"
 
-def html_frame(title: str, notebook: bool) -> tuple[str, str]:
-    """What goes before and after the body: in a notebook, or on a page that needs no other file."""
-    if notebook:  # the class keeps Jupyter from reading a pair of dollar signs as mathematics
-        return '<div class="tex2jax_ignore mathjax_ignore">\n', "</div>"
-    return (
-        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"{element('title', title)}\n<style>{_STYLE}</style>\n</head>\n<body>\n",
-        "</body>\n</html>\n",
-    )
+    def table(self, table: TextTable) -> Iterator[str]:
+        yield "<section>"
+        if table.title:
+            yield _element("h5" if self._notebook else "h2", table.title)
+        yield "\n<table>\n"
+        for number, columns in enumerate(table.chunks):
+            if number == 0:
+                yield f"<thead>{_html_row('th', _headings(columns), columns)}</thead>\n<tbody>\n"
+            yield "".join(_html_row("td", row, columns) for row in rows_of(columns))
+        yield "</tbody></table>\n"
+        if table.note:
+            yield _element("p", table.note, "note")
+        yield "</section>\n"
 
+    def paragraphs(self, texts: Sequence[str], style: Style) -> str:
+        return "".join(
+            _element("p", text, "" if style == "text" else style) + "\n" for text in texts
+        )
 
-def to_html(report: Report, digits: int | None, notebook: bool = False) -> str:
-    before, after = html_frame(report.title, notebook)
-    return before + html_body(report, digits, notebook) + after
+    def item(self, text: str) -> str:
+        return self.paragraphs([text], "note")
+
+    def closing(self) -> str:
+        return "</div>" if self._notebook else "</body>\n</html>\n"

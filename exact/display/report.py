@@ -1,11 +1,42 @@
-"""A result laid out in tables for reading, before a format is chosen."""
+"""A result laid out for reading, before a format is chosen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal, NamedTuple, Protocol
 
-from exact.display.cells import Cell, cell_text
-from exact.display.figures import Figure, kind_of
+from exact.display.cells import Cell, Figure, cell_text, kind_of, one_line
+
+
+class Column(NamedTuple):
+    """Some rows of a column, as people read them. The heading is given line by line."""
+
+    heading: tuple[str, ...]
+    numeric: bool
+    cells: list[str]
+
+
+class Field(NamedTuple):
+    """Some rows of a column, for programs and spreadsheets. Any value but a "text" may be None.
+
+    A "number" is an int or a float. A "share" of 1 is a float, or the text of a decimal when a
+    number of digits was asked for. A "fraction" is text such as "3/10".
+    """
+
+    name: str
+    kind: Literal["text", "number", "share", "fraction"]
+    values: list[Any]
+
+
+class Rows(Protocol):
+    """Some thousands of rows of a `Listing`. A format asks only for the form that it needs."""
+
+    def __len__(self) -> int: ...
+
+    def columns(self, digits: int | None) -> list[Column]: ...
+
+    def fields(self, digits: int | None) -> list[Field]: ...
 
 
 @dataclass(frozen=True)
@@ -20,7 +51,7 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     note: str = ""
     naming_columns: int = field(default=1, kw_only=True)
-    in_full: "Table | None" = field(default=None, kw_only=True)
+    in_full: Table | None = field(default=None, kw_only=True)
 
     @property
     def name(self) -> str:
@@ -31,59 +62,81 @@ class Table:
         """Whether a column holds any number, and so is aligned to the right."""
         return any(isinstance(row[column], Figure | int) for row in self.rows)
 
-    def numeric_columns(self) -> list[bool]:
-        return [self.numeric(column) for column in range(len(self.columns))]
-
-    def without(self, heading: str) -> "Table":
+    def without(self, heading: str) -> Table:
         """The table with one column left out."""
-        place = self.columns.index(heading)
-        columns = [*self.columns[:place], *self.columns[place + 1 :]]
-        rows = [[*row[:place], *row[place + 1 :]] for row in self.rows]
+        index = self.columns.index(heading)
+        columns = [*self.columns[:index], *self.columns[index + 1 :]]
+        rows = [[*row[:index], *row[index + 1 :]] for row in self.rows]
         return replace(self, columns=columns, rows=rows)
 
-    def texts(self, digits: int | None) -> list[list[str]]:
-        return [[cell_text(cell, digits) for cell in row] for row in self.rows]
+    def as_text(self, digits: int | None) -> list[Column]:
+        return [
+            Column(
+                heading=(one_line(heading),),
+                numeric=self.numeric(index),
+                cells=[cell_text(row[index], digits) for row in self.rows],
+            )
+            for index, heading in enumerate(self.columns)
+        ]
+
+
+class Listing(NamedTuple):
+    """A table that may be too long to hold. Its rows are written as they are computed.
+
+    CSV and data frames give a report's listing alone. In a workbook it has the sheets of its name.
+    """
+
+    name: str
+    chunks: Iterable[Rows]
+    note: str = ""
+
+
+class Prose(NamedTuple):
+    """A sentence or two, and a list under it, which may be too long to hold.
+
+    In a workbook, the list takes sheets of its own if `sheet` names them.
+    """
+
+    text: str
+    items: Iterable[str] = ()
+    sheet: str = ""
+
+
+Part = Table | Listing | Prose
+
+
+@dataclass(frozen=True)
+class Report:
+    """`parts` may be a generator, whose later parts then hold what a listing's pass has found."""
+
+    title: str
+    facts: dict[str, str]
+    parts: Iterable[Part]
+    notes: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    # The table that CSV and `to_dict` give, when that is not simply the report's only table.
+    flat: Table | None = field(default=None, kw_only=True)
+    # What makes the report for a workbook, when that has a layout of its own.
+    workbook: Callable[[], Report] | None = field(default=None, kw_only=True)
+    data: Any = field(default=None, kw_only=True)  # TO GO: JSON of a result that has no `_json`
 
 
 def figures_table(title: str, figures: dict[str, Cell], note: str = "") -> Table:
     return Table(title, ["Figure", "Value"], list(figures.items()), note)
 
 
-@dataclass(frozen=True)
-class Report:
-    """`data` is the JSON form; it may hold quantities, which become number objects."""
-
-    title: str
-    facts: dict[str, str]
-    tables: Sequence[Table]
-    data: dict[str, Any]
-    notes: Sequence[str] = ()
-    warnings: Sequence[str] = ()
-    # The table that CSV and `to_dict` give, when that is not simply the report's only table.
-    flat: Table | None = field(default=None, kw_only=True)
-    # What makes the report for a workbook, when that has a layout of its own.
-    workbook: Callable[[], "Report"] | None = field(default=None, kw_only=True)
-
-    def full_tables(self) -> list[Table]:
-        return [table.in_full or table for table in self.tables]
-
-    def figures(self) -> Iterator[Figure]:
-        cells = (cell for table in self.tables for row in table.rows for cell in row)
-        return (cell for cell in cells if isinstance(cell, Figure))
-
-    def footnotes(self) -> list[str]:
-        """The notes, then what kind of number each figure is."""
-        kinds = {kind_of(figure.value) for figure in self.figures()}
-        others = "All figures" if kinds <= {"exact", "irrational"} else "Other figures"
-        said = {
-            "simulated": "Figures with ± are simulated, and show one standard error.",
-            "enumerated": "Figures with ~ are enumerated: every case was visited and the sum taken "
-            "in floats. JSON gives the error bounds.",
-            "approximate": "Figures with ≈ are approximations, shown for comparison.",
-            "exact": f"{others} are exact; decimals are rounded once.",
-            "irrational": "Square roots are taken from exact values.",
-        }
-        legend = " ".join(sentence for kind, sentence in said.items() if kind in kinds)
-        if not legend:
-            return list(self.notes)
-        return [*self.notes, legend]
+def legend(tables: Iterable[Table]) -> Iterator[str]:
+    """A note on what kind of number each figure of these tables is, if they have any."""
+    cells = (cell for table in tables for row in table.rows for cell in row)
+    kinds = {kind_of(cell.value) for cell in cells if isinstance(cell, Figure)}
+    others = "All figures" if kinds <= {"exact", "irrational"} else "Other figures"
+    said = {
+        "simulated": "Figures with ± are simulated, and show one standard error.",
+        "enumerated": "Figures with ~ are enumerated: every case was visited and the sum taken "
+        "in floats. JSON gives the error bounds.",
+        "approximate": "Figures with ≈ are approximations, shown for comparison.",
+        "exact": f"{others} are exact; decimals are rounded once.",
+        "irrational": "Square roots are taken from exact values.",
+    }
+    if kinds:
+        yield " ".join(sentence for kind, sentence in said.items() if kind in kinds)

@@ -1,148 +1,114 @@
-"""Reports as terminal tables. A table that is too wide is split; a number is never cut."""
+"""Reports as plain text. A table that is too wide is split; a number is never cut."""
 
-import io
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table as RichTable
-from rich.text import Text
+from exact.display.report import Column
+from exact.display.writer import (
+    GAP,
+    Style,
+    TextTable,
+    Writer,
+    fitted,
+    full_width,
+    heading_rows,
+    rows_of,
+    width_of,
+    wrapped,
+)
 
-from exact.display.report import Report, Table
-from exact.display.safe_text import one_line
+_ANSI_CODES = {"bold": "1", "note": "2", "warning": "1;33"}
+_IN_ASCII = {"≈": "~", "─": "-", "±": "+/-", "♠": "s", "♥": "h", "♦": "d", "♣": "c"}
 
-_GAP = 2
-_NARROWEST_TEXT = 22
-
-
-def _longest_word(text: str) -> int:
-    return max(map(cell_len, text.split()), default=0)
-
-
-@dataclass(frozen=True)
-class _Column:
-    """`least` is the width that cuts no number and no word, and `most` the one that wraps none."""
-
-    heading: str
-    texts: list[str]
-    numeric: bool
-    least: int
-    most: int
+Sized = list[tuple[Column, int]]
 
 
-def _measured(heading: str, texts: list[str], numeric: bool) -> _Column:
-    widest = max(map(cell_len, texts), default=0)
-    unwrapped = widest if numeric else min(widest, _NARROWEST_TEXT)
-    least = max(unwrapped, *map(_longest_word, [heading, *texts]), 1)
-    most = max(widest, cell_len(heading), 1)
-    return _Column(heading, texts, numeric, least, most)
+def printable(text: str, encoding: str | None) -> str:
+    """The text, with a stand-in for each character that an encoding lacks.
+
+    On Windows, Python writes to a pipe in a code page that has no rule for a table's heading.
+    """
+    if not encoding:
+        return text
+    for character, stand_in in _IN_ASCII.items():
+        if not character.encode(encoding, "ignore"):
+            text = text.replace(character, stand_in)
+    return text.encode(encoding, "replace").decode(encoding)
 
 
-def _columns(table: Table, digits: int | None) -> list[_Column]:
-    rows = table.texts(digits)
-    return [
-        _measured(one_line(heading), [row[place] for row in rows], table.numeric(place))
-        for place, heading in enumerate(table.columns)
-    ]
+def _padded(cells: Iterable[str], numeric: bool, width: int) -> list[str]:
+    if numeric:
+        return [cell.rjust(width + len(cell) - width_of(cell)) for cell in cells]
+    return [cell + " " * (width - width_of(cell)) for cell in cells]
 
 
-def _least_width(columns: list[_Column]) -> int:
-    return sum(column.least for column in columns) + _GAP * (len(columns) - 1)
+def _lines(rows: Iterable[Sequence[str]], sized: Sized) -> list[str]:
+    """Padded a column at a time, which is quicker for a long listing."""
+    by_column = zip(zip(*rows, strict=True), sized, strict=False)  # there may be no rows
+    padded = [_padded(cells, column.numeric, width) for cells, (column, width) in by_column]
+    return [(" " * GAP).join(row).rstrip(" ") for row in zip(*padded, strict=True)]
 
 
-def _parts(columns: list[_Column], naming: int, width: int) -> list[list[_Column]]:
-    """The columns of each part of a table. Every part repeats those that name the rows."""
-    parts = [columns[:naming]]
-    for column in columns[naming:]:
-        if len(parts[-1]) > naming and _least_width([*parts[-1], column]) > width:
-            parts.append(columns[:naming])
-        parts[-1].append(column)
-    return parts
+def _wrapped_rows(sized: Sized) -> Iterator[Sequence[str]]:
+    for row in rows_of(column for column, _ in sized):
+        cells = [wrapped(text, width) for text, (_, width) in zip(row, sized, strict=True)]
+        yield from zip_longest(*cells, fillvalue="")
 
 
-def _widths(columns: list[_Column], width: int) -> list[int]:
-    """Share out the spare room. Text gets it before the headings of numbers do."""
-    widths = [column.least for column in columns]
-    spare = max(0, width - _least_width(columns))
-    for place in sorted(range(len(columns)), key=lambda place: columns[place].numeric):
-        more = max(0, min(spare, columns[place].most - widths[place]))
-        widths[place] += more
-        spare -= more
-    return widths
+class Terminal(Writer):
+    def __init__(self, width: int = 80, color: bool = False) -> None:
+        self._width = width
+        self._color = color
 
+    def _styled(self, lines: Iterable[str], style: str = "text") -> str:
+        if self._color and style in _ANSI_CODES:
+            lines = (f"\x1b[{_ANSI_CODES[style]}m{line}\x1b[0m" for line in lines)
+        return "".join([f"{line}\n" for line in lines])
 
-def _print_part(console: Console, columns: list[_Column]) -> None:
-    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    for column, width in zip(columns, _widths(columns, console.width), strict=True):
-        heading = Text(column.heading)
-        shown.add_column(heading, justify="right" if column.numeric else "left", width=width)
-    for row in zip(*(column.texts for column in columns), strict=True):
-        shown.add_row(*map(Text, row))
-    # A number that is wider than the screen runs over its edge, since rich would cut it.
-    screen_width = console.width
-    console.width = max(screen_width, _least_width(columns))
-    console.print(shown)
-    console.width = screen_width
+    def _filled(self, text: str, style: str) -> str:
+        return self._styled(wrapped(text, self._width), style) if text else ""
 
+    def opening(self, title: str, facts: dict[str, str]) -> str:
+        """Each fact stands beside its label, and is wrapped under its own first line."""
+        indent = max(map(width_of, facts), default=0) + GAP
+        lines = []
+        for label, fact in facts.items():
+            first, *rest = wrapped(fact, self._width - indent)
+            lines.append(f"{label}:".ljust(indent) + first)
+            lines += [" " * indent + line for line in rest]
+        return self._filled(title, "bold") + self._styled(lines)
 
-def _print_table(console: Console, table: Table, digits: int | None) -> None:
-    console.print()
-    if table.title:
-        console.print(Text(one_line(table.title), style="bold"))
-    parts = _parts(_columns(table, digits), table.naming_columns, console.width)
-    for number, part in enumerate(parts):
-        if number > 0:
-            console.print()
-        _print_part(console, part)
-    if table.note:
-        console.print(Text(one_line(table.note), style="dim"))
+    def _head(self, sized: Sized) -> str:
+        rule = "─" * (sum(width + GAP for _, width in sized) - GAP)
+        return self._styled(_lines(heading_rows(sized), sized), "bold") + f"{rule}\n"
 
+    def table(self, table: TextTable) -> Iterator[str]:
+        if not table.naming:
+            yield from self._whole_rows(table.chunks)
+            return
+        (columns,) = table.chunks
+        parts = [
+            self._head(sized) + self._styled(_lines(_wrapped_rows(sized), sized))
+            for sized in fitted(columns, table.naming, self._width)
+        ]
+        yield "\n" + self._filled(table.title, "bold") + "\n".join(parts)
+        yield self._filled(table.note, "note")
 
-def _print_facts(console: Console, facts: dict[str, str]) -> None:
-    """Each fact beside its label, wrapped under its own first line."""
-    indent = max(map(cell_len, facts), default=0) + _GAP
-    for label, fact in facts.items():
-        room = max(console.width - indent, _longest_word(fact), 1)
-        start = f"{one_line(label)}:"
-        for line in Text(one_line(fact)).wrap(console, room):
-            console.print(Text(start.ljust(indent)) + line, soft_wrap=True)
-            start = ""
+    def _whole_rows(self, chunks: Iterable[list[Column]]) -> Iterator[str]:
+        """The headings come at the start, and again when a column has had to widen."""
+        widths: list[int] = []
+        for columns in chunks:
+            needed = list(map(full_width, columns))
+            wider = list(map(max, needed, widths or needed))
+            sized = list(zip(columns, wider, strict=True))
+            if wider != widths:
+                widths = wider
+                yield "\n" + self._head(sized)
+            yield self._styled(_lines(rows_of(columns), sized))
 
+    def paragraphs(self, texts: Sequence[str], style: Style) -> str:
+        return "\n" + "".join(self._filled(text, style) for text in texts)
 
-def _console(out: io.StringIO, width: int, color: bool) -> Console:
-    return Console(
-        file=out,
-        width=width,
-        height=25,
-        force_terminal=color,
-        force_jupyter=False,
-        legacy_windows=False,
-        color_system="standard" if color else None,
-    )
-
-
-def _printed(out: io.StringIO) -> str:
-    return "".join(line.rstrip(" ") + "\n" for line in out.getvalue().splitlines())
-
-
-def terminal_table(table: Table, digits: int | None, width: int, color: bool) -> str:
-    out = io.StringIO()
-    _print_table(_console(out, width, color), table, digits)
-    return _printed(out)
-
-
-def to_terminal(report: Report, digits: int | None, width: int = 80, color: bool = False) -> str:
-    out = io.StringIO()
-    console = _console(out, width, color)
-    console.print(Text(one_line(report.title), style="bold"))
-    _print_facts(console, report.facts)
-    for warning in report.warnings:
-        console.print(Text(f"\nWarning: {one_line(warning)}", style="bold yellow"))
-    for table in report.tables:
-        _print_table(console, table, digits)
-    if footnotes := report.footnotes():
-        console.print()
-        for note in footnotes:
-            console.print(Text(one_line(note), style="dim"))
-    return _printed(out)
+    def item(self, text: str) -> str:
+        first, *rest = wrapped(text, self._width - 4)
+        return self._styled([f"  {first}", *(f"    {line}" for line in rest)])

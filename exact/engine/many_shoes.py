@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from exact.common.runner import runner
 from exact.engine import recovery
 from exact.engine.arithmetic import FLOAT_LIMIT, INT64_LIMIT, Array, integer_type, ways
 from exact.engine.bilinear import CHUNK, Forms, ceiling
 from exact.engine.halves import Arithmetic
-from exact.work.runner import runner
 
 PIECE = 100_000  # the most shoes that a thread takes at a time
 

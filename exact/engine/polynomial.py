@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exact.common.cache import cached
-from exact.common.patience import expect
+from exact.common.progress import expect
 from exact.engine import many_shoes, multisets
 from exact.engine.arithmetic import INT64_LIMIT, Array, deal_length, fillings, ways
 from exact.engine.bilinear import Forms

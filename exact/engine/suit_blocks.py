@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.common.patience import expect
+from exact.common.progress import expect
 from exact.engine import multisets
 from exact.engine.arithmetic import Array
 from exact.engine.classes import equal_rows, index_type, run_starts

@@ -10,10 +10,9 @@ from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Literal
 
-from exact.common.arguments import argument
-from exact.common.errors import InputError, quote
-from exact.common.labelled_rows import labels_of
+from exact.common.errors import InputError, argument, quote
 from exact.common.numbers import whole
+from exact.common.sequences import labels_of
 
 Detail = Literal["value", "rank", "card"]
 DETAILS: tuple[Detail, ...] = ("value", "rank", "card")  # coarsest first

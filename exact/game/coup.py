@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from exact.common.errors import InputError
-from exact.common.shown import Shown
+from exact.display.report import Report
+from exact.display.shown import Shown
 from exact.game.cards import Card, Cards, cards_text, parse_cards
 from exact.game.tableau import NATURAL, VALUES, Tableau, TableauLike, as_tableau, spans
 
@@ -115,6 +116,11 @@ class Coup(Shown):
         if self.player_starts_with is None:
             return dealt
         return dealt[1:]
+
+    def _report(self) -> Report:
+        from exact.game.coup_view import coup_report
+
+        return coup_report(self)
 
 
 def player_rule(tableau: Tableau) -> str:

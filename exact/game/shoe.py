@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from exact.common.arguments import worded
-from exact.common.errors import InputError, quote
-from exact.common.labelled_rows import labels_of, values_of
+from exact.common.errors import InputError, quote, worded
 from exact.common.numbers import whole, yes_or_no
+from exact.common.sequences import labels_of, values_of
 from exact.game import composition
 from exact.game.cards import (
     DETAILS,

@@ -1,7 +1,6 @@
 """The shoe that a command's flags, or a table file's keys, describe."""
 
-from exact.common.arguments import argument
-from exact.common.errors import InputError, listed
+from exact.common.errors import InputError, argument, listed
 from exact.game.shoe import Shoe, as_shoe, is_infinite
 
 

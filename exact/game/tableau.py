@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from exact.common.arguments import argument
-from exact.common.errors import InputError, located, quote
+from exact.common.errors import InputError, argument, located, quote
 from exact.common.numbers import whole
-from exact.common.shown import Shown
 from exact.common.toml_file import FilePath, Section, read_toml
+from exact.display.report import Report
+from exact.display.shown import Shown
 from exact.game.cards import Card, parse_card
 
 NATURAL = 8  # a two-card total of this or more ends the coup
@@ -149,6 +149,11 @@ class Tableau(Shown):
         if player_third is None:
             return total in self.banker_draws_when_player_stands
         return total < NATURAL and player_third in self.banker_draws_against[total]
+
+    def _report(self) -> Report:
+        from exact.game.tableau_view import tableau_report
+
+        return tableau_report(self)
 
 
 def starting_card(card: object) -> Card:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.common.errors import InputError
-from exact.common.patience import expect
+from exact.common.progress import expect
 from exact.engine.arithmetic import Array
 from exact.engine.classes import Classes, Column, classes_of, index_type, packed
 from exact.engine.deals import Deals

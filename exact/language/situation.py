@@ -11,7 +11,8 @@ from exact.game.coup import Hand
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.language.expression import Expression, parse_condition
-from exact.language.tally import Key, Term, tally
+from exact.language.questions import Key, Term
+from exact.language.tally import tally
 
 _PLACES = ("first", "second", "third")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.common.cache import cached
-from exact.common.patience import expect
+from exact.common.progress import expect
 from exact.engine.classes import equal_rows
 from exact.engine.deals import BANKER, SPARE, Deals, any_cards, coups
 from exact.engine.grouping import BY_RANK, BY_VALUE, Grouping

@@ -6,18 +6,18 @@ from fractions import Fraction
 from functools import partial
 from operator import attrgetter
 
-from exact.analyses.counting.simulate import simulate
-from exact.analyses.counting.strategies import require_countable
-from exact.analyses.counting.systems import correlation, rated
-from exact.analyses.counting.tags import Tags
-from exact.analyses.foresight import foresight
-from exact.analyses.price import Price
 from exact.bets.choice import choose_bets
 from exact.common.cache import cached
 from exact.common.errors import InputError, quote
 from exact.common.numbers import Estimate, Root, rational
+from exact.counting.foresight import foresight
+from exact.counting.simulate import simulate
+from exact.counting.strategies import require_countable
+from exact.counting.systems import correlation, rated
+from exact.counting.tags import Tags
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
+from exact.pricing.price import Price
 from exact.published import many_coups, one_coup
 from exact.published.request import Request
 

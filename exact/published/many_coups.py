@@ -4,12 +4,12 @@ from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from exact.analyses.layout import layout
 from exact.bets.pays import parse_pay
 from exact.common.errors import InputError, quote
 from exact.common.numbers import whole
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
+from exact.pricing.layout import layout
 from exact.published.request import Request
 
 MAX_STREAK = 200

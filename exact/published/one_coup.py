@@ -3,7 +3,6 @@
 from fractions import Fraction
 from math import comb
 
-from exact.analyses.price import LineOdds, Price, line_names, payout_name, prices_by
 from exact.bets.bet import Bet
 from exact.bets.outcomes import outcomes
 from exact.bets.own_game import rules_under_way
@@ -14,8 +13,9 @@ from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.language.expression import parse_expression
+from exact.language.questions import Term
 from exact.language.situation import Situation
-from exact.language.tally import Term
+from exact.pricing.price import LineOdds, Price, line_names, payout_name, prices_by
 from exact.published.request import Request
 
 TOTAL = "Total"

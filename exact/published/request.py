@@ -11,9 +11,8 @@ from exact.bets.choice import choose_bets
 from exact.bets.line import Line
 from exact.bets.lookup import as_bet
 from exact.bets.pays import parse_pay
-from exact.common.arguments import file_keys
 from exact.common.cache import cached
-from exact.common.errors import InputError, quote
+from exact.common.errors import InputError, file_keys, quote
 from exact.common.toml_file import is_plain_name
 from exact.game.shoe import Shoe, is_infinite
 from exact.game.shoe_options import shoe_from_options

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from exact.common.arguments import file_keys
-from exact.common.errors import InputError, located, quote
-from exact.common.lists import one_or_many
+from exact.common.errors import InputError, file_keys, located, quote
 from exact.common.progress import OnProgress, Progress
-from exact.common.shown import Shown
+from exact.common.sequences import one_or_many
 from exact.common.toml_file import FilePath, named_file, names_in
+from exact.display.report import Report
+from exact.display.shown import Shown
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.published.figures import Value, computed
@@ -113,6 +113,11 @@ class PublishedTable(Shown):
         """The cells of all the parts, row by row."""
         return [cell for part in self.parts for cell in part.cells.values()]
 
+    def _report(self) -> Report:
+        from exact.published.tables_view import table_report
+
+        return table_report(self)
+
 
 @dataclass(frozen=True)
 class TableCheck(Shown):
@@ -144,6 +149,11 @@ class TableCheck(Shown):
         """How many differ with no known cause."""
         return self._count("unexplained")
 
+    def _report(self) -> Report:
+        from exact.published.tables_view import check_report
+
+        return check_report(self)
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -159,6 +169,11 @@ class TableList(Shown):
     """The published tables, by name."""
 
     tables: dict[str, Listing]
+
+    def _report(self) -> Report:
+        from exact.published.tables_view import table_list_report
+
+        return table_list_report(self)
 
 
 def tables() -> TableList:

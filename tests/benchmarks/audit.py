@@ -4,13 +4,13 @@ from functools import partial
 from unittest.mock import patch
 
 import exact
-from exact.files.logs import replay
-from exact.files.logs.checks.coverage import Coverage
-from exact.files.logs.checks.fairness import FairnessCheck
+from exact.logs import replay
+from exact.logs.checks.coverage import Coverage
+from exact.logs.checks.fairness import FairnessCheck
 from tests import reference
 from tests.benchmarks.files import COUPS, _converting, _file_of, _write_log, _write_shoes
 from tests.benchmarks.measure import fastest, fastest_runs, show
-from tests.logs import as_csv, dealt
+from tests.made_logs import as_csv, dealt
 
 ROWS = 20_000
 BET_COLUMNS = {"bet": "on", "stake": "amount", "net": "won"}

@@ -9,7 +9,7 @@ import numpy as np
 
 from tests.benchmarks.measure import beside_odds, command, fastest_runs, show
 from tests.benchmarks.yardsticks import depleted_shoes
-from tests.logs import as_csv, dealt, log_rows
+from tests.made_logs import as_csv, dealt, log_rows
 
 COUPS = 64  # in each shoe of a log
 DIFFERENT_SHOES = 1600  # a longer log repeats them

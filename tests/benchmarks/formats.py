@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from tests.benchmarks.measure import command, show
-from tests.logs import as_csv, dealt, total, winner
+from tests.made_logs import as_csv, dealt, total, winner
 
 ROWS = 1_000_000
 COUPS = 64  # in each shoe

@@ -6,7 +6,7 @@ import pytest
 
 import exact
 from exact.calculator.page import USUAL_BETS
-from exact.common.arguments import command_line
+from exact.common.errors import command_line
 
 # Keeps the tests that need the browser in one process.
 IN_BROWSER = pytest.mark.xdist_group("browser")

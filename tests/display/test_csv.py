@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exact
-from exact.display.csv_format import text_fields
+from exact.display.flat import text_fields
 
 
 def cells(text, delimiter):

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 import exact
 from exact.common.numbers import Estimate, Root, decimal_text, fraction_text
 from exact.display.cells import decimal, percent
-from exact.display.render import pieces
 from exact.display.report import Report, Table
+from exact.display.shown import pieces
 from tests.helpers import bet_on
 
 TEXT_FORMATS = ["table", "json", "csv", "markdown", "html"]

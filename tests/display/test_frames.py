@@ -6,12 +6,12 @@ from fractions import Fraction
 import pandas as pd
 import polars as pl
 import pytest
+from exact.display.long_report import LongReport
+from exact.display.registry import view_of
 
 import exact
 from exact.display.cells import combinations, percent
-from exact.display.frames import frame_columns
-from exact.display.long_report import LongReport
-from exact.display.registry import view_of
+from exact.display.flat import frame_columns
 from exact.display.report import Report, Table
 from tests import surface
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 import exact
-from tests.analyses.sheets.bets import OVERLAPPING, SHOE, bet_of
 from tests.helpers import fraction, run, run_json
+from tests.sheets.bets import OVERLAPPING, SHOE, bet_of
 
 
 def text_of(result):

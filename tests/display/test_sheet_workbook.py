@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import exact
-from tests.analyses.sheets.bets import OVERLAPPING, bet_of
+from tests.sheets.bets import OVERLAPPING, bet_of
 
 METER = "[parameters]\nmeter = 6\n[random]\ndie = { 1 = 1, 2 = 1 }"
 

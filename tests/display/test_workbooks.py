@@ -9,13 +9,12 @@ from fractions import Fraction
 
 import openpyxl
 import pytest
+from exact.display.render import write_report
+from exact.display.workbooks import report_sheet, row_sheets
 
 import exact
-from exact.display.cell_formulas import At, Span
-from exact.display.cells import combinations, decimal, fraction, live, percent
-from exact.display.render import write_report
+from exact.display.cells import At, Span, combinations, decimal, fraction, live, percent
 from exact.display.report import Report, Table
-from exact.display.workbooks import report_sheet, row_sheets
 from tests import surface
 from tests.helpers import refused, run
 

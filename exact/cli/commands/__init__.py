@@ -1,1 +1,1 @@
-"""One file for each command: `NAME_command.py` defines the function `NAME`."""
+"""The commands, which compute nothing. Each is listed under its job in group.py."""

@@ -1,0 +1,1 @@
+"""Chemin de fer, in which both sides choose whether to draw."""

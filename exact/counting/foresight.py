@@ -1,0 +1,193 @@
+"""What it is worth to know something about the next cards: a flashed card, or edge sorting."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from exact.bets.choice import BetsLike, choose_bets
+from exact.bets.own_game import one_game
+from exact.bets.payouts import units_won
+from exact.common.errors import InputError, quote
+from exact.common.numbers import Number, whole
+from exact.common.sequences import one_or_many
+from exact.display.report import Report
+from exact.display.shown import Shown
+from exact.engine.deals import PLAYER, SPARE
+from exact.game.cards import Card, Cards, counted_cards
+from exact.game.coup import MOST_CARDS
+from exact.game.shoe import Shoe, as_shoe
+from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau, spans
+from exact.language.questions import Key
+from exact.language.situation import BEFORE_THE_DEAL
+from exact.language.values import Scalar
+from exact.language.vocabulary import Vocabulary
+from exact.pricing.price import outcomes_by
+
+MAX_CASES = 10_000
+
+
+@dataclass(frozen=True)
+class _GroupAt:
+    """The group of the card at a position of the shoe, whether or not the coup takes it."""
+
+    position: int
+    groups: tuple[frozenset[int], ...]
+    first_is_outside: bool  # Player's first card does not come from the shoe
+
+    def compile(self, words: Vocabulary) -> Scalar:
+        circuit = words.circuit
+        seats = [*words.shape, *SPARE]
+        if self.first_is_outside:
+            seats.remove(PLAYER[0])
+        value = circuit.leaf("total", (seats[self.position - 1],))
+        group = circuit.false
+        for place, values in enumerate(self.groups):
+            inside = circuit.any(circuit.equal(value, each) for each in values)
+            group = circuit.choice(inside, place, group)
+        return words.scalar("number", group)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One thing that may be seen: the values that each known card can have.
+
+    `house_edges` are for each coup, so a bet that is not always offered has a share of its own.
+    """
+
+    seen: tuple[str, ...]
+    probability: Fraction
+    house_edges: dict[str, Fraction]
+
+    @property
+    def best_bet(self) -> str | None:
+        """The key of the best bet, or None if none favours the bettor."""
+        best = min(self.house_edges, key=self.house_edges.__getitem__)
+        return best if self.house_edges[best] < 0 else None
+
+    @property
+    def advantage(self) -> Fraction:
+        """The units that the best bet wins on average; 0 for sitting out."""
+        return max(Fraction(0), -min(self.house_edges.values()))
+
+
+@dataclass(frozen=True)
+class Foresight(Shown):
+    """The best bet for each of the `cases` that may be seen at these `positions` of the shoe."""
+
+    shoe: Shoe
+    tableau: Tableau
+    positions: tuple[int, ...]
+    cases: tuple[Case, ...]
+
+    @property
+    def gain(self) -> Fraction:
+        """Units won for each coup dealt, with one unit on the best bet or none."""
+        return sum((case.probability * case.advantage for case in self.cases), Fraction(0))
+
+    @property
+    def bet_frequency(self) -> Fraction:
+        return sum((case.probability for case in self.cases if case.best_bet), Fraction(0))
+
+    def _report(self) -> Report:
+        from exact.counting.foresight_view import foresight_report
+
+        return foresight_report(self)
+
+
+def _groups(groups: Cards | Iterable[Cards] | None) -> tuple[frozenset[int], ...]:
+    """The values in each group. Those left out form one more."""
+    if groups is None:
+        return tuple(frozenset([value]) for value in VALUES)
+    if not isinstance(groups, Iterable):
+        raise InputError(f"{quote(groups)} is not a list of groups. Use one such as ['6 7 8 9'].")
+    found: list[frozenset[int]] = []
+    for group in one_or_many(groups):
+        cards = [card for card, _ in counted_cards(group)]
+        if _splits_a_value(cards):
+            raise InputError(
+                f"The group {quote(group)} splits a value. Name values only, with 0 for all tens."
+            )
+        values = frozenset(card.value for card in cards)
+        if not values or any(values & other for other in found):
+            raise InputError(
+                f"The group {quote(group)} is empty or repeats a value. Name each once."
+            )
+        found.append(values)
+    rest = frozenset(VALUES).difference(*found)
+    return (*found, rest) if rest else tuple(found)
+
+
+def _splits_a_value(cards: list[Card]) -> bool:
+    """T alone stands for every ten-valued card, as 0 does."""
+    tens = {card.rank for card in cards if card.value == 0}
+    all_tens = None in tens or tens in ({"T"}, set("TJQK"))
+    return any(card.suit for card in cards) or (bool(tens) and not all_tens)
+
+
+def foresight(
+    positions: int | Iterable[int],
+    shoe: Shoe | None = None,
+    *,
+    groups: str | Iterable[Cards] | None = None,
+    bets: BetsLike = None,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
+    tableau: TableauLike = None,
+) -> Foresight:
+    """The best bet, and its edge, for each thing that may be known about the next cards.
+
+    Parameters
+    ----------
+    positions : int or iterable of int
+        The places in the shoe, 1 to 6, of the cards that are known.
+    shoe : Shoe, optional
+        Eight fresh decks by default.
+    groups : str or iterable of str, optional
+        Only the group of values that a card is in is known. Values left out form one more group.
+        By default each value is known.
+    bets : bet or iterable of bets, optional
+        Those to choose among. Banker, Player and Tie by default.
+    commission : number or str, optional
+        On the bet "banker", as in "4%".
+    tie_pays : number or str, optional
+        The pay of the bet "tie", as in 9.
+    tableau : Tableau or path, optional
+        Other drawing rules than those of punto banco.
+
+    Returns
+    -------
+    Foresight
+
+    Examples
+    --------
+    >>> round(float(foresight(1, groups=["6 7 8 9"]).gain), 5)
+    0.06765
+    """
+    shoe, known = as_shoe(shoe), _groups(groups)
+    places = sorted({whole(each, "A position", 1, MOST_CARDS) for each in one_or_many(positions)})
+    chosen = choose_bets(bets, commission, tie_pays)
+    if not places or not chosen:
+        raise InputError("Give at least one position, from 1 to 6, and at least one bet.")
+    if len(known) ** len(places) > MAX_CASES:
+        raise InputError(f"That makes over {MAX_CASES:,} cases. Use fewer positions or groups.")
+    if not shoe.replacement and shoe.size < places[-1]:
+        raise InputError(f"The shoe has no position {places[-1]}. Use one up to {shoe.size}.")
+    rules = one_game(chosen, as_tableau(tableau))
+
+    terms = tuple(_GroupAt(place, known, rules.player_starts_with is not None) for place in places)
+    edges: dict[Key, dict[str, Fraction]] = defaultdict(dict)
+    deals: dict[Key, int] = {}
+    for bet in chosen:
+        for seen, found in outcomes_by(terms, bet, shoe, rules, BEFORE_THE_DEAL).items():
+            deals[seen] = sum(count for _, count in found)
+            edges[seen][bet.key] = -units_won(found) / deals[seen]
+
+    total = sum(deals.values())
+    cases = []
+    for seen in sorted(deals):
+        described = tuple(spans(known[group]) for group in seen)
+        cases.append(Case(described, Fraction(deals[seen], total), edges[seen]))
+    return Foresight(shoe, rules, tuple(places), tuple(cases))

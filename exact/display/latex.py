@@ -1,0 +1,149 @@
+r"""Reports as a LaTeX fragment for `\input`, which needs only the package booktabs.
+
+A tabular can be broken neither across nor down a page. So a wide table is split as on a terminal,
+and a long one into runs of rows, each under its headings.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from exact.display.report import Column
+from exact.display.writer import (
+    GAP,
+    Style,
+    TextTable,
+    Writer,
+    fitted,
+    heading_rows,
+    rows_of,
+    width_of,
+    wrapped,
+)
+
+# What the text of the standard article class holds in \footnotesize, where a digit is 0.53 em.
+_PAGE_LETTERS = 76
+_PAGE_LINES = 42
+_LETTER_EMS = 0.53
+_LONGEST_UNBROKEN = 40  # letters of one word or number
+
+_SYMBOLS = {
+    "±": "pm",
+    "≈": "approx",
+    "×": "times",
+    "≤": "le",
+    "≥": "ge",
+    "≠": "ne",
+    "∞": "infty",
+    "√": "surd",
+    "→": "rightarrow",
+    "♠": "spadesuit",
+    "♥": "heartsuit",
+    "♦": "diamondsuit",
+    "♣": "clubsuit",
+    "~": "sim",
+}
+_ESCAPES = str.maketrans(
+    {sign: "\\" + sign for sign in "#$%&_{}"}
+    | {sign: f"$\\{name}$" for sign, name in _SYMBOLS.items()}
+    # After the \\ that ends a row, LaTeX would take these for its arguments.
+    | {sign: f"{{{sign}}}" for sign in "[*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "`": r"\textasciigrave{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\texttt{\char34}",
+        "−": "$-$",
+    }
+)
+_MINUS = re.compile(r"(?<![\w%)-])-(?=[0-9])")
+_LIGATURE = re.compile(r"([-,'])(?=\1)")
+_LONG_WORD = re.compile(rf"\S{{{_LONGEST_UNBROKEN + 1},}}")
+_BREAK = "\0"  # no text has one, since control characters have become spaces
+
+
+def latex_text(text: str) -> str:
+    r"""A user's text, which stays text. A very long word or number may be broken anywhere.
+
+    >>> print(latex_text("50% & -1 --x_y"))
+    50\% \& $-$1 -{}-x\_y
+    """
+    text = _LONG_WORD.sub(lambda word: _BREAK.join(word[0]), text)
+    text = _MINUS.sub("−", text).translate(_ESCAPES)
+    return _LIGATURE.sub(r"\1{}", text).replace(_BREAK, r"\allowbreak{}")
+
+
+def _cell(text: str, column: Column, width: int) -> str:
+    if width_of(text) <= width:
+        return latex_text(text)
+    ragged = r"\raggedleft" if column.numeric else r"\raggedright"
+    return rf"\parbox[t]{{{width * _LETTER_EMS:.1f}em}}{{{ragged} {latex_text(text)}\strut}}"
+
+
+def _row(texts: Sequence[str], sized: list[tuple[Column, int]]) -> str:
+    cells = [_cell(text, *column) for text, column in zip(texts, sized, strict=True)]
+    return " & ".join(cells) + " \\\\\n"
+
+
+def _height(texts: Sequence[str], sized: list[tuple[Column, int]]) -> int:
+    return max(
+        max(len(wrapped(text, width)), -(-width_of(text) // width))
+        for text, (_, width) in zip(texts, sized, strict=True)
+    )
+
+
+def _within_page(sized: list[tuple[Column, int]]) -> list[tuple[Column, int]]:
+    """A column whose longest word would run off the page is narrowed, and the word is broken."""
+    excess = sum(width + GAP for _, width in sized) - GAP - _PAGE_LETTERS
+    widest = max(width for _, width in sized)
+    most = max(_LONGEST_UNBROKEN, widest - max(excess, 0))
+    return [(column, min(width, most)) for column, width in sized]
+
+
+def _tabulars(sized: list[tuple[Column, int]]) -> Iterator[str]:
+    alignment = "".join("r" if column.numeric else "l" for column, _ in sized)
+    headings = "".join(_row(row, sized) for row in heading_rows(sized) if any(row))
+    start = (
+        "{\\footnotesize\\setlength{\\tabcolsep}{0.5em}\\noindent\n"
+        f"\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}\n\\toprule\n{headings}\\midrule\n"
+    )
+    end = "\\bottomrule\n\\end{tabular}\\par}\n"
+    body, lines = "", 0
+    for row in rows_of(column for column, _ in sized):
+        lines += _height(row, sized)
+        if body and lines > _PAGE_LINES:
+            yield start + body + end
+            body, lines = "", _height(row, sized)
+        body += _row(row, sized)
+    yield start + body + end
+
+
+class Latex(Writer):
+    def opening(self, title: str, facts: dict[str, str]) -> str:
+        lines = [f"{label}: {fact}" for label, fact in facts.items()]
+        heading = f"\\noindent\\textbf{{{latex_text(title)}}}\\par\\nopagebreak\n"
+        return f"% This needs \\usepackage{{booktabs}}.\n{heading}{self._small(lines)}"
+
+    def _small(self, texts: Sequence[str], font: str = r"\small") -> str:
+        return "".join(f"{{{font}\\raggedright {latex_text(text)}\\par}}\n" for text in texts)
+
+    def table(self, table: TextTable) -> Iterator[str]:
+        before = "\n\\medskip\n"
+        if table.title:
+            before += self._small([table.title], r"\small\bfseries") + "\\nopagebreak\\smallskip\n"
+        for columns in table.chunks:
+            for sized in fitted(columns, table.naming or 1, _PAGE_LETTERS):
+                for tabular in _tabulars(_within_page(sized)):
+                    yield before + tabular
+                    before = "\n\\medskip\n"
+        if table.note:
+            yield "\\nopagebreak\\smallskip\n" + self._small([table.note], r"\footnotesize")
+
+    def paragraphs(self, texts: Sequence[str], style: Style) -> str:
+        font = {"text": r"\small", "note": r"\footnotesize", "warning": r"\small\bfseries"}[style]
+        return "\n\\medskip\n" + self._small(texts, font)
+
+    def item(self, text: str) -> str:
+        return self._small([text], r"\footnotesize\hangindent=1em")

@@ -1,0 +1,91 @@
+"""The same deals at other pays: the other pay tables, and the pay that would make a bet fair."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from exact.bets.bet import Bet
+from exact.bets.holding import Hit, Hits
+from exact.bets.outcomes import Outcomes
+from exact.bets.payouts import Outcome, net_of_outlay, payout
+from exact.bets.pays import LOSE
+from exact.game.shoe import Shoe
+from exact.pricing.price import Price, price_of
+
+Held = tuple[Hit, ...]  # the lines that hold in a coup in which the bet is offered
+Chances = tuple[tuple[Hits, Fraction], ...]
+
+FAR = Fraction(10**40)  # a pay or a meter past which no other pay can be the higher
+
+
+@dataclass(frozen=True)
+class CountedDeals:
+    """Deals by the lines that hold in them, which no fixed pay can change."""
+
+    deals: tuple[tuple[Chances, int], ...]
+
+    @classmethod
+    def of(cls, compiled: Outcomes, shoe: Shoe) -> CountedDeals:
+        chances = [tuple(each) for (each,) in compiled.tally.keys]
+        return cls(tuple(zip(chances, compiled.deals(shoe), strict=True)))
+
+    def price(self, bet: Bet) -> Price:
+        """For the bet that was counted, at any pays."""
+        return price_of(bet, [(Outcome.of(bet, each), count) for each, count in self.deals])
+
+    @cached_property
+    def shares(self) -> dict[Held, Fraction]:
+        """For each bet made, the chance of each set of lines that can hold together."""
+        weights: Counter[Held] = Counter()
+        for chances, count in self.deals:
+            for hits, chance in chances:
+                if hits is not None and count:
+                    weights[hits] += chance * count  # type: ignore[assignment]
+        total = weights.total()
+        return {hits: Fraction(weight, total) for hits, weight in weights.items()}
+
+
+def expected_net(bet: Bet, shares: list[tuple[Held, Fraction]]) -> Fraction:
+    """What some cases add to the mean net for each unit laid out."""
+    nets = (net_of_outlay(payout(bet, hits).pays, bet.fee) * share for hits, share in shares)
+    return sum(nets, Fraction(0))
+
+
+def break_even_pay(priced: Price, shares: Mapping[Held, Fraction], line: int) -> Fraction | None:
+    """The pay of one line that makes the bet fair, even if it then outranks or adds to others."""
+    holding = [each for each in shares.items() if any(hit.line == line for hit in each[0])]
+    others = -priced.house_edge - expected_net(priced.bet, holding)
+
+    def mean_at(pay: Fraction) -> Fraction:
+        repaid = [(_paying(hits, line, pay), share) for hits, share in holding]
+        return others + expected_net(priced.bet, repaid)
+
+    return fair_point(mean_at, least=LOSE)
+
+
+def _paying(hits: Held, line: int, pay: Fraction) -> Held:
+    return tuple(Hit(line, pay) if hit.line == line else hit for hit in hits)
+
+
+def fair_point(mean_at: Callable[[Fraction], Fraction], least: Fraction) -> Fraction | None:
+    """Where a mean net reaches zero, or None if it does not from `least` up.
+
+    The mean must be made of straight pieces, each steeper than the last, as sums and maxima of pays
+    are. Secants from the right then never overshoot, and end on the answer itself.
+    """
+    right, left = 2 * FAR, FAR
+    at_right, at_left = mean_at(right), mean_at(left)
+    while at_left != at_right:
+        slope = (at_right - at_left) / (right - left)
+        right, at_right = left, at_left
+        left -= at_left / slope
+        if left < least:
+            return None
+        at_left = mean_at(left)
+        if at_left == 0:
+            return left
+    return None

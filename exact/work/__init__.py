@@ -1,1 +1,0 @@
-"""Where work runs: inline, on threads, or on a Dask cluster."""

@@ -1,0 +1,163 @@
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import numpy as np
+import pytest
+
+import exact
+from exact import Bet, InputError, Shoe
+from exact.counting import shoe_runs
+from tests.helpers import refused, run_json
+
+
+@pytest.fixture(scope="module")
+def layout():
+    return exact.protect(["banker", "player-pair", "dragon-7"], shoes=6000)
+
+
+def close(one, other):
+    return abs(one.value - other.value) < 4 * np.hypot(one.error, other.error)
+
+
+def test_dragon_7_gets_its_usual_count_and_its_known_gains(layout):
+    usual = {"4": -1, "5": -1, "6": -1, "7": -1, "8": 2, "9": 2}
+    for row, cut, gain in zip(layout.rows[:3], (14, 26, 52), (0.59, 0.45, 0.28), strict=True):
+        assert (row.bet, row.cut, row.trigger) == ("dragon-7", cut, 4)
+        assert {card: tag for card, tag in row.system.tags.items() if tag} == usual
+        assert abs(row.gain_per_shoe.value - gain) < 3 * row.gain_per_shoe.error + 0.005
+
+
+def test_one_pass_agrees_with_a_simulation_of_each_cut(layout):
+    for row in layout.rows[1:3]:
+        how = {"cut": row.cut, "shoes": 6000, "seed": 1}
+        counted = exact.simulate(row.bet, tags=row.system.tags, trigger=row.trigger, **how)
+        for figure in ("gain_per_100_coups", "bet_frequency", "advantage"):
+            assert close(getattr(row, figure), getattr(counted, figure))
+        perfect = exact.simulate(row.bet, perfect=True, **how)
+        assert close(row.perfect_gain_per_100_coups, perfect.gain_per_100_coups)
+
+
+def test_the_spread_follows_from_the_pay(layout):
+    """A bet at 40 to 1 with return r has a mean square of 40 + 39 r."""
+    row = layout.rows[0]
+    gain = row.gain_per_100_coups.value / 100
+    deviation = (40 * row.bet_frequency.value + 39 * gain - gain**2) ** 0.5
+    assert row.standard_deviation.value == pytest.approx(deviation, rel=0.03)
+    assert row.desirability.value == pytest.approx(1000 * gain / row.standard_deviation.value)
+
+
+def test_the_verdicts(layout):
+    assert layout.needs_protection == ("dragon-7",)
+    assert "needs no protection" in layout.advice["banker"]
+    assert "perfect play, as with a computer" in layout.advice["player-pair"]
+    (pair, *_) = (row for row in layout.rows if row.bet == "player-pair")
+    assert (pair.system, pair.gain_per_100_coups.value, pair.desirability) == (None, 0, None)
+    assert "shoes=" in layout.warnings[0]
+    generous = exact.protect(Bet.load("tie").with_pays(12), shoes=200)
+    assert "favours the bettor before any card" in generous.advice["tie"]
+    assert (
+        "A cut card at 150 brings"
+        in exact.protect("dragon-7", cut=[150, 14], shoes=500).advice["dragon-7"]
+    )
+
+
+def test_a_generous_bet_with_no_tags_is_made_on_every_coup():
+    bet = Bet.load("player-pair").with_pays(14)
+    (row,) = exact.protect(bet, cut=52, shoes=1000).rows
+    assert row.bet_frequency.value == 1
+    assert row.advantage.value == pytest.approx(15 * 31 / 415 - 1, abs=0.002)
+
+
+def test_standard_errors_match_the_spread_between_seeds():
+    rows = [
+        exact.protect("natural-9", Shoe.decks(2), cut=20, shoes=400, seed=seed).rows[0]
+        for seed in range(30)
+    ]
+    for figure in ("perfect_gain_per_100_coups", "gain_per_100_coups", "desirability"):
+        values, errors = np.array(
+            [(getattr(r, figure).value, getattr(r, figure).error) for r in rows]
+        ).T
+        assert 0.65 < values.std() / errors.mean() < 1.45
+
+
+def test_no_shoe_both_chooses_a_trigger_and_judges_it(monkeypatch):
+    pieces, shuffle = [], shoe_runs.Piece.shuffle
+    monkeypatch.setattr(shoe_runs.Piece, "shuffle", lambda x: pieces.append(x) or shuffle(x))
+    found = exact.protect("natural-9", shoes=2500, workers=1)
+    assert len({piece.number for piece in pieces}) == len(pieces)
+    assert sum(piece.shoes for piece in pieces) == found.shoes + found.trial_shoes == 5000
+
+
+def test_by_default_the_gains_that_matter_are_known_to_2_percent():
+    found = exact.protect("player-pair", Shoe.decks(2), cut=20)
+    gain = found.rows[0].perfect_gain_per_100_coups
+    assert gain.value > 0.05 and gain.error <= 0.02 * gain.value
+    assert found.shoes > 20_000 and found.warnings == ()
+
+
+def test_a_seed_gives_one_result_wherever_it_runs():
+    def rows(**where):
+        return exact.protect(["lucky-6", "tie"], shoes=4000, seed=3, **where).rows
+
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        assert rows(workers=1) == rows(executor=executor)
+
+
+def test_the_command_and_its_plot(tmp_path):
+    picture = tmp_path / "cut.svg"
+    found = run_json("protect", "natural-9", "--decks", 1, "--shoes", 300, "--plot", picture)
+    assert [(row["bet"], row["cut"]) for row in found["rows"]] == [
+        ("natural-9", 14),
+        ("natural-9", 26),
+    ]
+    assert found["rows"][0]["gain_per_100_coups"]["method"] == "simulated"
+    assert found["bets"]["natural-9"]["needs_protection"] and picture.stat().st_size
+
+
+def test_the_plot_has_each_bets_gains(layout):
+    counted, _ = exact.plot(layout).axes
+    gains = [row.gain_per_100_coups.value for row in layout.rows[:3]]
+    assert counted.lines[0].get_xydata().tolist() == [
+        [14, gains[0]],
+        [26, gains[1]],
+        [52, gains[2]],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--cut", "14,x"], "--cut"),
+        (["--cut", "5"], "--cut 11"),
+        (["--cut", "14,500"], "before the first coup"),
+        (["--cut", ",".join(map(str, range(20, 60)))], "1 to 30"),
+        (["--shoes", "5"], "--shoes"),
+        (["--decks", "inf"], "nothing to count"),
+        (["--shoe", "TTT444"], "larger shoe"),
+    ],
+)
+def test_bad_input(arguments, message):
+    assert message in refused("protect", "tie", *arguments)
+
+
+def test_the_usual_cuts_and_the_most():
+    def cuts(cut):
+        found = exact.protect("tie", Shoe.parse("0=70"), cut=cut, shoes=100)
+        return [row.cut for row in found.rows]
+
+    assert cuts(None) == [14, 26, 52]
+    assert cuts(range(20, 50)) == list(range(20, 50))
+
+
+def test_a_shoe_that_always_ties():
+    (row,) = exact.protect("tie", Shoe.parse("0=70"), cut=14, shoes=100).rows
+    gains = [row.gain_per_100_coups.value, row.perfect_gain_per_100_coups.value]
+    assert gains == pytest.approx([800, 800])
+
+
+@pytest.mark.parametrize(
+    ("bets", "cut", "message"), [([], 14, "bets, not 0"), ("tie", [], "has 0 places")]
+)
+def test_a_layout_needs_a_bet_and_a_cut(bets, cut, message):
+    with pytest.raises(InputError, match=message):
+        exact.protect(bets, cut=cut, shoes=100)
