@@ -188,4 +188,4 @@ def with_formulas(shown: Sheet, report: Report) -> Report:
         *map(_guarded, _of_the_shoe(shown)),
         sheet_tables.narrow_drawing_table(shown.tableau),
     ]
-    return replace(report, tables=tables)
+    return replace(report, parts=tables)
