@@ -109,7 +109,7 @@ class BestTags(Shown):
         return best_tags_report(self)
 
     def _picture(self) -> Picture:
-        from exact.pricing.removal import draw_removal
+        from exact.pricing.price import draw_removal
 
         return draw_removal(self)
 

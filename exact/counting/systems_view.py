@@ -14,7 +14,7 @@ from exact.counting.systems import TURNING_PLACES, BestTags, System, correlation
 from exact.display.cells import Cell, decimal, percent
 from exact.display.report import Report, Table
 from exact.game import inputs
-from exact.pricing.removal import removal_table
+from exact.pricing.price import removal_table
 
 _MANY_COUPS = 100_000
 

@@ -15,7 +15,7 @@ from exact.logs.checks.fairness import Fairness, FairnessTest
 from exact.logs.checks.winnings import Winnings
 from exact.logs.findings import Findings, Setting, setting_of
 from exact.logs.problems import NO_CARDS, Problem
-from exact.pricing.returns import large
+from exact.pricing.price import large
 from exact.pricing.shoes.row_figures import optional_odds_data, pays_facts
 
 _MOST_NAMED = 4  # suspect tests, in the verdict

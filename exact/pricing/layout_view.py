@@ -6,7 +6,7 @@ from exact.bets.bet_view import bet_names, pays_text
 from exact.common.numbers import Root
 from exact.display.cells import Cell, decimal, money, percent, unrounded
 from exact.display.report import Report, Table, figures_table
-from exact.distribution_view import distribution_data, distribution_table
+from exact.distributions import distribution_data, distribution_table
 from exact.game import inputs
 from exact.game.coup_view import hand_data
 from exact.pricing.layout import Layout

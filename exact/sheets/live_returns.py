@@ -23,11 +23,11 @@ from exact.display.cells import (
     unrounded,
 )
 from exact.display.report import Table
-from exact.pricing.price import payout_name
-from exact.pricing.returns import (
+from exact.pricing.price import (
     RETURNS,
     chance_places,
     one_in,
+    payout_name,
     returns_note,
     rows_by_line,
     shows_combinations,

@@ -122,7 +122,7 @@ class Sheet(Price):
         return sheet_report(self)
 
     def _picture(self) -> Picture:
-        from exact.pricing.removal import draw_removal
+        from exact.pricing.price import draw_removal
 
         return draw_removal(self)
 

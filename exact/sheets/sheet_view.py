@@ -9,15 +9,16 @@ from exact.common.errors import listed
 from exact.common.version import VERSION
 from exact.display.report import Report, Table
 from exact.game import inputs
-from exact.pricing.price_view import (
+from exact.pricing.price import (
     conventions,
     deals_note,
     full_price_data,
     price_data,
+    removal_table,
+    returns_tables,
+    shows_combinations,
     summary_tables,
 )
-from exact.pricing.removal import removal_table
-from exact.pricing.returns import returns_tables, shows_combinations
 from exact.sheets import sheet_tables
 from exact.sheets.bands import ReturnBand
 from exact.sheets.progressive import Progressive

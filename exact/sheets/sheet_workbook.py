@@ -14,9 +14,7 @@ from exact.bets.bet_view import draws_table, names_table
 from exact.bets.pays import LOSE
 from exact.display.cells import At, Cell, Figure, Span, live, nearest_float
 from exact.display.report import Report, Table, figures_table
-from exact.pricing.price_view import summary_figures
-from exact.pricing.removal import removal_table
-from exact.pricing.returns import RETURNS
+from exact.pricing.price import RETURNS, removal_table, summary_figures
 from exact.sheets import sheet_tables
 from exact.sheets.bands import deviations
 from exact.sheets.live_returns import INPUTS, inputs_table, live_returns_tables, pay_cells

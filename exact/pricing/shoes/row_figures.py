@@ -10,8 +10,7 @@ from exact.display.cells import one_line
 from exact.display.json_format import Members, objects, strings
 from exact.display.report import Column, Field
 from exact.game.coup import WINNERS
-from exact.pricing.odds import Odds
-from exact.pricing.odds_view import odds_data
+from exact.pricing.odds import Odds, odds_data
 from exact.pricing.shoes.odds_columns import ODDS_KEYS, odds_members
 from exact.pricing.shoes.priced import PricingOptions
 from exact.pricing.shoes.streams import Chunk, FileJob
