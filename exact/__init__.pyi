@@ -1,7 +1,7 @@
 # The public names, one a line. Type checkers read this file, and so does __init__.py.
 
 from .bets.bet import Bet as Bet
-from .bets.line import Line as Line
+from .bets.pays import Line as Line
 from .calculator.page import page as page
 from .chemin_de_fer.chemin import Chemin as Chemin
 from .chemin_de_fer.chemin import chemin as chemin

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from exact.bets.outcomes import Outcomes
-from exact.bets.payouts import whole_scale
+from exact.bets.settling import whole_scale
 from exact.common.cache import cached
 from exact.common.errors import located
 from exact.engine.arithmetic import Array

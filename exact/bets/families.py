@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from exact.bets.lookup import catalogue_entry
+from exact.bets.bet import catalogue_entry
 from exact.common.errors import InputError, quote, suggest
 from exact.common.toml_file import read_toml
 

@@ -1,24 +1,270 @@
 """What a bet pays on coups that have been dealt."""
 
+from __future__ import annotations
+
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
-from math import prod
-from typing import NamedTuple
+from functools import cached_property, partial
+from itertools import islice, product
+from math import lcm, prod
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact.bets.bet import Bet
-from exact.bets.holding import LinesThatHold
-from exact.bets.payouts import Outcome
+from exact.bets.pays import (
+    LOSE,
+    MAX_PAY,
+    BetRules,
+    ForOne,
+    fixed_pays,
+    pay_text,
+    pays_by_place,
+    pays_for_one,
+    scope_of,
+)
 from exact.common.errors import InputError, located, quote
 from exact.distributions import Distribution
 from exact.engine.arithmetic import Array
-from exact.engine.deals import BANKER, PLAYER
+from exact.engine.deals import BANKER, PLAYER, SHAPES, card_parts
 from exact.game.cards import KINDS, Card, Detail, coarsest
 from exact.game.coup import MOST_CARDS, Coup
-from exact.language.questions import require_readable, roots_of
-from exact.language.real_coups import UNDRAWN, detail_needed, keys_of_coups, questions_of
+from exact.game.tableau import Tableau
+from exact.language.circuit import Circuit, Node, needed, run
+from exact.language.expression import Expression, parse_amount, parse_condition
+from exact.language.questions import Reading, Values, require_readable, roots_of
+from exact.language.scope import Draw, LuckyCards, Scope
+from exact.language.tally import UNDRAWN, detail_needed, keys_of_coups, questions_of, tally
+from exact.language.values import truth
+from exact.language.vocabulary import Vocabulary
+
+
+class Hit(NamedTuple):
+    """A line that holds. `wins` is its amount in this coup, unless it has a fixed pay."""
+
+    line: int
+    wins: Fraction | None
+
+
+Hits = tuple[Hit, ...] | None  # None where the bet is not offered
+
+
+def _amount(wins: str | None, scope: Scope) -> Expression | None:
+    return None if wins is None else parse_amount(wins, scope)
+
+
+def first_of(circuit: Circuit, conditions: list[Node]) -> Node:
+    """The place of the first condition that holds, or one past the last if none does."""
+    first = circuit.constant(len(conditions))
+    for place in reversed(range(len(conditions))):
+        first = circuit.choice(conditions[place], place, first)
+    return first
+
+
+@dataclass(frozen=True)
+class LinesThatHold:
+    """A term whose meaning is `Hits`."""
+
+    conditions: tuple[Expression, ...]
+    amounts: tuple[Expression | None, ...]
+    offered_when: Expression | None
+    only_first: bool
+
+    @classmethod
+    def of(cls, bet: BetRules) -> LinesThatHold:
+        scope = scope_of(bet)
+        return cls(
+            conditions=tuple(parse_condition(line.when, scope) for line in bet.lines),
+            amounts=tuple(_amount(line.wins, scope) for line in bet.lines),
+            offered_when=parse_condition(bet.offered_when, scope) if bet.offered_when else None,
+            only_first=bet.paid == "first",
+        )
+
+    def _offered(self, words: Vocabulary) -> Node:
+        if self.offered_when is None:
+            return words.circuit.true
+        return truth(self.offered_when.compile(words))
+
+    def holding(self, words: Vocabulary) -> list[Node]:
+        """For each line, whether it holds. None does where the bet is not offered."""
+        offered = self._offered(words)
+        return [
+            words.circuit.all([offered, truth(each.compile(words))]) for each in self.conditions
+        ]
+
+    def compile(self, words: Vocabulary) -> Reading:
+        """Whether the bet is offered; the lines that hold; then each amount, and if it is known."""
+        circuit = words.circuit
+        holds = self.holding(words)
+        nodes = [self._offered(words)]
+        if self.only_first:
+            first = first_of(circuit, holds)
+            nodes.append(first)
+        else:
+            nodes += holds
+
+        denominators = {}
+        for place, amount in enumerate(self.amounts):
+            if amount:
+                value = amount.compile(words)
+                paid = circuit.equal(first, place) if self.only_first else holds[place]
+                nodes.append(circuit.arithmetic("*", paid, value.node))
+                nodes.append(circuit.implies(paid, value.defined))
+                denominators[place] = value.denominator
+        return Reading(tuple(nodes), partial(self._hits, denominators))
+
+    def _hits(self, denominators: dict[int, int], values: Values) -> Hits:
+        rest = iter(values)
+        if not next(rest):
+            return None
+        places = self._places(rest)
+        wins = {}
+        for place, denominator in denominators.items():
+            amount, defined = Fraction(next(rest), denominator), next(rest)
+            if place in places:
+                wins[place] = self._checked(place, amount, bool(defined))
+        return tuple(Hit(place, wins.get(place)) for place in places)
+
+    def _places(self, values: Iterator[int]) -> list[int]:
+        if self.only_first:
+            first = next(values)
+            return [first] if first < len(self.conditions) else []
+        holds = islice(values, len(self.conditions))
+        return [place for place, held in enumerate(holds) if held]
+
+    def _checked(self, place: int, amount: Fraction, defined: bool) -> Fraction:
+        expression = self.amounts[place]
+        assert expression is not None
+        where = f"wins = {quote(expression.text, 100)}, in the bet's line {place + 1},"
+        if not defined:
+            raise InputError(
+                f"{where} reads a card that is not always drawn when the line holds. "
+                "Add a test such as player.size == 3 to its when."
+            )
+        if not LOSE <= amount <= MAX_PAY:
+            raise InputError(
+                f"{where} can be {amount}. Keep it from -1 (the stake is lost) up to {MAX_PAY:,}, "
+                "with min or max."
+            )
+        return amount
+
+
+@dataclass(frozen=True)
+class Together:
+    """Several bets on one coup, so that they share its draws. Its meaning is `Hits` for each."""
+
+    bets: tuple[LinesThatHold, ...]
+
+    def compile(self, words: Vocabulary) -> Reading:
+        readings = [bet.compile(words) for bet in self.bets]
+
+        def meaning(values: Values) -> tuple[object, ...]:
+            rest = iter(values)
+            return tuple(each.meaning(tuple(islice(rest, len(each.nodes)))) for each in readings)
+
+        return Reading(tuple(node for each in readings for node in each.nodes), meaning)
+
+
+class Payout(NamedTuple):
+    """A row of a return table: the places of the lines paid, and the units won before any fee."""
+
+    lines: tuple[int, ...]
+    pays: Fraction
+
+
+NO_LINE = Payout((), LOSE)
+
+
+def payout(bet: BetRules, hits: tuple[Hit, ...]) -> Payout:
+    """The one place that knows what `paid` means."""
+    if not hits:
+        return NO_LINE
+    pays = {hit.line: _pay(bet, hit) for hit in hits}
+    if bet.paid != "all" or len(hits) == 1:
+        best = max(pays, key=pays.__getitem__)  # the earliest, if several pay the same
+        return Payout((best,), pays[best])
+    if pays_for_one(bet.lines):
+        handed_back = sum(pay + 1 for pay in pays.values())
+        return Payout(tuple(pays), ForOne(handed_back - 1))
+    return Payout(tuple(pays), max(sum(pays.values(), Fraction(0)), LOSE))
+
+
+def _pay(bet: BetRules, hit: Hit) -> Fraction:
+    pay = bet.lines[hit.line].pays if hit.wins is None else hit.wins
+    assert pay is not None
+    return pay
+
+
+def net_of_outlay(pays: Fraction, fee: Fraction) -> Fraction:
+    """The net result for each unit laid out, stake and fee together."""
+    if not fee:
+        return Fraction(pays)
+    return (pays - fee) / (1 + fee)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Coups that a bet cannot tell apart. Draws and lucky cards then decide the payout.
+
+    Of `cases` equally likely ones, `weights` has the number that give each payout. In the rest,
+    the bet is not offered.
+    """
+
+    weights: dict[Payout, int]
+    cases: int
+    fee: Fraction
+
+    @classmethod
+    def of(cls, bet: BetRules, chances: Iterable[tuple[Hits, Fraction]]) -> Outcome:
+        chances = list(chances)
+        cases = lcm(*(chance.denominator for _, chance in chances))
+        weights: dict[Payout, int] = {}
+        for hits, chance in chances:
+            if hits is not None:
+                paid = payout(bet, hits)
+                weights[paid] = weights.get(paid, 0) + int(chance * cases)
+        return cls(weights, cases, bet.fee)
+
+    @cached_property
+    def offered(self) -> Fraction:
+        """The chance that the bet exists."""
+        return Fraction(sum(self.weights.values()), self.cases)
+
+    @cached_property
+    def mean(self) -> Fraction:
+        """The expected net for each unit laid out. A bet that is not offered nets nothing."""
+        return self._moment(1)
+
+    @cached_property
+    def mean_square(self) -> Fraction:
+        return self._moment(2)
+
+    def _moment(self, power: int) -> Fraction:
+        terms = (
+            net_of_outlay(paid.pays, self.fee) ** power * weight
+            for paid, weight in self.weights.items()
+        )
+        return sum(terms, Fraction(0)) / self.cases
+
+
+OutcomeDeals = list[tuple[Outcome, int]]  # the number of deals that end in each
+
+
+def units_won(deals: OutcomeDeals) -> Fraction:
+    """The bettor's mean net, summed over these deals."""
+    return sum((outcome.mean * count for outcome, count in deals), Fraction(0))
+
+
+def bets_made(deals: OutcomeDeals) -> Fraction:
+    """The chance that the bet is offered, summed over these deals."""
+    return sum((outcome.offered * count for outcome, count in deals), Fraction(0))
+
+
+def whole_scale(outcomes: Iterable[Outcome]) -> int:
+    """The least stake on which every outcome's mean net, and its chance of a bet, is whole."""
+    return lcm(*(lcm(each.mean.denominator, each.offered.denominator) for each in outcomes))
+
 
 MAX_READINGS = 300_000  # of cards that are known only in part
 
@@ -30,12 +276,12 @@ class Settled(NamedTuple):
     of_coup: Array
 
 
-def detail_to_settle(bet: Bet) -> Detail:
+def detail_to_settle(bet: BetRules) -> Detail:
     """How much the bet reads of a card."""
     return detail_needed((LinesThatHold.of(bet),))
 
 
-def settle_many(bet: Bet, cards: Array, detail: Detail) -> Settled:
+def settle_many(bet: BetRules, cards: Array, detail: Detail) -> Settled:
     """`cards[coup, seat]` are places in `KINDS[detail]`, with -1 for a third card not drawn.
 
     The detail must be at least `detail_to_settle`. A card from outside the shoe has its seat too.
@@ -45,7 +291,7 @@ def settle_many(bet: Bet, cards: Array, detail: Detail) -> Settled:
     return Settled([Outcome.of(bet, chances) for (chances,) in keys], of_coup)
 
 
-def possible_outcomes(bet: Bet, coup: Coup) -> list[Outcome]:
+def possible_outcomes(bet: BetRules, coup: Coup) -> list[Outcome]:
     """Cards known only in part will do, if the bet nets the same whatever they are.
 
     They may still leave open which line is paid.
@@ -67,7 +313,7 @@ def possible_outcomes(bet: Bet, coup: Coup) -> list[Outcome]:
     )
 
 
-def _check_coup(bet: Bet, coup: Coup) -> None:
+def _check_coup(bet: BetRules, coup: Coup) -> None:
     if not isinstance(coup, Coup):
         raise InputError(f"{quote(coup)} is not a coup. Deal one, as in exact.deal('T 3 4 3 T').")
     start, first = bet.player_starts_with, coup.player.cards[0]
@@ -100,7 +346,7 @@ def nets_of_stake(outcome: Outcome) -> Distribution:
     return Distribution.of(weights)
 
 
-def certain_net(bet: Bet, coup: Coup) -> Fraction:
+def certain_net(bet: BetRules, coup: Coup) -> Fraction:
     nets = nets_of_stake(possible_outcomes(bet, coup)[0]).nets
     if len(nets) > 1:
         raise InputError(
@@ -108,3 +354,99 @@ def certain_net(bet: Bet, coup: Coup) -> Fraction:
             f"{nets[0]} to {nets[-1]}. For the chances, use exact.deal(cards, bets=...)."
         )
     return nets[0]
+
+
+class Luck(NamedTuple):
+    """The value of each draw in one coup, and each lucky card's multiplier."""
+
+    draws: dict[Draw, Fraction]
+    lucky_cards: dict[LuckyCards, dict[Card, int]]
+
+
+def _leaf_value(leaf: Node, cards: dict[int, Card], luck: Luck) -> int:
+    if isinstance(leaf.source, Draw):
+        return int(luck.draws[leaf.source] * leaf.source.denominator)
+    assert leaf.source is not None
+    multipliers = luck.lucky_cards[leaf.source]
+    return prod(multipliers.get(cards[seat], 1) for seat in leaf.seats)
+
+
+class LuckSettler:
+    """The cards must be known in the detail that the bet reads, and in full to be lucky."""
+
+    def __init__(self, bet: BetRules) -> None:
+        self._bet = bet
+        lines, circuit = LinesThatHold.of(bet), Circuit()
+        self._readings = {shape: lines.compile(Vocabulary(circuit, shape)) for shape in SHAPES}
+
+    def outcomes(self, coup: Coup, lucks: Sequence[Luck]) -> list[Outcome]:
+        """One for each luck. None of them leaves anything to chance."""
+        cards = dict(zip(PLAYER, coup.player.cards, strict=False))
+        cards |= zip(BANKER, coup.banker.cards, strict=False)
+        reading = self._readings[tuple(sorted(cards))]
+
+        def leaf_values(leaf: Node) -> Array:
+            if leaf.chance:
+                return np.array([_leaf_value(leaf, cards, luck) for luck in lucks], leaf.dtype)
+            parts = card_parts(tuple(cards[seat] for seat in leaf.seats))[leaf.operation]
+            return np.array([parts.sum() % 10] if leaf.operation == "total" else parts, leaf.dtype)
+
+        values = run(needed(*reading.nodes), {}, leaf_values)
+        columns = [np.broadcast_to(values[node], len(lucks)).tolist() for node in reading.nodes]
+        rows = list(zip(*columns, strict=True))
+        by_row = {row: self._certain(reading.meaning(row)) for row in set(rows)}
+        return [by_row[row] for row in rows]
+
+    def _certain(self, hits: Any) -> Outcome:
+        return Outcome.of(self._bet, [(hits, Fraction(1))])
+
+
+@dataclass(frozen=True)
+class _FirstAndBest:
+    """The places of the first line that holds and of the best, if there is one."""
+
+    lines: LinesThatHold
+    best_first: tuple[int, ...]
+
+    def compile(self, words: Vocabulary) -> Reading:
+        circuit = words.circuit
+        holds = self.lines.holding(words)
+        first = first_of(circuit, holds)
+        best = first_of(circuit, [holds[place] for place in self.best_first])
+        return Reading((first, best), self._places)
+
+    def _places(self, values: tuple[int, ...]) -> tuple[int, int] | None:
+        first, best = values
+        return (first, self.best_first[best]) if best < len(self.best_first) else None
+
+
+def shadowed_lines(bet: BetRules, tableau: Tableau) -> list[str]:
+    """A warning for each line with a fixed pay that does so."""
+    if bet.paid != "first" or list(fixed_pays(bet)) == sorted(fixed_pays(bet), reverse=True):
+        return []
+    pays = pays_by_place(bet.lines)
+    best_first = tuple(sorted(pays, key=pays.__getitem__, reverse=True))
+    try:
+        keys = tally((_FirstAndBest(LinesThatHold.of(bet), best_first),), tableau).keys
+    except InputError:  # too costly, though the bet itself is not
+        return []
+    pairs = {pair for (chances,) in keys for pair, _ in chances if pair and pair[0] in pays}
+
+    taken_from: dict[int, int] = {}
+    for first, best in sorted(pairs):
+        if pays[best] > pays[first] and not _is_exception(first, best, pays[first], pairs):
+            taken_from.setdefault(first, best)
+    return [
+        f"{bet.name}: the line '{bet.lines[first].name}' ({pay_text(pays[first])}) takes coups "
+        f"from the later line '{bet.lines[best].name}', which pays more ({pay_text(pays[best])}). "
+        "Only the first line that holds is paid: move the better line up, or set "
+        'paid = "highest". If this is meant, leave those coups out of the later line.'
+        for first, best in taken_from.items()
+    ]
+
+
+def _is_exception(first: int, best: int, pay: Fraction, pairs: set[tuple[int, int]]) -> bool:
+    """Whether a line cuts a case that pays under evens out of a wider win, as in EZ Banker."""
+    wholly_inside = (first, first) not in pairs
+    wider_line_is_paid = any(paid == best for paid, _ in pairs)
+    return pay < 1 and wholly_inside and wider_line_is_paid

@@ -5,9 +5,10 @@ from math import lcm
 
 import numpy as np
 
-from exact.bets.bet import Bet, in_catalogue, scope_of
+from exact.bets.bet import Bet, in_catalogue
 from exact.bets.outcomes import Outcomes, never_offered, outcomes
-from exact.bets.payouts import Payout
+from exact.bets.pays import scope_of
+from exact.bets.settling import Payout
 from exact.calculator.game_data import Data
 from exact.common.errors import InputError
 from exact.engine.polynomial import Polynomial

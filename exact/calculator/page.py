@@ -10,7 +10,7 @@ from importlib.resources import files
 from string import Template
 
 from exact.bets.choice import MAIN_BETS, BetsLike, choose_bets
-from exact.bets.own_game import one_game
+from exact.bets.outcomes import one_game
 from exact.calculator.bet_data import bets_data
 from exact.calculator.game_data import LIMITS, Data, notation_data, rules_data, shoe_data
 from exact.calculator.refusals import refusals

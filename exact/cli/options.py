@@ -186,7 +186,7 @@ def bets_of(options: Options, *named: "str | Bet") -> "tuple[Bet, ...]":
 
 def stakes_of(options: Options, arguments: tuple[str, ...]) -> "dict[Bet, Fraction]":
     """From arguments such as banker=100, at the pays that the options give."""
-    from exact.bets.stakes import read_stakes
+    from exact.bets.choice import read_stakes
 
     staked = read_stakes(arguments)
     return dict(zip(bets_of(options, *staked), staked.values(), strict=True))

@@ -17,7 +17,7 @@ from exact.game.cards import KINDS, Detail
 from exact.game.coup import FEWEST_CARDS, MOST_CARDS, WINNERS, outside_cards
 from exact.game.shoe import Shoe
 from exact.game.tableau import NATURAL, VALUES, Tableau
-from exact.language.real_coups import UNDRAWN
+from exact.language.tally import UNDRAWN
 
 _SUMS = 19  # two values add up to 0 to 18
 _PLAYER_DRAWS, _BANKER_DRAWS = 1, 2  # the bits of a coup's draws

@@ -8,8 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
 
-from exact.bets.bet import Bet
-from exact.bets.lookup import BetLike, as_bet
+from exact.bets.bet import Bet, BetLike, as_bet
 from exact.common.errors import InputError, argument
 from exact.common.numbers import MAX_DIGITS, Number, whole
 from exact.common.progress import OnProgress

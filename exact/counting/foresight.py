@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.own_game import one_game
-from exact.bets.payouts import units_won
+from exact.bets.outcomes import one_game
+from exact.bets.settling import units_won
 from exact.common.errors import InputError, quote
 from exact.common.numbers import Number, whole
 from exact.common.sequences import one_or_many

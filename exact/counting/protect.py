@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from exact.bets.bet import Bet
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.own_game import shared_rules
+from exact.bets.outcomes import shared_rules
 from exact.common.errors import InputError, argument
 from exact.common.progress import OnProgress
 from exact.common.runner import runner

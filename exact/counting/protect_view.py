@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.bets.bet_view import pays_text
+from exact.bets.bet import pays_text
 from exact.common.errors import listed
 from exact.common.numbers import Estimate
 from exact.counting.exposure import Exposure

@@ -10,8 +10,7 @@ import numpy as np
 
 from exact.bets.bet import Bet
 from exact.bets.edges import edges
-from exact.bets.outcomes import Outcomes, outcomes
-from exact.bets.own_game import rules_for
+from exact.bets.outcomes import Outcomes, outcomes, rules_for
 from exact.bets.settling import settle_many
 from exact.common.errors import located
 from exact.engine.arithmetic import Array

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from exact.bets.bet import Bet
-from exact.bets.lookup import BetLike, as_bet
+from exact.bets.bet import Bet, BetLike, as_bet
 from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
 from exact.common.runner import runner

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.bets.bet_view import number_text, pays_text
+from exact.bets.bet import number_text, pays_text
 from exact.counting.depth import Count
 from exact.counting.simulate import Simulation
 from exact.counting.systems import System, correlation

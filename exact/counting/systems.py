@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from exact.bets.bet import Bet
-from exact.bets.lookup import BetLike, as_bet
+from exact.bets.bet import Bet, BetLike, as_bet
 from exact.common.errors import InputError, argument
 from exact.common.numbers import Root, decimal_text, whole
 from exact.counting import by_tags

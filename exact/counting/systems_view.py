@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.bets.bet_view import pays_text
+from exact.bets.bet import pays_text
 from exact.counting.strategy import (
     WORTH_COLUMNS,
     depth_data,

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.bets.holding import LinesThatHold
 from exact.bets.outcomes import outcomes
-from exact.bets.payouts import bets_made, units_won, whole_scale
+from exact.bets.settling import LinesThatHold, bets_made, units_won, whole_scale
 from exact.common.errors import InputError
 from exact.counting.returns import Returns
 from exact.counting.strategies import call
@@ -26,8 +25,7 @@ from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 from exact.language.circuit import Circuit, Node
 from exact.language.questions import differ_by_shape, roots_of, seats_read
-from exact.language.real_coups import questions_of
-from exact.language.tally import tally
+from exact.language.tally import questions_of, tally
 from exact.language.values import Scalar
 from exact.language.vocabulary import Vocabulary
 from exact.pricing.price import by_outcome

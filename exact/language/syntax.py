@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from exact.common.errors import InputError, quote
-from exact.language.scope import MAX_DIGITS
 
+MAX_DIGITS = 18  # a number of this many digits always fits in 64 bits
 MAX_LENGTH = 2_000
 MAX_DEPTH = 60
 

@@ -5,13 +5,16 @@ Each has a node `defined`, which is false in the coups where it reads a card tha
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import ast
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
 from typing import NamedTuple
 
-from exact.common.errors import InputError, quote
-from exact.game.cards import COLORS, RANKS, SUITS
-from exact.language.circuit import Circuit, Node
+from exact.common.errors import InputError, listed, quote, suggest
+from exact.game.cards import COLORS, RANKS, SUIT_SIGNS, SUITS, find_card
+from exact.language.circuit import Circuit, Node, require_in_range
 
 MAX_ITEMS = 2_000
 
@@ -158,3 +161,261 @@ def options_of(circuit: Circuit, value: Value) -> tuple[Entry, ...]:
     if isinstance(value, OneOf):
         return value.options
     return (Entry(circuit.true, value),)
+
+
+def constant(circuit: Circuit, value: Fraction | int) -> Scalar:
+    """A number that is the same in every coup."""
+    require_in_range(value.denominator)
+    return Scalar("number", circuit.constant(value.numerator), circuit.true, value.denominator)
+
+
+def in_lowest_terms(circuit: Circuit, number: Scalar) -> Scalar:
+    """A constant with its denominator as small as can be."""
+    lowest = Fraction(number.node.low, number.denominator)
+    return Scalar("number", circuit.constant(lowest.numerator), number.defined, lowest.denominator)
+
+
+def over_one_denominator(circuit: Circuit, values: Sequence[Value]) -> tuple[list[Node], int]:
+    """The numerators of some numbers over their least common denominator, and that."""
+    numbers = [as_number(value) for value in values]
+    denominator = lcm(*(number.denominator for number in numbers))
+    require_in_range(denominator)
+    numerators = []
+    for number in numbers:
+        node = number.node
+        if number.denominator != denominator:
+            node = circuit.arithmetic("*", node, denominator // number.denominator)
+        numerators.append(node)
+    return numerators, denominator
+
+
+def calculate(circuit: Circuit, operation: str, left: Value, right: Value) -> Scalar:
+    """One of + - * %."""
+    left, right = as_number(left), as_number(right)
+    if operation == "*":
+        numerators = [left.node, right.node]
+        denominator = left.denominator * right.denominator
+        require_in_range(denominator)
+    else:
+        numerators, denominator = over_one_denominator(circuit, [left, right])
+    node = circuit.arithmetic(operation, *numerators)
+    return Scalar("number", node, circuit.all([left.defined, right.defined]), denominator)
+
+
+def reciprocal(circuit: Circuit, divisor: Scalar) -> Scalar:
+    """One over a constant."""
+    if divisor.node.low == 0 or divisor.defined is not circuit.true:
+        raise InputError("This divides by zero. Divide by another number.")
+    return constant(circuit, Fraction(divisor.denominator, divisor.node.low))
+
+
+def less(circuit: Circuit, left: Value, right: Value) -> Node:
+    """Whether one number is below another, supposing that both are defined."""
+    numerators, _ = over_one_denominator(circuit, [left, right])
+    return circuit.less(*numerators)
+
+
+def absolute(circuit: Circuit, node: Node) -> Node:
+    size = circuit.arithmetic("max", node, circuit.arithmetic("-", 0, node))
+    # This changes no value. It tells the range that nothing is below 0.
+    return circuit.arithmetic("max", size, 0)
+
+
+def chosen(circuit: Circuit, holds: Node, then: Value, otherwise: Value) -> Value:
+    """One value where a condition holds, and another elsewhere. Only that one is read."""
+    kinds = {then.kind, otherwise.kind}
+    if len(kinds) > 1 and kinds != NUMERIC:
+        raise InputError(
+            f"This gives {described(then)} or {described(otherwise)}. "
+            "Put things of one kind before 'if' and after 'else'."
+        )
+    fails = circuit.negation(holds)
+    if isinstance(then, Items) and isinstance(otherwise, Items):
+        entries = _only_where(circuit, holds, then.entries)
+        entries += _only_where(circuit, fails, otherwise.entries)
+        return list_of(circuit, entries)
+
+    defined = circuit.choice(holds, then.defined, otherwise.defined)
+    if "number" in kinds:
+        numerators, denominator = over_one_denominator(circuit, [then, otherwise])
+        return Scalar("number", circuit.choice(holds, *numerators), defined, denominator)
+    if isinstance(then, Scalar) and isinstance(otherwise, Scalar):
+        return Scalar(then.kind, circuit.choice(holds, then.node, otherwise.node), defined)
+
+    options = _only_where(circuit, holds, options_of(circuit, then))
+    options += _only_where(circuit, fails, options_of(circuit, otherwise))
+    return OneOf(then.kind, _merged(circuit, options), defined)
+
+
+def of_each_option(circuit: Circuit, value: OneOf, ask: Callable[[Value], Value]) -> Value:
+    """The answer for whichever option is present."""
+    *others, last = value.options
+    answer = ask(last.item)
+    for present, option in others:
+        answer = chosen(circuit, present, ask(option), answer)
+    return answer
+
+
+def _only_where(circuit: Circuit, holds: Node, entries: Iterable[Entry]) -> list[Entry]:
+    return [Entry(circuit.all([holds, present]), item) for present, item in entries]
+
+
+def _merged(circuit: Circuit, options: Iterable[Entry]) -> tuple[Entry, ...]:
+    """Each option once, so that choices among choices stay small."""
+    when: dict[Value, Node] = {}
+    for present, option in options:
+        when[option] = circuit.any([when.get(option, circuit.false), present])
+    return tuple(Entry(present, option) for option, present in when.items())
+
+
+_TO_COMPARE = {
+    "hand": "Compare its .total.",
+    "list": "Use in, same or count on a list.",
+    "card": "Compare its .value, .rank, .suit or .color.",
+    "rank": "Put a rank in quotes, as in '9', or use .value.",
+}
+
+
+def equal(circuit: Circuit, a: Value, b: Value) -> Node:
+    """Whether two values are equal, supposing that both are defined."""
+    if isinstance(a, OneOf):
+        return circuit.any(matches(circuit, a.options, b))
+    if isinstance(b, OneOf):
+        return circuit.any(matches(circuit, b.options, a))
+    if isinstance(b, Text):
+        return _is_named(circuit, a, b.text)
+    if isinstance(a, Text):
+        return _is_named(circuit, b, a.text)
+    if isinstance(a, Seat) and isinstance(b, Seat):
+        return same_card(circuit, a.seat, b.seat)
+
+    kinds = {a.kind, b.kind}
+    if kinds <= NUMERIC:
+        numerators, _ = over_one_denominator(circuit, [a, b])
+        return circuit.equal(*numerators)
+    if isinstance(a, Scalar) and isinstance(b, Scalar) and a.kind == b.kind:
+        return circuit.equal(a.node, b.node)
+    hints = (hint for kind, hint in _TO_COMPARE.items() if kind in kinds)
+    hint = next(hints, "Compare like with like.")
+    raise InputError(f"Cannot compare {described(a)} with {described(b)}. {hint}")
+
+
+def matches(circuit: Circuit, entries: tuple[Entry, ...], wanted: Value) -> list[Node]:
+    """For each entry, whether it is present and equal to the value wanted."""
+    return [circuit.all([present, equal(circuit, item, wanted)]) for present, item in entries]
+
+
+def same_card(circuit: Circuit, seat: int, other: int) -> Node:
+    """Whether the cards in two seats agree in rank and suit."""
+    agree = []
+    for part in ("rank", "suit"):
+        agree.append(circuit.equal(circuit.leaf(part, (seat,)), circuit.leaf(part, (other,))))
+    return circuit.all(agree)
+
+
+def _is_named(circuit: Circuit, value: Value, text: str) -> Node:
+    """Whether a value is the card, rank, suit, colour or pattern that a string names."""
+    if isinstance(value, Seat):
+        return _is_card(circuit, value, text)
+    if not isinstance(value, Scalar) or value.kind in NUMERIC:
+        raise InputError(
+            f"Cannot compare {described(value)} with the string {quote(text)}. "
+            "Strings go with .rank, .suit, .color and cards; numbers take no quotes."
+        )
+    card = find_card(text)
+    if value.kind == "rank" and card and card.rank and not card.suit:
+        return _has_rank(circuit, value.node, card.rank)
+
+    names = [str(name) for name in NAMED[value.kind]]
+    name = SUIT_SIGNS.get(text, text.lower())
+    if name in names:
+        return circuit.equal(value.node, names.index(name))
+    hint = f"Use {listed(map(quote, names), 'or')}."
+    if value.kind == "color":
+        hint = suggest(text, names)
+    raise InputError(f"{quote(text)} is not a {value.kind}. {hint}")
+
+
+def _is_card(circuit: Circuit, seat: Seat, text: str) -> Node:
+    card = find_card(text)
+    if not (card and card.rank and card.suit):
+        raise InputError(
+            f"{quote(text)} is not a whole card, such as 'Kh'. For a rank, compare its .rank."
+        )
+    rank = circuit.leaf("rank", (seat.seat,))
+    suit = circuit.leaf("suit", (seat.seat,))
+    has_suit = circuit.equal(suit, SUITS.index(card.suit))
+    return circuit.all([_has_rank(circuit, rank, card.rank), has_suit])
+
+
+def _has_rank(circuit: Circuit, rank: Node, name: str) -> Node:
+    place = RANKS.index(name)
+    if rank.operation == "rank" and place < RANKS.index("T"):
+        # Ace to nine are told by value, which more shoes know and which is quicker to count.
+        return circuit.equal(circuit.leaf("total", rank.seats), place + 1)
+    return circuit.equal(rank, place)
+
+
+def without_repeats(circuit: Circuit, items: Items) -> Items:
+    """A list as a set: an item is left out where it equals one before it."""
+    entries = []
+    for place, (present, item) in enumerate(items.entries):
+        repeats = []
+        for earlier in items.entries[:place]:
+            repeats.append(circuit.all([earlier.present, _repeats(circuit, earlier.item, item)]))
+        is_new = circuit.negation(circuit.any(repeats))
+        entries.append(Entry(circuit.all([present, is_new]), item))
+    return list_of(circuit, entries)
+
+
+def _repeats(circuit: Circuit, a: Value, b: Value) -> Node:
+    """As `equal`, also for what a set may hold but == refuses. An undrawn card repeats none."""
+    circuit.step()
+    if isinstance(a, Text | Side) and isinstance(b, Text | Side):
+        return circuit.true if a == b else circuit.false
+    if isinstance(a, Items) and isinstance(b, Items):
+        return _same_lists(circuit, a, b)
+    return circuit.all([a.defined, b.defined, equal(circuit, a, b)])
+
+
+def _same_lists(circuit: Circuit, a: Items, b: Items) -> Node:
+    for present, item in a.entries + b.entries:
+        if present is not circuit.true or isinstance(item, Items):
+            raise InputError("Braces cannot hold filtered or nested lists. Use square brackets.")
+    if len(a.entries) != len(b.entries):
+        return circuit.false
+    pairs = zip(a.entries, b.entries, strict=True)
+    return circuit.all(_repeats(circuit, x.item, y.item) for x, y in pairs)
+
+
+_NEGATED = ast.NotEq | ast.GtE | ast.LtE | ast.NotIn
+
+
+def compare(circuit: Circuit, operator: ast.cmpop, left: Value, right: Value) -> Node:
+    """Whether a comparison holds, supposing that both its sides are defined."""
+    match operator:
+        case ast.Eq() | ast.NotEq():
+            holds = equal(circuit, left, right)
+        case ast.Lt() | ast.GtE():
+            holds = less(circuit, left, right)
+        case ast.Gt() | ast.LtE():
+            left = as_number(left)  # first, so that an error is about the left side
+            holds = less(circuit, right, left)
+        case ast.In() | ast.NotIn():
+            items = searched_list(circuit, left, right)
+            holds = circuit.any(matches(circuit, items.entries, left))
+        case _:
+            raise InputError("'is' is not part of the bet language. Use == or !=.")
+    if isinstance(operator, _NEGATED):
+        return circuit.negation(holds)
+    return holds
+
+
+def searched_list(circuit: Circuit, wanted: Value, place: Value) -> Items:
+    """The right side of `in`. Ranks and suits may be listed in one string, as in 'JQK'."""
+    if isinstance(place, Text) and wanted.kind in ("rank", "suit"):
+        signs = place.text.replace("10", "T")
+        return listing(circuit, [Text(sign, circuit.true) for sign in signs])
+    if not isinstance(place, Items):
+        raise InputError(f"'in' needs a list, such as [8, 9], not {described(place)}.")
+    return place

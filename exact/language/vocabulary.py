@@ -1,16 +1,38 @@
 """The names and attributes of the bet language, for coups of one shape."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
 
 from exact.common.errors import InputError, quote, suggest
 from exact.engine.deals import BANKER, FIRST_FOUR, PLAYER, Seats
-from exact.game.cards import COLORS
+from exact.game.cards import COLORS, RANKS
+from exact.game.coup import MOST_CARDS
 from exact.game.tableau import NATURAL
-from exact.language.choosing import of_each_option
 from exact.language.circuit import Circuit, Node
-from exact.language.quantities import absolute
-from exact.language.values import Entry, Items, OneOf, Scalar, Seat, Side, Value, described, listing
+from exact.language.scope import LuckyCards
+from exact.language.values import (
+    PATTERNS,
+    Entry,
+    Items,
+    OneOf,
+    Scalar,
+    Seat,
+    Side,
+    Value,
+    absolute,
+    as_number,
+    condition,
+    described,
+    equal,
+    listing,
+    matches,
+    of_each_option,
+    options_of,
+    over_one_denominator,
+    truth,
+)
 
 COUP_WORDS = ("player", "banker", "tie", "margin", "size", "cards", "first_four")
 
@@ -133,3 +155,197 @@ class Vocabulary:
         for present, card in cards.entries:
             entries.append(Entry(present, self.attribute(card, _LIST_WORDS[word])))
         return Items(tuple(entries), cards.defined)
+
+
+Arguments = Sequence[Value]
+
+
+def _items(circuit: Circuit, arguments: Arguments) -> Items:
+    """One list, or several values that stand for a list of them."""
+    if len(arguments) > 1:
+        return listing(circuit, arguments)
+    if arguments and isinstance(arguments[0], Items):
+        return arguments[0]
+    found = described(arguments[0]) if arguments else "nothing"
+    raise InputError(f"This function takes a list, such as cards.values, not {found}.")
+
+
+def _presence(items: Items) -> list[Node]:
+    return [entry.present for entry in items.entries]
+
+
+def _numerators(circuit: Circuit, items: Items) -> tuple[list[Node], int]:
+    return over_one_denominator(circuit, [entry.item for entry in items.entries])
+
+
+def _abs(circuit: Circuit, arguments: Arguments) -> Scalar:
+    if len(arguments) != 1:
+        raise InputError("abs takes one number, as in abs(player.total - 5).")
+    number = as_number(arguments[0])
+    return Scalar("number", absolute(circuit, number.node), number.defined, number.denominator)
+
+
+def _extreme(circuit: Circuit, which: str, presence: list[Node], nodes: list[Node]) -> Node:
+    """The "min" or "max" of the nodes that are present."""
+    if which == "max":
+        neutral = circuit.constant(min((node.low for node in nodes), default=0))
+    else:
+        neutral = circuit.constant(max((node.high for node in nodes), default=0))
+    result = neutral
+    for present, node in zip(presence, nodes, strict=True):
+        result = circuit.arithmetic(which, result, circuit.choice(present, node, neutral))
+    return result
+
+
+def _min_or_max(which: str, circuit: Circuit, arguments: Arguments) -> Scalar:
+    items = _items(circuit, arguments)
+    presence = _presence(items)
+    numerators, denominator = _numerators(circuit, items)
+    defined = circuit.all([items.defined, circuit.any(presence)])
+    return Scalar("number", _extreme(circuit, which, presence, numerators), defined, denominator)
+
+
+def _sum(circuit: Circuit, arguments: Arguments) -> Scalar:
+    items = _items(circuit, arguments)
+    numerators, denominator = _numerators(circuit, items)
+    terms = []
+    for present, numerator in zip(_presence(items), numerators, strict=True):
+        terms.append(circuit.arithmetic("*", present, numerator))
+    return Scalar("number", circuit.total(terms), items.defined, denominator)
+
+
+def _count(circuit: Circuit, arguments: Arguments) -> Scalar:
+    """Each item is tested by itself, so an undrawn card is passed over."""
+    if len(arguments) > 2:
+        raise InputError("count takes a list and one thing to look for: count(cards.values, 9).")
+    items = _items(circuit, arguments[:1])
+    wanted = arguments[1] if len(arguments) == 2 else None
+    counted = []
+    for present, item in items.entries:
+        tests = [present, item.defined]
+        if wanted is not None:
+            tests.append(equal(circuit, item, wanted))
+        elif item.kind == "truth":
+            tests.append(truth(item))
+        counted.append(circuit.all(tests))
+    defined = circuit.true if wanted is None else wanted.defined
+    return Scalar("number", circuit.total(counted), defined)
+
+
+def _any(circuit: Circuit, arguments: Arguments) -> Scalar:
+    items = _items(circuit, arguments)
+    holding = [circuit.all([present, truth(item)]) for present, item in items.entries]
+    return condition(circuit, circuit.any(holding))
+
+
+def _all(circuit: Circuit, arguments: Arguments) -> Scalar:
+    items = _items(circuit, arguments)
+    holding = [circuit.implies(present, truth(item)) for present, item in items.entries]
+    return condition(circuit, circuit.all(holding))
+
+
+def _same(circuit: Circuit, arguments: Arguments) -> Scalar:
+    items = _items(circuit, arguments)
+    agreements = []
+    for a, b in combinations(items.entries, 2):
+        both_present = circuit.all([a.present, b.present])
+        agreements.append(circuit.implies(both_present, equal(circuit, a.item, b.item)))
+    return condition(circuit, circuit.all(agreements), items)
+
+
+def _equal_to_earlier(circuit: Circuit, items: Items) -> list[list[Node]]:
+    """For each entry, whether it equals each one before it."""
+    rows = []
+    for place, (present, item) in enumerate(items.entries):
+        earlier = matches(circuit, items.entries[:place], item)
+        rows.append([circuit.all([present, match]) for match in earlier])
+    return rows
+
+
+def _pattern(circuit: Circuit, arguments: Arguments) -> Scalar:
+    items = _items(circuit, arguments)
+    if len(items.entries) > MOST_CARDS:
+        raise InputError(f"pattern takes at most {MOST_CARDS} items, as in pattern(cards.ranks).")
+    # The number of equal pairs, with the number of repeats, tells every pattern from the rest.
+    earlier = _equal_to_earlier(circuit, items)
+    pairs = circuit.total(match for row in earlier for match in row)
+    repeats = circuit.total(circuit.any(row) for row in earlier)
+    result = circuit.constant(PATTERNS.index("none"))
+    for place, name in enumerate(PATTERNS[1:], 1):
+        sizes = [int(size) for size in name.split("+")]
+        if sum(sizes) <= len(items.entries):
+            same_pairs = circuit.equal(pairs, sum(size * (size - 1) // 2 for size in sizes))
+            same_repeats = circuit.equal(repeats, sum(sizes) - len(sizes))
+            result = circuit.choice(circuit.all([same_pairs, same_repeats]), place, result)
+    return Scalar("pattern", result, items.defined)
+
+
+def _straight(circuit: Circuit, arguments: Arguments) -> Scalar:
+    """Ranks run in order if none repeats, and the highest and lowest are as close as can be."""
+    items = _items(circuit, arguments)
+    ace_low = []
+    for _, item in items.entries:
+        if not isinstance(item, Scalar) or item.kind != "rank":
+            raise InputError("straight takes ranks, as in straight(first_four.ranks).")
+        ace_low.append(item.node)
+    ace_high = [circuit.choice(circuit.equal(rank, 0), len(RANKS), rank) for rank in ace_low]
+
+    presence = _presence(items)
+    least_span = circuit.arithmetic("-", circuit.total(presence), 1)
+    close = []
+    for ranks in (ace_low, ace_high):
+        highest = _extreme(circuit, "max", presence, ranks)
+        lowest = _extreme(circuit, "min", presence, ranks)
+        close.append(circuit.equal(circuit.arithmetic("-", highest, lowest), least_span))
+    repeat = circuit.any(match for row in _equal_to_earlier(circuit, items) for match in row)
+    return condition(circuit, circuit.all([circuit.any(close), circuit.negation(repeat)]), items)
+
+
+def lucky(circuit: Circuit, arguments: Arguments, lucky_cards: LuckyCards | None) -> Scalar:
+    """The product of some cards' multipliers. A card that was not drawn is not lucky."""
+    if lucky_cards is None:
+        raise InputError(
+            "lucky needs lucky cards. In the bet file, add [lucky_cards] with how_many and "
+            "multiplier."
+        )
+    if len(arguments) == 1 and arguments[0].kind == "card":
+        arguments = [listing(circuit, arguments)]
+
+    certain_seats = []
+    product = circuit.true
+    for counts, seat in _seats_listed(circuit, _items(circuit, arguments)):
+        if counts is circuit.true:
+            certain_seats.append(seat)
+        else:
+            factor = circuit.choice(counts, circuit.lucky(lucky_cards, [seat]), 1)
+            product = circuit.arithmetic("*", product, factor)
+    product = circuit.arithmetic("*", product, circuit.lucky(lucky_cards, certain_seats))
+    return Scalar("number", product, circuit.true)
+
+
+def _seats_listed(circuit: Circuit, cards: Items) -> list[tuple[Node, int]]:
+    """The seats that a list of cards can hold, each after the condition under which it does."""
+    seats = []
+    for present, item in cards.entries:
+        for picked, card in options_of(circuit, item):
+            if not isinstance(card, Seat):
+                raise InputError(
+                    f"lucky takes cards, as in lucky(player.cards), not {described(card)}."
+                )
+            seats.append((circuit.all([present, picked, card.defined]), card.seat))
+    return seats
+
+
+# All but `lucky`, which also needs the bet's scope.
+FUNCTIONS: dict[str, Callable[[Circuit, Arguments], Scalar]] = {
+    "abs": _abs,
+    "min": partial(_min_or_max, "min"),
+    "max": partial(_min_or_max, "max"),
+    "sum": _sum,
+    "count": _count,
+    "any": _any,
+    "all": _all,
+    "same": _same,
+    "pattern": _pattern,
+    "straight": _straight,
+}

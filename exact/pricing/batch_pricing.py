@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from exact.bets.bet import BetLike, as_bet
 from exact.bets.edges import edges
-from exact.bets.lookup import BetLike, as_bet
 from exact.bets.outcomes import never_offered, outcomes
 from exact.common.errors import located
 from exact.common.numbers import yes_or_no

@@ -7,10 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from exact.bets.bet import Bet
-from exact.bets.bet_view import bet_data, pays_text
+from exact.bets.bet import Bet, as_bet, bet_data, pays_text
 from exact.bets.families import families
-from exact.bets.lookup import as_bet
 from exact.bets.pays import pay_text
 from exact.common.errors import InputError
 from exact.common.numbers import fraction_text

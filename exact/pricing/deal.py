@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from exact.bets.bet_view import bet_names, pays_text
+from exact.bets.bet import bet_names, pays_text
 from exact.common.numbers import Number
 from exact.display.cells import Cell, unrounded
 from exact.display.report import Report, Table
@@ -101,7 +101,7 @@ def deal(
 
     # The bets bring numpy with them, which a coup alone does without.
     from exact.bets.choice import choose_bets
-    from exact.bets.own_game import one_game
+    from exact.bets.outcomes import one_game
 
     chosen = choose_bets(bets, commission, tie_pays)
     played = coup.deal(cards, tableau=one_game(chosen, as_tableau(tableau)))

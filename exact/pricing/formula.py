@@ -11,12 +11,10 @@ from typing import Any
 
 import sympy
 
-from exact.bets.bet import Bet, places_for
-from exact.bets.lookup import BetLike, as_bet
-from exact.bets.outcomes import outcomes
-from exact.bets.own_game import rules_for
-from exact.bets.payouts import Payout
+from exact.bets.bet import Bet, BetLike, as_bet, places_for
+from exact.bets.outcomes import outcomes, rules_for
 from exact.bets.pays import parse_pay, pay_text
+from exact.bets.settling import Payout
 from exact.common.errors import InputError, quote, worded
 from exact.common.numbers import yes_or_no
 from exact.common.sequences import one_or_many

@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from exact.bets.bet import Bet
-from exact.bets.lookup import BetLike, as_bet
-from exact.bets.outcomes import never_offered
-from exact.bets.own_game import rules_for
-from exact.bets.payouts import bets_made, units_won
+from exact.bets.bet import Bet, BetLike, as_bet
+from exact.bets.outcomes import never_offered, rules_for
+from exact.bets.settling import bets_made, units_won
 from exact.common.errors import InputError, argument, listed, quote
 from exact.common.numbers import yes_or_no
 from exact.display.cells import Cell, percent

@@ -13,12 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact.bets.bet import Bet, scope_of
-from exact.bets.holding import Hits, LinesThatHold, Together
-from exact.bets.outcomes import never_offered
-from exact.bets.own_game import one_game
-from exact.bets.payouts import payout
-from exact.bets.stakes import StakesLike, read_stakes
+from exact.bets.bet import Bet
+from exact.bets.choice import StakesLike, read_stakes
+from exact.bets.outcomes import never_offered, one_game
+from exact.bets.pays import scope_of
+from exact.bets.settling import Hits, LinesThatHold, Together, payout
 from exact.common.errors import InputError, located, quote
 from exact.common.numbers import Number, Root
 from exact.display.report import Report
@@ -30,8 +29,7 @@ from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.language.expression import parse_expression
 from exact.language.questions import Key
-from exact.language.real_coups import cards_that_give
-from exact.language.tally import labelled_coups, tally_of
+from exact.language.tally import cards_that_give, labelled_coups, tally_of
 
 
 @dataclass(frozen=True)

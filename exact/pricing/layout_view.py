@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from exact.bets.bet_view import bet_names, pays_text
+from exact.bets.bet import bet_names, pays_text
 from exact.common.numbers import Root
 from exact.display.cells import Cell, decimal, money, percent, unrounded
 from exact.display.report import Report, Table, figures_table

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from exact.bets.bet import Bet
 from exact.bets.edges import Edges, edges_from
-from exact.bets.outcomes import Outcomes, outcomes
-from exact.bets.own_game import shared_rules
-from exact.bets.payouts import Outcome
+from exact.bets.outcomes import Outcomes, outcomes, shared_rules
+from exact.bets.settling import Outcome
 from exact.common.cache import cached
 from exact.common.errors import located
 from exact.engine.arithmetic import Array, all_deals

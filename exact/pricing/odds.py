@@ -7,11 +7,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from exact.bets.bet import Bet
-from exact.bets.bet_view import bet_names, pays_text
+from exact.bets.bet import Bet, BetLike, as_bet, bet_names, pays_text
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.lookup import BetLike, as_bet
-from exact.bets.own_game import shared_rules, shared_rules_under_way
+from exact.bets.outcomes import shared_rules, shared_rules_under_way
 from exact.common.errors import InputError, argument, located
 from exact.common.numbers import Number, Root
 from exact.display.cells import Cell, Figure, combinations, decimal, fraction, percent

@@ -11,14 +11,10 @@ from itertools import groupby
 from math import lcm
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from exact.bets.bet import Bet
-from exact.bets.bet_view import bet_data, bet_facts, names_table
-from exact.bets.holding import LinesThatHold
-from exact.bets.line import pays_by_place, pays_for_one
-from exact.bets.outcomes import never_offered, outcomes
-from exact.bets.own_game import rules_under_way
-from exact.bets.payouts import NO_LINE, Outcome, OutcomeDeals, Payout, net_of_outlay
-from exact.bets.pays import pay_text
+from exact.bets.bet import Bet, bet_data, bet_facts, names_table
+from exact.bets.outcomes import never_offered, outcomes, rules_under_way
+from exact.bets.pays import pay_text, pays_by_place, pays_for_one
+from exact.bets.settling import NO_LINE, LinesThatHold, Outcome, OutcomeDeals, Payout, net_of_outlay
 from exact.common.errors import InputError, located
 from exact.common.numbers import Root
 from exact.display.cells import (

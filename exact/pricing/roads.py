@@ -9,10 +9,8 @@ from functools import partial
 import numpy as np
 
 from exact.bets.bet import Bet
-from exact.bets.holding import LinesThatHold
-from exact.bets.outcomes import outcomes
-from exact.bets.own_game import rules_for
-from exact.bets.payouts import Outcome
+from exact.bets.outcomes import outcomes, rules_for
+from exact.bets.settling import LinesThatHold, Outcome
 from exact.common.cache import cached
 from exact.common.errors import InputError, argument, located, worded
 from exact.engine import multisets, one_shoe

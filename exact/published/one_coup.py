@@ -4,8 +4,7 @@ from fractions import Fraction
 from math import comb
 
 from exact.bets.bet import Bet
-from exact.bets.outcomes import outcomes
-from exact.bets.own_game import rules_under_way
+from exact.bets.outcomes import outcomes, rules_under_way
 from exact.common.cache import cached
 from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import whole

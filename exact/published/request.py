@@ -6,11 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from exact.bets.bet import Bet
+from exact.bets.bet import Bet, as_bet
 from exact.bets.choice import choose_bets
-from exact.bets.line import Line
-from exact.bets.lookup import as_bet
-from exact.bets.pays import parse_pay
+from exact.bets.pays import Line, parse_pay
 from exact.common.cache import cached
 from exact.common.errors import InputError, file_keys, quote
 from exact.common.toml_file import is_plain_name

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from exact.bets.stakes import StakesLike
+from exact.bets.choice import StakesLike
 from exact.common.numbers import Number
 from exact.display.pictures import Picture
 from exact.display.report import Report

@@ -6,7 +6,7 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from exact.bets.bet_view import share_text
+from exact.bets.bet import share_text
 from exact.common.numbers import Approximation, Estimate, Root, TinyEstimate
 from exact.display.cells import Cell, cell_text, decimal, money, percent, unrounded
 from exact.display.pictures import Picture, new_picture

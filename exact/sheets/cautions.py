@@ -7,9 +7,9 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from exact.bets.bet import Bet, in_catalogue, scope_of
-from exact.bets.bet_file import offered_on_result
-from exact.bets.shadows import shadowed_lines
+from exact.bets.bet import Bet, in_catalogue, offered_on_result
+from exact.bets.pays import scope_of
+from exact.bets.settling import shadowed_lines
 from exact.common.errors import InputWarning
 from exact.common.numbers import decimal_text
 from exact.game.tableau import Tableau

@@ -7,10 +7,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exact.bets.bet import Bet
-from exact.bets.holding import Hit
-from exact.bets.line import Line, pays_for_one
-from exact.bets.payouts import net_of_outlay, payout
-from exact.bets.pays import ForOne
+from exact.bets.pays import ForOne, Line, pays_for_one
+from exact.bets.settling import Hit, net_of_outlay, payout
 from exact.display.cells import (
     At,
     Cell,

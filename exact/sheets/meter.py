@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exact.bets.bet import Bet
-from exact.bets.holding import Hit, LinesThatHold, Together
 from exact.bets.pays import LOSE
+from exact.bets.settling import Hit, LinesThatHold, Together
 from exact.common.errors import located
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau

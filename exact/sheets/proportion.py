@@ -2,7 +2,8 @@
 
 import ast
 
-from exact.bets.bet import Bet, scope_of
+from exact.bets.bet import Bet
+from exact.bets.pays import scope_of
 from exact.language.syntax import names_read, parse_source
 
 # How an expression depends on the parameter. Those of two factors add up, as degrees do.

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from exact.bets.bet import Bet, fixed_pays, scope_of
-from exact.bets.pays import pay_text
+from exact.bets.bet import Bet
+from exact.bets.pays import fixed_pays, pay_text, scope_of
 from exact.sheets.cautions import quietly
 
 

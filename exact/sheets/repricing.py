@@ -9,10 +9,9 @@ from fractions import Fraction
 from functools import cached_property
 
 from exact.bets.bet import Bet
-from exact.bets.holding import Hit, Hits
 from exact.bets.outcomes import Outcomes
-from exact.bets.payouts import Outcome, net_of_outlay, payout
 from exact.bets.pays import LOSE
+from exact.bets.settling import Hit, Hits, Outcome, net_of_outlay, payout
 from exact.game.shoe import Shoe
 from exact.pricing.price import Price, price_of
 

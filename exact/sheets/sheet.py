@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from exact.bets.lookup import BetLike, as_bet
-from exact.bets.outcomes import outcomes
-from exact.bets.own_game import rules_for
+from exact.bets.bet import BetLike, as_bet
+from exact.bets.outcomes import outcomes, rules_for
 from exact.common.numbers import Number, Root
 from exact.common.progress import OnProgress
 from exact.display.pictures import Picture

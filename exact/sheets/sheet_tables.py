@@ -3,9 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from exact.bets.bet_view import line_pay_text, number_text, share_text
-from exact.bets.line import pays_for_one
-from exact.bets.pays import pay_text
+from exact.bets.bet import line_pay_text, number_text, share_text
+from exact.bets.pays import pay_text, pays_for_one
 from exact.common.numbers import Approximation, Estimate, Root
 from exact.common.sequences import unique
 from exact.display.cells import Cell, Quantity, combinations, decimal, percent

@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
-from exact.bets.bet_view import bet_facts, conditions_table, draws_table, names_table
+from exact.bets.bet import bet_facts, conditions_table, draws_table, names_table
 from exact.common.errors import listed
 from exact.common.version import VERSION
 from exact.display.report import Report, Table

@@ -9,8 +9,7 @@ import textwrap
 from dataclasses import replace
 from fractions import Fraction
 
-from exact.bets.bet import Bet
-from exact.bets.bet_view import draws_table, names_table
+from exact.bets.bet import Bet, draws_table, names_table
 from exact.bets.pays import LOSE
 from exact.display.cells import At, Cell, Figure, Span, live, nearest_float
 from exact.display.report import Report, Table, figures_table

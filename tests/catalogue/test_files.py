@@ -6,7 +6,7 @@ import warnings
 import pytest
 
 import exact
-from exact.bets.lookup import catalogue_names
+from exact.bets.bet import catalogue_names
 from exact.common.toml_file import name_key
 
 pytestmark = pytest.mark.xdist_group("catalogue")

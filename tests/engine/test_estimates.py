@@ -16,7 +16,7 @@ import pytest
 
 import exact
 from exact import Bet, InputError
-from exact.bets.lookup import as_bet
+from exact.bets.bet import as_bet
 from exact.bets.outcomes import outcomes
 from exact.common import patience
 from tests.language.direct import SCOPE_TEXT

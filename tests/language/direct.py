@@ -12,8 +12,7 @@ import numpy as np
 from exact.common.toml_file import parse_toml
 from exact.engine.deals import SHAPES
 from exact.language.circuit import Circuit, needed, run
-from exact.language.expression import parse_expression
-from exact.language.scope_file import read_scope
+from exact.language.expression import parse_expression, read_scope
 from exact.language.vocabulary import Vocabulary
 from tests import reference
 

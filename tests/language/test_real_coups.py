@@ -8,8 +8,14 @@ import pytest
 from exact import Shoe, Tableau
 from exact.game.cards import KINDS
 from exact.language.expression import parse_condition, parse_expression
-from exact.language.real_coups import UNDRAWN, cards_that_give, detail_needed, keys_of_coups
-from exact.language.tally import labelled_coups, tally_of
+from exact.language.tally import (
+    UNDRAWN,
+    cards_that_give,
+    detail_needed,
+    keys_of_coups,
+    labelled_coups,
+    tally_of,
+)
 from tests import reference
 
 

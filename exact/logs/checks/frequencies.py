@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from exact.bets.bet import Bet
-from exact.bets.payouts import Outcome
+from exact.bets.settling import Outcome
 from exact.engine.arithmetic import Array
 from exact.engine.deals import BANKER, FIRST_FOUR, PLAYER
 from exact.engine.grouping import counts_by, shoe_sizes

@@ -4,7 +4,7 @@ import numpy as np
 
 from exact.bets.bet import Bet, in_catalogue
 from exact.bets.choice import MAIN_BETS
-from exact.bets.own_game import rules_for
+from exact.bets.outcomes import rules_for
 from exact.bets.settling import Settled, detail_to_settle, settle_many
 from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS, SUITS, Card, Detail, parse_cards

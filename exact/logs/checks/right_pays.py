@@ -7,8 +7,7 @@ from math import ceil, floor, prod
 from typing import NamedTuple
 
 from exact.bets.bet import Bet
-from exact.bets.payouts import Outcome
-from exact.bets.settling import nets_of_stake
+from exact.bets.settling import Outcome, nets_of_stake
 from exact.common.errors import listed
 from exact.logs.problems import Fault
 from exact.logs.wagers.money import money_text

@@ -6,8 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from exact.bets.bet import Bet
-from exact.bets.holding import LinesThatHold
-from exact.bets.payouts import Outcome
+from exact.bets.settling import LinesThatHold, Outcome
 from exact.common.errors import located
 from exact.game.cards import KINDS, Card
 from exact.game.coup import MOST_CARDS, Coup, deal, outside_cards
@@ -15,8 +14,7 @@ from exact.game.shoe import Shoe
 from exact.game.tableau import NATURAL, TOTALS, VALUES, Tableau
 from exact.language.expression import parse_expression
 from exact.language.questions import Key
-from exact.language.real_coups import cards_that_give
-from exact.language.tally import labelled_coups, tally_of
+from exact.language.tally import cards_that_give, labelled_coups, tally_of
 from exact.logs.checks.coverage import CELLS, TableauCell
 from exact.pricing.price import ANYTHING_ELSE
 

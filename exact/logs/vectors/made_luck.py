@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import accumulate
 from random import Random
 
-from exact.bets.bet import Bet, scope_of
-from exact.bets.luck import Luck, LuckSettler
+from exact.bets.bet import Bet
+from exact.bets.pays import scope_of
+from exact.bets.settling import Luck, LuckSettler
 from exact.game.cards import KINDS, Card
 from exact.game.coup import Coup
 from exact.language.scope import Draw, LuckyCards

@@ -9,12 +9,11 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from exact.bets.bet import Bet, scope_of
+from exact.bets.bet import Bet
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.luck import Luck, LuckSettler
-from exact.bets.outcomes import outcomes
-from exact.bets.own_game import one_game
-from exact.bets.settling import nets_of_stake
+from exact.bets.outcomes import one_game, outcomes
+from exact.bets.pays import scope_of
+from exact.bets.settling import Luck, LuckSettler, nets_of_stake
 from exact.common.errors import InputError, argument, how_many, located, some_of
 from exact.common.numbers import Number, whole
 from exact.display.report import Report

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from exact.bets.bet_view import bet_names
+from exact.bets.bet import bet_names
 from exact.common.numbers import decimal_text
 from exact.common.sequences import unique
 from exact.display.cells import one_line

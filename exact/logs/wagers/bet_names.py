@@ -2,8 +2,7 @@
 
 import re
 
-from exact.bets.bet import Bet
-from exact.bets.lookup import catalogue_bet
+from exact.bets.bet import Bet, catalogue_bet
 from exact.common.toml_file import name_key
 from exact.logs.headings import words_of
 from exact.logs.log_words import read_winner

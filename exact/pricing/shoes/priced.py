@@ -11,8 +11,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from exact.bets.bet import Bet
-from exact.bets.outcomes import outcomes
-from exact.bets.own_game import rules_for, shared_rules
+from exact.bets.outcomes import outcomes, rules_for, shared_rules
 from exact.common.errors import InputError, InputWarning, how_many, located
 from exact.common.progress import NOTICEABLE, Progress, duration, expect
 from exact.engine.arithmetic import Array

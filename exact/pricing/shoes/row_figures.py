@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from exact.bets.bet_view import bet_names, pays_text
+from exact.bets.bet import bet_names, pays_text
 from exact.common.numbers import ratio_text
 from exact.display.cells import one_line
 from exact.display.json_format import Members, objects, strings

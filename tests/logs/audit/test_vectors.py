@@ -9,7 +9,7 @@ from fractions import Fraction
 import pytest
 
 import exact
-from exact.bets.lookup import catalogue_names
+from exact.bets.bet import catalogue_names
 from tests import reference
 from tests.helpers import DECK, random_rules, refused, run, run_json, tableau_of
 from tests.logs.audit.made import summary
