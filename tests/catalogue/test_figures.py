@@ -1,6 +1,7 @@
 """The figures of catalogue bets that no published table holds."""
 
 import warnings
+from fractions import Fraction
 
 import pytest
 
@@ -17,8 +18,31 @@ def test_seven_up_brings_its_own_game(decks, edge):
     assert percent(exact.house_edge("seven-up-player", exact.Shoe.decks(decks)), 4) == edge
 
 
-def test_tiger_tie_at_45():
-    assert percent(exact.house_edge(exact.Bet.load("tiger-tie").with_pays("liberal")), 4) == 11.4952
+@pytest.mark.parametrize(
+    ("name", "pays", "edge"),
+    [
+        ("seven-up-banker", None, 2.5793),
+        ("seven-up-tie", None, 4.0929),
+        ("Super 6", None, 29.9772),
+        ("Super 6", "fifteen", 13.8181),
+        ("super-lucky-7", None, 14.8343),
+        ("tiger-tie", "liberal", 11.4952),
+    ],
+)
+def test_house_edges(name, pays, edge):
+    bet = exact.Bet.load(name)
+    assert percent(exact.house_edge(bet.with_pays(pays) if pays else bet), 4) == edge
+
+
+def test_the_power_hand_is_a_3_on_the_die():
+    assert "die == 3" in exact.Bet.load("power-98-player").lines[0].when
+
+
+def test_the_commission_of_the_multiplier_game_is_on_the_stake():
+    lines = exact.odds(bets="multiplier-banker").bets["multiplier-banker"].lines
+    pays = {line.pays for line in lines if line.pays > 0}
+    assert {(pay + Fraction(1, 20)).denominator for pay in pays} == {1}
+    assert min(pays) == Fraction(19, 20)
 
 
 @pytest.mark.parametrize(

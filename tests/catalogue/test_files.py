@@ -16,7 +16,7 @@ ABOUT_PAYS = re.compile(
     r"|%|\d ?(:|to|for) ?1\b",
     re.IGNORECASE,
 )
-NAME_OF_A_GAME = "No-commission Banker"
+NAMES_AS_SOLD = {"No-commission Banker", "Banker Even", "Player Even"}
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_words_about_pays_are_recognised(text):
 def test_no_text_speaks_of_pays(name):
     """These texts stay when the pays are changed, so they could contradict them."""
     bet = exact.Bet.load(name)
-    texts = {bet.name, bet.rule, *(line.name for line in bet.lines)} - {NAME_OF_A_GAME}
+    texts = {bet.name, bet.rule, *(line.name for line in bet.lines)} - NAMES_AS_SOLD
     assert bet.rule
     assert [text for text in texts if ABOUT_PAYS.search(text)] == []
 
@@ -53,9 +53,26 @@ def test_every_name_finds_its_own_bet():
         assert name not in map(name_key, bet.also_called)
 
 
+def test_no_name_belongs_to_two_bets():
+    owners = {}
+    for name in catalogue_names():
+        bet = exact.Bet.load(name)
+        for other in (name, bet.name, *bet.also_called):
+            assert owners.setdefault(re.sub(r"\W", "", other.lower()), name) == name
+
+
 @pytest.mark.parametrize(
     ("other", "name"),
-    [("Fortune 7", "dragon-7"), ("tiger", "lucky-6"), ("super-6", "no-commission-banker")],
+    [
+        *((other, "dragon-7") for other in ("Fortune 7", "Sun 7", "Monkey 7", "Tiger 7")),
+        ("Moon 8", "panda-8"),
+        ("tiger", "lucky-6"),
+        ("Bank 6", "lucky-6"),
+        ("Super 6", "super-6"),
+        ("Punto 2000", "no-commission-banker"),
+        ("Fabulous 4 Banker", "fabulous-4-banker"),
+        ("Insurance on Banker", "insurance-player"),
+    ],
 )
 def test_other_names(other, name):
     assert exact.Bet.load(other).key == name

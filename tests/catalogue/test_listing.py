@@ -19,14 +19,17 @@ def test_the_list_is_grouped_and_shows_what_the_figures_rest_on():
     shown = run("bets").stdout
     places = [shown.index(f"\n{family}\n") for family in families()]
     assert places == sorted(places)
-    for text in ("Tiger (lucky-6)", "--set meter=50000", "Fee: 20%", "up to 512 to 1", "made-up"):
+    for text in ("Bank 6 (lucky-6)", "--set meter=50000", "Fee: 20%", "up to 512 to 1", "made-up"):
         assert text in " ".join(shown.split())
 
 
 @pytest.mark.parametrize(
     ("word", "names"),
     [
-        ("golden frog", ["8-over-6", "three-card-9-over-7", "three-card-9-over-1"]),
+        (
+            "golden frog",
+            ["8-over-6", "natural-9-over-7", "three-card-9-over-7", "three-card-9-over-1"],
+        ),
         ("PUNTO", ["no-commission-banker"]),
         ("progressive", ["dragon-dragon"]),
         ("dragon-bonus", ["dragon-bonus-banker", "dragon-bonus-player"]),
@@ -51,9 +54,9 @@ def test_a_whole_name_prints_the_file(name):
 
 def test_data_has_families_and_other_names():
     bet = run_json("bets", "fortune")["bets"]["dragon-7"]
-    assert (bet["family"], bet["also_called"]) == ("Wins with a given total", ["Fortune 7"])
+    assert (bet["family"], bet["also_called"][0]) == ("Wins with a given total", "Fortune 7")
     row = next(csv.DictReader(io.StringIO(run("bets", "fortune", "--format", "csv").stdout)))
-    assert (row["Family"], row["Also called"]) == ("Wins with a given total", "Fortune 7")
+    assert row["Family"] == "Wins with a given total" and "Fortune 7" in row["Also called"]
 
 
 def test_bets_that_cannot_be_priced_are_still_listed():
