@@ -8,8 +8,7 @@ from exact.chemin_de_fer.chemin_game import Decision
 from exact.display.cells import Cell, fraction, percent
 from exact.display.report import Report, Table
 from exact.game import inputs
-from exact.game.tableau import PUNTO_BANCO, TOTALS
-from exact.game.tableau_view import THIRD_CARD_COLUMNS, THIRD_CARDS
+from exact.game.tableau import PUNTO_BANCO, THIRD_CARD_COLUMNS, THIRD_CARDS, TOTALS
 
 _MODELS = {
     1: "each side sees only its own total",

@@ -12,8 +12,7 @@ from exact.cli.output import check, format_of
 from exact.common.errors import InputError, quote
 from exact.display.cells import one_line
 from exact.display.files import FORMATS
-from exact.game.shoe import Shoe
-from exact.game.shoe_options import shoe_from_options
+from exact.game.shoe import Shoe, shoe_from_options
 
 if TYPE_CHECKING:
     from fractions import Fraction

@@ -21,9 +21,8 @@ import numpy as np
 from exact.common.errors import InputError, argument
 from exact.counting import compositions
 from exact.counting.compositions import exact_weights, float_weights
-from exact.engine import low_rank
 from exact.engine.arithmetic import Array, exact_type
-from exact.engine.bilinear import Forms
+from exact.engine.many_shoes import Factors, Forms, cofactor_bound, half_factors
 
 MAX_COMPOSITIONS = 10**13
 MAX_HALF = 10_000_000  # half-compositions of one size
@@ -115,7 +114,7 @@ class Job:
 
     def effort(self) -> int:
         """The compositions, weighted up where pays are too large for floats."""
-        dtype = exact_type(low_rank.cofactor_bound(self._forms, self.left))
+        dtype = exact_type(cofactor_bound(self._forms, self.left))
         return self.compositions() * SLOWNESS[dtype]
 
     def pieces(self) -> Iterator[Piece]:
@@ -162,11 +161,11 @@ class Job:
     def _forms(self) -> Forms:
         return Forms(len(self.counts), self.degree, self.coefficients[None])
 
-    def _returns(self, first: Array, second: Array) -> low_rank.Factors:
+    def _returns(self, first: Array, second: Array) -> Factors:
         if self.degree == 0:  # a bet that reads no card returns the same everywhere
             constant = np.full((len(first), 1), int(self.coefficients[0]), object)
-            return low_rank.Factors(constant, np.ones((1, len(second)), object))
-        return low_rank.factors(self._forms, first, second)
+            return Factors(constant, np.ones((1, len(second)), object))
+        return half_factors(self._forms, first, second)
 
 
 def _parts(cards: int, rows: int) -> list[Part]:
@@ -185,7 +184,7 @@ class _Tile(NamedTuple):
         return total
 
 
-def _tiles(returns: low_rank.Factors, row_weights: Array, column_weights: Array) -> Iterator[_Tile]:
+def _tiles(returns: Factors, row_weights: Array, column_weights: Array) -> Iterator[_Tile]:
     height, width = TILE
     for column in range(0, len(column_weights), width):
         columns = slice(column, column + width)

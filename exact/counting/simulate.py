@@ -40,7 +40,7 @@ from exact.counting.totals import FEWEST_BETS, FEWEST_SHOES, Totals, advantage, 
 from exact.display.report import Report
 from exact.display.shown import Shown
 from exact.game.cards import Detail, finest
-from exact.game.results import Results
+from exact.game.coup import Results
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 

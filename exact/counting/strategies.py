@@ -10,8 +10,7 @@ from exact.common.errors import InputError, argument, listed, worded
 from exact.common.numbers import Number, rational, yes_or_no
 from exact.counting.tags import Tags, TagsLike
 from exact.game.cards import Detail
-from exact.game.coup import Winner
-from exact.game.results import Results, parse_results
+from exact.game.coup import Results, Winner, parse_results
 from exact.game.shoe import Shoe
 
 DECK = 52

@@ -10,7 +10,7 @@ from exact.counting.tags import shortest_labels
 from exact.counting.worth import Depth
 from exact.display.cells import Cell, decimal, percent
 from exact.game import inputs
-from exact.game.results import results_text
+from exact.game.coup import results_text
 
 WORTH_COLUMNS = ("Bet frequency", "Advantage when betting", "Units per coup dealt")
 

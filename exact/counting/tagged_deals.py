@@ -16,7 +16,7 @@ from exact.counting.returns import Returns
 from exact.counting.strategies import call
 from exact.counting.subsets import Coups, Held
 from exact.counting.tags import Tags
-from exact.engine import multisets, one_shoe
+from exact.engine import multisets
 from exact.engine.arithmetic import fillings
 from exact.engine.deals import PLAYER, SHAPES
 from exact.engine.polynomial import Polynomial
@@ -77,7 +77,7 @@ def _from_polynomial(
 ) -> Weights:
     """For a polynomial in the very kinds that are tagged."""
     degree = polynomial.degree
-    deals = one_shoe.monomials(counts, degree, replacement=False, dtype=object)
+    deals = multisets.monomials(counts, degree, replacement=False, dtype=object)
     has_tag = np.equal.outer(list(held), tags).astype(np.intp)
     taken = has_tag @ multisets.exponents(len(counts), degree)
     weights = polynomial.coefficients()[0] * deals

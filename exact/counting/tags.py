@@ -27,7 +27,7 @@ from exact.game.cards import (
     parse_card,
     tokens,
 )
-from exact.game.labels import check_positions, some_are_lost
+from exact.game.counts import check_positions, some_are_lost
 
 MAX_TAG = 10_000
 

@@ -6,16 +6,90 @@ A card's face is the kind that it counts as: one of 10 values, of 13 ranks, or o
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from exact.common.cache import cached
+from exact.common.errors import InputError
 from exact.engine import multisets
-from exact.engine.arithmetic import Array
-from exact.engine.grouping import Faces
-from exact.game.cards import RANKS, SUITS, Card
+from exact.engine.arithmetic import Array, integer_type, ways
+from exact.game.cards import KINDS, RANK_VALUES, RANKS, SUITS, Card, Detail
+from exact.game.shoe import Shoe
 from exact.game.tableau import NATURAL, VALUES, Tableau
+
+Faces = tuple[Card, ...]  # a card to stand for each face
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Cards that nothing tells apart, but perhaps for their suits, count as one face."""
+
+    faces: Faces
+    face_of_card: tuple[int, ...]  # for each of the 52
+    needs: Detail  # how well a shoe must be known for its faces to be counted
+
+    def of_shoe(self, shoe: Shoe) -> tuple[int, ...]:
+        """The number of cards with each face."""
+        counts = shoe.counts_by(self.needs)
+        if self.needs != "card":
+            return counts
+        by_face = [0] * len(self.faces)
+        for face, count in zip(self.face_of_card, counts, strict=True):
+            by_face[face] += count
+        return tuple(by_face)
+
+    def of_shoe_with_suits(self, shoe: Shoe) -> Array:
+        """`[face, suit]`"""
+        table: Array = self.with_suits(np.array([shoe.counts_by("card")]))[0]
+        return table
+
+    def of_shoes(self, counts: Array) -> Array:
+        """`[shoe, face]`, from counts by value, rank or card."""
+        counts = counts_by(counts, self.needs)
+        if self.needs != "card":
+            return counts
+        by_face: Array = self.with_suits(counts).sum(axis=2)
+        return by_face
+
+    def with_suits(self, counts: Array) -> Array:
+        """`[shoe, face, suit]`, from counts by card."""
+        table = np.zeros((len(self.faces), len(SUITS), len(counts)), np.int64)
+        for card, held in enumerate(counts_by(counts, "card").T):
+            table[self.face_of_card[card], card % len(SUITS)] += held
+        return table.transpose(2, 0, 1)
+
+
+BY_VALUE = Grouping(KINDS["value"], tuple(value for value in RANK_VALUES for _ in SUITS), "value")
+BY_RANK = Grouping(KINDS["rank"], tuple(rank for rank in range(len(RANKS)) for _ in SUITS), "rank")
+
+
+def counts_by(counts: Array, detail: Detail) -> Array:
+    """Rows of counts in the detail that is needed, by the rule of `Shoe.counts_by`."""
+    width = counts.shape[1]
+    if width == len(KINDS[detail]):
+        return counts
+    if width == len(KINDS["card"]):
+        by_suit = counts.reshape(len(counts), len(RANKS), len(SUITS))
+        by_rank = np.einsum("srk->sr", by_suit)  # as in `shoe_sizes`
+        return counts_by(by_rank, detail)
+    if detail == "value":
+        tens = counts[:, 9:].sum(axis=1)
+        return np.column_stack([tens, counts[:, :9]])
+    if detail == "rank" and not counts[:, 0].any():  # there are no tens to tell apart
+        return np.pad(counts[:, 1:], ((0, 0), (0, 4)))
+    raise InputError(
+        f"This needs counts by {detail}, and these are less detailed. "
+        f"Give {len(KINDS[detail])} counts for each shoe, or choose another bet."
+    )
+
+
+def shoe_sizes(counts: Array) -> Array:
+    sizes: Array = np.einsum("sk->s", counts)  # several times faster than sum on short rows
+    return sizes
+
 
 Seats = tuple[int, ...]
 
@@ -146,3 +220,200 @@ def coups(tableau: Tableau, cards: Faces) -> dict[Seats, Deals]:
         player_drew.where(both_draw).dealing(BANKER[2]),
     )
     return dict(zip(SHAPES, finished, strict=True))
+
+
+_FEW_NUMBERS = 32  # up to so many, a quick pass for each beats one slow pass for all
+_SMALL_TABLE = 100_000  # a look-up table of this size costs next to nothing
+
+
+class Classes(NamedTuple):
+    """The class of each thing, and the place of one thing in each class."""
+
+    of_each: Array
+    examples: Array
+
+
+class Column(NamedTuple):
+    """A number from `low` to `high` for each thing."""
+
+    values: Array
+    low: int
+    high: int
+
+
+def index_type(count: int) -> np.dtype[np.generic]:
+    """The smallest type that numbers so many things."""
+    return np.min_scalar_type(max(count - 1, 0))
+
+
+def packed(columns: Iterable[Column], things: int) -> list[Column]:
+    """The same information, as the digits of as few columns as 64 bits allow."""
+    words = []
+    word = np.zeros(things, np.uint8)
+    size = 1
+    for values, low, high in columns:
+        base = high - low + 1
+        if size * base >= 2**64:
+            words.append(Column(word, 0, size - 1))
+            word = np.zeros(things, np.uint8)
+            size = 1
+        size *= base
+        dtype = np.min_scalar_type(size)
+        # Unsigned arithmetic wraps, and the true result fits, so every step comes out right.
+        word = word.astype(dtype, copy=False)
+        word *= dtype.type(base)
+        word += values.astype(dtype)
+        if low:
+            word -= dtype.type(low % 256**dtype.itemsize)
+    return [*words, Column(word, 0, size - 1)]
+
+
+def classes_of(words: Iterable[Column]) -> Classes:
+    """Things are in one class if they agree in all these `packed` columns."""
+    first, *others = words
+    classes = _equal_numbers(first.values, first.high + 1)
+    for word in others:
+        further = _equal_numbers(word.values, word.high + 1)
+        pairs = classes.of_each.astype(np.int64) * len(further.examples) + further.of_each
+        classes = _equal_numbers(pairs, len(classes.examples) * len(further.examples))
+    return classes
+
+
+def _equal_numbers(numbers: Array, size: int) -> Classes:
+    """For numbers under `size`."""
+    if size > max(_SMALL_TABLE, 4 * len(numbers)):
+        _, examples, places = np.unique(numbers, return_index=True, return_inverse=True)
+        return Classes(places.astype(index_type(len(examples))), examples)
+    if size <= _FEW_NUMBERS:
+        places_of = np.array([(numbers == number).argmax() for number in range(size)])
+        occurs = numbers[places_of] == np.arange(size)
+    else:
+        places_of = np.full(size, -1, np.int32)
+        places_of[numbers] = np.arange(len(numbers), dtype=np.int32)
+        occurs = places_of >= 0
+    examples = places_of[occurs]
+    if occurs[: len(examples)].all():  # there are no gaps to close
+        return Classes(numbers, examples)
+    new_numbers = (occurs.cumsum() - 1).astype(index_type(len(examples)))
+    return Classes(new_numbers.take(numbers), examples)
+
+
+def equal_rows(table: Array) -> Classes:
+    """The rows of a table of machine integers, in classes."""
+    table = np.ascontiguousarray(table)
+    as_bytes = table.view(f"V{table.shape[1] * table.itemsize}").ravel().tolist()
+    first_seen: dict[bytes, int] = {}
+    firsts = [first_seen.setdefault(row, place) for place, row in enumerate(as_bytes)]
+    examples = np.array(list(first_seen.values()), np.intp)
+    return Classes(examples.searchsorted(firsts), examples)
+
+
+def run_starts(sorted_numbers: Array) -> Array:
+    """Where each run of equal numbers begins."""
+    begins = np.empty(len(sorted_numbers), bool)
+    begins[:1] = True
+    begins[1:] = sorted_numbers[1:] != sorted_numbers[:-1]
+    return begins.nonzero()[0]
+
+
+Weights = Sequence[Sequence[int]]  # [new output, old output]
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """A coefficient for each output and multiset of `degree` cards that has one. Sorted by output.
+
+    A coefficient adds up the weights of the multiset's orderings. None of those is larger in size
+    than `largest_weight`, which is 1 for plain counts.
+    """
+
+    kinds: int
+    degree: int
+    output: Array
+    multiset: Array
+    coefficient: Array
+    largest_weight: int = 1
+
+    @classmethod
+    def counting(cls, deals: Deals, classes: Array, labels: Array) -> Terms:
+        """Count each deal in output `labels[its class] - 1`. Label 0 leaves a class out."""
+        degree = len(deals.seats)
+        size = multisets.count(deals.kinds, degree)
+        pairs = (labels.astype(np.int64) * size)[classes]  # `take` would first widen the classes
+        pairs += deals.multiset
+        if int(labels.max(initial=0)) * size <= 4 * len(deals):
+            orderings = np.bincount(pairs)
+            pairs = np.flatnonzero(orderings)
+            orderings = orderings[pairs]
+        else:
+            pairs, orderings = np.unique(pairs, return_counts=True)
+        kept = slice(pairs.searchsorted(size), None)
+        output, multiset = np.divmod(pairs[kept] - size, size)
+        return cls(deals.kinds, degree, output, multiset, orderings[kept])
+
+    @classmethod
+    def of_rows(cls, kinds: int, degree: int, rows: Sequence[Array], largest_weight: int) -> Terms:
+        """From each output's coefficients for all the multisets."""
+        table = np.array(rows).reshape(len(rows), multisets.count(kinds, degree))
+        output, multiset = np.nonzero(table)
+        return cls(kinds, degree, output, multiset, table[output, multiset], largest_weight)
+
+    def coefficient_type(self, weight: int = 1, degree: int | None = None) -> type:
+        """A type for the coefficients, once they are weighted and raised to a higher degree."""
+        cards = self.degree if degree is None else degree
+        most_orderings = ways(cards, cards, replacement=False)
+        return integer_type(most_orderings * self.largest_weight * weight)
+
+    def by_output(self) -> Iterator[tuple[int, slice]]:
+        """Each output that has terms, and where they stand."""
+        starts = run_starts(self.output).tolist()
+        for start, end in zip(starts, [*starts[1:], len(self.output)], strict=False):
+            yield int(self.output[start]), slice(start, end)
+
+    def at(self, counts: Sequence[int], replacement: bool, outputs: int) -> Array:
+        """Each output's value for one shoe, as Python integers."""
+        bound = ways(sum(counts), self.degree, replacement) * self.largest_weight
+        if not bound or not len(self.output):
+            return np.zeros(outputs, object)
+        monomials = multisets.monomials(counts, self.degree, replacement, integer_type(bound))
+        return self._summed(monomials, outputs)
+
+    def at_scaled(self, counts: Sequence[int], factors: Array, outputs: int) -> Array:
+        """The same without replacement, with each multiset's deals times its factor."""
+        monomials = multisets.monomials(counts, self.degree, replacement=False, dtype=object)
+        return self._summed(monomials * factors, outputs)
+
+    def _summed(self, monomials: Array, outputs: int) -> Array:
+        values = np.zeros(outputs, object)
+        terms = monomials[self.multiset] * self.coefficient
+        starts = run_starts(self.output)
+        values[self.output[starts]] = np.add.reduceat(terms, starts)
+        return values
+
+    def combined(self, weights: Weights) -> Terms:
+        """New outputs, each a weighted sum of the old."""
+        heaviest = max((sum(map(abs, row)) for row in weights), default=0)
+        dtype = self.coefficient_type(max(heaviest, 1))
+        rows: Array = np.zeros((len(weights), multisets.count(self.kinds, self.degree)), dtype)
+        for old, place in self.by_output():
+            coefficients: Array = self.coefficient[place].astype(dtype)
+            for row, of_row in zip(rows, weights, strict=True):
+                if of_row[old]:
+                    row[self.multiset[place]] += coefficients * of_row[old]
+        return Terms.of_rows(self.kinds, self.degree, list(rows), self.largest_weight * heaviest)
+
+    def times(self, other: Terms, outputs: int, other_outputs: int) -> Terms:
+        """Each of these deals, followed by each of the other's. Our output changes slowest."""
+        degree = self.degree + other.degree
+        dtype = self.coefficient_type(other.largest_weight, degree)
+        rows: Array = np.zeros((outputs, other_outputs, multisets.count(self.kinds, degree)), dtype)
+        ours = multisets.exponents(self.kinds, self.degree)
+        theirs = multisets.exponents(self.kinds, other.degree)
+        their_coefficients: Array = other.coefficient.astype(dtype)
+        for multiset in np.unique(self.multiset):
+            together = multisets.numbers(theirs + ours[:, [multiset]])[other.multiset]
+            for term in np.flatnonzero(self.multiset == multiset):
+                products = their_coefficients * int(self.coefficient[term])
+                rows[self.output[term], other.output, together] += products
+        flat = list(rows.reshape(outputs * other_outputs, -1))
+        return Terms.of_rows(self.kinds, degree, flat, self.largest_weight * other.largest_weight)

@@ -17,12 +17,9 @@ from exact.common.cache import cached
 from exact.common.progress import expect
 from exact.engine import many_shoes, multisets
 from exact.engine.arithmetic import INT64_LIMIT, Array, deal_length, fillings, ways
-from exact.engine.bilinear import Forms
-from exact.engine.classes import equal_rows
-from exact.engine.grouping import Grouping, counts_by, shoe_sizes
+from exact.engine.deals import Grouping, Terms, Weights, counts_by, equal_rows, shoe_sizes
+from exact.engine.many_shoes import Forms, Table
 from exact.engine.suits import SuitedTerms
-from exact.engine.table import Table
-from exact.engine.terms import Terms, Weights
 from exact.game.cards import KINDS, Detail
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe

@@ -8,10 +8,8 @@ import numpy as np
 from exact.common.cache import cached
 from exact.common.errors import InputError, located
 from exact.engine.arithmetic import Array, all_deals
-from exact.engine.deals import BANKER, PLAYER, coups
-from exact.engine.grouping import BY_VALUE, shoe_sizes
+from exact.engine.deals import BANKER, BY_VALUE, PLAYER, Terms, coups, shoe_sizes
 from exact.engine.polynomial import Polynomial
-from exact.engine.terms import Terms
 from exact.game.coup import MOST_CARDS, WINNERS, winner_of
 from exact.game.shoe import Shoe
 from exact.game.tableau import VALUES, Tableau

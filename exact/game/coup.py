@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from exact.common.errors import InputError
-from exact.display.report import Report
+from exact.common.errors import InputError, quote
+from exact.display.report import Report, Table
 from exact.display.shown import Shown
 from exact.game.cards import Card, Cards, cards_text, parse_cards
 from exact.game.tableau import NATURAL, VALUES, Tableau, TableauLike, as_tableau, spans
@@ -118,7 +119,6 @@ class Coup(Shown):
         return dealt[1:]
 
     def _report(self) -> Report:
-        from exact.game.coup_view import coup_report
 
         return coup_report(self)
 
@@ -249,3 +249,90 @@ class _Dealer:
         self._hands[side] = hand
         self._steps.append(f"{side} draws {situation} ({rule}) and gets {card}: {hand.total}.")
         return card
+
+
+def hand_data(hand: Hand) -> dict[str, object]:
+    cards = list(map(str, hand.cards))
+    return {"cards": cards, "initial": hand.initial, "total": hand.total, "natural": hand.natural}
+
+
+def coup_report(played: Coup) -> Report:
+    low, high = sorted([played.player.total, played.banker.total])
+    result = "Tie" if played.winner == "tie" else f"{played.winner.title()} wins"
+    hands = {"player": played.player, "banker": played.banker}
+    unused = list(map(str, played.unused))
+    totals = Table(
+        "",
+        ["Hand", "Cards", "Total", "Result"],
+        [
+            [
+                side.title(),
+                str(hand),
+                hand.total,
+                {side: "wins", "tie": "tie"}.get(played.winner, "loses"),
+            ]
+            for side, hand in hands.items()
+        ],
+    )
+    steps = Table("", ["Step", "What happens"], list(enumerate(played.steps, 1)))
+    data = {"winner": played.winner, **{side: hand_data(hand) for side, hand in hands.items()}}
+    return Report(
+        f"{result} {high}-{low}",
+        {},
+        [steps, totals],
+        [f"Not dealt in this coup: {' '.join(unused)}."] if unused else [],
+        flat=totals,
+        data=data | {"steps": played.steps, "unused": unused},
+    )
+
+
+Results = str | Iterable[str]
+
+MOST_RESULTS = 1000  # far more coups than any shoe at a table deals
+
+_BY_LETTER = {winner[0]: winner for winner in WINNERS}
+_BY_NAME: dict[str, Winner] = {winner: winner for winner in WINNERS}
+_SEPARATORS = re.compile(r"[\s,;-]+")
+_ADVICE = "Use B, P and T, or banker, player and tie, such as BBP or 'banker tie'."
+
+
+def parse_results(results: Results) -> tuple[Winner, ...]:
+    """The winners of a run of coups, in the order given. There must be at least one.
+
+    >>> parse_results("BP"), parse_results("banker tie"), parse_results(["T", "player"])
+    (('banker', 'player'), ('banker', 'tie'), ('tie', 'player'))
+    """
+    if isinstance(results, str) or not isinstance(results, Iterable):
+        results = [results]
+    winners: list[Winner] = []
+    for text in results:
+        winners += _read_text(text)
+        if len(winners) > MOST_RESULTS:
+            raise InputError(f"There are more than {MOST_RESULTS:,} results. Give fewer.")
+    if not winners:
+        raise InputError(f"No result is given. {_ADVICE}")
+    return tuple(winners)
+
+
+def results_text(winners: Iterable[str]) -> str:
+    """
+    >>> results_text(["banker", "tie"])
+    'Banker, Tie'
+    """
+    return ", ".join(winner.capitalize() for winner in winners)
+
+
+def _read_text(text: object) -> list[Winner]:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"{quote(text)} is not a result. {_ADVICE}")
+    return [winner for word in _SEPARATORS.split(text) for winner in _read_word(word)]
+
+
+def _read_word(word: str) -> list[Winner]:
+    """One winner by name, or several by their first letters."""
+    letters = word.lower()
+    if letters in _BY_NAME:
+        return [_BY_NAME[letters]]
+    if not set(letters) <= set(_BY_LETTER):
+        raise InputError(f"{quote(word)} is not a result. {_ADVICE}")
+    return [_BY_LETTER[letter] for letter in letters]

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from exact.common.errors import InputError, quote, worded
+from exact.common.errors import InputError, argument, listed, quote, worded
 from exact.common.numbers import whole, yes_or_no
 from exact.common.sequences import labels_of, values_of
-from exact.game import composition
 from exact.game.cards import (
     DETAILS,
     KINDS,
@@ -27,8 +26,16 @@ from exact.game.cards import (
     parse_card,
     tokens,
 )
-from exact.game.composition import Entry
-from exact.game.labels import check_positions
+from exact.game.counts import (
+    DETAIL_BY_LENGTH,
+    Entry,
+    changed,
+    check_positions,
+    described,
+    detail_of,
+    entries_of,
+    tallied,
+)
 
 MAX_DECKS = 10**12
 INFINITE = ("inf", "infinite", "∞")  # what a number of decks may be in place of a number
@@ -55,6 +62,8 @@ class Shoe:
 
     counts: tuple[int, ...]
     replacement: bool = False
+
+    _json = ("size", "known_by", "replacement", "counts=_labelled_counts")
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "counts", _checked_counts(self.counts))
@@ -140,12 +149,12 @@ class Shoe:
     @classmethod
     def _from_entries(cls, entries: list[Entry]) -> Shoe:
         detail = labelled_detail(card for card, _ in entries)
-        return cls(composition.tallied(entries, detail))
+        return cls(tallied(entries, detail))
 
     @property
     def known_by(self) -> Detail:
         """The finest detail in which the counts are known: "card", "rank" or "value"."""
-        return composition.detail_of(self.counts)
+        return detail_of(self.counts)
 
     @cached_property
     def size(self) -> int:
@@ -175,7 +184,7 @@ class Shoe:
         if detail not in DETAILS:
             raise InputError(f"{quote(detail)} is not a detail. Use 'value', 'rank' or 'card'.")
         if coarsest([detail, self.known_by]) == detail:
-            return composition.tallied(composition.entries_of(self.counts), detail)
+            return tallied(entries_of(self.counts), detail)
         if detail == "rank" and self.counts[0] == 0:  # with no tens, each value is one rank
             return (*self.counts[1:], 0, 0, 0, 0)
         if detail == "rank":
@@ -212,7 +221,7 @@ class Shoe:
                 "Remove them from a finite shoe, then ask for replacement."
             )
         taken = [(card, -count) for card, count in counted_cards(cards) if count]
-        return Shoe(composition.changed(self.counts, taken))
+        return Shoe(changed(self.counts, taken))
 
     def with_cards(self, cards: Cards) -> Shoe:
         """This shoe with more cards in it. It is known only as well as they are.
@@ -232,7 +241,7 @@ class Shoe:
         >>> print(Shoe.parse("TTT444").with_cards("7=2"))
         8 cards, known by value: 0=3 4=3 7=2
         """
-        return replace(self, counts=composition.changed(self.counts, counted_cards(cards)))
+        return replace(self, counts=changed(self.counts, counted_cards(cards)))
 
     def with_replacement(self) -> Shoe:
         """The same composition, with every card put back as soon as it is dealt.
@@ -248,8 +257,12 @@ class Shoe:
         """
         return replace(self, replacement=True)
 
+    @property
+    def _labelled_counts(self) -> dict[str, int]:
+        return {str(card): count for card, count in entries_of(self.counts)}
+
     def __str__(self) -> str:
-        return composition.described(self.counts, self.replacement)
+        return described(self.counts, self.replacement)
 
 
 def is_infinite(decks: object) -> bool:
@@ -270,16 +283,16 @@ def as_shoe(shoe: Shoe | None) -> Shoe:
 
 def _checked_counts(counts: object) -> tuple[int, ...]:
     """The counts given to `Shoe` itself, as a plain tuple of Python integers."""
-    if not isinstance(counts, tuple) or len(counts) not in composition.DETAIL_BY_LENGTH:
+    if not isinstance(counts, tuple) or len(counts) not in DETAIL_BY_LENGTH:
         raise InputError(
             f"{quote(counts)} is not a tuple of 10, 13 or 52 counts. "
             "Build a shoe with Shoe.decks, Shoe.parse or Shoe.from_counts."
         )
     if labels := labels_of(counts):
-        check_positions(labels, KINDS[composition.detail_of(counts)])
+        check_positions(labels, KINDS[detail_of(counts)])
     if all(type(count) is int and 0 <= count <= MAX_COUNT for count in counts):
         return tuple(counts)
-    return tuple(checked_count(card, count) for card, count in composition.entries_of(counts))
+    return tuple(checked_count(card, count) for card, count in entries_of(counts))
 
 
 def _looks_like_counts(text: str) -> bool:
@@ -307,3 +320,51 @@ def _labelled(counts: Any, order: str | None) -> list[Entry]:
     if labels is not None:
         check_positions(labels, cards)
     return list(zip(cards, values, strict=True))
+
+
+def shoe_from_options(
+    *,
+    decks: int | str | None = None,
+    shoe: str | None = None,
+    counts: str | None = None,
+    order: str | None = None,
+    remove: str | None = None,
+    add: str | None = None,
+    replace: bool = False,
+) -> Shoe:
+    """Start from decks, cards or counts, then remove cards, then add some."""
+    built = _starting_shoe(decks, shoe, counts, order)
+    if remove is not None:
+        built = built.without(remove)
+    if add is not None:
+        if is_infinite(decks):
+            raise InputError(
+                f"Cards added to an infinite shoe change nothing. Leave out {argument('add')}, "
+                "or give a number of decks."
+            )
+        built = built.with_cards(add)
+    if replace:
+        built = built.with_replacement()
+    return built
+
+
+def _starting_shoe(
+    decks: int | str | None, shoe: str | None, counts: str | None, order: str | None
+) -> Shoe:
+    starts = {"decks": decks, "shoe": shoe, "counts": counts}
+    given = [argument(name) for name, value in starts.items() if value is not None]
+    if len(given) > 1:
+        raise InputError(f"{listed(given)} each give the whole shoe. Use only one of them.")
+    if counts is not None:
+        separator = "," if "," in counts else None
+        return Shoe.from_counts(counts.split(separator), order=order)
+    if order is not None:
+        raise InputError(
+            f"{argument('order')} is the order of bare counts. "
+            f"Add {argument('counts')}, or leave it out."
+        )
+    if shoe is not None:
+        return Shoe.parse(shoe)
+    if decks is not None:
+        return Shoe.decks(decks)
+    return as_shoe(None)

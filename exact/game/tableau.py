@@ -10,7 +10,7 @@ from typing import Any
 from exact.common.errors import InputError, argument, located, quote
 from exact.common.numbers import whole
 from exact.common.toml_file import FilePath, Section, read_toml
-from exact.display.report import Report
+from exact.display.report import Report, Table
 from exact.display.shown import Shown
 from exact.game.cards import Card, parse_card
 
@@ -62,6 +62,8 @@ class Tableau(Shown):
     banker_draws_when_player_stands: frozenset[int] = frozenset(range(6))
     banker_draws_against: tuple[frozenset[int], ...] = _BANKER_DRAWS_AGAINST
     player_starts_with: Card | None = None
+
+    _json = ("*_as_in_a_file",)
 
     def __post_init__(self) -> None:
         checked: dict[str, object] = {}
@@ -150,9 +152,20 @@ class Tableau(Shown):
             return total in self.banker_draws_when_player_stands
         return total < NATURAL and player_third in self.banker_draws_against[total]
 
-    def _report(self) -> Report:
-        from exact.game.tableau_view import tableau_report
+    @property
+    def _variant(self) -> Tableau | None:
+        """For a result's JSON, in which punto banco goes without saying."""
+        return None if self == PUNTO_BANCO else self
 
+    @property
+    def _as_in_a_file(self) -> dict[str, Any]:
+        keys: dict[str, Any] = {name: sorted(getattr(self, name)) for name in _LISTS_OF_TOTALS}
+        keys["banker_draws_against"] = dict(enumerate(map(sorted, self.banker_draws_against)))
+        if self.player_starts_with:
+            keys["player_starts_with"] = str(self.player_starts_with)
+        return keys
+
+    def _report(self) -> Report:
         return tableau_report(self)
 
 
@@ -231,3 +244,64 @@ def _run_text(run: list[int]) -> str:
     if len(run) == 1:
         return str(run[0])
     return f"{run[0]}-{run[-1]}"
+
+
+THIRD_CARDS = (*VALUES, None)
+THIRD_CARD_COLUMNS = [*map(str, VALUES), "Stood"]
+
+
+def drawing_chart(rules: Tableau) -> Table:
+    """What Banker does on each total, against each third card."""
+    rows = []
+    for total in TOTALS:
+        letters = ["D" if rules.banker_draws(total, third) else "S" for third in THIRD_CARDS]
+        rows.append([str(total), *letters])
+    return Table(
+        title="Banker, by two-card total and the value of Player's third card",
+        columns=["Banker", *THIRD_CARD_COLUMNS],
+        rows=rows,
+        note="D: draws. S: stands. The last column is for when Player stood.",
+    )
+
+
+def player_rule_text(rules: Tableau) -> str:
+    stands_on = set(TOTALS) - rules.player_draws_on
+    return f"draws on {spans(rules.player_draws_on)} and stands on {spans(stands_on)}"
+
+
+def by_third_card(rules: Tableau) -> Table:
+    rows = []
+    for label, third in zip(THIRD_CARD_COLUMNS, THIRD_CARDS, strict=True):
+        draws_on = [total for total in TOTALS if rules.banker_draws(total, third)]
+        rows.append([label, spans(draws_on)])
+    columns = ["Player's third card", "Banker draws on"]
+    return Table("The same, by Player's third card", columns, rows)
+
+
+def tableau_report(rules: Tableau) -> Report:
+    facts = {
+        "Rules": tableau_text(rules),
+        "Naturals": "a two-card 8 or 9 on either side ends the coup",
+        "Player": player_rule_text(rules),
+    }
+    chart = drawing_chart(rules)
+    tables = [chart, by_third_card(rules)]
+    return Report("The tableau", facts, tables, flat=chart)
+
+
+def tableau_text(tableau: Tableau) -> str:
+    """The rules, as their departures from punto banco."""
+    changes = []
+    if tableau.player_starts_with is not None:
+        changes.append(f"Player's first card is {tableau.player_starts_with}, not from the shoe")
+    if tableau.player_draws_on != PUNTO_BANCO.player_draws_on:
+        changes.append(f"Player draws on {spans(tableau.player_draws_on)}")
+    stood = tableau.banker_draws_when_player_stands
+    if stood != PUNTO_BANCO.banker_draws_when_player_stands:
+        changes.append(f"when Player stands, Banker draws on {spans(stood)}")
+    for total, against in enumerate(tableau.banker_draws_against):
+        if against != PUNTO_BANCO.banker_draws_against[total]:
+            changes.append(f"on {total} Banker draws against {spans(against)}")
+    if not changes:
+        return "punto banco"
+    return f"punto banco, except that {'; '.join(changes)}"

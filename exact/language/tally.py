@@ -17,13 +17,28 @@ from exact.common.cache import cached
 from exact.common.errors import InputError
 from exact.common.progress import expect
 from exact.engine.arithmetic import Array
-from exact.engine.classes import Classes, Column, classes_of, equal_rows, index_type, packed
-from exact.engine.deals import BANKER, PLAYER, SHAPES, SPARE, Deals, any_cards, card_parts, coups
-from exact.engine.grouping import BY_RANK, BY_VALUE, Grouping
+from exact.engine.deals import (
+    BANKER,
+    BY_RANK,
+    BY_VALUE,
+    PLAYER,
+    SHAPES,
+    SPARE,
+    Classes,
+    Column,
+    Deals,
+    Grouping,
+    Terms,
+    any_cards,
+    card_parts,
+    classes_of,
+    coups,
+    equal_rows,
+    index_type,
+    packed,
+)
 from exact.engine.polynomial import Polynomial
-from exact.engine.suit_blocks import suit_sequences
-from exact.engine.suits import SuitedTerms
-from exact.engine.terms import Terms
+from exact.engine.suits import SuitedTerms, suit_sequences
 from exact.engine.winners import require_playable
 from exact.game.cards import KINDS, SUITS, Card, Detail
 from exact.game.shoe import Shoe

@@ -11,7 +11,7 @@ from exact.common.numbers import whole
 from exact.common.sequences import labels_of, values_of
 from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS, MAX_COUNT, Detail, find_card, labelled_detail
-from exact.game.labels import check_positions, some_are_lost
+from exact.game.counts import check_positions, some_are_lost
 
 Labels = tuple[str, ...]
 

@@ -13,8 +13,7 @@ from exact.display.report import Report, Table
 from exact.distributions import Distribution, distribution_data, distribution_table
 from exact.game import coup
 from exact.game.cards import Cards
-from exact.game.coup import Coup
-from exact.game.coup_view import coup_report
+from exact.game.coup import Coup, coup_report
 from exact.game.tableau import TableauLike, as_tableau
 
 if TYPE_CHECKING:

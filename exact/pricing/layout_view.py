@@ -8,7 +8,7 @@ from exact.display.cells import Cell, decimal, money, percent, unrounded
 from exact.display.report import Report, Table, figures_table
 from exact.distributions import distribution_data, distribution_table
 from exact.game import inputs
-from exact.game.coup_view import hand_data
+from exact.game.coup import hand_data
 from exact.pricing.layout import Layout
 
 

@@ -18,8 +18,7 @@ from exact.display.shown import Shown
 from exact.engine.winners import winner_counts
 from exact.game import inputs
 from exact.game.cards import Cards
-from exact.game.coup import MOST_CARDS, WINNERS, Winner
-from exact.game.results import Results, parse_results, results_text
+from exact.game.coup import MOST_CARDS, WINNERS, Results, Winner, parse_results, results_text
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.language.expression import parse_condition

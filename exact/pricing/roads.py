@@ -13,14 +13,13 @@ from exact.bets.outcomes import outcomes, rules_for
 from exact.bets.settling import LinesThatHold, Outcome
 from exact.common.cache import cached
 from exact.common.errors import InputError, argument, located, worded
-from exact.engine import multisets, one_shoe
+from exact.engine import multisets
 from exact.engine.arithmetic import Array
+from exact.engine.deals import BY_VALUE, Grouping
 from exact.engine.earlier_coups import Event, Run, TooManyCoups
-from exact.engine.grouping import BY_VALUE, Grouping
 from exact.engine.polynomial import Polynomial
 from exact.engine.winners import winner_counts, winners
-from exact.game.coup import MOST_CARDS, WINNERS, Winner
-from exact.game.results import results_text
+from exact.game.coup import MOST_CARDS, WINNERS, Winner, results_text
 from exact.game.shoe import Shoe
 from exact.game.tableau import VALUES, Tableau
 from exact.language.expression import parse_expression
@@ -137,7 +136,7 @@ def _earlier_ways(by_values: dict[int, Array], grouping: Grouping, shoe: Shoe, s
     faces = grouping.faces
     has_value = np.array([[face.value == value for face in faces] for value in VALUES], np.intp)
     values = multisets.numbers(has_value @ multisets.exponents(len(faces), size))
-    own_ways = one_shoe.monomials(shoe.counts_by("value"), size, replacement=False, dtype=object)
+    own_ways = multisets.monomials(shoe.counts_by("value"), size, replacement=False, dtype=object)
     ways: Array = by_values[size] // np.maximum(own_ways, 1)
     of_faces: Array = ways[values]
     return of_faces

@@ -12,8 +12,7 @@ from exact.bets.pays import Line, parse_pay
 from exact.common.cache import cached
 from exact.common.errors import InputError, file_keys, quote
 from exact.common.toml_file import is_plain_name
-from exact.game.shoe import Shoe, is_infinite
-from exact.game.shoe_options import shoe_from_options
+from exact.game.shoe import Shoe, is_infinite, shoe_from_options
 from exact.game.tableau import PUNTO_BANCO, Tableau
 
 PARAMETER = "set."  # how the name of an axis starts, if it varies a parameter

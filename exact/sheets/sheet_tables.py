@@ -9,8 +9,7 @@ from exact.common.numbers import Approximation, Estimate, Root
 from exact.common.sequences import unique
 from exact.display.cells import Cell, Quantity, combinations, decimal, percent
 from exact.display.report import Table, figures_table
-from exact.game.tableau import Tableau
-from exact.game.tableau_view import by_third_card, drawing_chart, player_rule_text
+from exact.game.tableau import Tableau, by_third_card, drawing_chart, player_rule_text
 from exact.pricing.price import Price, large, one_in
 from exact.sheets.bands import ReturnBand, deviations
 from exact.sheets.progressive import Progressive

@@ -12,7 +12,7 @@ from exact.counting import by_composition, perfect
 from exact.counting.compositions import of_size
 from exact.counting.perfect import RELATIVE_ERROR, Job
 from exact.engine import low_rank, multisets
-from exact.engine.bilinear import Forms
+from exact.engine.many_shoes import Forms
 from tests.engine.test_many_shoes import term_by_term
 
 

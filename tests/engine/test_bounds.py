@@ -12,14 +12,10 @@ import exact
 from exact import InputError, Shoe
 from exact.common import cache
 from exact.engine import earlier_coups, low_rank, many_shoes, recovery, suits
-from exact.engine.bilinear import Forms
-from exact.engine.classes import Column, classes_of, index_type, packed
-from exact.engine.grouping import BY_VALUE
-from exact.engine.halves import Arithmetic
+from exact.engine.deals import BY_VALUE, Column, Terms, classes_of, index_type, packed
+from exact.engine.many_shoes import Arithmetic, Forms, Table
 from exact.engine.polynomial import Polynomial, _sum_of_products
-from exact.engine.suit_blocks import Block
-from exact.engine.table import Table
-from exact.engine.terms import Terms
+from exact.engine.suits import Block
 from exact.engine.winners import winners
 from tests.engine.test_many_shoes import random_forms, term_by_term
 

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from exact.engine import bilinear, many_shoes, recovery
-from exact.engine.bilinear import Forms
-from exact.engine.many_shoes import all_ways, evaluate, weighted_sum
+from exact.engine.many_shoes import Forms, all_ways, evaluate, weighted_sum
 
 BOTH_WAYS = pytest.mark.parametrize("replacement", [False, True])
 

@@ -14,9 +14,8 @@ import exact
 from exact import Shoe
 from exact.engine import multisets
 from exact.engine.arithmetic import exact_type, integer_type
-from exact.engine.grouping import BY_RANK, BY_VALUE, Grouping
+from exact.engine.deals import BY_RANK, BY_VALUE, Grouping, Terms
 from exact.engine.polynomial import Polynomial
-from exact.engine.terms import Terms
 from exact.engine.winners import winners
 from tests import reference
 from tests.helpers import bet_on, random_rules, tableau_of

@@ -12,7 +12,7 @@ import exact
 from exact import Shoe
 from exact.common import cache
 from exact.engine import multisets
-from exact.engine.recovery import exactly
+from exact.engine.arithmetic import exactly
 from exact.language.expression import parse_condition
 from exact.language.tally import tally
 from tests import reference

@@ -3,7 +3,7 @@ from itertools import repeat
 import pytest
 
 from exact import InputError
-from exact.game.results import parse_results
+from exact.game.coup import parse_results
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ import numpy as np
 from exact.bets.bet import Bet
 from exact.bets.settling import Outcome
 from exact.engine.arithmetic import Array
-from exact.engine.deals import BANKER, FIRST_FOUR, PLAYER
-from exact.engine.grouping import counts_by, shoe_sizes
+from exact.engine.deals import BANKER, FIRST_FOUR, PLAYER, counts_by, shoe_sizes
 from exact.engine.polynomial import Counted
 from exact.game.cards import KINDS, RANKS, SUIT_WORDS, SUITS
 from exact.game.coup import WINNERS

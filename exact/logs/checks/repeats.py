@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.engine.arithmetic import Array
-from exact.engine.grouping import counts_by
+from exact.engine.deals import counts_by
 from exact.game.shoe import Shoe
 from exact.logs.checks.coup_arrays import NO_CARD, CoupArrays
 from exact.pricing.shoes.priced import Group

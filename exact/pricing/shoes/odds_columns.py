@@ -10,7 +10,7 @@ from exact.display.json_format import NULL, Members, Pairs, fractions, json_text
 from exact.engine.arithmetic import all_deals
 from exact.game import inputs
 from exact.game.cards import KINDS
-from exact.game.composition import DETAIL_BY_LENGTH
+from exact.game.counts import DETAIL_BY_LENGTH
 from exact.game.coup import WINNERS
 from exact.game.tableau import PUNTO_BANCO
 from exact.pricing.many_odds import ManyOdds, ManyPrices, Quotients
