@@ -96,9 +96,9 @@ from .published.tables import table as table
 from .published.tables import tables as tables
 from .risks.flat_betting import Risk as Risk
 from .risks.flat_betting import risk as risk
-from .risks.normal import NormalApproximation as NormalApproximation
-from .risks.session_terms import SessionTerms as SessionTerms
-from .risks.spread import Band as Band
+from .risks.session import Band as Band
+from .risks.session import NormalApproximation as NormalApproximation
+from .risks.session import SessionTerms as SessionTerms
 from .sheets.bands import ReturnBand as ReturnBand
 from .sheets.progressive import Progressive as Progressive
 from .sheets.sheet import Sheet as Sheet

@@ -44,7 +44,7 @@ def members(value: Any) -> Iterator[tuple[str, Any]]:
     They are the public fields of a dataclass, unless it lists its keys in `_json`:
 
     - "key" is the attribute of that name, and "key=a.b" is the attribute `a.b`;
-    - "key?" or "key?=a.b" is left out when its value is false;
+    - "key?" or "key?=a.b" is left out when its value is None or empty;
     - "*a" stands for all the keys of the attribute `a`: a dict, or any object with a JSON form.
     """
     if isinstance(value, Mapping):
@@ -61,8 +61,12 @@ def members(value: Any) -> Iterator[tuple[str, Any]]:
         member = attrgetter(path or name)(value)
         if key.startswith("*"):
             yield from members(member)
-        elif not key.endswith("?") or member:
+        elif not (key.endswith("?") and _is_absent(member)):
             yield name, member
+
+
+def _is_absent(member: object) -> bool:
+    return member is None or (isinstance(member, str | tuple | list | dict) and not member)
 
 
 def _json_form(value: object, digits: int | None) -> Any:

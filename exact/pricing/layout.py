@@ -9,21 +9,23 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 from math import lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact.bets.bet import Bet
+from exact.bets.bet import Bet, bet_names, pays_text
 from exact.bets.choice import StakesLike, read_stakes
 from exact.bets.outcomes import never_offered, one_game
 from exact.bets.pays import scope_of
 from exact.bets.settling import Hits, LinesThatHold, Together, payout
 from exact.common.errors import InputError, located, quote
 from exact.common.numbers import Number, Root
-from exact.display.report import Report
+from exact.display.cells import Cell, decimal, money, percent, unrounded
+from exact.display.report import Report, Table, figures_table
 from exact.display.shown import Shown
-from exact.distributions import Distribution
+from exact.distributions import Distribution, distribution_data, distribution_table
 from exact.engine.arithmetic import Array
+from exact.game import inputs
 from exact.game.coup import Coup, deal
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
@@ -43,8 +45,18 @@ class WorstCoup:
     nets: dict[str, Fraction]
     needs_luck: bool
 
+    _json = ("net", "player=coup.player", "banker=coup.banker", "needs_luck", "bets=_by_bet")
 
-@dataclass(frozen=True, eq=False)
+    @property
+    def net(self) -> Fraction:
+        return sum(self.nets.values(), Fraction(0))
+
+    @property
+    def _by_bet(self) -> dict[str, dict[str, Fraction]]:
+        return {key: {"net": net} for key, net in self.nets.items()}
+
+
+@dataclass(frozen=True)
 class Layout(Shown):
     """The bettor's result on one coup, in money. Fees come on top of the stakes.
 
@@ -56,7 +68,19 @@ class Layout(Shown):
     bets: dict[str, Bet]
     stakes: dict[str, Fraction]
     worst_coup: WorstCoup
-    _joint: _Joint = field(repr=False)
+    _joint: _Joint = field(repr=False, compare=False)
+
+    _json = (
+        "*_setting",
+        "bets=_bet_figures",
+        "laid_out",
+        "mean",
+        "variance",
+        "standard_deviation=_deviation",
+        "distribution=_rows",
+        "worst_coup",
+        "correlations=_correlation_rows",
+    )
 
     @cached_property
     def distribution(self) -> Distribution:
@@ -90,9 +114,20 @@ class Layout(Shown):
     @property
     def expected_stakes_lost(self) -> Fraction:
         """The stakes that the house takes in a coup, on average. Rolling commission is on these."""
-        joint = self._joint
-        lost = joint.stakes_lost.sum(axis=1) @ joint.weights
-        return Fraction(lost, joint.scale * joint.weights.sum())
+        return self._joint.mean(np.maximum(-self._joint.pays, 0))
+
+    @property
+    def _mean_outlay(self) -> Fraction:
+        """The stakes and fees of one coup. Nothing is laid out on a bet that is not offered."""
+        return self._joint.mean(self._joint.outlays)
+
+    @property
+    def _before_fees(self) -> Distribution:
+        return self._joint.distribution(self._joint.pays.sum(axis=1))
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return ()
 
     @cached_property
     def correlations(self) -> dict[tuple[str, str], Root | None]:
@@ -107,10 +142,51 @@ class Layout(Shown):
             found[first, second] = Root(Fraction(signed_square, spread)) if spread else None
         return found
 
-    def _report(self) -> Report:
-        from exact.pricing.layout_view import layout_report
+    @property
+    def _setting(self) -> dict[str, Any]:
+        return inputs.data(self.shoe, self.tableau)
 
-        return layout_report(self)
+    @property
+    def _deviation(self) -> Root:
+        return Root(self.variance)
+
+    @property
+    def _rows(self) -> Any:
+        return distribution_data(self.distribution)
+
+    @property
+    def _staked(self) -> dict[str, dict[str, Any]]:
+        return {
+            key: {"name": bet.name, "stake": self.stakes[key]} for key, bet in self.bets.items()
+        }
+
+    @property
+    def _bet_figures(self) -> dict[str, dict[str, Any]]:
+        return {
+            key: self._staked[key]
+            | {"mean": own.mean, "variance": own.variance, "standard_deviation": Root(own.variance)}
+            for key, own in self.distributions.items()
+        }
+
+    @property
+    def _correlation_rows(self) -> list[dict[str, Any]]:
+        pairs = self.correlations.items()
+        return [{"bet": first, "with": second, "correlation": x} for (first, second), x in pairs]
+
+    def _facts(self) -> dict[str, str]:
+        return inputs.facts(self.shoe, self.tableau)
+
+    def _report(self) -> Report:
+        tables = [_summary(self), _bets(self)]
+        if self.correlations:
+            tables.append(_correlations(self))
+        tables.append(distribution_table(self.distribution, "The total"))
+        notes = ["Results are exact, in money, and the bettor's."]
+        if any(bet.fee for bet in self.bets.values()):
+            notes.append("Fees come on top of the stakes.")
+        if any(bet.offered_when for bet in self.bets.values()):
+            notes.append("A bet nets nothing in a coup where it is not offered.")
+        return Report("A layout, on one coup", self._facts(), tables, notes, self.warnings)
 
 
 def layout(
@@ -123,27 +199,9 @@ def layout(
 ) -> Layout:
     """Several bets on one coup: their total, the house's worst coup, and how they move together.
 
-    Draws of one name, and lucky cards, are shared by the bets that have them.
+    `bets` gives the stake on each, as in {"banker": 100}, or names bets of one unit each. Draws of
+    one name, and lucky cards, are shared by the bets that have them.
 
-    Parameters
-    ----------
-    bets : mapping or iterable
-        The stake on each bet, as in {"banker": 100}; or bets, at one unit each.
-    shoe : Shoe, optional
-        Eight fresh decks by default.
-    commission : number or str, optional
-        On the bet "banker", as in "4%".
-    tie_pays : number or str, optional
-        The pay of the bet "tie", as in 9.
-    tableau : Tableau or path, optional
-        Other drawing rules than those of punto banco.
-
-    Returns
-    -------
-    Layout
-
-    Examples
-    --------
     >>> layout({"banker": 100, "tie": 10}).distribution.nets
     (Fraction(-110, 1), Fraction(80, 1), Fraction(85, 1))
     """
@@ -157,7 +215,7 @@ def layout(
         deals = tally_of(labelled).count(shoe)
 
     cases = _cases(deals)
-    joint = _joint(staked, cases)
+    joint = _joint(list(staked.items()), cases)
     worst = int(joint.nets.sum(axis=1).argmax())
     worst_key = list(cases.values())[worst].key
     keys = [bet.key for bet in staked]
@@ -175,6 +233,25 @@ def layout(
         worst_coup=worst_coup,
         _joint=joint,
     )
+
+
+def joint_chances(
+    bets: Iterable[Bet], shoe: Shoe, tableau: Tableau
+) -> dict[tuple[Fraction, ...], Fraction]:
+    """The chance of each row of nets that a unit on each of these bets can give on one coup."""
+    bets = list(bets)
+    _check_shared_chance(bets)
+    together = Together(tuple(map(LinesThatHold.of, bets)))
+    deals = tally_of(labelled_coups((together,), one_game(bets, tableau))).count(shoe)
+    joint = _joint([(bet, Fraction(1)) for bet in bets], _cases(deals))
+    weights: Counter[tuple[int, ...]] = Counter()
+    for nets, weight in zip(joint.nets.tolist(), joint.weights.tolist(), strict=True):
+        weights[tuple(nets)] += weight
+    total = weights.total()
+    return {
+        tuple(Fraction(net, joint.scale) for net in nets): Fraction(weight, total)
+        for nets, weight in weights.items()
+    }
 
 
 def _check_shared_chance(bets: Iterable[Bet]) -> None:
@@ -216,9 +293,14 @@ class _Joint(NamedTuple):
     """`[case, bet]`, in Python integers that are `scale` times the money."""
 
     nets: Array
-    stakes_lost: Array
+    pays: Array  # before any fee
+    outlays: Array
     weights: Array
     scale: int
+
+    def mean(self, amounts: Array) -> Fraction:
+        """That of the total over the bets."""
+        return Fraction(amounts.sum(axis=1) @ self.weights, self.scale * self.weights.sum())
 
     def distribution(self, nets: Array) -> Distribution:
         weights: Counter[int] = Counter()
@@ -229,20 +311,21 @@ class _Joint(NamedTuple):
 
 class _Money(NamedTuple):
     net: Fraction
-    stake_lost: Fraction
+    pays: Fraction
+    outlay: Fraction
 
 
 def _money(bet: Bet, stake: Fraction, hits: Hits) -> _Money:
     if hits is None:
-        return _Money(Fraction(0), Fraction(0))
+        return _Money(Fraction(0), Fraction(0), Fraction(0))
     pays = payout(bet, hits).pays
-    return _Money(net=stake * (pays - bet.fee), stake_lost=stake * max(-pays, Fraction(0)))
+    return _Money(stake * (pays - bet.fee), stake * pays, stake * (1 + bet.fee))
 
 
-def _joint(staked: dict[Bet, Fraction], cases: dict[tuple[Hits, ...], _Case]) -> _Joint:
+def _joint(staked: list[tuple[Bet, Fraction]], cases: dict[tuple[Hits, ...], _Case]) -> _Joint:
     hits_by_bet = list(zip(*cases, strict=True))
     money_by_bet = []
-    for (bet, stake), column in zip(staked.items(), hits_by_bet, strict=True):
+    for (bet, stake), column in zip(staked, hits_by_bet, strict=True):
         if set(column) == {None}:
             raise never_offered(bet)
         money_by_bet.append({hits: _money(bet, stake, hits) for hits in set(column)})
@@ -253,6 +336,58 @@ def _joint(staked: dict[Bet, Fraction], cases: dict[tuple[Hits, ...], _Case]) ->
     for by_hits, column in zip(money_by_bet, hits_by_bet, strict=True):
         whole = {hits: [int(each * scale) for each in money] for hits, money in by_hits.items()}
         table.append([whole[hits] for hits in column])
-    nets, stakes_lost = np.array(table, object).T
+    nets, pays, outlays = np.array(table, object).T
     weights = np.array([case.weight for case in cases.values()], object)
-    return _Joint(nets, stakes_lost, weights, scale)
+    return _Joint(nets, pays, outlays, weights, scale)
+
+
+def _summary(layout: Layout) -> Table:
+    total = layout.distribution
+    figures = {
+        "Laid out": money(layout.laid_out),
+        "Mean result": money(total.mean),
+        "Standard deviation": money(Root(total.variance)),
+        "Most won": money(total.nets[-1]),
+        "Most lost": money(-total.nets[0]),
+        "Chance of being ahead": percent(1 - total.at_most(0)),
+    }
+    return figures_table("Summary", figures)
+
+
+def _bets(layout: Layout) -> Table:
+    names = bet_names(layout.bets)
+    rows: list[list[Cell]] = []
+    for key, bet in layout.bets.items():
+        own = layout.distributions[key]
+        rows.append(
+            [
+                names[key],
+                pays_text(bet),
+                unrounded(layout.stakes[key]),
+                money(own.mean),
+                money(Root(own.variance)),
+                money(layout.worst_coup.nets[key]),
+            ]
+        )
+    columns = ["Bet", "Pays", "Stake", "Mean", "Std dev", "In the worst coup"]
+    return Table("Bets", columns, rows, _worst_coup_text(layout))
+
+
+def _worst_coup_text(layout: Layout) -> str:
+    coup = layout.worst_coup.coup
+    text = (
+        f"The house's worst coup: Player {coup.player} ({coup.player.total}), "
+        f"Banker {coup.banker} ({coup.banker.total})"
+    )
+    if layout.worst_coup.needs_luck:
+        text += ", with the draws or lucky cards at their best"
+    return text + "."
+
+
+def _correlations(layout: Layout) -> Table:
+    names = bet_names(layout.bets)
+    rows: list[list[Cell]] = [
+        [names[first], names[second], decimal(correlation, 4)]
+        for (first, second), correlation in layout.correlations.items()
+    ]
+    return Table("Correlations", ["Bet", "With", "Correlation"], rows, naming_columns=2)

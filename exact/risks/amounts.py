@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 
 from exact.common.numbers import Estimate, TinyEstimate
-
-Amount = Fraction | Estimate
 
 ROUNDING = 2.0**-53  # the most that one operation on floats is out by, as a share of its result
 SMALLEST = 1e-300  # floats lose digits soon after this
@@ -25,11 +24,78 @@ def as_decimal(number: Fraction | float) -> Decimal:
     return WIDE.divide(numerator, denominator)
 
 
-def enumerated(value: Decimal | float, error: Decimal | float) -> Estimate:
-    """An estimate, with a bound that also covers its rounding to a float."""
+@dataclass(frozen=True)
+class Bounded:
+    """A number within `error` of `value`. Arithmetic on it carries the bound along."""
+
+    value: Decimal
+    error: Decimal
+
+    @classmethod
+    def of(cls, amount: Amount | int) -> Bounded:
+        if isinstance(amount, Bounded):
+            return amount
+        return _rounded(as_decimal(amount), Decimal(0))
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __neg__(self) -> Bounded:
+        return Bounded(self.value.copy_negate(), self.error)
+
+    def __add__(self, other: Amount | int) -> Bounded:
+        right = Bounded.of(other)
+        with localcontext(WIDE):
+            return _rounded(self.value + right.value, self.error + right.error)
+
+    def __sub__(self, other: Amount | int) -> Bounded:
+        return self + -other
+
+    def __rsub__(self, other: Fraction | int) -> Bounded:
+        return -self + other
+
+    def __mul__(self, other: Amount | int) -> Amount:
+        if other == 0:
+            return Fraction(0)
+        right = Bounded.of(other)
+        with localcontext(WIDE):
+            error = self.error * (abs(right.value) + right.error) + right.error * abs(self.value)
+            return _rounded(self.value * right.value, error)
+
+    def __truediv__(self, other: Amount | int) -> Amount:
+        return self * (Fraction(1) / other)
+
+    def __rtruediv__(self, other: Fraction | int) -> Amount:
+        """A divisor must be further from zero than its own error."""
+        with localcontext(WIDE):
+            size = abs(self.value)
+            return _rounded(1 / self.value, self.error / (size * (size - self.error))) * other
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+
+Amount = Fraction | Bounded
+Figure = Fraction | Estimate  # an amount as callers get it
+
+
+def _rounded(value: Decimal, error: Decimal) -> Bounded:
+    """With a bound that also covers the roundings of one operation in WIDE."""
     with localcontext(WIDE):
-        value = Decimal(value)
-        error = Decimal(error) + abs(value) * Decimal(2 * ROUNDING)
+        return Bounded(value, error + (abs(value) + error).scaleb(2 - WIDE.prec))
+
+
+def bounded(value: Decimal | float, error: Decimal | float) -> Bounded:
+    return _rounded(Decimal(value), Decimal(error))
+
+
+def figure(amount: Amount) -> Figure:
+    """The amount in floats, if it is not exact, with a bound that covers that rounding too."""
+    if isinstance(amount, Fraction):
+        return amount
+    with localcontext(WIDE):
+        value = amount.value
+        error = amount.error + abs(value) * Decimal(2 * ROUNDING)
         if error < abs(value) < Decimal(SMALLEST):
             return TinyEstimate(float(value), SMALLEST, "enumerated", value, error)
     return Estimate(float(value), math.nextafter(float(error), math.inf), "enumerated")
@@ -37,60 +103,16 @@ def enumerated(value: Decimal | float, error: Decimal | float) -> Estimate:
 
 def at_most_one(chance: Amount) -> Amount:
     """Rounding can take a near certainty past 1."""
-    if isinstance(chance, Estimate) and chance.value > 1:
-        return Estimate(1.0, chance.error, "enumerated")
+    if isinstance(chance, Bounded) and chance.value > 1:
+        return Bounded(Decimal(1), chance.error)
     return chance
 
 
 def at_least_zero(amount: Amount) -> Amount:
     """Rounding can take the variance of a near certainty below 0."""
-    if isinstance(amount, Estimate) and amount.value < 0:
-        return Estimate(0.0, amount.error, "enumerated")
+    if isinstance(amount, Bounded) and amount.value < 0:
+        return Bounded(Decimal(0), amount.error)
     return amount
-
-
-def value_and_error(amount: Amount) -> tuple[Decimal, Decimal]:
-    if isinstance(amount, TinyEstimate):
-        return amount.decimal, amount.decimal_error
-    if isinstance(amount, Estimate):
-        return Decimal(amount.value), Decimal(amount.error)
-    return as_decimal(amount), Decimal(0)
-
-
-def product(first: Amount, second: Amount) -> Amount:
-    if isinstance(first, Fraction) and isinstance(second, Fraction):
-        return first * second
-    if Fraction(0) in (first, second):
-        return Fraction(0)
-    left, left_error = value_and_error(first)
-    right, right_error = value_and_error(second)
-    with localcontext(WIDE):
-        error = left_error * abs(right) + right_error * abs(left) + left_error * right_error
-        return enumerated(left * right, error)
-
-
-def quotient(dividend: Amount, divisor: Amount) -> Amount:
-    """The divisor must be further from zero than its own error."""
-    if isinstance(divisor, Fraction):
-        return product(dividend, 1 / divisor)
-    value, error = value_and_error(divisor)
-    with localcontext(WIDE):
-        inverse = enumerated(1 / value, error / (abs(value) * (abs(value) - error)))
-    return product(dividend, inverse)
-
-
-def total(first: Amount, second: Amount) -> Amount:
-    if isinstance(first, Fraction) and isinstance(second, Fraction):
-        return first + second
-    left, left_error = value_and_error(first)
-    right, right_error = value_and_error(second)
-    with localcontext(WIDE):
-        rounding = (abs(left) + abs(right)).scaleb(2 - WIDE.prec)
-        return enumerated(left + right, left_error + right_error + rounding)
-
-
-def difference(first: Amount, second: Amount) -> Amount:
-    return total(first, product(second, Fraction(-1)))
 
 
 def fits_a_fraction(denominator: int, power: int) -> bool:

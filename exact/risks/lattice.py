@@ -1,36 +1,51 @@
-"""One coup's nets as whole numbers of a common step, so that their sums can index an array."""
+"""Results as indices of evenly spaced steps: one coup's nets, and those at which play can end."""
 
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import Protocol
 
 import numpy as np
 
 from exact.common.errors import InputError, argument
+from exact.distributions import Distribution
 from exact.engine.arithmetic import Array
-from exact.risks.amounts import SMALLEST
+from exact.risks.amounts import (
+    ROUNDING,
+    SMALLEST,
+    Amount,
+    Bounded,
+    as_decimal,
+    at_least_zero,
+    at_most_one,
+    bounded,
+)
 
-WIDEST = 2**50  # floats tell places apart only up to here
+MOST_INDICES = 2**24  # 134 MB an array
+WIDEST = 2**50  # floats tell indices apart only up to here
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Evenly spaced results. Place 0 is `origin`."""
+    """Evenly spaced results. Index 0 is `origin`."""
 
     origin: Fraction
     step: Fraction
 
-    def result(self, place: int) -> Fraction:
-        return self.origin + place * self.step
+    def result(self, index: int) -> Fraction:
+        return self.origin + index * self.step
 
-    def place_from(self, result: Fraction) -> int:
-        """The first place at or above a result."""
+    def index_from(self, result: Fraction) -> int:
+        """The first index at or above a result."""
         return math.ceil((result - self.origin) / self.step)
 
-    def place_above(self, result: Fraction) -> int:
+    def index_above(self, result: Fraction) -> int:
         return math.floor((result - self.origin) / self.step) + 1
 
 
@@ -44,7 +59,7 @@ def common_step(amounts: Iterable[Fraction]) -> Fraction:
 
 @dataclass(frozen=True)
 class Lattice:
-    """One coup: whole `weights` by place on a grid, in order of place."""
+    """One coup: whole `weights` by index on a grid, in order of index."""
 
     grid: Grid
     weights: dict[int, int]
@@ -54,7 +69,7 @@ class Lattice:
         """The coarsest lattice that holds the origin and every net."""
         grid = Grid(origin, common_step(net - origin for net in chances))
         unit = common_step(chances.values())
-        weights = {grid.place_from(net): int(chances[net] / unit) for net in sorted(chances)}
+        weights = {grid.index_from(net): int(chances[net] / unit) for net in sorted(chances)}
         return cls(grid, weights)
 
     @classmethod
@@ -74,25 +89,25 @@ class Lattice:
         return max(self.weights)
 
     def grid_after(self, coups: int) -> Grid:
-        """The grid on which a sum of so many coups has the sum of their places."""
+        """The grid on which a sum of so many coups has the sum of their indices."""
         return Grid(coups * self.grid.origin, self.grid.step)
 
     def below(self, ceiling: int) -> Lattice:
         """The coup, given that it is under a positive ceiling, on the coarsest grid."""
-        kept = {place: weight for place, weight in self.weights.items() if place < ceiling}
+        kept = {index: weight for index, weight in self.weights.items() if index < ceiling}
         stride = math.gcd(*kept) or ceiling
-        weights = {place // stride: weight for place, weight in kept.items()}
+        weights = {index // stride: weight for index, weight in kept.items()}
         return Lattice(Grid(self.grid.origin, self.grid.step * stride), weights)
 
     def capped(self, ceiling: int) -> Lattice:
-        """The coup with its places from the ceiling up merged into one.
+        """The coup with its indices from the ceiling up merged into one.
 
-        No place is below 0, so a sum that holds such a place ends at the ceiling or above anyway.
+        No index is below 0, so a sum that holds such an index ends at the ceiling or above anyway.
         """
         lower = self.below(ceiling)
         if lower.total == self.total:
             return lower
-        cap = lower.grid.place_from(self.grid.result(ceiling))
+        cap = lower.grid.index_from(self.grid.result(ceiling))
         return Lattice(lower.grid, lower.weights | {cap: self.total - lower.total})
 
     def in_floats(self) -> RoughCoup:
@@ -103,36 +118,38 @@ class Lattice:
         return RoughCoup(np.array(list(self.weights), float), np.array(logs))
 
     def chances(self) -> dict[int, float]:
-        """The chance of each place, rounded once."""
+        """The chance of each index, rounded once."""
         total = self.total
-        return {place: weight / total for place, weight in self.weights.items()}
+        return {index: weight / total for index, weight in self.weights.items()}
 
 
 @dataclass(frozen=True)
 class RoughCoup:
     """One coup in floats, for choosing tilts and for bounds that have room to spare."""
 
-    places: Array
+    indices: Array
     log_chances: Array
 
     def log_growth(self, tilt: float) -> float:
-        """The logarithm of the mean of exp(tilt x place)."""
-        return float(np.logaddexp.reduce(self.log_chances + tilt * self.places))
+        """The logarithm of the mean of exp(tilt x index)."""
+        return float(np.logaddexp.reduce(self.log_chances + tilt * self.indices))
 
     def tilted(self, tilt: float) -> RoughCoup:
-        """The coup with each chance weighted by exp(tilt x place)."""
-        return RoughCoup(self.places, self.log_chances + tilt * self.places - self.log_growth(tilt))
+        """The coup with each chance weighted by exp(tilt x index)."""
+        return RoughCoup(
+            self.indices, self.log_chances + tilt * self.indices - self.log_growth(tilt)
+        )
 
     def mirrored(self) -> RoughCoup:
-        return RoughCoup(-self.places, self.log_chances)
+        return RoughCoup(-self.indices, self.log_chances)
 
     @property
     def mean(self) -> float:
-        return float((np.exp(self.log_chances) * self.places).sum())
+        return float((np.exp(self.log_chances) * self.indices).sum())
 
     @property
     def variance(self) -> float:
-        return float((np.exp(self.log_chances) * (self.places - self.mean) ** 2).sum())
+        return float((np.exp(self.log_chances) * (self.indices - self.mean) ** 2).sum())
 
     def tilt_up_to(self, mean: float) -> float:
         """The tilt that raises the mean to this one, or 0 if it is there already."""
@@ -148,13 +165,13 @@ class RoughCoup:
         return low
 
     def reach(self, coups: int, chance: float, *, on_the_way: bool = False) -> int:
-        """A place that a sum of coups passes with less than this chance, by Chernoff's bound.
+        """An index that a sum of coups passes with less than this chance, by Chernoff's bound.
 
         With `on_the_way`, the same holds of all the sums up to that one together.
         """
         least_growth = 0.0 if on_the_way else -math.inf
         rarity = 1 - math.log(chance)  # the 1 leaves room for rounding
-        reach = coups * max(self.places.max(), least_growth)
+        reach = coups * max(self.indices.max(), least_growth)
         for tilt in np.geomspace(1e-16, 1e3, 200).tolist():
             growth = max(self.log_growth(tilt), least_growth)
             reach = min(reach, (coups * growth + rarity) / tilt)
@@ -172,3 +189,145 @@ def too_fine(step: Fraction, *, or_else: str = "") -> InputError:
         "too much time or memory. Use rounder stakes and pays (a 5% commission is whole on a "
         f"multiple of 20), or {advice}."
     )
+
+
+BLOCK = 256  # terms that are summed in floats before their sums are added exactly
+
+
+class Ending(Protocol):
+    """What a report asks of the final result."""
+
+    @property
+    def grid(self) -> Grid: ...
+
+    def at_least(self, result: Fraction) -> Amount: ...
+
+    def between(self, low: Fraction | None, high: Fraction | None) -> Amount:
+        """The chance of `low` or more, but less than `high`. None is no limit."""
+
+    def mean_loss(self) -> Amount:
+        """The expected final loss, with a win counted as 0."""
+
+    def quantile(self, share: Fraction) -> Amount:
+        """The lowest result such that it and those below have at least this chance."""
+
+
+class ExactEnding:
+    """Whole weights by index."""
+
+    def __init__(self, grid: Grid, weights: dict[int, int]) -> None:
+        self.grid = grid
+        self._weights = dict(sorted(weights.items()))
+        self._places = list(self._weights)
+        self._before = [0, *accumulate(self._weights.values())]
+        self._total = self._before[-1]
+
+    def _weight_below(self, result: Fraction) -> int:
+        return self._before[bisect_left(self._places, self.grid.index_from(result))]
+
+    def at_least(self, result: Fraction) -> Fraction:
+        return self.between(result, None)
+
+    def between(self, low: Fraction | None, high: Fraction | None) -> Fraction:
+        start = 0 if low is None else self._weight_below(low)
+        stop = self._total if high is None else self._weight_below(high)
+        return Fraction(stop - start, self._total)
+
+    def mean_loss(self) -> Fraction:
+        even = self.grid.index_from(Fraction(0))
+        indices = sum(index * weight for index, weight in self._weights.items() if index < even)
+        losing = self.between(None, Fraction(0))
+        return -(losing * self.grid.origin + Fraction(indices, self._total) * self.grid.step)
+
+    def quantile(self, share: Fraction) -> Fraction:
+        needed = math.ceil(share * self._total)
+        return self.grid.result(self._places[bisect_left(self._before, needed) - 1])
+
+    def variance(self) -> Fraction:
+        indices = sum(index * weight for index, weight in self._weights.items())
+        squares = sum(index**2 * weight for index, weight in self._weights.items())
+        spread = Fraction(squares * self._total - indices**2, self._total**2)
+        return spread * self.grid.step**2
+
+    def distribution(self) -> Distribution:
+        results = map(self.grid.result, self._places)
+        return Distribution.of(dict(zip(results, self._weights.values(), strict=True)))
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """How far an array of chances can be from the truth. The three errors add up."""
+
+    relative: float = 0.0  # of each chance
+    noise: float = 0.0  # the root of the sum of the squares of errors, wherever they fall
+    stray: float = 0.0  # the sum of errors, inside the array or outside
+    span: int = 1  # no two possible results are more indices apart
+
+
+@dataclass(frozen=True, eq=False)
+class RoundedEnding:
+    """`chances[index]` in floats, none negative."""
+
+    grid: Grid
+    chances: Array
+    bounds: Bounds
+
+    def weighted(self, start: int, weights: Array, heaviest: float = 1.0) -> Bounded:
+        """The sum of chance x weight from an index on.
+
+        Weights are from 0 to `heaviest`, here and beyond the array, and each is right to a few
+        roundings.
+        """
+        terms = self.chances[start : start + len(weights)] * weights
+        value = math.fsum(np.add.reduceat(terms, range(0, len(terms), BLOCK)).tolist())
+        error = value * (self.bounds.relative + 2 * BLOCK * ROUNDING)
+        error += self.bounds.noise * math.sqrt(np.square(weights).sum())
+        error += self.bounds.stray * heaviest
+        return bounded(value, 1.01 * error)  # the 1% covers the bound's own rounding
+
+    def index(self, result: Fraction) -> int:
+        """The first index at or above a result, kept within the array."""
+        return min(max(self.grid.index_from(result), 0), len(self.chances))
+
+    def at_least(self, result: Fraction) -> Amount:
+        return self.between(result, None)
+
+    def between(self, low: Fraction | None, high: Fraction | None) -> Amount:
+        start = 0 if low is None else self.index(low)
+        stop = len(self.chances) if high is None else self.index(high)
+        return at_most_one(self.weighted(start, np.ones(stop - start)))
+
+    def losses(self) -> Array:
+        """The loss, in steps, at each index that is one."""
+        count = self.index(Fraction(0))
+        least = -self.grid.result(count - 1) / self.grid.step
+        return np.arange(count - 1, -1, -1) + float(least)
+
+    def mean_loss(self) -> Amount:
+        losses = self.losses()
+        heaviest = losses.max(initial=0) + self.bounds.span
+        return self.weighted(0, losses, heaviest) * self.grid.step
+
+    @cached_property
+    def _cumulative(self) -> tuple[Array, float]:
+        """The chance of each index or a lower one, and a bound on the error of any of them."""
+        whole = self.weighted(0, np.ones(len(self.chances)))
+        return np.cumsum(self.chances), float(whole.error) + 2 * len(self.chances) * ROUNDING
+
+    def quantile(self, share: Fraction) -> Amount:
+        """Exact, unless rounding leaves a choice of results."""
+        cumulative, error = self._cumulative
+        first, last = np.searchsorted(cumulative, [float(share) - error, float(share) + error])
+        if first == last:
+            return self.grid.result(int(first))
+        likeliest = int(np.searchsorted(cumulative, float(share)))
+        doubt = int(max(likeliest - first, last - likeliest)) * self.grid.step
+        return bounded(as_decimal(self.grid.result(likeliest)), as_decimal(doubt))
+
+    def variance(self, mean: Amount) -> Amount:
+        """Squares are taken about the index nearest the mean, so that little cancels."""
+        centre = round((Fraction(float(mean)) - self.grid.origin) / self.grid.step)
+        distances = np.arange(len(self.chances), dtype=float) - centre
+        squares = self.weighted(0, distances**2, float(self.bounds.span + 1) ** 2)
+        offset = mean - self.grid.result(centre)
+        return at_least_zero(squares * self.grid.step**2 - offset * offset)

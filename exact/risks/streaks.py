@@ -6,11 +6,11 @@ from collections import deque
 from collections.abc import Iterator
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from itertools import repeat
+from itertools import islice, repeat
 from typing import TypeVar
 
-from exact.common.progress import expect
-from exact.risks.amounts import WIDE, Amount, as_decimal, enumerated, fits_a_fraction
+from exact.common.progress import Pace
+from exact.risks.amounts import WIDE, Amount, as_decimal, bounded, fits_a_fraction
 from exact.risks.lattice import common_step
 
 Real = TypeVar("Real", Fraction, Decimal)
@@ -18,7 +18,7 @@ Real = TypeVar("Real", Fraction, Decimal)
 # A slip in the recurrence grows by at most the number of coups, and there is one a coup. With 60
 # digits and 10^7 coups, that leaves over 40 right.
 RELATIVE_ERROR = Decimal("1e-30")
-SECONDS_A_COUP = 1.5e-6
+_TIMED_TERMS = 10_000
 
 
 def decided_coups(coups: int, push: Real) -> Iterator[Real]:
@@ -41,15 +41,20 @@ def streak_chance(length: int, coups: int, hit: Fraction, push: Fraction) -> Amo
     share = hit / (1 - push)
     if fits_a_fraction(common_step([hit, push]).denominator, coups):
         return _with_pushes(length, coups, share, push)
-    expect(coups * SECONDS_A_COUP, "Each chance of a run")
     with localcontext(WIDE):
         chance = _with_pushes(length, coups, as_decimal(share), as_decimal(push))
-        return enumerated(chance, chance * RELATIVE_ERROR)
+        return bounded(chance, chance * RELATIVE_ERROR)
 
 
 def _with_pushes(length: int, coups: int, share: Real, push: Real) -> Real:
     pairs = zip(decided_coups(coups, push), _streak_by_now(length, share), strict=False)
-    return sum((decided * streak for decided, streak in pairs), 0 * share)
+    terms = (decided * streak for decided, streak in pairs)
+    chance = 0 * share
+    pace = Pace(coups, "coups")
+    for _ in range(0, coups + 1, _TIMED_TERMS):
+        chance = sum(islice(terms, _TIMED_TERMS), chance)
+        pace.advance(_TIMED_TERMS)
+    return chance
 
 
 def _streak_by_now(length: int, share: Real) -> Iterator[Real]:

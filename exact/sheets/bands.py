@@ -100,9 +100,9 @@ def _exact_ends(
     game: Distribution, games: int, confidence: Fraction, most_places: int
 ) -> tuple[Fraction | Estimate, Fraction | Estimate] | None:
     """Quantiles that leave out no more than half the doubt on each side. None if too costly."""
-    from exact.risks.amounts import difference, product
+    from exact.risks.amounts import figure
     from exact.risks.lattice import Lattice
-    from exact.risks.long_sum import LongSum
+    from exact.risks.sums import LongSum
 
     if not game.variance:
         return 1 + game.mean, 1 + game.mean
@@ -112,5 +112,5 @@ def _exact_ends(
         nets = [total.quantile(tail), total.quantile(1 - tail)]
     except InputError:  # its arrays would be too long
         return None
-    low, high = (product(difference(net, Fraction(-games)), Fraction(1, games)) for net in nets)
+    low, high = (figure((net + games) / games) for net in nets)
     return low, high

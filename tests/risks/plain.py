@@ -6,7 +6,8 @@ from itertools import accumulate
 
 from hypothesis import strategies as st
 
-from exact.risks.amounts import value_and_error
+from exact import TinyEstimate
+from exact.risks.amounts import Bounded, figure
 
 NETS = st.builds(Fraction, st.integers(-6, 12), st.sampled_from([1, 2, 3]))
 COUPS = st.dictionaries(NETS, st.integers(1, 50), min_size=1, max_size=4)
@@ -42,7 +43,10 @@ def assert_bounded(found, right, relative=None):
     if isinstance(found, Fraction):
         assert found == right
         return
-    value, error = map(Fraction, value_and_error(found))
+    found = figure(found) if isinstance(found, Bounded) else found
+    value, error = Fraction(found.value), Fraction(found.error)
+    if isinstance(found, TinyEstimate):
+        value, error = Fraction(found.decimal), Fraction(found.decimal_error)
     assert found.method == "enumerated"
     assert abs(value - right) <= error
     if relative and right:

@@ -10,13 +10,11 @@ import numpy as np
 import pytest
 
 from exact import InputError
-from exact.risks import fourier, unlimited_play
+from exact.risks import stops, sums
 from exact.risks.amounts import ROUNDING
-from exact.risks.ending import BLOCK, Bounds, RoundedEnding
-from exact.risks.lattice import Grid, Lattice
-from exact.risks.limited_play import _Walk
-from exact.risks.short_sum import is_short, possible_results
-from exact.risks.stops import Stops
+from exact.risks.lattice import BLOCK, Bounds, Grid, Lattice, RoundedEnding
+from exact.risks.stops import Stops, _Walk, unlimited_play
+from exact.risks.sums import is_short, possible_results
 from tests.risks.plain import assert_bounded, played, quantile
 
 
@@ -42,7 +40,7 @@ def ending(chances, first=0, step=1, **bounds):
     ],
 )
 def test_each_kind_of_error_in_a_weighted_sum(bounds, worst):
-    found = ending([0.5, 0.5], **bounds).expect(0, np.array([3.0, 4.0]), heaviest=9)
+    found = ending([0.5, 0.5], **bounds).weighted(0, np.array([3.0, 4.0]), heaviest=9)
     assert found.value == 3.5
     assert worst <= found.error <= 1.1 * worst
 
@@ -81,24 +79,24 @@ def test_a_sum_reaches_past_chernoffs_bound_with_less_than_its_chance():
 
 def test_every_frequency_of_a_certain_coup_carries_its_error_whole():
     """The five frequencies stand for ten, and each is out by 1,000 slips."""
-    _, noise = fourier._convolution_power(np.eye(8)[1], 1000)
-    transform = 3 * fourier.ERROR_PER_LEVEL
+    _, noise = sums._convolution_power(np.eye(8)[1], 1000)
+    transform = 3 * sums.ERROR_PER_LEVEL
     least = 1000 * (transform + 6 * ROUNDING) * math.sqrt(10 / 8) + transform
     assert least <= noise * (1 + 1e-12) and noise < 1.1 * least
 
 
 def test_one_coup_keeps_the_error_of_every_frequency():
     chances = np.array([0.5, 0.5, 0, 0])
-    _, noise = fourier._convolution_power(chances, 1)
-    transform = 2 * fourier.ERROR_PER_LEVEL
+    _, noise = sums._convolution_power(chances, 1)
+    transform = 2 * sums.ERROR_PER_LEVEL
     least = (transform + 6 * ROUNDING) * math.sqrt(6 / 4) + transform * math.hypot(*chances)
     assert least <= noise * (1 + 1e-12)
 
 
 def test_the_bounds_of_a_transform():
-    found = fourier.tilted_sum(lattice({0: 2, 2: 1, 3: 1}), 2000, 0.0).ending
+    found = sums.tilted_sum(lattice({0: 2, 2: 1, 3: 1}), 2000, 0.0).ending
     assert found.bounds.span >= 2000 * 3
-    assert found.bounds.stray >= 4 * fourier.OUTSIDE
+    assert found.bounds.stray >= 4 * sums.OUTSIDE
     assert 0 < found.grid.origin < 2500 < found.grid.result(len(found.chances)) < 6000
 
 
@@ -117,8 +115,8 @@ def test_the_bounds_of_a_walk(coups):
 def test_visits_that_were_solved_badly_are_still_within_their_bounds(monkeypatch, slip):
     stops = Stops(-6, 9)
     right = unlimited_play._in_fractions(COUP, stops, Fraction(1))
-    solve, factors = unlimited_play._Equations.solve, iter([1 + slip, 1])
-    monkeypatch.setattr(unlimited_play._Equations, "solve", lambda *x: solve(*x) * next(factors))
+    solve, factors = stops._Equations.solve, iter([1 + slip, 1])
+    monkeypatch.setattr(stops._Equations, "solve", lambda *x: solve(*x) * next(factors))
     found = unlimited_play._in_floats(COUP, stops, Fraction(1))
     assert_bounded(found.mean_coups, right.mean_coups, 1e-5)
     for result in map(Fraction, (-8, -7, 10, 12)):
@@ -127,8 +125,8 @@ def test_visits_that_were_solved_badly_are_still_within_their_bounds(monkeypatch
 
 
 def test_a_bound_that_cannot_be_proved_is_not_given(monkeypatch):
-    solve, factors = unlimited_play._Equations.solve, iter([1, 0.4])
-    monkeypatch.setattr(unlimited_play._Equations, "solve", lambda *x: solve(*x) * next(factors))
+    solve, factors = stops._Equations.solve, iter([1, 0.4])
+    monkeypatch.setattr(stops._Equations, "solve", lambda *x: solve(*x) * next(factors))
     with pytest.raises(InputError, match="a smaller"):
         unlimited_play._in_floats(COUP, Stops(-6, 9), Fraction(1))
 
@@ -171,8 +169,8 @@ def test_a_long_walk_is_refused_unless_its_stops_soon_end_it():
         _Walk(fair, Stops(-(10**5), 10**5), 10**7)
 
 
-@pytest.mark.parametrize("limit", ["MOST_ENTRIES", "MOST_WORK"])
+@pytest.mark.parametrize("limit", ["MOST_ENTRIES", "MOST_SOLVING"])
 def test_either_memory_or_time_can_rule_out_play_without_a_limit(monkeypatch, limit):
-    monkeypatch.setattr(unlimited_play, limit, 10)
+    monkeypatch.setattr(stops, limit, 10)
     with pytest.raises(InputError, match="a smaller"):
-        unlimited_play.unlimited_play(COUP, Stops(-6, 9))
+        unlimited_play(COUP, Stops(-6, 9))

@@ -4,7 +4,7 @@ import mpmath
 import numpy as np
 import pytest
 
-from exact.risks.fourier import ERROR_PER_LEVEL
+from exact.risks.sums import ERROR_PER_LEVEL
 
 
 def true_frequency(chances, frequency):

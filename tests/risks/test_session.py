@@ -9,8 +9,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from exact import Distribution, InputError
-from exact.risks import amounts, spread
-from exact.risks.session import Limits, play
+from exact.risks import amounts
+from exact.risks.session import Limits, bands_of, play, quantiles_of
 from tests.risks.plain import COUPS, NETS, assert_bounded, at_least, played, quantile
 
 pytestmark = pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
@@ -32,9 +32,9 @@ def check(session, chances, result):
     assert_bounded(session.at_least(result), at_least(chances, result), 1e-7)
     assert_bounded(session.ahead(), sum(p for x, p in chances.items() if x > 0), 1e-7)
     assert_bounded(session.mean_loss(), sum(-x * p for x, p in chances.items() if x < 0), 1e-6)
-    for share, found in spread.quantiles(session.ending).items():
+    for share, found in quantiles_of(session.ending).items():
         assert_bounded(found, quantile(chances, share))
-    for band in spread.bands(session.ending):
+    for band in bands_of(session.ending):
         from_low = 1 if band.low is None else at_least(chances, band.low)
         from_high = 0 if band.high is None else at_least(chances, band.high)
         assert_bounded(band.probability, from_low - from_high)

@@ -4,9 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from exact.risks import spread
-from exact.risks.ending import ExactEnding
-from exact.risks.lattice import Grid
+from exact.risks.lattice import ExactEnding, Grid
+from exact.risks.session import bands_of, quantiles_of
 
 
 def evenly(first, results, step=1):
@@ -15,13 +14,13 @@ def evenly(first, results, step=1):
 
 
 def test_the_quantiles_of_one_to_a_thousand():
-    found = spread.quantiles(evenly(1, 1000))
+    found = quantiles_of(evenly(1, 1000))
     assert list(found.values()) == [1, 10, 50, 250, 500, 750, 950, 990, 999]
 
 
 def test_bands_run_from_the_lowest_quantile_to_the_highest():
     """Those are 91 and 2,059. Forty bands would each be just under 50 wide."""
-    bands = spread.bands(evenly(90, 1971))
+    bands = bands_of(evenly(90, 1971))
     assert [band.low for band in bands] == [None, *range(100, 2100, 50)]
     assert [band.high for band in bands] == [*range(100, 2100, 50), None]
 

@@ -1,0 +1,85 @@
+"""The chance of a win at stakes that vary, beside plain sums of coups."""
+
+import random
+import statistics
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import exact
+from exact.risks import winnings
+from tests.risks.plain import assert_bounded, at_least
+
+EIGHT_DECKS = exact.Shoe.decks(8)
+
+
+def chance(names, stakes, won, shoe=EIGHT_DECKS):
+    bets = [exact.Bet.load(name) for name in names]
+    rows = {tuple(map(Fraction, row)): count for row, count in stakes.items()}
+    return winnings.chance_of_winning(bets, rows, Fraction(won), shoe, exact.Tableau())
+
+
+def main_bets_summed(stakes, shoe=EIGHT_DECKS):
+    """The chance of each total, for rows of stakes on Banker and Tie."""
+    odds = exact.odds(shoe)
+    totals = {Fraction(0): Fraction(1)}
+    for (banker, tie), count in stakes.items():
+        coup = [
+            (Fraction(19, 20) * banker - tie, odds.banker),
+            (-banker - tie, odds.player),
+            (8 * tie, odds.tie),
+        ]
+        for _ in range(count):
+            before, totals = totals, Counter()
+            for total, so_far in before.items():
+                for net, its_chance in coup:
+                    totals[total + net] += so_far * its_chance
+    return totals
+
+
+def test_two_sizes_of_stake():
+    found = chance(["banker"], {(100,): 200, (2000,): 20}, 15_000)
+    assert f"{found:.4%}" == "3.0899%"
+    assert found.error < 1e-9
+
+
+@pytest.mark.parametrize("method", ["exact", "lattice", "blurred"])
+@pytest.mark.parametrize("seed", range(4))
+def test_each_method_against_a_plain_sum(monkeypatch, seed, method):
+    draw = random.Random(seed)
+    stakes = {(draw.randint(1, 9), draw.choice([0, 0, 1, 2])): draw.randint(1, 3) for _ in range(3)}
+    if method != "exact":
+        monkeypatch.setattr(winnings, "MOST_EXACT_COUPS", 0)
+    if method == "blurred":
+        monkeypatch.setattr(winnings, "MOST_FREQUENCIES", 500)
+    totals = main_bets_summed(stakes)
+    results = sorted(totals)
+    for won in [results[0] - 1, results[0], *draw.sample(results, 3), results[-1], results[-1] + 1]:
+        found = chance(["banker", "tie"], stakes, won)
+        assert isinstance(found, Fraction) or method != "exact"
+        assert_bounded(found, at_least(totals, won), None if method == "blurred" else 1e-5)
+
+
+@pytest.mark.parametrize("won", [-300, 0, 180, 900, 1899])
+def test_flat_stakes_agree_with_risk_in_the_far_tail_too(won):
+    flat = exact.risk("banker", coups=2000, result=won).at_least
+    found = chance(["banker"], {(1,): 2000}, won)
+    assert f"{found:.5e}" == f"{flat:.5e}"
+
+
+def test_thousands_of_different_stakes_get_a_tight_bound():
+    stakes = np.random.default_rng(0).integers(100, 500_000, 3000) / 100
+    rows = Counter((Fraction(str(stake)),) for stake in stakes)
+    found = chance(["player"], rows, 100_000)
+    odds = exact.odds()
+    mean = float(odds.player - odds.banker)
+    deviation = np.sqrt((1 - float(odds.tie) - mean**2) * (stakes**2).sum())
+    bell = statistics.NormalDist(mean * stakes.sum(), deviation)
+    assert found.value == pytest.approx(1 - bell.cdf(100_000), abs=2e-4)
+    assert found.error < 2e-3 * found.value
+
+
+def test_no_stakes_win_nothing():
+    assert [chance(["banker"], {}, won) for won in (0, 1)] == [1, 0]
