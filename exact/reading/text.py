@@ -1,0 +1,458 @@
+"""The formats that are text: cells between separators, JSON and JSON Lines."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from json import JSONDecodeError
+from typing import Any, NamedTuple
+
+from exact.common.errors import InputError, located, quote
+from exact.reading.contents import Content
+from exact.reading.part import (
+    HEAD,
+    JSON,
+    MAX_DEPTH,
+    Fields,
+    IsHeading,
+    Part,
+    Row,
+    as_cells,
+    column_records,
+    each_key_once,
+    holds_columns,
+    record_batches,
+    too_deep,
+    unpacked,
+)
+
+MAX_LINE = 50_000
+MAX_RECORD = 30_000_000  # characters of JSON
+MAX_LISTS = 50
+
+SPACED = {"  ": re.compile(r'"[^"]*"|\S+(?: \S+)*'), " ": re.compile(r'"[^"]*"|\S+')}
+_PUNCTUATION = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "，": "commas"}
+SEPARATORS = _PUNCTUATION | {"  ": "runs of spaces", " ": "spaces"}
+
+_TOLD = re.compile(r'"?sep=([,;|\t])"?\s*', re.IGNORECASE)  # a first line that Excel heeds
+_RULE = re.compile(r"[-=+:]{3,}|```\w*|")  # a line under a header, or a Markdown fence
+_SAMPLED_LINES = 60
+
+
+class Delimited(Part):
+    """CSV, TSV and plain text."""
+
+    content: Content
+
+    def __init__(self, content: Content, separator: str) -> None:
+        super().__init__(content)
+        self.separator = separator
+
+    @property
+    def format(self) -> str:  # type: ignore[override]
+        return f"{self.encoding or ''} text, split at {SEPARATORS[self.separator]}".lstrip()
+
+    def split_at(self, separator: str) -> "Delimited":
+        return Delimited(self.content, separator)
+
+    def lines(self) -> Iterator[str]:
+        """The text as it stands."""
+        return chain.from_iterable(_blocks_of_lines(self.content))
+
+    def _filled_rows(self) -> Iterator[Row]:
+        blocks = _blocks_of_lines(self.content)
+        first = next(blocks, [])
+        if first and _TOLD.fullmatch(first[0]):
+            first[0] = ""
+        return _split(chain([first], blocks), self.separator, self.name)
+
+
+def _blocks_of_lines(content: Content) -> Iterator[list[str]]:
+    rest, done = "", 0
+    for text in content.texts():
+        lines = io.StringIO(rest + text, newline="").readlines() or [""]
+        longest = max(lines, key=len)
+        if len(longest) > MAX_LINE:
+            raise InputError(
+                f"{content.name}, line {done + lines.index(longest) + 1}: over {MAX_LINE:,} "
+                "characters long. Put each row on its own line."
+            )
+        rest = lines.pop()
+        done += len(lines)
+        if lines:
+            yield lines
+    yield [rest]
+
+
+def _unpadded(lines: list[str], separator: str) -> list[str]:
+    """The lines without the spaces after a closing quote, which a strict reader refuses."""
+    text = "".join(lines)
+    if '" ' not in text:
+        return lines
+    quoted_cell = rf'((?<![^{re.escape(separator)}\r\n]) *"(?:[^"]|"")*+") *'
+    return io.StringIO(re.sub(quoted_cell, r"\1", text), newline="").readlines()
+
+
+def _split(
+    blocks: Iterable[list[str]], separator: str, name: str, strict: bool = True
+) -> Iterator[Row]:
+    """The rows that are not empty. A strict split keeps a stray quote from swallowing rows."""
+    lines = chain.from_iterable(_unpadded(block, separator) for block in blocks)
+    reader = csv.reader(lines, delimiter=separator[0], skipinitialspace=True, strict=strict)
+    rows: Iterator[list[str]] = reader
+    if spaced := SPACED.get(separator):
+        rows = ([x.strip('"') for x in spaced.findall(y)] for y in chain.from_iterable(blocks))
+    line = 1
+    try:
+        for stored in rows:
+            cells = list(map(str.strip, stored))
+            start = next(filter(None, cells), "")
+            if (start and not (start[-1] in "-=+:`" or start[0] == "`")) or _has_data(cells):
+                yield line, cells
+            line = (line if spaced else reader.line_num) + 1
+    except csv.Error:
+        if strict:
+            raise InputError(
+                f"{name}, line {line}: a quote opens here and does not close at the end of a "
+                "cell. Close it, or remove it."
+            ) from None
+
+
+def _has_data(cells: list[str]) -> bool:
+    return not all(map(_RULE.fullmatch, cells))
+
+
+def _separator_of(lines: list[str], is_heading: IsHeading) -> str:
+    """The separator that finds a header, or failing that gives the most rows of one width."""
+    if lines and (told := _TOLD.fullmatch(lines[0])):
+        return told[1]
+
+    def merit(separator: str) -> tuple[int, int]:
+        rows = [cells for _, cells in _split([lines], separator, "", False) if len(cells) > 1]
+        headings = max((len(set(filter(is_heading, cells))) for cells in rows), default=0)
+        if headings == 1 or 5 * len(rows) < len(lines):  # chance, or the words of a title
+            headings = 0
+        return headings, max(Counter(map(len, rows)).values(), default=0)
+
+    merits = {separator: merit(separator) for separator in _PUNCTUATION}
+    # Spaces also stand inside cells, so they get a turn only if nothing else finds a header.
+    if not any(headings and even_rows > 1 for headings, even_rows in merits.values()):
+        merits |= {separator: merit(separator) for separator in SPACED}
+    best = max(merits, key=merits.__getitem__)
+    if best == " " and not merits[best][0] and is_heading(lines[0].strip()):
+        return "\t"  # one column, whose cells have spaces in them
+    return best if any(merits[best]) else ","
+
+
+_WINDOW = 250_000  # the characters of JSON that are in view
+_SAMPLED = 1_000_000  # the characters of a long list in which its layout is looked for
+_GAP = r"(?:\s+|(?://|```).*)*+"  # with the comments, or the fence, that JSON was copied with
+_TO_A_VALUE = re.compile(_GAP)
+_JSON_START = re.compile(
+    rf'{_GAP}(?:[\s\[]*\{{{_GAP}(?:"[^"]*"\s*:|"[^"]*$|\}}|$)'  # an object, perhaps in lists
+    r'|\[\s*(?:\[|[^\]\n]*$|(?:"[^"]*"|[0-9.]+)\s*,?\s*\n)'  # a list that runs on
+    r"|(?P<line>\[.*))"  # which could also be CSV, as in [K, 9],[4, 3]
+)
+
+EACH = None  # a step to every item of a list, or to every value of a mapping keyed by ids
+Path = tuple[str | None, ...]  # each step is a key, or EACH
+
+
+class _Long(NamedTuple):
+    """A list or an object that is too long to decode at once. Its entries can be read once."""
+
+    is_list: bool
+    entries: Iterator[tuple[Any, Any]]
+
+
+class _Cursor:
+    """Moves through a file of JSON, and holds only what is in view."""
+
+    def __init__(self, content: Content) -> None:
+        self._name, self._texts = content.name, content.texts()
+        self._text, self._index, self._passed = "", 0, 0
+        self._has_ended = False
+
+    @property
+    def offset(self) -> int:
+        return self._passed + self._index
+
+    def _look_ahead(self, characters: int) -> None:
+        pieces = [self._text[self._index :]]
+        self._passed, self._index = self.offset, 0
+        while characters > 0 and not self._has_ended:
+            piece = next(self._texts, None)
+            self._has_ended = piece is None
+            pieces.append(piece or "")
+            characters -= len(pieces[-1])
+        self._text = "".join(pieces)
+
+    def _next_sign(self) -> str:
+        """The next character that means something, or nothing at the end of the file."""
+        while True:
+            if len(self._text) - self._index < _WINDOW and not self._has_ended:
+                self._look_ahead(_WINDOW)
+            start, gap = self._index, _TO_A_VALUE.match(self._text, self._index)
+            self._index = gap.end() if gap else start
+            if self._index - start < _WINDOW // 2:
+                return self._text[self._index : self._index + 1]
+
+    def _fault(self, cause: str) -> InputError:
+        if self._has_ended and not re.search(r"[\]}]", self._text[self._index :]):
+            return InputError(
+                f"{self._name} is JSON that stops before its end. It was cut off: save it again."
+            )
+        near = " ".join(self._text[max(0, self._index - 30) : self._index + 30].split())
+        return InputError(
+            f"{self._name} is not valid JSON, near {near!r} ({cause}). Mend it there."
+        )
+
+    def _pass(self, sign: str) -> None:
+        if self._next_sign() != sign:
+            raise self._fault(f"expecting {sign!r}")
+        self._index += 1
+
+    def documents(self) -> Iterator[Any]:
+        while self._next_sign():
+            yield (document := self._value(0))
+            _finish(document)
+
+    def _value(self, depth: int) -> Any:
+        """What cannot be decoded at once is gone through entry by entry, which finds any fault."""
+        sign, start = self._next_sign(), self._index
+        try:
+            value, self._index = JSON.raw_decode(self._text, start)
+        except InputError as error:
+            raise InputError(f"{self._name}: {error}") from None
+        except RecursionError:
+            raise too_deep(self._name) from None
+        except JSONDecodeError as error:
+            if sign in ("[", "{"):
+                return _Long(sign == "[", self._entries(sign == "[", depth + 1))
+            if not error.msg.startswith("Unterminated") or self._has_ended:
+                raise self._fault(error.msg.lower().removesuffix(" at")) from None
+            self.require_short(self.offset + start - len(self._text))
+            self._look_ahead(len(self._text))
+            return self._value(depth)
+        except (ValueError, ArithmeticError):
+            raise InputError(f"{self._name} has a number too long to read. Take it out.") from None
+        if self._index - start > 2 * (MAX_DEPTH - depth):
+            brackets = sum(self._text.count(sign, start, self._index) for sign in "[{")
+            if depth + brackets > MAX_DEPTH and depth + _depth_of(value) > MAX_DEPTH:
+                raise too_deep(self._name)
+        return value
+
+    def _entries(self, is_list: bool, depth: int) -> Iterator[tuple[Any, Any]]:
+        """The items of a list, numbered from 1, or the keys of an object with their values."""
+        if depth > MAX_DEPTH:
+            raise too_deep(self._name)
+        self._index += 1
+        end, number = "]" if is_list else "}", 0
+        while self._next_sign() != end:
+            if number:
+                self._pass(",")
+            key = number = number + 1
+            if not is_list:
+                if self._next_sign() != '"':
+                    raise self._fault("expecting a key in double quotes")
+                key = self._value(depth)
+                self._pass(":")
+            yield key, (value := self._value(depth))
+            _finish(value)
+        self._index += 1
+
+    def require_short(self, start: int) -> None:
+        if self.offset - start > MAX_RECORD:
+            raise InputError(
+                f"{self._name} has a record of over {MAX_RECORD:,} characters. Save it as a list "
+                "with a short record for each row."
+            )
+
+    def whole(self, value: Any, start: int | None = None) -> Any:
+        if type(value) is not _Long:
+            return value
+        start, entries = self.offset if start is None else start, []
+        for key, entry in value.entries:
+            entries.append((key, self.whole(entry, start)))
+            self.require_short(start)
+        return self._built(value, entries)
+
+    def sample(self, value: Any) -> tuple[Any, bool]:
+        """A value with its long lists cut short, and whether that is all of it."""
+        if type(value) is not _Long:
+            return value, True
+        start, entries, is_all = self.offset, [], True
+        for key, entry in value.entries:
+            # An object's few keys are all looked at, since any may hold the rows.
+            is_enough = self.offset - start > _SAMPLED and (value.is_list or len(entries) > 100)
+            if len(entries) == HEAD or is_enough:
+                is_all = False
+                break
+            sample, is_whole = self.sample(entry)
+            entries.append((key, sample))
+            is_all &= is_whole
+        built = self._built(value, entries)
+        return (
+            built if is_all else (_PartOfList if value.is_list else _PartOfObject)(built)
+        ), is_all
+
+    def _built(self, value: _Long, entries: list[tuple[Any, Any]]) -> Any:
+        with located(self._name):
+            return [entry for _, entry in entries] if value.is_list else each_key_once(entries)
+
+
+class _PartOfList(list[Any]):
+    pass
+
+
+class _PartOfObject(dict[str, Any]):
+    pass
+
+
+def _finish(value: Any) -> None:
+    if type(value) is _Long:
+        for _ in value.entries:
+            pass
+
+
+def _entries_of(value: Any) -> Iterable[tuple[Any, Any]]:
+    if type(value) is _Long:
+        return value.entries
+    if isinstance(value, dict):
+        return value.items()
+    return enumerate(value if isinstance(value, list) else (), 1)
+
+
+def _depth_of(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [each for each in level if isinstance(each, list | dict)]:
+        depth, level = depth + 1, [entry for each in level for _, entry in _entries_of(each)]
+    return depth
+
+
+def _is_keyed_by_ids(mapping: dict[str, Any]) -> bool:
+    """As in {"shoe 1": [...], "shoe 2": [...]}, whose keys are data and not fields."""
+    values = list(mapping.values())
+    if not values or not all(isinstance(value, list | dict) for value in values):
+        return False
+    if all(any(map(str.isdigit, key)) for key in mapping):
+        return True
+    return len(values) > 3 and all(isinstance(x, dict) and x.keys() & values[0] for x in values)
+
+
+def _paths(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
+    """Each item of each list within a value, with the way to it."""
+    has_fields = isinstance(value, dict) and not _is_keyed_by_ids(value)
+    for key, entry in _entries_of(value):
+        if not has_fields and entry is not None:
+            yield (*path, EACH), entry
+        if isinstance(entry, list | dict):
+            yield from _paths(entry, (*path, key if has_fields else EACH))
+
+
+class JsonList(Part):
+    """The records at one `path` in each document. `first` is one of them."""
+
+    kind = "list"
+    unit = "record"
+    content: Content
+
+    def __init__(self, content: Content, documents: list[Any], path: Path, first: Any) -> None:
+        super().__init__(content)
+        self.path, self._is_lines = path, len(documents) > 1
+        self.has_fields = isinstance(first, dict)
+        self._by_column = self.has_fields and not (path or self._is_lines) and holds_columns(first)
+        self.title = ".".join(filter(None, path))
+        self.format = "JSON Lines" if self._is_lines else "JSON"
+        self.format += f", list {quote(self.title)}" if self.title else ""
+        if self.has_fields and path.count(EACH) + self._is_lines > 1:
+            self.group = "list"
+        # Rows of bare cells may have their names apart: {"columns": [...], "data": [...]}.
+        names = documents[0].get("columns") if isinstance(documents[0], dict) else None
+        self._header = names if isinstance(names, list) and len(path) == 2 else []
+
+    def is_inside(self, other: Part) -> bool:
+        return isinstance(other, JsonList) and self.path[: len(other.path)] == other.path
+
+    def _items(self) -> Iterator[tuple[Any, dict[str, Any]]]:
+        """Each item, with the label and the fields of the list that it is in."""
+        cursor = _Cursor(self.content)
+        for number, document in enumerate(cursor.documents(), 1):
+            around = {"list": str(number)} if self._is_lines and self.path else {}
+            for item, beside in self._walk(document, 0, around):
+                yield cursor.whole(item), beside
+
+    def _walk(self, value: Any, step: int, around: dict[str, Any]) -> Iterator[tuple[Any, Any]]:
+        if step == len(self.path):
+            yield value, around
+        elif self.path[step] is not EACH:
+            holder = next(filter(None, reversed(self.path[:step])), "list")
+            entries = _entries_of(value)
+            if type(value) is not _Long:  # then the fields after the list can be known before it
+                entries = sorted(entries, key=lambda entry: entry[0] == self.path[step])
+            for key, entry in entries:
+                if key == self.path[step]:
+                    yield from self._walk(entry, step + 1, around)
+                # Fields that the whole file shares say nothing about a row.
+                elif around and not isinstance(entry, list | dict | _Long):
+                    around = around | {f"{holder}.{key}": entry}
+        elif step + 1 == len(self.path):
+            yield from ((entry, around) for _, entry in _entries_of(value))
+        else:
+            for key, entry in _entries_of(value):
+                label = f"{around['list']}.{key}" if around else str(key)
+                yield from self._walk(entry, step + 1, around | {"list": label})
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        for item, around in self._items():
+            if self._by_column:
+                yield from column_records(item)
+            elif type(item) is dict or item is None:
+                yield around | (item or {})
+            else:
+                raise InputError(
+                    f"{self.name}: {quote(item)} stands among records with fields. Take it out."
+                )
+
+    def _batches(self) -> Iterable[tuple[int, Fields]]:
+        return record_batches(self._records())
+
+    def _stored_rows(self) -> Iterator[Row]:
+        yield 0, self._header
+        yield from enumerate((as_cells(item) for item, _ in self._items()), 1)
+
+
+def _json_lists(content: Content) -> list[Part]:
+    """A part for each path at which there may be rows. Outer ones come first."""
+    cursor, documents = _Cursor(content), []
+    for document in cursor.documents():
+        sample, is_all = cursor.sample(document)
+        documents.append(sample)
+        is_enough = len(documents) > 1 and (not is_all or cursor.offset > _SAMPLED)
+        if is_enough or len(documents) == HEAD or type(sample) is _PartOfList:
+            break
+    is_one = len(documents) == 1
+    if is_one and isinstance(documents[0], dict) and holds_columns(documents[0]):
+        return [JsonList(content, documents, (), documents[0])]
+    found: dict[Path, Any] = {}
+    for document in documents:
+        if not is_one or (isinstance(document, dict) and not _is_keyed_by_ids(document)):
+            found.setdefault((), document)
+        for path, item in _paths(document, ()):
+            # Bare values are a table only as the whole document. Elsewhere they are one cell.
+            if isinstance(item, list | dict) or (is_one and path == (EACH,)):
+                found.setdefault(path, item)
+    paths = [path for path in found if not isinstance(found[path], _PartOfList | _PartOfObject)]
+    outer_first = sorted(paths, key=len)[:MAX_LISTS]
+    return [JsonList(content, documents, path, found[path]) for path in outer_first]
+
+
+def text_parts(content: Content, is_heading: IsHeading) -> list[Part]:
+    start = _JSON_START.match(next(content.texts()))
+    if start and (not start["line"] or isinstance(unpacked(start["line"]), list)):
+        return _json_lists(content)
+    lines = islice(chain.from_iterable(_blocks_of_lines(content)), HEAD)
+    sample = list(islice(filter(str.strip, lines), _SAMPLED_LINES))
+    return [Delimited(content, _separator_of(sample, is_heading))]
