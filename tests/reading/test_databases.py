@@ -12,7 +12,7 @@ from exact import InputError
 from exact.common.errors import InputWarning
 from exact.reading.formats import database
 from tests.helpers import refused, run
-from tests.logs.helpers import (
+from tests.reading.helpers import (
     SHOE_RECORDS,
     SHOES,
     as_tuples,

@@ -11,7 +11,7 @@ import pytest
 
 import exact
 from exact import InputError
-from tests.logs.helpers import SHOE_ROWS, workbook
+from tests.reading.helpers import SHOE_ROWS, workbook
 from tests.made_logs import as_csv
 
 LOG = [["player", "banker"], *[["K 9", "4 3"]] * 1200, ["10 6", "K 5"]]  # longer than the head

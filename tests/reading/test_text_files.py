@@ -11,7 +11,7 @@ import exact
 from exact import InputError
 from tests import reference
 from tests.helpers import DECK, refused, run_json
-from tests.logs.helpers import SHOE_ROWS, SHOES, shoes, workbook
+from tests.reading.helpers import SHOE_ROWS, SHOES, shoes, workbook
 from tests.made_logs import LAYOUTS, as_csv, dealt, in_deal_order, log_rows, log_text
 
 COUPS = dealt(25)

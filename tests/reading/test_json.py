@@ -12,7 +12,7 @@ import pytest
 import exact
 from exact import InputError
 from tests.helpers import refused, run
-from tests.logs.helpers import (
+from tests.reading.helpers import (
     SHOE_RECORDS,
     SHOES,
     as_tuples,

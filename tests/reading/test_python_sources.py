@@ -12,7 +12,7 @@ import pytest
 
 import exact
 from exact import InputError, Shoe
-from tests.logs.helpers import (
+from tests.reading.helpers import (
     SHOE_RECORDS,
     SHOE_ROWS,
     SHOES,

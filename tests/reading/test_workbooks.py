@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from exact import InputError
-from tests.logs.helpers import (
+from tests.reading.helpers import (
     SHOE_ROWS,
     SHOES,
     as_tuples,

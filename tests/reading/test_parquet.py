@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from exact import InputError
-from tests.logs.helpers import (
+from tests.reading.helpers import (
     SHOE_RECORDS,
     SHOES,
     as_tuples,
