@@ -100,6 +100,9 @@ from .risks.session import Band as Band
 from .risks.session import NormalApproximation as NormalApproximation
 from .risks.session import SessionTerms as SessionTerms
 from .sheets.bands import ReturnBand as ReturnBand
+from .sheets.pay_search import PayTable as PayTable
+from .sheets.pay_search import PayTables as PayTables
+from .sheets.pay_search import pays as pays
 from .sheets.progressive import Progressive as Progressive
 from .sheets.sheet import Sheet as Sheet
 from .sheets.sheet import sheet as sheet

@@ -28,14 +28,8 @@ CHOICE = 5  # the total on which Player may draw or stand
 class Decision(NamedTuple):
     """What Banker sees when choosing whether to draw at chemin de fer.
 
-    Attributes
-    ----------
-    total : int
-        Banker's two-card total.
-    cards : tuple of int, or None
-        The values of those two cards, the lower first. None in model 1.
-    player_third : int or None
-        The value of Player's third card. None if Player stood.
+    That is the two-card `total`; the values of those `cards`, the lower first, but in model 1; and
+    the value of Player's third card, or None if Player stood.
     """
 
     total: int

@@ -23,6 +23,7 @@ _JOBS = {
     "Price a bet": {
         "bets": "odds",
         "sheet": "design",
+        "pays": "design",
         "layout": "design",
         "grid": "odds",
         "formula": "odds",

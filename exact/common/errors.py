@@ -124,7 +124,13 @@ _on_command_line = ContextVar("on_command_line", default=False)
 _in_file = ContextVar("in_file", default=False)
 
 # The keywords whose flags are spelled otherwise.
-_FLAGS = {"bets": "bet", "columns": "column", "groups": "group", "replacement": "replace"}
+_FLAGS = {
+    "bets": "bet",
+    "columns": "column",
+    "from_": "from",
+    "groups": "group",
+    "replacement": "replace",
+}
 # Those whose keys in a file are.
 _KEYS = {"bets": "bet", "replacement": "replace"}
 

@@ -56,7 +56,7 @@ _BLUR_CUTOFF = 8  # its transform is cut off at so many times 1 / deviation
 
 @dataclass(frozen=True)
 class _Coups:
-    """The coups in which one set of bets was made: the chance of each case, and each row of stakes."""
+    """The coups with one set of bets: the chance of each row of nets, and the stakes."""
 
     chances: dict[Nets, Fraction]
     stakes: Stakes
@@ -82,9 +82,9 @@ def chance_of_winning(
     `stakes` has the number of coups with each row of stakes, in the order of the bets.
     """
     played = _by_bets_made(bets, stakes, shoe, tableau)
-    if sum(count for each in played for count in each.stakes.values()) <= MOST_EXACT_COUPS and (
-        total := _exact_sum(played)
-    ):
+    if not played:
+        return Fraction(won <= 0)
+    if sum(stakes.values()) <= MOST_EXACT_COUPS and (total := _exact_sum(played)) is not None:
         return total.at_least(won)
     step = common_step(each.step for each in played)
     return _Sum(played).at_least(math.ceil(won / step) * step, step)
@@ -122,7 +122,7 @@ def _exact_sum(played: list[_Coups]) -> Distribution | None:
             if results > MOST_EXACT_RESULTS or not is_short(coup, count):
                 return None
             sums.append(short_sum(coup, count).distribution())
-    return reduce(add, sums, Distribution.of({0: 1}))
+    return reduce(add, sums)
 
 
 class _Rows(NamedTuple):
@@ -145,7 +145,7 @@ class _Rows(NamedTuple):
         return cls(stakes @ nets.T, np.array(logs), counts[order], sizes)
 
     def tilted(self, tilt: float) -> tuple[Array, Array]:
-        """The logarithm of each row's M(tilt), and its chances when weighted by exp(tilt x result)."""
+        """Each row's log M(tilt), and its chances when weighted by exp(tilt x result)."""
         logs = self.log_chances + tilt * self.results
         largest = logs.max(axis=1, keepdims=True)
         weights = np.exp(logs - largest)
@@ -196,7 +196,7 @@ class _Sum:
             return figure(at_most_one(bounded((least + most) / 2, (most - least) / 2)))
 
     def _tilt(self, result: float, span: float) -> float:
-        """A little past the tilt that makes the result the mean, as a larger one shortens the period."""
+        """A little past the tilt that makes the result the mean: that shortens the period."""
         low, high = 1e-3 / span, 1e12 / span
         for _ in range(24):
             middle = math.sqrt(low * high)
@@ -211,11 +211,10 @@ class _Sum:
         """One that makes the terms k = -1 and k = 1 negligible, and so all those beyond."""
         here = self._moments(tilt)
         below = (_RARITY + max(tilt * result - here.log_growth, 0)) / tilt
-        above = min(
-            (self._moments(tilt + more).log_growth - here.log_growth - more * result + _RARITY)
-            / more
-            for more in tilt * 4.0 ** np.arange(-6, 2)
-        )
+        above = math.inf
+        for more in (tilt * 4.0**power for power in range(-6, 2)):
+            growth = self._moments(tilt + more).log_growth - here.log_growth
+            above = min(above, (growth + _RARITY) / more - result)
         return max(below, above, _RARITY / tilt)
 
     def _affordable_frequencies(self) -> int:
@@ -239,7 +238,7 @@ class _Sum:
     def _blurred(
         self, tilt: float, result: float, step: float, period: float, frequencies: int
     ) -> tuple[float, float]:
-        """A blur is nearly sure to stay within its reach, so moving the result that far brackets it."""
+        """The blur all but stays within its reach, so results that far off bracket the answer."""
         period *= 1.1  # room for the reach
         blur = _BLUR_CUTOFF * period / (2 * np.pi * frequencies)
         reach = _BLUR_REACH * blur

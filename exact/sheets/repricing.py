@@ -12,6 +12,7 @@ from exact.bets.bet import Bet
 from exact.bets.outcomes import Outcomes
 from exact.bets.pays import LOSE
 from exact.bets.settling import Hit, Hits, Outcome, net_of_outlay, payout
+from exact.distributions import Distribution
 from exact.game.shoe import Shoe
 from exact.pricing.price import Price, price_of
 
@@ -46,6 +47,19 @@ class CountedDeals:
                     weights[hits] += chance * count  # type: ignore[assignment]
         total = weights.total()
         return {hits: Fraction(weight, total) for hits, weight in weights.items()}
+
+    def chance_of(self, line: int) -> Fraction:
+        """That it is paid or, where several lines may be, that it holds."""
+        holding = (x for hits, x in self.shares.items() if any(hit.line == line for hit in hits))
+        return sum(holding, Fraction(0))
+
+    def nets(self, bet: Bet, pays: Mapping[int, Fraction]) -> Distribution:
+        """For each unit laid out, when some lines, by their indices, have other pays."""
+        weights: Counter[Fraction] = Counter()
+        for hits, share in self.shares.items():
+            repaid = tuple(Hit(hit.line, pays.get(hit.line, hit.wins)) for hit in hits)
+            weights[net_of_outlay(payout(bet, repaid).pays, bet.fee)] += share  # type: ignore[assignment]
+        return Distribution.of(weights)
 
 
 def expected_net(bet: Bet, shares: list[tuple[Held, Fraction]]) -> Fraction:

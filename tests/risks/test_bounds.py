@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from exact import InputError
-from exact.risks import stops, sums
+from exact.risks import stops as solvers
+from exact.risks import sums
 from exact.risks.amounts import ROUNDING
 from exact.risks.lattice import BLOCK, Bounds, Grid, Lattice, RoundedEnding
 from exact.risks.stops import Stops, _Walk, unlimited_play
@@ -108,16 +109,16 @@ def test_the_bounds_of_a_walk(coups):
     roundings = coups * (len(WEIGHTS) + 3) + coups + len(found.ending.chances)
     assert 1.005 < bounds.relative / (roundings * ROUNDING) < 1.1
     assert bounds.span >= coups * (3 + 2)
-    assert found.mean_coups.error >= found.mean_coups.value * bounds.relative
+    assert found.mean_coups.error >= float(found.mean_coups) * bounds.relative
 
 
 @pytest.mark.parametrize("slip", [1e-6, -1e-6])
 def test_visits_that_were_solved_badly_are_still_within_their_bounds(monkeypatch, slip):
     stops = Stops(-6, 9)
-    right = unlimited_play._in_fractions(COUP, stops, Fraction(1))
+    right = solvers._in_fractions(COUP, stops, Fraction(1))
     solve, factors = stops._Equations.solve, iter([1 + slip, 1])
-    monkeypatch.setattr(stops._Equations, "solve", lambda *x: solve(*x) * next(factors))
-    found = unlimited_play._in_floats(COUP, stops, Fraction(1))
+    monkeypatch.setattr(solvers._Equations, "solve", lambda *x: solve(*x) * next(factors))
+    found = solvers._in_floats(COUP, stops, Fraction(1))
     assert_bounded(found.mean_coups, right.mean_coups, 1e-5)
     for result in map(Fraction, (-8, -7, 10, 12)):
         chances = (each.ending.between(result, result + 1) for each in (found, right))
@@ -126,9 +127,9 @@ def test_visits_that_were_solved_badly_are_still_within_their_bounds(monkeypatch
 
 def test_a_bound_that_cannot_be_proved_is_not_given(monkeypatch):
     solve, factors = stops._Equations.solve, iter([1, 0.4])
-    monkeypatch.setattr(stops._Equations, "solve", lambda *x: solve(*x) * next(factors))
+    monkeypatch.setattr(solvers._Equations, "solve", lambda *x: solve(*x) * next(factors))
     with pytest.raises(InputError, match="a smaller"):
-        unlimited_play._in_floats(COUP, Stops(-6, 9), Fraction(1))
+        solvers._in_floats(COUP, Stops(-6, 9), Fraction(1))
 
 
 def test_pushes_widen_the_span_of_a_walk_that_cannot_lose():
@@ -141,7 +142,7 @@ def test_each_place_adds_a_rounding_to_a_running_total():
 
 
 def test_each_place_adds_a_rounding_to_the_mean_length_of_play():
-    found = unlimited_play._in_floats(lattice({-1: 9, 1: 1}), Stops(0, 4999), Fraction(1))
+    found = solvers._in_floats(lattice({-1: 9, 1: 1}), Stops(0, 4999), Fraction(1))
     assert found.mean_coups.error >= found.mean_coups.value * 5000 * ROUNDING
 
 
@@ -171,6 +172,6 @@ def test_a_long_walk_is_refused_unless_its_stops_soon_end_it():
 
 @pytest.mark.parametrize("limit", ["MOST_ENTRIES", "MOST_SOLVING"])
 def test_either_memory_or_time_can_rule_out_play_without_a_limit(monkeypatch, limit):
-    monkeypatch.setattr(stops, limit, 10)
+    monkeypatch.setattr(solvers, limit, 10)
     with pytest.raises(InputError, match="a smaller"):
         unlimited_play(COUP, Stops(-6, 9))

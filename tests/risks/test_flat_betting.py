@@ -227,3 +227,52 @@ def test_the_normal_approximation_of_small_stakes():
 def test_the_repr_of_a_risk_leaves_out_its_long_parts():
     shown = repr(exact.risk("banker", coups=2))
     assert not any(name in shown for name in ("layout=", "quantiles=", "bands=", " _"))
+
+
+def test_a_push_is_no_loss_in_a_streak_though_it_costs_the_fee():
+    with_fee = exact.risk("multiplier-banker", coups=20, streak=5)
+    plain = exact.risk("banker", coups=20, streak=5)
+    assert f"{float(with_fee.losing_streak):.4%}" == "21.2903%"
+    assert (with_fee.winning_streak, with_fee.losing_streak) == (
+        plain.winning_streak,
+        plain.losing_streak,
+    )
+
+
+@pytest.mark.parametrize("coups", [10, 600])
+def test_equal_calls_give_equal_results_that_can_be_ordered_and_rounded(coups):
+    first, second = (exact.risk({"banker": 100, "tie": 5}, coups=coups) for _ in range(2))
+    assert first == second and first.layout == second.layout
+    assert first != exact.risk({"banker": 100, "tie": 10}, coups=coups)
+    assert 0.2 < first.ahead < Fraction(1, 2) and first.ahead <= second.ahead
+    assert float(round(first.ahead, 3)) == round(float(first.ahead), 3)
+
+
+def test_a_tiny_chance_is_still_above_zero():
+    tiny = exact.risk("player", coups=2000, result=2000).at_least
+    assert 0 < tiny < 1e-300 and tiny < exact.risk("player", coups=1999, result=1999).at_least
+
+
+def test_the_result_after_a_deal_is_shown_and_marked_when_it_favours_the_bettor():
+    dealt = exact.risk({"banker": 1000}, coups=10, rebate="20%", rolling="1%")
+    assert dealt.mean_after_deal == dealt.mean + dealt.rebate_cost + dealt.rolling_cost > 0
+    assert dealt.favours_bettor and "** BETTOR **" in str(dealt)
+    long = exact.risk({"banker": 1000}, coups=10_000, rebate="20%")
+    assert long.favours_bettor is False and "BETTOR" not in str(long)
+    assert "Mean result after the deal" in str(long)
+
+
+def test_dead_chips_are_shown_only_with_a_rolling_commission():
+    assert "dead chip" not in str(exact.risk("banker", coups=10, rebate="10%"))
+    assert "dead chip" in str(exact.risk("banker", coups=10, rolling="1%"))
+
+
+def test_a_bankroll_covers_the_worst_loss():
+    bet = Bet(
+        "Triple", [exact.Line("Win", "player.wins", 3), exact.Line("Loss", "banker.wins", -3)]
+    )
+    with pytest.raises(InputError, match="cannot cover one coup, which needs 30"):
+        exact.risk({bet: 10}, bankroll=29, coups=5)
+    played = exact.risk({bet: 10}, bankroll=50, coups=5)
+    assert played.distribution.nets[0] >= -50
+    assert played.ruin == played.distribution.at_most(-21)

@@ -150,7 +150,7 @@ def test_what_is_certain_is_exact_even_in_floats(weights, limits, worst, best):
     certain = [session.at_least(worst), session.below(best + 1)]
     never = [session.below(worst), session.at_least(best + 1)]
     assert [(each, type(each)) for each in certain + never] == [(x, Fraction) for x in (1, 1, 0, 0)]
-    assert session.below(best).method == "enumerated"
+    assert isinstance(session.below(best), amounts.Bounded)
     if worst == 0:
         assert session.mean_loss() == 0
 

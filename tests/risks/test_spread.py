@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exact.risks.lattice import ExactEnding, Grid
-from exact.risks.session import bands_of, quantiles_of
+from exact.risks.session import _band_width, bands_of, quantiles_of
 
 
 def evenly(first, results, step=1):
@@ -39,4 +39,4 @@ def test_bands_run_from_the_lowest_quantile_to_the_highest():
     ],
 )
 def test_a_band_is_a_few_whole_steps_or_a_round_number(span, step, width):
-    assert spread._band_width(Fraction(span), Fraction(step)) == width
+    assert _band_width(Fraction(span), Fraction(step)) == width

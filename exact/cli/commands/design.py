@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import exact
+from exact.bets.choice import with_settings
 from exact.cli.options import (
     OUTPUT,
     PAYS,
@@ -42,6 +43,24 @@ def sheet(bet: str, **options: Any) -> None:
     given = pick(options, "tableau", "confidence", "meter", "reseed", "contribution")
     result = exact.sheet(chosen, shoe_of(options), **given)
     show(result, options)
+
+
+@command(examples=["pays lucky-6 --edge 5%-10%", "pays my-bet.toml --edge 6%-8% --from 5,10,25,50"])
+@click.argument("bet")
+@option("--edge", "LOW-HIGH", "The range of house edges, ends included: 6%-8%.", required=True)
+@option("--from", "PAYS", "The pays to choose from: 5,10,25.  [default: round numbers]")
+@SHOE
+@click.option("--set", metavar="NAME=VALUE", multiple=True, help="A bet's parameter: meter=8000.")
+@OUTPUT
+def pays(bet: str, **options: Any) -> None:
+    """The pay tables that give a house edge in a range.
+
+    BET is a name from 'exact bets', or a TOML file. Each of its winning lines takes one of the
+    pays, and a rarer line never pays less.
+    """
+    (chosen,) = with_settings((exact.Bet.load(bet),), options["set"])
+    wanted = pick(options, "edge", "tableau")
+    show(exact.pays(chosen, shoe_of(options), from_=options["from"], **wanted), options)
 
 
 @command(examples=["layout banker=100 tie=10 dragon-7=5 panda-8=5"])
