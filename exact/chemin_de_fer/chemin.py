@@ -104,7 +104,7 @@ def chemin(
 
     In `model` 1 each side sees only its total. In model 2 Banker sees both own cards, and in model
     3 Player does too. `player_draws` fixes Player's chance of drawing on 5, such as "1/2". Banker's
-    chart is compared with the tableau, and follows it where drawing and standing are worth the same.
+    chart is compared with the tableau, and follows it where the two choices are worth the same.
 
     >>> chemin(Shoe.decks("inf"), model=1).player_draws
     {'5': Fraction(9, 11)}
@@ -179,7 +179,7 @@ def _solve(game: Game, tableau: Tableau) -> tuple[PlayerStrategy, BankerStrategy
 def _best_chances(
     gains: Sequence[Rational], slopes: Sequence[Sequence[int]], leads: Sequence[Rational]
 ) -> list[Fraction]:
-    """The chances x that maximise gains . x, less each regret: slope . x - lead, if that is over 0."""
+    """The chances x that maximise gains . x, less each regret: max(0, slope . x - lead)."""
     from sympy import Matrix, eye, zeros
     from sympy.solvers.simplex import linprog
 

@@ -186,7 +186,8 @@ def _edge_range(edge: str | Sequence[Number]) -> tuple[Fraction, Fraction]:
     if len(ends) != 2:
         raise InputError(f"{given}. Give a range, as in {argument('edge', '6%-8%')}.")
     low, high = (rational(end, argument("edge")) for end in ends)
-    if any(abs(x) >= 1 and "%" not in str(end) for x, end in zip((low, high), ends, strict=True)):
+    bare = [end for end in ends if "%" not in str(end) and not isinstance(end, Fraction)]
+    if any(abs(rational(end, "")) > 1 for end in bare):
         raise InputError(f"{given}. For percentages, write the sign, as in 6%-8%.")
     if low > high:
         raise InputError(f"{given}, which is an empty range. Put the lower edge first.")
@@ -234,7 +235,7 @@ def _linear_mean(bet: Bet, deals: CountedDeals, lines: list[int], least: Fractio
     if deals.nets(bet, dict.fromkeys(lines, least)).mean != base + least * sum(slopes):
         raise InputError(
             f"Which line of {bet.name} is paid would change with the pays, so they cannot be "
-            "searched. Make its lines exclusive, or try tables one by one with 'exact sheet --pays'."
+            "searched. Make its lines exclusive, or try each table with 'exact sheet --pays'."
         )
     return _LinearMean(base, slopes, chances)
 

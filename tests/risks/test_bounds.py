@@ -116,7 +116,7 @@ def test_the_bounds_of_a_walk(coups):
 def test_visits_that_were_solved_badly_are_still_within_their_bounds(monkeypatch, slip):
     stops = Stops(-6, 9)
     right = solvers._in_fractions(COUP, stops, Fraction(1))
-    solve, factors = stops._Equations.solve, iter([1 + slip, 1])
+    solve, factors = solvers._Equations.solve, iter([1 + slip, 1])
     monkeypatch.setattr(solvers._Equations, "solve", lambda *x: solve(*x) * next(factors))
     found = solvers._in_floats(COUP, stops, Fraction(1))
     assert_bounded(found.mean_coups, right.mean_coups, 1e-5)
@@ -126,7 +126,7 @@ def test_visits_that_were_solved_badly_are_still_within_their_bounds(monkeypatch
 
 
 def test_a_bound_that_cannot_be_proved_is_not_given(monkeypatch):
-    solve, factors = stops._Equations.solve, iter([1, 0.4])
+    solve, factors = solvers._Equations.solve, iter([1, 0.4])
     monkeypatch.setattr(solvers._Equations, "solve", lambda *x: solve(*x) * next(factors))
     with pytest.raises(InputError, match="a smaller"):
         solvers._in_floats(COUP, Stops(-6, 9), Fraction(1))
