@@ -1,45 +1,62 @@
-"""The exact chances of net results."""
+"""The exact chances of a number's values, such as a bet's net result, and arithmetic on them."""
 
 from __future__ import annotations
 
+import operator
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from heapq import nlargest
-from itertools import accumulate, groupby
-from math import gcd, lcm
+from heapq import heappop, heappush, nlargest
+from itertools import accumulate, groupby, pairwise, product
+from math import comb, gcd, lcm
+from numbers import Real
 from typing import Any
 
 from exact.common.errors import InputError, quote
-from exact.common.numbers import Number, Root, rational
-from exact.display.cells import Cell, decimal, money, percent
+from exact.common.numbers import Number, Root, rational, whole
+from exact.display.cells import Cell, decimal, money, percent, unrounded
+from exact.display.pictures import Picture, stacked_panels
 from exact.display.report import Report, Table, figures_table
 from exact.display.shown import Shown
 
-MAX_PAIRS = 20_000_000  # pairs of results that one sum may visit
+MAX_PAIRS = 20_000_000  # of results, that one operation may visit
+MAX_BITS = 10**9  # that its answer may take
+_BITS_A_RESULT = 1000  # beside those of its weight
+_BIT_PRODUCTS_A_PAIR = 10**6  # two weights of 1,000 bits take as long to multiply as a pair to visit
+
+_MOST_ROWS = 30
+_SHOWN_ALONE = 10
+_NET = "the net result"
+_VALUE = "the value"
 
 
 @dataclass(frozen=True)
 class Distribution(Shown):
-    """The exact chance of each net result that can happen. Build one with `of`.
+    """The exact chance of each result that can happen. Build one with `of`.
 
-    `nets` are in rising order, and `weights` are whole numbers in proportion to their chances.
-    `a + b` is the distribution of the sum of two independent results.
+    `nets` are the results in rising order, and `weights` are in proportion to their chances.
+    `+`, `-`, `*` and `/` take a number or an independent result. So `2 * d` doubles one result,
+    while `d + d` and `2 @ d` add two.
 
-    Examples
-    --------
     >>> coin = Distribution.of({-1: 1, 1: 1})
-    >>> (coin + coin).at_least(0), (coin + coin).variance
-    (Fraction(3, 4), Fraction(2, 1))
+    >>> (2 * coin).variance, (2 @ coin).variance, (coin + coin).at_least(0)
+    (Fraction(4, 1), Fraction(2, 1), Fraction(3, 4))
     """
 
     nets: tuple[Fraction, ...]
     weights: tuple[int, ...]
+    # What a report says that it is the distribution of, and the facts that head the report.
+    _measure: str = field(default=_NET, compare=False, repr=False)
+    _facts: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
+
+    _json = ("mean", "variance", "standard_deviation=_deviation", "distribution=rows")
+    __array_ufunc__ = None  # so that numpy's numbers leave the operators to this class
 
     def __post_init__(self) -> None:
-        in_order = all(low < high for low, high in zip(self.nets, self.nets[1:], strict=False))
+        in_order = all(low < high for low, high in pairwise(self.nets))
         if len(self.nets) != len(self.weights) or not in_order or min(self.weights, default=0) <= 0:
             raise InputError(
                 "A distribution needs rising nets, each with a positive weight. "
@@ -48,64 +65,53 @@ class Distribution(Shown):
 
     @classmethod
     def of(cls, weights: Mapping[Any, Number]) -> Distribution:
-        """The distribution with these results.
-
-        Parameters
-        ----------
-        weights : mapping
-            For each net result, its chance or any number in proportion to it.
-
-        Returns
-        -------
-        Distribution
-
-        Examples
-        --------
-        >>> Distribution.of({-1: 3, 2: 1}).mean
-        Fraction(-1, 4)
-        """
-        merged: dict[Fraction, Fraction] = {}
+        """From each result's chance, or any number in proportion to it, as in {-1: 3, 2: 1}."""
+        chances = []
         for net, written in weights.items():
-            weight = rational(written, f"The weight of {quote(net)}")
-            if weight < 0:
+            chance = rational(written, f"The weight of {quote(net)}")
+            if chance < 0:
                 raise InputError(f"The weight of {quote(net)} is negative. Use 0 or more.")
-            if weight:
-                result = rational(net, "A net result")
-                merged[result] = merged.get(result, 0) + weight
-        if not merged:
+            if chance:
+                chances.append((rational(net, "A result"), chance))
+        if not chances:
             raise InputError("No result has a chance. Give at least one a positive weight.")
-        nets = sorted(merged)
-        scale = lcm(*(weight.denominator for weight in merged.values()))
-        return cls._reduced(nets, [int(merged[net] * scale) for net in nets])
-
-    @classmethod
-    def _reduced(cls, nets: list[Fraction], weights: list[int]) -> Distribution:
-        """With weights in lowest terms, so that equal distributions compare equal."""
-        common = gcd(*weights)
-        return cls(tuple(nets), tuple(weight // common for weight in weights))
+        scale = lcm(*(chance.denominator for _, chance in chances))
+        return _gathered(((net, int(chance * scale)) for net, chance in chances), _NET)
 
     @cached_property
     def _total(self) -> int:
         return sum(self.weights)
 
     @property
+    def _scale(self) -> int:
+        """The least factor that makes every result whole."""
+        return lcm(*(net.denominator for net in self.nets))
+
+    def _pairs(self) -> Iterable[tuple[Fraction, int]]:
+        return zip(self.nets, self.weights, strict=True)
+
+    def _whole(self, scale: int) -> list[tuple[int, int]]:
+        """Each result times the scale, with its weight. Integers are far quicker than fractions."""
+        return [(net.numerator * scale // net.denominator, weight) for net, weight in self._pairs()]
+
+    @property
     def chances(self) -> dict[Fraction, Fraction]:
-        """The chance of each net result, in rising order of result."""
-        pairs = zip(self.nets, self.weights, strict=True)
-        return {net: Fraction(weight, self._total) for net, weight in pairs}
+        """The chance of each result, in rising order of result."""
+        return {net: Fraction(weight, self._total) for net, weight in self._pairs()}
+
+    @property
+    def rows(self) -> list[dict[str, Fraction]]:
+        """The same, as JSON lists them."""
+        key = "net" if self._measure == _NET else "result"
+        return [{key: net, "probability": chance} for net, chance in self.chances.items()]
 
     def _moment(self, power: int) -> Fraction:
-        scale = lcm(*(net.denominator for net in self.nets))
-        pairs = zip(self._whole_nets(scale), self.weights, strict=True)
-        total = sum(net**power * weight for net, weight in pairs)
+        scale = self._scale
+        total = sum(net**power * weight for net, weight in self._whole(scale))
         return Fraction(total, self._total * scale**power)
-
-    def _whole_nets(self, scale: int) -> list[int]:
-        return [net.numerator * (scale // net.denominator) for net in self.nets]
 
     @cached_property
     def mean(self) -> Fraction:
-        """The expected result."""
         return self._moment(1)
 
     @cached_property
@@ -113,174 +119,235 @@ class Distribution(Shown):
         return self._moment(2) - self.mean**2
 
     @property
+    def _deviation(self) -> Root:
+        return Root(self.variance)
+
+    @property
     def standard_deviation(self) -> float:
-        return float(Root(self.variance))
+        return float(self._deviation)
 
     def at_least(self, result: Number) -> Fraction:
-        """The chance of this result or a higher one.
-
-        Parameters
-        ----------
-        result : number
-            A net result.
-
-        Returns
-        -------
-        Fraction
-
-        Examples
-        --------
-        >>> Distribution.of({-1: 3, 2: 1}).at_least(0)
-        Fraction(1, 4)
-        """
+        """The chance of this result or a higher one."""
         lowest = rational(result, "The result")
-        pairs = zip(self.nets, self.weights, strict=True)
-        return Fraction(sum(weight for net, weight in pairs if net >= lowest), self._total)
+        return Fraction(sum(weight for net, weight in self._pairs() if net >= lowest), self._total)
 
     def at_most(self, result: Number) -> Fraction:
-        """The chance of this result or a lower one.
-
-        Parameters
-        ----------
-        result : number
-            A net result.
-
-        Returns
-        -------
-        Fraction
-
-        Examples
-        --------
-        >>> Distribution.of({-1: 3, 2: 1}).at_most(0)
-        Fraction(3, 4)
-        """
+        """The chance of this result or a lower one."""
         highest = rational(result, "The result")
-        pairs = zip(self.nets, self.weights, strict=True)
-        return Fraction(sum(weight for net, weight in pairs if net <= highest), self._total)
+        return Fraction(sum(weight for net, weight in self._pairs() if net <= highest), self._total)
 
     def quantile(self, share: Number) -> Fraction:
-        """The lowest result at or below which this share of all results falls.
-
-        Parameters
-        ----------
-        share : number
-            From 0 to 1, or a percentage such as "95%".
-
-        Returns
-        -------
-        Fraction
-
-        Examples
-        --------
-        >>> Distribution.of({-1: 3, 2: 1}).quantile("80%")
-        Fraction(2, 1)
-        """
+        """The lowest result at or below which this share of all results falls, such as "95%"."""
         wanted = rational(share, "The share")
         if not 0 <= wanted <= 1:
             raise InputError(
                 f"The share {quote(share)} is out of range. Use 0 to 1, or 0% to 100%."
             )
-        to_go = wanted * self._total
-        for net, weight in zip(self.nets, self.weights, strict=True):
-            to_go -= weight
-            if to_go <= 0:
-                return net
-        raise AssertionError("the weights add up to the total")
+        needed = wanted * self._total
+        so_far = zip(self.nets, accumulate(self.weights), strict=True)
+        return next(net for net, weight in so_far if weight >= needed)
+
+    def map(self, function: Callable[[Fraction], Number]) -> Distribution:
+        """The distribution of a function of the result. True counts as 1.
+
+        >>> Distribution.of({-1: 3, 2: 1}).map(lambda net: max(net, 0)).mean
+        Fraction(1, 2)
+        """
+        return _gathered(((_exact(function(net)), weight) for net, weight in self._pairs()), _VALUE)
 
     def scaled(self, stake: Number) -> Distribution:
-        """Every result multiplied by a number.
+        """Every result multiplied by a number, which may be text such as "5%"."""
+        return self * rational(stake, "The stake")
 
-        Parameters
-        ----------
-        stake : number
-            The factor. -1 gives the house's side.
+    def __add__(self, other: Distribution | Number) -> Distribution:
+        return _combined(operator.add, self, other)
 
-        Returns
-        -------
-        Distribution
+    def __sub__(self, other: Distribution | Number) -> Distribution:
+        return _combined(operator.sub, self, other)
 
-        Examples
-        --------
-        >>> Distribution.of({-1: 3, 2: 1}).scaled(100).mean
-        Fraction(-25, 1)
-        """
-        factor = rational(stake, "The stake")
-        weights: Counter[Fraction] = Counter()
-        for net, weight in zip(self.nets, self.weights, strict=True):
-            weights[net * factor] += weight
-        return Distribution.of(weights)
+    def __mul__(self, other: Distribution | Number) -> Distribution:
+        return _combined(operator.mul, self, other)
 
-    def __add__(self, other: Distribution) -> Distribution:
-        if not isinstance(other, Distribution):
-            return NotImplemented
-        if len(self.nets) * len(other.nets) > MAX_PAIRS:
-            raise InputError(
-                f"This sum has over {MAX_PAIRS:,} pairs of results. For many coups, use exact.risk."
-            )
-        scale = lcm(*(net.denominator for net in self.nets + other.nets))
-        theirs = list(zip(other._whole_nets(scale), other.weights, strict=True))
-        sums: Counter[int] = Counter()
-        for net, weight in zip(self._whole_nets(scale), self.weights, strict=True):
-            for other_net, other_weight in theirs:
-                sums[net + other_net] += weight * other_weight
-        totals = sorted(sums)
-        nets = [Fraction(total, scale) for total in totals]
-        return self._reduced(nets, [sums[total] for total in totals])
+    def __truediv__(self, other: Distribution | Number) -> Distribution:
+        return _combined(operator.truediv, self, other)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __rsub__(self, other: Number) -> Distribution:
+        return _combined(operator.sub, other, self)
+
+    def __rtruediv__(self, other: Number) -> Distribution:
+        return _combined(operator.truediv, other, self)
+
+    def __neg__(self) -> Distribution:
+        return self * -1
+
+    def __rmatmul__(self, times: int) -> Distribution:
+        """The sum of so many independent results."""
+        times, scale = whole(times, "The number of results to add", 0, 10**18), self._scale
+        lowest = int(self.nets[0] * scale)
+        rises = [(net - lowest, weight) for net, weight in self._whole(scale)]
+        on_lattice = times * rises[-1][0] // (gcd(*(rise for rise, _ in rises)) or 1) + 1
+        # Up to 64 results of one kind or 64 kinds, the ways to choose them may be fewer.
+        fewer = min(times, len(rises) - 1)
+        results = min(on_lattice, comb(times + len(rises) - 1, fewer)) if fewer < 64 else on_lattice
+        _require_room(results * len(rises), results, times * (self._total - 1).bit_length())
+        sums = ((times * lowest + rise, weight) for rise, weight in _power(rises, times).items())
+        return _gathered(sums, _derived(self), scale)
 
     def _report(self) -> Report:
-        return distribution_report(self)
+        figures = {"Mean": decimal(self.mean), "Standard deviation": decimal(self._deviation)}
+        chances = distribution_table(self)
+        tables = [figures_table("", figures), chances]
+        title = f"Distribution of {self._measure}"
+        return Report(title, self._facts, tables, flat=chances.in_full or chances)
+
+    def _picture(self) -> Picture:
+        peak = max(self.weights)
+        drawn = list(self._pairs())
+        if len(drawn) > _MOST_ROWS:  # tails too low to see would squeeze the rest into a sliver
+            drawn = [(net, weight) for net, weight in drawn if 10_000 * weight > peak]
+        nets = [float(net) for net, _ in drawn]
+        across = "Net result" if self._measure == _NET else "Value"
+        figure, (panel,) = stacked_panels(f"Distribution of {self._measure}", [""], across)
+        gap = min((high - low for low, high in pairwise(nets)), default=1)
+        points = min(30, max(1, 300 * gap / (nets[-1] - nets[0] or 1)))
+        panel.vlines(nets, 0, [100 * weight / self._total for _, weight in drawn], lw=points)
+        panel.set(ylabel="Probability, %", ylim=0, xmargin=0.08, axisbelow=True)
+        figure.set_figheight(4)
+        return figure
 
 
-_MOST_ROWS = 30
-_SHOWN_ALONE = 10
+def _exact(value: object) -> Fraction:
+    """A float counts as the decimal that it prints as, unless that has plainly been rounded."""
+    if isinstance(value, float) and float(f"{value:.14g}") != value:
+        raise InputError(
+            f"The float {value} has been rounded, and a distribution is exact. "
+            "Use whole numbers and fractions, such as Fraction(1, 3) or Fraction('0.95')."
+        )
+    return rational(int(value) if isinstance(value, bool) else value, "A result")
 
 
-def distribution_data(distribution: Distribution) -> list[dict[str, Any]]:
-    return [{"net": net, "probability": chance} for net, chance in distribution.chances.items()]
+def _gathered(pairs: Iterable[tuple[Any, int]], measure: str, scale: int = 1) -> Distribution:
+    """From results times a scale. Weights go into lowest terms, so that equals compare equal."""
+    weights: Counter[Any] = Counter()
+    for net, weight in pairs:
+        weights[net] += weight
+    nets = sorted(weights)
+    common = gcd(*weights.values())
+    reduced = tuple(weights[net] // common for net in nets)
+    return Distribution(tuple(Fraction(net, scale) for net in nets), reduced, measure)
 
 
-def _run_row(run: list[Fraction], chances: Mapping[Fraction, Fraction]) -> list[Cell]:
-    highest = money(run[0]) if len(run) > 1 else ""
-    return [money(run[-1]), highest, percent(sum((chances[net] for net in run), Fraction(0)))]
+def _derived(*operands: Distribution) -> str:
+    """Arithmetic on net results gives a net result."""
+    return _NET if all(each._measure == _NET for each in operands) else _VALUE
 
 
-def _runs(distribution: Distribution) -> list[list[Fraction]]:
-    """From the best result down: the likeliest alone, and others with neighbours of their size."""
-    chances = distribution.chances
-    likeliest = set(nlargest(_SHOWN_ALONE, chances, key=chances.__getitem__))
+def _require_room(pairs: int, results: int, bits_a_weight: int) -> None:
+    if pairs > MAX_PAIRS or results * (_BITS_A_RESULT + bits_a_weight) > MAX_BITS:
+        raise InputError(
+            f"This is too large to hold exactly: it could have {results:,} results, with chances "
+            f"of {bits_a_weight * 3 // 10 + 1:,} digits. For many coups use exact.risk, as in "
+            "exact.risk({'banker': 100}, coups=5000), whose figures have error bounds."
+        )
 
-    def run_of(net: Fraction) -> object:
-        return net if net in likeliest else (net < 0, len(str(abs(int(net)))))
 
-    return [list(run) for _, run in groupby(reversed(chances), run_of)]
+def _combined(operation: Callable[[Any, Any], Any], *operands: object) -> Distribution:
+    """An operation on two independent results. A number is a result that is certain."""
+    if not all(isinstance(each, Distribution | Real | Decimal) for each in operands):
+        return NotImplemented  # type: ignore[no-any-return]
+    left, right = (
+        each if isinstance(each, Distribution) else Distribution((_exact(each),), (1,))
+        for each in operands
+    )
+    if operation is operator.truediv and 0 in right.nets:
+        raise InputError("This can divide by 0. Divide by a number or result that is never 0.")
+    results = pairs = len(left.nets) * len(right.nets)
+    scale = 1
+    both: list[Iterable[tuple[Any, int]]] = [left._pairs(), right._pairs()]
+    if operation in (operator.add, operator.sub):
+        scale = lcm(left._scale, right._scale)
+        both = [left._whole(scale), right._whole(scale)]
+        rises = [[int((net - each.nets[0]) * scale) for net in each.nets] for each in (left, right)]
+        step = gcd(*rises[0], *rises[1]) or 1
+        results = min(pairs, (rises[0][-1] + rises[1][-1]) // step + 1)
+    bits, other_bits = left._total.bit_length(), right._total.bit_length()
+    _require_room(
+        pairs * (1 + bits * other_bits // _BIT_PRODUCTS_A_PAIR), results, bits + other_bits
+    )
+    found = ((operation(a, b), weight * other) for (a, weight), (b, other) in product(*both))
+    return _gathered(found, _derived(left, right), scale)
+
+
+def _power(terms: list[tuple[int, int]], n: int) -> dict[int, int]:
+    """The nth power Q of a polynomial P, given as (exponent, coefficient) from exponent 0 up.
+
+    P Q' = n P' Q gives each coefficient of Q from lower ones, so no two large numbers multiply.
+    """
+    (_, constant), *others = terms
+    sums = {0: 0}  # for each exponent still to come, its coefficient times exponent times constant
+    waiting, power = [0], {}
+    while waiting:
+        low = heappop(waiting)
+        coefficient = sums.pop(low) // (low * constant) if low else constant**n
+        if coefficient:
+            power[low] = coefficient
+            for rise, weight in others:
+                if low + rise not in sums:
+                    heappush(waiting, low + rise)
+                sums[low + rise] = sums.get(low + rise, 0) + (n * rise - low) * weight * coefficient
+    return power
+
+
+@dataclass(frozen=True)
+class _Rows(Sequence[list[Cell]]):
+    """Rows that are made only if read, since thousands of long fractions are slow to reduce."""
+
+    row: Callable[[int], list[Cell]]
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.row(range(self.size)[index])
 
 
 def distribution_table(distribution: Distribution, title: str = "") -> Table:
-    """The best result first, with the chance of it or better. A long table is cut short."""
-    chances = distribution.chances
-    best_first = list(reversed(chances))
-    or_better = dict(zip(best_first, accumulate(chances[net] for net in best_first), strict=True))
-    rows = [[money(net), percent(chances[net]), percent(or_better[net])] for net in best_first]
-    full = Table(title, ["Net", "Probability", "This or better"], rows)
-    if len(rows) <= _MOST_ROWS:
-        return full
-    rows = [[*_run_row(run, chances), percent(or_better[run[-1]])] for run in _runs(distribution)]
-    note = f"Rarer results share a row. CSV and JSON list all {len(chances):,}."
-    return Table(title, ["Net", "Up to", *full.columns[1:]], rows, note, in_full=full)
+    """Each result, with the chance of it or a higher one. A long table is cut short."""
+    nets, weights, total = distribution.nets, distribution.weights, distribution._total
+    below = [0, *accumulate(weights)]
+    is_money = distribution._measure == _NET
+    order = range(len(nets))[:: -1 if is_money else 1]  # the best net comes first
+    name, or_higher = ("Net", "This or better") if is_money else ("Result", "This or more")
+
+    def result(index: int) -> Cell:
+        if is_money:
+            return money(nets[index])
+        return int(nets[index]) if nets[index].denominator == 1 else unrounded(nets[index])
+
+    def chances(low: int, high: int) -> list[Cell]:
+        return [percent(Fraction(below[stop] - below[low], total)) for stop in (high + 1, -1)]
+
+    rows = _Rows(lambda row: [result(order[row]), *chances(order[row], order[row])], len(nets))
+    columns = [name, "Probability", or_higher]
+    if len(nets) <= _MOST_ROWS:
+        return Table(title, columns, list(rows))
+
+    # The likeliest results stand alone, and others with their neighbours of as many digits.
+    alone = set(nlargest(_SHOWN_ALONE, order, key=weights.__getitem__))
+    runs = groupby(order, lambda i: i if i in alone else (nets[i] < 0, len(str(abs(int(nets[i]))))))
+    shared = []
+    for _, run in runs:
+        low, *higher = sorted(run)
+        high = max(higher, default=low)
+        shared.append([result(low), result(high) if higher else "", *chances(low, high)])
+    note = f"Rarer results share a row. CSV and JSON list all {len(nets):,}."
+    in_full = Table(title, columns, rows)
+    return Table(title, [name, "Up to", *columns[1:]], shared, note, in_full=in_full)
 
 
-def distribution_report(shown: Distribution) -> Report:
-    figures = {
-        "Mean": decimal(shown.mean),
-        "Standard deviation": decimal(Root(shown.variance)),
-    }
-    chances = distribution_table(shown)
-    data = {
-        "mean": shown.mean,
-        "variance": shown.variance,
-        "standard_deviation": Root(shown.variance),
-        "distribution": distribution_data(shown),
-    }
-    tables = [figures_table("", figures), chances]
-    flat = chances.in_full or chances
-    return Report("Distribution of the net result", {}, tables, flat=flat, data=data)
+def distribution_data(distribution: Distribution) -> list[dict[str, Fraction]]:  # TO GO
+    return distribution.rows
