@@ -72,8 +72,10 @@ from .pricing.layout import WorstCoup as WorstCoup
 from .pricing.layout import layout as layout
 from .pricing.odds import Combinations as Combinations
 from .pricing.odds import Odds as Odds
+from .pricing.odds import distribution as distribution
 from .pricing.odds import house_edge as house_edge
 from .pricing.odds import odds as odds
+from .pricing.odds import probability as probability
 from .pricing.price import LineOdds as LineOdds
 from .pricing.price import Price as Price
 from .pricing.shoes.batch import Batch as Batch

@@ -25,7 +25,9 @@ from exact.display.shown import Shown
 MAX_PAIRS = 20_000_000  # of results, that one operation may visit
 MAX_BITS = 10**9  # that its answer may take
 _BITS_A_RESULT = 1000  # beside those of its weight
-_BIT_PRODUCTS_A_PAIR = 10**6  # two weights of 1,000 bits take as long to multiply as a pair to visit
+_BIT_PRODUCTS_A_PAIR = (
+    10**6
+)  # multiplying two weights of 1,000 bits costs one more pair
 
 _MOST_ROWS = 30
 _SHOWN_ALONE = 10
@@ -347,7 +349,3 @@ def distribution_table(distribution: Distribution, title: str = "") -> Table:
     note = f"Rarer results share a row. CSV and JSON list all {len(nets):,}."
     in_full = Table(title, columns, rows)
     return Table(title, [name, "Up to", *columns[1:]], shared, note, in_full=in_full)
-
-
-def distribution_data(distribution: Distribution) -> list[dict[str, Fraction]]:  # TO GO
-    return distribution.rows

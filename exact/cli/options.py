@@ -115,19 +115,23 @@ SHOE = together(
     REPLACE,
     TABLEAU,
 )
-PAYS = together(
+MAIN_PAYS = together(
     option("--commission", "SHARE", "On the bet 'banker': 4%, 1/25.  [default: 5%]"),
     option("--tie-pays", "PAY", "For the bet 'tie': 9, '9 to 1'.  [default: 8]"),
+)
+PAYS = together(
+    MAIN_PAYS,
     option("--pays", "PAYS", "Other pays for one bet: 12,23 or a pay table's name."),
     click.option(
         "--set", metavar="NAME=VALUE", multiple=True, help="A bet's parameter: meter=8000."
     ),
 )
 BETS = together(bet_option(default="banker, player, tie"), PAYS)
-UNDER_WAY = together(
+KNOWN = together(
     option("--player", "CARDS", "Player's cards on the table."),
     option("--banker", "CARDS", "Banker's cards on the table."),
     option("--given", "COND", "A condition known to hold."),
+    option("--after", "RESULTS", 'Earlier results from this shoe: B, BP, "banker tie".'),
 )
 FORMAT = together(
     option("--format", None, "[default: table]", type=click.Choice(list(FORMATS), False)),
@@ -162,6 +166,11 @@ def plot_option(what: str) -> Decorator:
 def pick(options: Options, *names: str) -> Options:
     """The options of these names that were given, to pass on under the same names."""
     return {name: options[name] for name in names if options[name] is not None}
+
+
+def known_of(options: Options) -> Options:
+    """The tableau, and what `KNOWN` gives, as keywords."""
+    return pick(options, "tableau", "player", "banker", "given", "after")
 
 
 def shoe_of(options: Options) -> Shoe | None:

@@ -21,10 +21,9 @@ from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau, spans
 from exact.language.questions import Key
-from exact.language.situation import BEFORE_THE_DEAL
 from exact.language.values import Scalar
 from exact.language.vocabulary import Vocabulary
-from exact.pricing.price import outcomes_by
+from exact.pricing.known import Known
 
 MAX_CASES = 10_000
 
@@ -181,7 +180,7 @@ def foresight(
     edges: dict[Key, dict[str, Fraction]] = defaultdict(dict)
     deals: dict[Key, int] = {}
     for bet in chosen:
-        for seen, found in outcomes_by(terms, bet, shoe, rules, BEFORE_THE_DEAL).items():
+        for seen, found in Known(shoe, rules).outcomes_by(terms, bet).items():
             deals[seen] = sum(count for _, count in found)
             edges[seen][bet.key] = -units_won(found) / deals[seen]
 

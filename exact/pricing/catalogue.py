@@ -3,193 +3,154 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from exact.bets.bet import Bet, as_bet, bet_data, pays_text
+from exact.bets.bet import Bet, pays_text, share_text
+from exact.bets.choice import choose_bets
 from exact.bets.families import families
 from exact.bets.pays import pay_text
 from exact.common.errors import InputError
-from exact.common.numbers import fraction_text
+from exact.common.numbers import Number, fraction_text
+from exact.common.progress import paced
 from exact.display.cells import Cell, percent
+from exact.display.json_format import members
 from exact.display.report import Report, Table
-from exact.display.shown import Shown
-from exact.engine.winners import require_playable
-from exact.game import inputs
-from exact.game.shoe import Shoe, as_shoe
-from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.pricing.price import Price, price, price_data
+from exact.game.cards import Cards
+from exact.game.coup import Results
+from exact.game.shoe import Shoe
+from exact.game.tableau import TableauLike
+from exact.pricing.known import AboutCoup, Known
+from exact.pricing.price import Price
+
+Row = dict[str, Cell]  # by column
 
 
 @dataclass(frozen=True)
-class Catalogue(Shown):
-    """Bets of the catalogue, with their prices.
+class Catalogue(AboutCoup):
+    """Bets of the catalogue by name, the `prices` of those that have one, and their `families`."""
 
-    Attributes
-    ----------
-    shoe : Shoe
-        The shoe that they are priced for.
-    tableau : Tableau
-        The drawing rules.
-    bets : dict
-        Each `Bet`, by its catalogue name.
-    prices : dict
-        Each bet's `Price`, but for those that cannot be priced for this shoe.
-    families : dict
-        The names of the bets in each family.
-    """
+    bets: dict[str, Bet] = field(hash=False)
+    prices: dict[str, Price] = field(hash=False)
+    families: dict[str, tuple[str, ...]] = field(hash=False)
 
-    shoe: Shoe
-    tableau: Tableau
-    bets: dict[str, Bet]
-    prices: dict[str, Price]
-    families: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    _json = ("*_known", "bets=_entries")
+
+    @property
+    def _family_of(self) -> dict[str, str]:
+        return {key: family for family, keys in self.families.items() for key in keys}
+
+    @property
+    def _entries(self) -> dict[str, dict[str, Any]]:
+        return {
+            key: dict(members(self.bets[key]), family=family)
+            | (self.prices[key].summary if key in self.prices else {"house_edge": None})
+            for key, family in self._family_of.items()
+        }
+
+    def _row(self, key: str) -> Row:
+        bet, price = self.bets[key], self.prices.get(key)
+        return {
+            "Bet": key,
+            "Pays": _pays(bet, price),
+            "House edge": percent(price.house_edge if price else None),
+            "Pay tables": ", ".join(name for name, _ in bet.pay_tables),
+            "Also called": ", ".join(bet.also_called),
+        }
 
     def _report(self) -> Report:
-        return catalogue_report(self)
+        rows = {key: self._row(key) | {"Family": name} for key, name in self._family_of.items()}
+        tables = []
+        for family, keys in self.families.items():
+            columns = ["Bet", "Pays", "House edge"]
+            if any(rows[key]["Pay tables"] for key in keys):
+                columns.append("Pay tables")
+            cells = [[rows[key][column] for column in columns] for key in keys]
+            tables.append(Table(family, columns, cells, _note([self.bets[key] for key in keys])))
+        notes = [
+            "'exact bets WORD' lists the bets that a word fits. 'exact bets NAME' prints a bet's "
+            "file; 'exact sheet NAME' prices it in full."
+        ]
+        if len(self.prices) < len(self.bets):
+            notes.append(
+                "A bet with no edge shown needs ranks or suits that this shoe does not give, is "
+                "never offered here, or belongs to another game. 'exact odds --bet' says which."
+            )
+        listed = list(rows.values())
+        flat = Table("", list(listed[0]), [list(row.values()) for row in listed])
+        facts = self._known.facts()
+        return Report("The catalogue", facts, tables, notes, self._known.warnings, flat=flat)
 
 
 def catalogue(
-    shoe: Shoe | None = None, *, matching: str | None = None, tableau: TableauLike = None
+    shoe: Shoe | None = None,
+    *,
+    matching: str | None = None,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
+    player: Cards | None = None,
+    banker: Cards | None = None,
+    given: str | None = None,
+    after: Results | None = None,
+    tableau: TableauLike = None,
 ) -> Catalogue:
-    """The catalogue of bets, each priced.
+    """The catalogue of bets, each priced in its own game.
 
-    Parameters
-    ----------
-    shoe : Shoe, optional
-        Eight fresh decks by default.
-    matching : str, optional
-        Keep only the bets with a word that starts this way in their names, family or rule.
-    tableau : Tableau or path, optional
-        Other drawing rules than those of punto banco.
+    `matching` keeps only the bets with a word that starts this way in their names, family or rule.
 
-    Returns
-    -------
-    Catalogue
-
-    Examples
-    --------
-    >>> catalogue(Shoe.parse("TTT444")).prices["tie"].house_edge
-    Fraction(-4, 5)
-    >>> list(catalogue(matching="majestic").bets)
+    >>> list(catalogue(matching="majestic").prices)
     ['majestic-match-banker', 'majestic-match-player']
     """
-    shoe, rules = as_shoe(shoe), as_tableau(tableau)
-    require_playable(shoe, rules)
+    known = Known.of(shoe, tableau, player, banker, given, after)
     shown = families(matching)
-    bets = {name: as_bet(name) for names in shown.values() for name in names}
+    bets = choose_bets([name for names in shown.values() for name in names], commission, tie_pays)
+    at_table = list(bets)
+    if not known.off_the_top:  # what was seen was seen in one game: the usual one, if there are two
+        at_table = [bet for bet in bets if not bet.player_starts_with] or at_table
+        known = known.for_bets(at_table)
+        if known.tableau.player_starts_with:
+            at_table = list(bets)
+    known.count(())  # refuses at once what no bet could be priced for
     prices = {}
-    for key, bet in bets.items():
-        with suppress(InputError):  # it needs more than is known of the shoe, or is never offered
-            prices[key] = price(bet, shoe, rules)
-    return Catalogue(shoe, rules, bets, prices, shown)
-
-
-Row = dict[str, Cell]  # by column
+    for bet in paced(at_table, len(at_table), "bets"):
+        with suppress(InputError):  # the report's note gives the possible causes
+            prices[bet.key] = known.price(bet)
+    return Catalogue(known, {bet.key: bet for bet in bets}, prices, shown)
 
 
 def _pays(bet: Bet, price: Price | None) -> str:
     """Where the wins are worked out, the largest stands in for their expressions."""
     if all(line.wins is None for line in bet.lines):
         return pays_text(bet)
-    wins = set()
-    if price:
-        wins = {line.pays for line in price.lines if line.pays > 0 and line.probability}
+    lines = price.lines if price else ()
+    wins = {line.pays for line in lines if line.pays > 0 and line.probability}
     if not wins:
         return "varies"
-    if len(wins) == 1:
-        return pay_text(wins.pop())
-    return f"up to {pay_text(max(wins))}"
+    return ("up to " if len(wins) > 1 else "") + pay_text(max(wins))
 
 
-def _row(shown: Catalogue, key: str) -> Row:
-    bet = shown.bets[key]
-    price = shown.prices.get(key)
-    return {
-        "Bet": key,
-        "Pays": _pays(bet, price),
-        "House edge": percent(price.house_edge if price else None),
-        "Pay tables": ", ".join(name for name, _ in bet.pay_tables),
-        "Also called": ", ".join(bet.also_called),
+def _note(bets: list[Bet]) -> str:
+    """What the columns leave out. Each text is given once, with the bets that have it."""
+    topics: dict[str, Callable[[Bet], object]] = {
+        "Also called": lambda bet: ", ".join(bet.also_called),
+        "Fee": lambda bet: bet.fee and share_text(bet.fee),
+        "Shown at": lambda bet: " ".join(
+            f"--set {name}={fraction_text(value)}" for name, value in bet.parameters.items()
+        ),
+        "Own game": lambda bet: (
+            bet.player_starts_with
+            and f"Player starts with a {bet.player_starts_with} from outside the shoe"
+        ),
     }
-
-
-def _table(title: str, rows: list[Row], columns: list[str], note: str = "") -> Table:
-    return Table(title, columns, [[row[column] for column in columns] for row in rows], note)
-
-
-def _family_table(shown: Catalogue, family: str) -> Table:
-    keys = shown.families[family]
-    rows = [_row(shown, key) for key in keys]
-    columns = ["Bet", "Pays", "House edge"]
-    if any(row["Pay tables"] for row in rows):
-        columns.append("Pay tables")
-    return _table(family, rows, columns, _family_note([shown.bets[key] for key in keys]))
-
-
-def _family_note(bets: list[Bet]) -> str:
-    """What the columns leave out: other names, fees and parameters."""
-    other_names = {bet.key: ", ".join(bet.also_called) for bet in bets}
-    fees = {bet.key: _fee(bet) for bet in bets}
-    settings = {bet.key: _settings(bet) for bet in bets}
-    sentences = [
-        _sentence("Also called", other_names),
-        _sentence("Fee", fees),
-        _sentence("Shown at", settings),
-    ]
-    return " ".join(filter(None, sentences))
-
-
-def _fee(bet: Bet) -> str:
-    if not bet.fee:
-        return ""
-    return f"{fraction_text(100 * bet.fee)}%"
-
-
-def _settings(bet: Bet) -> str:
-    values = bet.parameters.items()
-    return " ".join(f"--set {name}={fraction_text(value)}" for name, value in values)
-
-
-def _sentence(opening: str, text_of: dict[str, str]) -> str:
-    """Each text once, with the bets that have it. Empty if none has any."""
-    keys_of = defaultdict(list)
-    for key, text in text_of.items():
-        if text:
-            keys_of[text].append(key)
-    if not keys_of:
-        return ""
-    phrases = (f"{text} ({', '.join(keys)})" for text, keys in keys_of.items())
-    return f"{opening}: {'; '.join(phrases)}."
-
-
-def _bet_data(shown: Catalogue, key: str, family: str) -> dict[str, Any]:
-    bet = shown.bets[key]
-    data = bet_data(bet) | {"family": family, "also_called": list(bet.also_called)}
-    if key not in shown.prices:
-        return data | {"house_edge": None}
-    return data | price_data(shown.prices[key])
-
-
-def catalogue_report(shown: Catalogue) -> Report:
-    family_of = {key: family for family, keys in shown.families.items() for key in keys}
-    rows = [_row(shown, key) | {"Family": family} for key, family in family_of.items()]
-    bets = {key: _bet_data(shown, key, family) for key, family in family_of.items()}
-    notes = [
-        "'exact bets WORD' lists the bets that a word fits. 'exact bets NAME' prints a bet's file; "
-        "'exact sheet NAME' prices it in full."
-    ]
-    if len(shown.prices) < len(shown.bets):
-        notes.append(
-            "A bet with no edge shown needs ranks or suits that this shoe does not give, or is "
-            "never offered from it."
-        )
-    return Report(
-        title="The catalogue",
-        facts=inputs.facts(shown.shoe, shown.tableau),
-        parts=[_family_table(shown, family) for family in shown.families],
-        data=inputs.data(shown.shoe, shown.tableau) | {"bets": bets},
-        notes=notes,
-        flat=_table("", rows, list(rows[0])),
-    )
+    sentences = []
+    for topic, text_of in topics.items():
+        keys_of = defaultdict(list)
+        for bet in bets:
+            if text := text_of(bet):
+                keys_of[text].append(bet.key)
+        if keys_of:
+            phrases = (f"{text} ({', '.join(keys)})" for text, keys in keys_of.items())
+            sentences.append(f"{topic}: {'; '.join(phrases)}.")
+    return " ".join(sentences)

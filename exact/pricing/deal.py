@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from exact.bets.bet import bet_names, pays_text
 from exact.common.numbers import Number
 from exact.display.cells import Cell, unrounded
 from exact.display.report import Report, Table
-from exact.distributions import Distribution, distribution_data, distribution_table
+from exact.distributions import Distribution, distribution_table
 from exact.game import coup
 from exact.game.cards import Cards
-from exact.game.coup import Coup, coup_report
+from exact.game.coup import Coup
 from exact.game.tableau import TableauLike, as_tableau
 
 if TYPE_CHECKING:
@@ -25,21 +24,20 @@ if TYPE_CHECKING:
 class Settlement:
     """What one bet pays on one coup, for a stake of 1 with any fee on top.
 
-    Attributes
-    ----------
-    bet : Bet
-    lines : tuple of str
-        The names of the lines that are paid, or could be with some draw or unstated suits.
-    offered : Fraction
-        1, or 0 if the bet does not exist in this coup; between them if a draw decides that.
-    distribution : Distribution
-        The chance of each net result over the bet's draws and lucky cards. Not offered nets 0.
+    `lines` names those that are paid, or could be with some draw or unstated suits. `offered` is 1,
+    or 0 if the bet does not exist in this coup, or between them if a draw decides. `distribution`
+    is over the bet's draws and lucky cards; a bet that is not offered nets 0.
     """
 
     bet: Bet
     lines: tuple[str, ...]
     offered: Fraction
     distribution: Distribution
+
+    _json = (
+        *("name=bet.name", "pay_table=bet.pay_table", "net", "mean=distribution.mean", "offered"),
+        *("lines", "distribution=distribution.rows"),
+    )
 
     @property
     def net(self) -> Fraction | None:
@@ -54,8 +52,36 @@ class SettledCoup(Coup):
 
     bets: dict[str, Settlement] = field(default_factory=dict, hash=False)
 
+    _json = ("*_coup", "bets")
+
+    @property
+    def _coup(self) -> Coup:
+        return Coup(**{each.name: getattr(self, each.name) for each in fields(Coup)})
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(
+            text for each in self.bets.values() for text in getattr(each.bet, "warnings", ())
+        )
+
     def _report(self) -> Report:
-        return settled_coup_report(self)
+        from exact.bets.bet import bet_names, pays_text
+
+        names = bet_names({key: each.bet for key, each in self.bets.items()})
+        rows: list[list[Cell]] = []
+        chances = []
+        for key, each in self.bets.items():
+            lines = (", " if each.bet.paid == "all" else " or ").join(each.lines) or None
+            net = None if each.net is None else unrounded(each.net)
+            rows.append([names[key], pays_text(each.bet), _result(each), lines, net])
+            if net is None:
+                chances.append(_chances(names[key], each))
+        fees = any(each.bet.fee for each in self.bets.values())
+        note = f"The net is for a stake of 1{', after any fee' if fees else ''}."
+        bets = Table("", ["Bet", "Pays", "Result", "Line", "Net"], rows, note)
+        played = super()._report()
+        parts = [*played.parts, bets, *chances]
+        return replace(played, parts=parts, warnings=self.warnings, flat=None)
 
 
 def deal(
@@ -68,27 +94,10 @@ def deal(
 ) -> Coup:
     """Play one coup, explain each draw or stand, and settle any bets on it.
 
-    Parameters
-    ----------
-    cards : str or iterable of cards
-        The cards as they leave the shoe: Player, Banker, Player, Banker, then third cards. If the
-        tableau or a bet has `player_starts_with`, leave that card out and begin with Banker's.
-    tableau : Tableau or path, optional
-        The drawing rules. By default, punto banco.
-    bets : Bet, str, path or an iterable of them, optional
-        The bets to settle. By default none, or the three main bets if one's pay is changed.
-    commission : number or str, optional
-        On the bet "banker". By default, 5%.
-    tie_pays : number or str, optional
-        For the bet "tie". By default, 8 to 1.
+    `cards` are as they leave the shoe: Player, Banker, Player, Banker, then third cards. If the
+    tableau or a bet has `player_starts_with`, leave that card out and begin with Banker's. With
+    `bets`, or a change to a main bet's pay, the result is a `SettledCoup`.
 
-    Returns
-    -------
-    Coup
-        With bets, a `SettledCoup`.
-
-    Examples
-    --------
     >>> coup = deal("A 2 5 3 3")
     >>> coup.winner, coup.banker.total, coup.player.total
     ('banker', 8, 6)
@@ -113,8 +122,8 @@ def _settlement(bet: Bet, played: Coup) -> Settlement:
 
     outcomes = possible_outcomes(bet, played)
     payouts = [payout for outcome in outcomes for payout in outcome.weights]
-    places = sorted({place for payout in payouts for place in payout.lines})
-    names = tuple(bet.lines[place].name for place in places)
+    paid = sorted({index for payout in payouts for index in payout.lines})
+    names = tuple(bet.lines[index].name for index in paid)
     return Settlement(bet, names, outcomes[0].offered, nets_of_stake(outcomes[0]))
 
 
@@ -129,43 +138,8 @@ def _result(settled: Settlement) -> str:
     return "loses" if before_fee else "push"
 
 
-def _lines(settled: Settlement) -> str | None:
-    between = ", " if settled.bet.paid == "all" else " or "
-    return between.join(settled.lines) or None
-
-
-def _data(settled: Settlement) -> dict[str, Any]:
-    return {
-        "name": settled.bet.name,
-        "pay_table": settled.bet.pay_table,
-        "net": settled.net,
-        "mean": settled.distribution.mean,
-        "offered": settled.offered,
-        "lines": settled.lines,
-        "distribution": distribution_data(settled.distribution),
-    }
-
-
 def _chances(name: str, settled: Settlement) -> Table:
     table = distribution_table(settled.distribution, f"{name}, over its draws and lucky cards")
     if settled.offered < 1:
         return replace(table, note="Where the draw does not offer the bet, it nets 0.")
     return table
-
-
-def settled_coup_report(played: SettledCoup) -> Report:
-    names = bet_names({key: each.bet for key, each in played.bets.items()})
-    rows: list[list[Cell]] = []
-    for key, each in played.bets.items():
-        net = None if each.net is None else unrounded(each.net)
-        rows.append([names[key], pays_text(each.bet), _result(each), _lines(each), net])
-    note = "The net is for a stake of 1."
-    if any(each.bet.fee for each in played.bets.values()):
-        note = "The net is for a stake of 1, after any fee."
-    bets = Table("", ["Bet", "Pays", "Result", "Line", "Net"], rows, note)
-    chances = [_chances(names[key], each) for key, each in played.bets.items() if each.net is None]
-
-    coup = coup_report(played)
-    assert isinstance(coup, Report)
-    data = coup.data | {"bets": {key: _data(each) for key, each in played.bets.items()}}
-    return replace(coup, parts=[*coup.parts, bets, *chances], data=data, flat=None)

@@ -1,48 +1,48 @@
-"""Closed forms: a bet's figures as functions of the number of decks, or of the shoe's counts."""
+"""Closed forms: figures as functions of the number of decks, or of the shoe's counts."""
 
 from __future__ import annotations
 
+import os
+import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 from typing import Any
 
 import sympy
 
-from exact.bets.bet import Bet, BetLike, as_bet, places_for
-from exact.bets.outcomes import outcomes, rules_for
+from exact.bets.bet import Bet, BetLike, as_bet, catalogue_bet, places_for
+from exact.bets.choice import choose_bets
 from exact.bets.pays import parse_pay, pay_text
-from exact.bets.settling import Payout
-from exact.common.errors import InputError, quote, worded
-from exact.common.numbers import yes_or_no
+from exact.bets.settling import LinesThatHold, Outcome, Payout, whole_scale
+from exact.common.errors import InputError, quote, warn, worded
+from exact.common.numbers import Number, yes_or_no
+from exact.common.progress import paced
 from exact.common.sequences import one_or_many
 from exact.display.cells import fraction, one_line, percent
+from exact.display.latex import Latex
 from exact.display.report import Report, Table
 from exact.display.shown import Shown
-from exact.engine.polynomial import Polynomial
-from exact.game import inputs
-from exact.game.cards import KINDS
-from exact.game.coup import MOST_CARDS
+from exact.game.cards import KINDS, Cards
+from exact.game.coup import MOST_CARDS, Results
 from exact.game.shoe import Shoe
-from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.pricing.price import Price, payout_counts, payout_name, payouts_of, price
+from exact.game.tableau import Tableau, TableauLike
+from exact.language.expression import Expression, parse_condition
+from exact.pricing.known import Known
+from exact.pricing.price import payout_counts, payout_name, price_of
 
 Expr = Any  # a sympy expression
 
 d = sympy.Symbol("d")
 
-# A count of six-card deals is a polynomial of degree 6 in d, so seven numbers of decks fix it.
-_SAMPLES = range(1, MOST_CARDS + 2)
-
-
-def _falling(n: Expr, k: int) -> Expr:
-    return sympy.Mul(*(n - gone for gone in range(k)))
-
-
-def _fraction(number: Expr) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
+_LINE = 50  # digits and signs of mathematics that fit across a page
+# The renderers of notebooks disagree on how to escape these in text, so their wide forms stand in.
+_WIDE_FORMS = {ord(sign): ord(sign) + 0xFEE0 for sign in "\\{}$%&#^_~"}
 
 
 @dataclass(frozen=True)
@@ -54,73 +54,75 @@ class LineFormula:
     combinations: Expr
     probability: Expr
 
+    _json = ("name", "pays", "*_texts")
+
+    @property
+    def _texts(self) -> dict[str, str]:
+        return {"combinations": str(self.combinations), **_texts("probability", self.probability)}
+
 
 @dataclass(frozen=True)
 class Formula(Shown):
-    """A bet's figures as sympy expressions in `Symbol("d")`, the number of decks."""
+    """The figures of a bet or a condition, as sympy expressions in `Symbol("d")`, the decks.
 
-    bet: Bet
-    tableau: Tableau
+    `combinations` counts the deals in which the condition holds, or the bet wins. For a condition,
+    `bet` is None and there are no `lines`.
+    """
+
+    name: str
+    bet: Bet | None
+    combinations: Expr
     lines: tuple[LineFormula, ...]
+    warnings: tuple[str, ...]
+    _known: Known = field(repr=False)
     _payouts: tuple[Payout, ...] = field(repr=False)
-    _total: Expr = field(repr=False)  # of the combinations
+    _total: Expr = field(repr=False)  # of all the combinations
+
+    _json = ("*_known", "name", "*_texts", "limit", "first_order", "lines?")
 
     @property
+    def tableau(self) -> Tableau:
+        return self._known.tableau
+
+    @cached_property
+    def probability(self) -> Expr:
+        """The chance that the condition holds, or that the bet wins."""
+        return sympy.factor(self.combinations / self._total)
+
+    @cached_property
     def house_edge(self) -> Expr:
         return self._edge([line.pays for line in self.lines])
 
     @property
     def limit(self) -> Fraction:
-        """The house edge as d grows, which is that of the infinite shoe."""
-        return _fraction(self._in_reciprocal().subs(d, 0))
+        """The house edge, or a condition's chance, as d grows: that of the infinite shoe."""
+        return Fraction(self._in_reciprocal.subs(d, 0))
 
     @property
     def first_order(self) -> Fraction:
-        """The coefficient of 1/d: for large d the house edge is near limit + first_order / d."""
-        return _fraction(self._in_reciprocal().diff(d).subs(d, 0))
+        """The coefficient of 1/d: for large d the figure is near limit + first_order / d."""
+        return Fraction(self._in_reciprocal.diff(d).subs(d, 0))
 
     def house_edge_at(self, pays: Iterable[Expr]) -> Expr:
-        """The house edge at other pays.
+        """The edge with a pay for each winning line, or for every line. They may hold symbols.
 
-        Parameters
-        ----------
-        pays : iterable
-            A pay for each winning line, or for every line. They may hold sympy symbols.
-
-        Returns
-        -------
-        sympy.Expr
-
-        Examples
-        --------
         >>> formula("player-pair").house_edge_at([12])
         12/(52*d - 1)
         """
-        if self.bet.paid != "first":
+        bet = self._bet()
+        if bet.paid != "first":
             raise InputError(
-                f"With paid = '{self.bet.paid}', what {self.bet.name} pays is not one sum over its "
+                f"With paid = '{bet.paid}', what {bet.name} pays is not one sum over its "
                 "lines. Use formula(bet.with_pays(...)) for other numbers."
             )
         amounts = [_symbolic(pay) for pay in one_or_many(pays)]
-        places = [(place,) for place in places_for(self.bet, len(amounts))]
-        changed: dict[tuple[int, ...], Expr] = dict(zip(places, amounts, strict=True))
+        lines = [(index,) for index in places_for(bet, len(amounts))]
+        changed: dict[tuple[int, ...], Expr] = dict(zip(lines, amounts, strict=True))
         return self._edge([changed.get(payout.lines, payout.pays) for payout in self._payouts])
 
     def break_even(self, pays: Iterable[Expr]) -> Expr:
-        """The value of one symbol at which the bet is fair.
+        """The value, in terms of d, of the one symbol in these pays at which the bet is fair.
 
-        Parameters
-        ----------
-        pays : iterable
-            As for `house_edge_at`, with one symbol among them.
-
-        Returns
-        -------
-        sympy.Expr
-            In terms of d.
-
-        Examples
-        --------
         >>> formula("player-pair").break_even([sympy.Symbol("x")])
         48*d/(4*d - 1)
         """
@@ -135,26 +137,114 @@ class Formula(Shown):
             )
         return sympy.factor(roots[0])
 
+    def _bet(self) -> Bet:
+        if self.bet is None:
+            raise InputError(f"{quote(self.name)} is a condition, with no pays. Use .probability.")
+        return self.bet
+
     def _edge(self, pays: list[Expr]) -> Expr:
-        fee = sympy.S(self.bet.fee)
+        fee = sympy.S(self._bet().fee)
         pairs = zip(pays, self.lines, strict=True)
         lost = sum((fee - _as_sympy(pay)) * line.combinations for pay, line in pairs)
         return sympy.factor(sympy.expand(lost) / (self._total * (1 + fee)))
 
+    @property
+    def _headline(self) -> tuple[str, Expr]:
+        return ("House edge", self.house_edge) if self.bet else ("Probability", self.probability)
+
+    @cached_property
     def _in_reciprocal(self) -> Expr:
-        return sympy.cancel(self.house_edge.subs(d, 1 / d))
+        return sympy.cancel(self._headline[1].subs(d, 1 / d))
+
+    @property
+    def _texts(self) -> dict[str, str]:
+        if self.bet:
+            return _texts("house_edge", self.house_edge)
+        return {"combinations": str(self.combinations), **_texts("probability", self.probability)}
 
     def _report(self) -> Report:
-        return formula_report(self)
+        measure, figure = self._headline
+        lines = [[line.name, pay_text(line.pays), str(line.probability)] for line in self.lines]
+        series = {"limit": self.limit, "term": self.first_order}
+        tables = [
+            Table("", ["Line", "Pays", "Probability"], lines),
+            Table("", ["Bet" if self.bet else "Condition", measure], [[self.name, str(figure)]]),
+            Table(
+                f"As d grows, the {measure.lower()} nears limit + term / d",
+                ["Part", "Fraction", "Value"],
+                [[name, fraction(part), percent(part)] for name, part in series.items()],
+            ),
+        ]
+        title = f"{self.name}, for d fresh decks"
+        parts = [table for table in tables if table.rows]
+        return Report(title, self._known.facts(), parts, warnings=self.warnings)
+
+    def _equations(self) -> list[tuple[str, list[str]]]:
+        """Captions, each with the rows of its aligned equations."""
+        found: list[tuple[str, list[str]]] = [
+            (f"{label}: {fact}", []) for label, fact in self._known.facts().items()
+        ]
+        for number, line in enumerate(self.lines, 1):
+            caption = f"Probability of {line.name} ({pay_text(line.pays)})"
+            found.append((caption, _equation(f"P_{{{number}}}", line.probability)))
+        measure, figure = self._headline
+        rows = _equation("E" if self.bet else "P", figure)
+        series = [sympy.S(self.limit), sympy.S(self.first_order) / d]
+        terms = [sympy.latex(term) for term in series if term] + ["O(d^{-2})"]
+        rows += _broken("E" if self.bet else "P", " + ".join(terms).replace("+ -", "-"))
+        return [*found, (f"{measure} of {self.name}, for d fresh decks", rows)]
 
     def _mathematics(self) -> str:
-        return latex(self)
+        text = "% This needs \\usepackage{amsmath}.\n"
+        for caption, rows in self._equations():
+            text += Latex().paragraphs([one_line(caption)], "text")
+            if rows:
+                body = " \\\\\n".join(rows)
+                text += f"{{\\allowdisplaybreaks\n\\begin{{align*}}\n{body}\n\\end{{align*}}}}\n"
+        return text
+
+    def _repr_latex_(self) -> str:
+        rows = []
+        for caption, equations in self._equations():
+            rows += [rf"& \text{{{one_line(caption).translate(_WIDE_FORMS)}}}", *equations]
+        return "$\\displaystyle \\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}$"
+
+    def _repr_html_(self) -> None:
+        """Jupyter would prefer tables to mathematics."""
+
+
+def _texts(key: str, figure: Expr) -> dict[str, str]:
+    return {key: str(figure), f"{key}_latex": sympy.latex(figure)}
+
+
+def _width(latex: str) -> int:
+    """About how many digits would take as much room. A fraction is as wide as its longer part."""
+    bare = re.sub(r"\\left|\\right|\^\{\d+\}| ", "", latex)
+    return len(
+        re.sub(r"\\frac\{(.*?)\}\{(.*?)\}", lambda parts: max(parts.groups(), key=len), bare)
+    )
+
+
+def _equation(symbol: str, figure: Expr) -> list[str]:
+    """A fraction that is too wide for the page has its numerator and denominator set apart."""
+    if _width(sympy.latex(figure)) <= _LINE:
+        return [f"{symbol} &= {sympy.latex(figure)}"]
+    numerator, denominator = (sympy.latex(part.expand()) for part in figure.as_numer_denom())
+    return [rf"{symbol} &= \frac{{N}}{{D}}", *_broken("N", numerator), *_broken("D", denominator)]
+
+
+def _broken(symbol: str, latex: str) -> list[str]:
+    """A sum over as many rows as it needs. Even one number can be longer than a row."""
+    if _width(latex) <= _LINE:
+        return [f"{symbol} &= {latex}"]
+    terms = re.sub(r" (?![+-] )", "", re.sub(r"\\frac\{(.*?)\}\{(.*?)\}", r"\1/(\2)", latex))
+    breakable = re.sub(rf"\d{{{_LINE - 10}}}(?=\d)", r"\g<0> ", terms)
+    first, *rest = textwrap.wrap(breakable, _LINE, break_long_words=False, break_on_hyphens=False)
+    return [f"{symbol} &= {first}", *(rf"&\quad {{}}{row}" for row in rest)]
 
 
 def _as_sympy(pay: Expr) -> Expr:
-    if isinstance(pay, Fraction):
-        return sympy.Rational(pay.numerator, pay.denominator)
-    return pay
+    return sympy.Rational(pay.numerator, pay.denominator) if isinstance(pay, Fraction) else pay
 
 
 def _symbolic(pay: Expr) -> Expr:
@@ -165,150 +255,137 @@ def _symbolic(pay: Expr) -> Expr:
     return pay
 
 
-def formula(bet: BetLike, *, tableau: TableauLike = None) -> Formula:
-    """A bet's closed forms in the number of decks.
+def bet_or_condition(subject: BetLike) -> Bet | Expression:
+    """Only "tie" could be either. It is the bet, whose chance of winning is the condition's."""
+    if not isinstance(subject, str) or subject.strip().isidentifier() or os.path.isfile(subject):
+        return as_bet(subject)
+    with suppress(InputError):
+        return parse_condition(subject)
+    is_code = re.search(r"[=<>]|^(?!.*\.toml$)[^/]*(\w[.(]\D|\b(and|or|not|in)\b)", subject)
+    if is_code and ("=" in subject or not catalogue_bet(subject)):
+        parse_condition(subject)  # to say what is wrong with it
+    return as_bet(subject)
 
-    Parameters
-    ----------
-    bet : str, path or Bet
-        A catalogue name, a file or a `Bet`.
-    tableau : Tableau or path, optional
-        Other drawing rules than those of punto banco.
 
-    Returns
-    -------
-    Formula
+def _subject(
+    written: BetLike, commission: Number | None, tie_pays: Number | None
+) -> Bet | Expression:
+    subject = bet_or_condition(written)
+    if isinstance(subject, Bet):
+        return choose_bets(subject, commission, tie_pays)[0]
+    choose_bets((), commission, tie_pays)  # refuses either
+    warn(*getattr(subject, "warnings", ()))
+    return subject
 
-    Examples
-    --------
-    >>> formula("player-pair").house_edge
-    (4*d + 11)/(52*d - 1)
+
+def formula(
+    bet: BetLike,
+    *,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
+    player: Cards | None = None,
+    banker: Cards | None = None,
+    given: str | None = None,
+    after: Results | None = None,
+    tableau: TableauLike = None,
+) -> Formula:
+    """The figures of a bet, or the chance of a condition, in terms of the number of decks.
+
+    >>> formula("player-pair").house_edge, formula("player.pair").probability
+    ((4*d + 11)/(52*d - 1), (4*d - 1)/(52*d - 1))
     """
-    bet, rules = as_bet(bet), as_tableau(tableau)
-    largest = price(bet, Shoe.decks(_SAMPLES[-1]), rules)  # it has every row that can occur
-    samples = [_row_counts(bet, decks, rules, largest) for decks in _SAMPLES]
-    total = _through([sample.total() for sample in samples])
+    subject = _subject(bet, commission, tie_pays)
+    known = replace(Known.of(None, tableau, player, banker, given, after), any_decks=True)
+    warnings = (*known.warnings, *getattr(subject, "warnings", ()))
+    # A count of deals of n cards is a polynomial of degree n in d, so n + 1 shoes fix it.
+    # Six decks can deal any coup, so whatever can be given at all can happen in each of these.
+    fewest = MOST_CARDS if known.given else 1
+    decks = range(fewest, fewest + MOST_CARDS * (len(known.after) + 1) + 1)
+    # The largest comes first, since it is the one that a limit on work may refuse.
+    shoes = (replace(known, shoe=Shoe.decks(n)) for n in paced(decks[::-1], len(decks), "shoes"))
+
+    def through(counts: Iterable[int]) -> Expr:
+        """The polynomial that has these values at those shoes, by Newton's differences."""
+        differences, found, basis = list(counts), sympy.Poly(0, d), sympy.Poly(1, d, domain="QQ")
+        for step, number in enumerate(reversed(decks), 1):
+            found += basis * differences[0]
+            basis *= sympy.Poly((d - number) / step, d)
+            differences = [high - low for high, low in pairwise(differences)]
+        return sympy.factor(found.as_expr())
+
+    if not isinstance(subject, Bet):
+        counts = [each.count((subject,)) for each in shoes]
+        holds, total = through(each[True,] for each in counts), through(map(Counter.total, counts))
+        return Formula(subject.text, None, holds, (), warnings, known, (), total)
+
+    outcomes = [each.outcomes_by((), subject)[()] for each in shoes]
+    largest = price_of(subject, outcomes[0])  # it has every row that can occur
+    samples = [payout_counts(deals, largest.cases) for deals in outcomes]
+    total = through(sample.total() for sample in samples)
     lines = []
-    for payout in payouts_of(largest):
-        count = _through([sample[payout] for sample in samples])
-        probability = sympy.factor(count / total)
-        lines.append(LineFormula(payout_name(bet, payout), payout.pays, count, probability))
-    return Formula(bet, rules_for(bet, rules), tuple(lines), payouts_of(largest), total)
+    for row in largest.payouts:
+        count = through(sample[row] for sample in samples)
+        chance = sympy.factor(count / total)
+        lines.append(LineFormula(payout_name(subject, row), row.pays, count, chance))
+    wins = through(sum(n for row, n in sample.items() if row.pays > 0) for sample in samples)
+    game = known.for_bets([subject])
+    return Formula(
+        subject.name, subject, wins, tuple(lines), warnings, game, largest.payouts, total
+    )
 
 
-def _row_counts(bet: Bet, decks: int, tableau: Tableau, like: Price) -> Counter[Payout]:
-    compiled = outcomes(bet, tableau)
-    deals = zip(compiled.each, compiled.deals(Shoe.decks(decks)), strict=True)
-    return payout_counts(deals, like.cases)
+def polynomial(
+    bet: BetLike,
+    *,
+    replacement: bool = False,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
+    player: Cards | None = None,
+    banker: Cards | None = None,
+    given: str | None = None,
+    tableau: TableauLike = None,
+) -> Expr:
+    """A bet's house edge, or a condition's chance, in the counts of any shoe of six cards or more.
 
+    It is a sympy expression in n0 to n9, or in nA to nK if ranks are read; suits are refused. With
+    `replacement`, each card goes back as soon as it is dealt.
 
-def _through(counts: list[int]) -> Expr:
-    """The polynomial in d that has these values at the samples."""
-    weighted = (basis * count for basis, count in zip(_basis(), counts, strict=True))
-    return sympy.factor(sum(weighted, sympy.Poly(0, d)).as_expr())
-
-
-@cache
-def _basis() -> list[Expr]:
-    """For each sample, the polynomial that is 1 there and 0 at the others."""
-    ones = ([int(other == sample) for other in _SAMPLES] for sample in _SAMPLES)
-    return [sympy.Poly(sympy.interpolate(values, d), d) for values in ones]
-
-
-def polynomial(bet: BetLike, *, replacement: bool = False, tableau: TableauLike = None) -> Expr:
-    """A bet's house edge in the counts of any shoe of six cards or more.
-
-    Parameters
-    ----------
-    bet : str, path or Bet
-        One that reads no suits.
-    replacement : bool
-        Whether each card goes back as soon as it is dealt.
-    tableau : Tableau or path, optional
-        Other drawing rules than those of punto banco.
-
-    Returns
-    -------
-    sympy.Expr
-        In the symbols n0 to n9, or nA to nK for a bet on ranks. It is a ratio: the polynomial that
-        counts the units lost, over the number of deals in which the bet is made.
-
-    Examples
-    --------
     >>> edge = polynomial("player-pair")
     >>> edge.subs({symbol: 32 for symbol in edge.free_symbols})
     43/415
     """
-    compiled = outcomes(as_bet(bet), as_tableau(tableau))
+    subject = _subject(bet, commission, tie_pays)
+    known = Known.of(None, tableau, player, banker, given)
     replacement = yes_or_no(replacement, "replacement")
+    if isinstance(subject, Bet):
+        compiled = known.for_bets([subject]).tally((LinesThatHold.of(subject),))
+        each = [Outcome.of(subject, chances) for (chances,) in compiled.keys]
+        scale = whole_scale(each)
+        above = [int(-outcome.mean * scale) for outcome in each]
+        below = [int(outcome.offered * scale) for outcome in each]
+    else:
+        compiled, scale = known.tally((subject,)), 1
+        above, below = [int(holds) for (holds,) in compiled.keys], [1] * len(compiled.keys)
     if compiled.needs == "card":
         raise InputError(
-            f"{compiled.bet.name} reads suits, and this works on values and ranks only. For its "
-            f"edge by the number of decks, use {worded(python='formula', command='exact formula')}."
+            "This reads suits, and a polynomial is in values or ranks only. For its figure by the "
+            f"number of decks, use {worded(python='formula', command='exact formula')}."
         )
+    if not any(below):
+        raise InputError("No coup fits what is given and offers the bet. Check the conditions.")
     by_value = compiled.needs == "value"
     counts = [
         sympy.Symbol(f"n{card.value if by_value else card}") for card in KINDS[compiled.needs]
     ]
-    won, offered, scale = compiled.mean_return
 
     @cache
     def ways(cards: Expr, dealt: int) -> Expr:
-        return cards**dealt if replacement else _falling(cards, dealt)
+        return cards**dealt if replacement else sympy.Mul(*(cards - gone for gone in range(dealt)))
 
-    def written_out(weighted: Polynomial, factor: Expr) -> Expr:
-        terms = weighted.symbolic(counts, ways)
-        return sympy.Add(*(sympy.Mul(factor * number, *factors) for number, factors in terms))
+    def written_out(weights: list[int]) -> Expr:
+        terms = compiled.polynomial.combined([weights]).symbolic(counts, ways)
+        return sympy.Add(*(sympy.Mul(sympy.Rational(n, scale), *factors) for n, factors in terms))
 
-    lost = written_out(won, sympy.Rational(-1, scale))
-    if compiled.always_offered:
-        return lost / ways(sum(counts), won.degree)
-    return lost / written_out(offered, sympy.Rational(1, scale))
-
-
-def latex(shown: Formula) -> str:
-    """An amsmath `align*` block. Line names go in comments, where they need no escaping."""
-    rows = [
-        rf"P_{{{number}}} &= {sympy.latex(line.probability)} \\ % {one_line(line.name)}"
-        for number, line in enumerate(shown.lines, 1)
-    ]
-    series = sympy.S(shown.limit), sympy.S(shown.first_order) / sympy.Symbol("d")
-    rows.append(rf"\text{{house edge}} &= {sympy.latex(shown.house_edge)} \\")
-    rows.append(rf"&= {sympy.latex(sympy.Add(*series))} + O(d^{{-2}})")
-    return "\n".join([r"\begin{align*}", *rows, r"\end{align*}", ""])
-
-
-def formula_report(shown: Formula) -> Report:
-    edge, limit, first_order = shown.house_edge, shown.limit, shown.first_order
-    lines = [[x.name, pay_text(x.pays), str(x.probability)] for x in shown.lines]
-    tables = [
-        Table("", ["Line", "Pays", "Probability"], lines),
-        Table("", ["Bet", "House edge"], [[shown.bet.name, str(edge)]]),
-        Table(
-            "As d grows, the house edge nears limit + term / d",
-            ["Part", "Fraction", "Value"],
-            [
-                [name, fraction(x), percent(x)]
-                for name, x in (("limit", limit), ("term", first_order))
-            ],
-        ),
-    ]
-    data = inputs.data(None, shown.tableau) | {
-        "name": shown.bet.name,
-        "house_edge": str(edge),
-        "house_edge_latex": sympy.latex(edge),
-        "limit": limit,
-        "first_order": first_order,
-        "lines": [
-            {
-                "name": line.name,
-                "pays": line.pays,
-                "combinations": str(line.combinations),
-                "probability": str(line.probability),
-                "probability_latex": sympy.latex(line.probability),
-            }
-            for line in shown.lines
-        ],
-    }
-    title = f"{shown.bet.name}, for d fresh decks"
-    return Report(title, inputs.facts(None, shown.tableau), tables, data=data)
+    if known.off_the_top and set(below) == {scale}:
+        return written_out(above) / ways(sum(counts), compiled.polynomial.degree)
+    return written_out(above) / written_out(below)

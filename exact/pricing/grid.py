@@ -3,62 +3,209 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from math import prod
+from typing import Any
 
-from exact.bets.bet import Bet, BetLike, as_bet
-from exact.bets.outcomes import never_offered, rules_for
+from exact.bets.bet import Bet, BetLike
+from exact.bets.choice import choose_bets
+from exact.bets.outcomes import never_offered
 from exact.bets.settling import bets_made, units_won
-from exact.common.errors import InputError, argument, listed, quote
-from exact.common.numbers import yes_or_no
-from exact.display.cells import Cell, percent
+from exact.common.errors import InputError, argument, listed, quote, warn
+from exact.common.numbers import Number, yes_or_no
+from exact.common.progress import paced
+from exact.display.cells import Cell, fraction, percent
 from exact.display.pictures import Picture, bar_chart, heat_map
 from exact.display.report import Report, Table
-from exact.display.shown import Shown
-from exact.game import inputs
 from exact.game.cards import Cards
-from exact.game.shoe import Shoe, as_shoe
-from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.game.coup import Results
+from exact.game.shoe import Shoe
+from exact.game.tableau import TableauLike
 from exact.language.expression import Expression, parse_condition, parse_expression
 from exact.language.questions import Key
-from exact.language.situation import Situation
 from exact.language.values import NAMED
+from exact.pricing.known import AboutCoup, Known
 from exact.pricing.other_shoes import USUAL_DECKS
-from exact.pricing.price import outcomes_by
 
 MAX_CELLS = 20_000
 MAX_DECK_COUNTS = 200
 
-Decks = int | str
-Cells = dict[tuple[Any, Any], Fraction]
+_DECKS = re.compile(r"\s*decks\s*(?:=(.*))?")
+_HAND_WORDS = {
+    "total": "{}'s total",
+    "initial": "{}'s two-card total",
+    "size": "{}'s cards",
+    "wins": "a {} win",
+    "natural": "a {} natural",
+    "pair": "a {} pair",
+} | {
+    f"{seat}.{part}": f"{{}}'s {seat} {noun}"
+    for seat in ("first", "second", "third")
+    for part, noun in {"value": "card", "rank": "rank", "suit": "suit", "color": "colour"}.items()
+}
+_WORDS = {"size": "cards dealt", "margin": "margin", "tie": "a tie"} | {
+    f"{side}.{part}": words.format(side.title())
+    for side in ("player", "banker")
+    for part, words in _HAND_WORDS.items()
+}
+_VALUE_WORDS = {"True": "yes", "False": "no", "inf": "infinite"}
+_VALUE_WORDS |= {"s": "spades", "h": "hearts", "d": "diamonds", "c": "clubs"}
+
+
+class NoSuchCell(InputError, KeyError):
+    """A KeyError, but with its message as a sentence and not in quotes."""
+
+    __str__ = Exception.__str__
 
 
 @dataclass(frozen=True)
-class Grid(Shown):
-    """`cells[row, column]`, for the values that can occur together.
+class Grid(AboutCoup):
+    """`grid[row, column]` is a cell, or `grid[row]` if there is one expression.
 
-    With one expression the column is None. None is also the value of an expression that reads an
-    undrawn card. `shoe` is None when an axis is the number of decks.
+    `cells` holds those that can occur, with None for the column if there is one expression. None is
+    also the value of an expression that reads an undrawn card.
     """
 
-    shoe: Shoe | None
-    tableau: Tableau
     rows: str
     columns: str | None
     of: str | None
     bet: Bet | None
     joint: bool
-    given: str
+    combinations: bool
     row_values: tuple[Any, ...]
     column_values: tuple[Any, ...]
-    cells: Cells
+    cells: dict[tuple[Any, Any], Fraction | int] = field(hash=False)
+    warnings: tuple[str, ...]
+
+    _json = ("*_known", "rows", "columns", "of", "bet=_bet_key", "joint", "cells=_cell_list")
+    __iter__ = None  # or Python would try grid[0], grid[1] and so on
+
+    def __getitem__(self, key: Any) -> Fraction | int:
+        values = key if isinstance(key, tuple) else (key,)
+        cell = values if len(values) > 1 else (*values, None)
+        if len(cell) != 2 or (self.columns and len(values) != 2):
+            raise NoSuchCell(
+                f"Index this grid as grid[{'row, column' if self.columns else 'row'}]."
+            )
+        for value, axis in zip(cell, (self.row_values, self.column_values), strict=True):
+            if value not in axis:
+                raise NoSuchCell(f"{quote(value)} is not on this axis: {quote(axis, 200)}.")
+        if cell not in self.cells and not self.joint:
+            raise NoSuchCell(f"{quote(key)} cannot happen, so it has no figure. See grid.cells.")
+        return self.cells.get(cell, 0 if self.combinations else Fraction(0))
+
+    @property
+    def shoe(self) -> Shoe | None:  # type: ignore[override]
+        """None when an axis is the number of decks."""
+        return None if self._known.any_decks else self._known.shoe
+
+    @property
+    def _bet_key(self) -> str | None:
+        return self.bet.key if self.bet else None
+
+    @property
+    def _measure(self) -> str:
+        if self.combinations:
+            return "Combinations"
+        return "House edge" if self.bet else "Probability"
+
+    @property
+    def _cell_list(self) -> list[dict[str, Any]]:
+        key = self._measure.lower().replace(" ", "_")
+        return [
+            {"row": row, "column": column, key: str(cell) if self.combinations else cell}
+            for (row, column), cell in self.cells.items()
+        ]
+
+    @property
+    def _title(self) -> str:
+        axes = listed(_in_words(axis).removeprefix("a ") for axis in (self.rows, self.columns) if axis)
+        if self.bet:
+            link = "shared out by" if self.joint else "by"
+            return f"House edge of {self.bet.name}, {link} {axes}"
+        subject = self.of and _in_words(self.of)
+        if self.combinations:
+            return (
+                f"Combinations with {subject}, by {axes}" if subject else f"Combinations by {axes}"
+            )
+        if subject:
+            return f"Chance of {subject}, {'jointly with' if self.joint else 'by'} {axes}"
+        return f"Chances by {axes}"
+
+    def _by_row(self) -> list[list[Fraction | None]]:
+        """None stands for what cannot happen."""
+        cells = {key: Fraction(cell) for key, cell in self.cells.items()}
+        return [[cells.get((row, each)) for each in self.column_values] for row in self.row_values]
+
+    def _table(self, in_words: bool) -> Table:
+        """Programs get the expressions and values as they are written, and people get words."""
+
+        def figure(cell: Fraction | None) -> Cell:
+            if cell is None or not self.combinations:
+                return percent(cell)
+            return replace(fraction(cell), style="integer")
+
+        down, across = self.rows, self.columns
+        if in_words:
+            down, across = _heading(down), across and _heading(across)
+        labelled = zip(_labels(self.row_values, in_words), self._by_row(), strict=True)
+        rows = [[label, *map(figure, cells)] for label, cells in labelled]
+        if not across:
+            return Table("", [down, self._measure], rows)
+        return Table(f"Across: {across}", [down, *_labels(self.column_values, in_words)], rows)
 
     def _report(self) -> Report:
-        return grid_report(self)
+        notes = self._known.notes() if self.combinations else []
+        if len(self.cells) < len(self.row_values) * len(self.column_values):
+            notes.append("A dash marks what cannot happen.")
+        facts, flat = self._known.facts(), self._table(in_words=False)
+        tables = [self._table(in_words=True)]
+        return Report(self._title, facts, tables, notes, self.warnings, flat=flat)
 
     def _picture(self) -> Picture:
-        return draw_grid(self)
+        """Bars for one expression, and a heat map for two."""
+        if self.combinations:
+            raise InputError(
+                f"Combinations are not drawn. Use {argument('joint', True)} in place of "
+                f"{argument('combinations', True)}: the picture has the same shape."
+            )
+        cells, measure, labels = self._by_row(), self._measure, _labels(self.row_values)
+        if not self.columns:
+            series = {measure: [row[0] for row in cells]}
+            across = _heading(self.rows)
+            return bar_chart(
+                self._title, across=across, labels=labels, measure=measure, series=series
+            )
+        return heat_map(
+            self._title,
+            down=_heading(self.rows),
+            row_labels=labels,
+            across=_heading(self.columns),
+            column_labels=_labels(self.column_values),
+            measure=measure,
+            cells=cells,
+        )
+
+
+def _in_words(expression: str) -> str:
+    """An expression that has no name in the field stays as it was written."""
+    if _DECKS.fullmatch(expression):
+        return "the number of decks"
+    return _WORDS.get(expression.strip(), expression)
+
+
+def _heading(axis: str) -> str:
+    words = _in_words(axis)
+    if words == axis and axis not in _WORDS:
+        return axis
+    words = words.removeprefix("the number of ").removeprefix("a ")
+    return words[0].upper() + words[1:]
+
+
+def _labels(values: tuple[Any, ...], in_words: bool = True) -> list[str]:
+    labels = ["undrawn" if value is None else str(value) for value in values]
+    return [_VALUE_WORDS.get(label, label) for label in labels] if in_words else labels
 
 
 def grid(
@@ -69,163 +216,103 @@ def grid(
     of: str | None = None,
     bet: BetLike | None = None,
     joint: bool = False,
+    combinations: bool = False,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
     player: Cards | None = None,
     banker: Cards | None = None,
     given: str | None = None,
+    after: Results | None = None,
     tableau: TableauLike = None,
 ) -> Grid:
-    """The chance of a condition, or the house edge of a bet, given each row and column.
+    """The chance of the condition `of`, or the house edge of `bet`, given each row and column.
 
-    With neither `of` nor `bet`, a cell is its own chance.
+    With neither, a cell is its own chance. `rows` and `columns` are expressions; one may be "decks"
+    or a list such as "decks=1-12,inf". `joint` weights each cell by its own chance, so that the
+    cells add up to the whole. `combinations` gives those joint chances as counts of deals.
 
-    Parameters
-    ----------
-    rows, columns : str
-        An expression of the bet language, or "decks", or a list such as "decks=1-12,inf".
-    shoe : Shoe, optional
-        Eight fresh decks by default.
-    of : str, optional
-        The condition whose chance fills the cells.
-    bet : str, path or Bet, optional
-        The bet whose house edge fills the cells.
-    joint : bool
-        Weight each cell by its own chance, so that the cells add up to the whole.
-    player, banker : str or iterable of cards, optional
-        The cards on the table. They are drawn from the shoe as given.
-    given : str, optional
-        Any condition of the bet language that is known to hold.
-    tableau : Tableau or path, optional
-        Other drawing rules than those of punto banco.
-
-    Returns
-    -------
-    Grid
-
-    Examples
-    --------
-    >>> round(float(grid("player.initial", of="player.wins").cells[6, None]), 6)
+    >>> round(float(grid("player.initial", of="player.wins")[6]), 6)
     0.430362
     """
-    if of is not None and bet is not None:
-        raise InputError(
-            f"A grid shows one thing. Give {argument('of')} or {argument('bet')}, not both."
-        )
-    chosen = None if bet is None else as_bet(bet)
-    measure = _Measure(
-        condition=parse_condition("True" if of is None else of),
-        bet=chosen,
-        joint=yes_or_no(joint, "joint") or (of is None and bet is None),
-        situation=Situation.of(player, banker, given),
-        tableau=as_tableau(tableau),
-    )
+    combinations = yes_or_no(combinations, "combinations")
+    if bet is not None and (of is not None or combinations):
+        other = argument("of") if of is not None else argument("combinations", True)
+        raise InputError(f"A grid shows one thing. Give {other} or {argument('bet')}, not both.")
+    joint = yes_or_no(joint, "joint") or combinations or (of is None and bet is None)
+    bets = choose_bets(() if bet is None else [bet], commission, tie_pays)
+    known = Known.of(shoe, tableau, player, banker, given, after).for_bets(bets)
     row_decks, column_decks = _deck_counts(rows), _deck_counts(columns)
     decks = row_decks or column_decks
     if (row_decks and column_decks) or (decks and shoe is not None):
         raise InputError(
             "An axis of decks sets the shoe. Use one such axis, and no other shoe options."
         )
+    texts = [] if row_decks else [rows]
+    if columns is not None and not column_decks:
+        texts.append(columns)
+    axes = tuple(map(parse_expression, texts))
+    condition = parse_condition("True" if of is None else of)
+    doubts = tuple(text for each in (*axes, condition) for text in getattr(each, "warnings", ()))
+    warn(*doubts)
 
-    if row_decks:
-        cells = _by_decks(row_decks, columns, measure)
-    elif column_decks:
-        across = _by_decks(column_decks, rows, measure)
-        cells = {(row, column): cell for (column, row), cell in across.items()}
-    else:
-        cells = _by_expressions(rows, columns, as_shoe(shoe), measure)
+    cells: dict[Any, Fraction | int] = {}
+    for number in paced(decks or [None], len(decks), "shoes"):
+        dealt = replace(known, shoe=Shoe.decks(number)) if number else known
+        shares = _edges(dealt, axes, bets[0]) if bets else _chances(dealt, axes, condition)
+        values = [_in_order(set(axis)) for axis in zip(*shares, strict=True)]
+        if prod(map(len, values)) * max(len(decks), 1) > MAX_CELLS:
+            raise InputError(f"This grid has over {MAX_CELLS:,} cells. Use coarser expressions.")
+        all_deals = sum(deals for _, deals in shares.values())
+        # Cells are listed by each axis in turn, with an undrawn card first.
+        indices = [{value: i for i, value in enumerate(axis)} | {None: -1} for axis in values]
+        for key in sorted(shares, key=lambda key: list(map(dict.__getitem__, indices, key))):
+            amount, deals = shares[key]
+            cell = (number, *key) if row_decks else (*key, number)
+            share = Fraction(amount, all_deals if joint else deals)
+            cells[(*cell, None)[:2]] = amount if combinations else share
     return Grid(
-        shoe=None if decks else as_shoe(shoe),
-        tableau=rules_for(chosen, measure.tableau) if chosen else measure.tableau,
+        replace(known, any_decks=bool(decks)),
         rows=rows,
         columns=columns,
         of=of,
-        bet=chosen,
-        joint=measure.joint,
-        given=str(measure.situation),
+        bet=bets[0] if bets else None,
+        joint=joint,
+        combinations=combinations,
         row_values=row_decks or _in_order({row for row, _ in cells}),
         column_values=column_decks or _in_order({column for _, column in cells}),
         cells=cells,
+        warnings=(*known.warnings, *doubts, *(getattr(bets[0], "warnings", ()) if bets else ())),
     )
 
 
-class _Share(NamedTuple):
-    """A cell is `amount` over `deals`, which are its own or, in a joint grid, all."""
-
-    amount: Fraction | int
-    deals: Fraction | int
+# By the values of the axes: an amount, and the deals over which it is shared.
+_Shares = dict[Key, tuple[Fraction | int, Fraction | int]]
 
 
-@dataclass(frozen=True)
-class _Measure:
-    """What fills the cells: the edge of the bet if there is one, or else the condition's chance."""
-
-    condition: Expression
-    bet: Bet | None
-    joint: bool
-    situation: Situation
-    tableau: Tableau
-
-    def cells(self, axes: tuple[Expression, ...], shoe: Shoe, copies: int) -> dict[Key, Fraction]:
-        """By the axes' values. The grid will have `copies` times as many cells."""
-        shares = self._edges(self.bet, axes, shoe) if self.bet else self._chances(axes, shoe)
-        size = copies
-        for place in range(len(axes)):
-            size *= len({values[place] for values in shares})
-        if size > MAX_CELLS:
-            raise InputError(f"This grid has over {MAX_CELLS:,} cells. Use coarser expressions.")
-
-        all_deals = sum(share.deals for share in shares.values())
-        cells = {}
-        for values in _keys_in_order(list(shares)):
-            amount, deals = shares[values]
-            cells[values] = Fraction(amount, all_deals if self.joint else deals)
-        return cells
-
-    def _chances(self, axes: tuple[Expression, ...], shoe: Shoe) -> dict[Key, _Share]:
-        counts = self.situation.count((*axes, self.condition), shoe, self.tableau)
-        shares = {}
-        for values in {key[:-1] for key in counts}:
-            holding = counts[*values, True]
-            shares[values] = _Share(holding, holding + counts[*values, False])
-        return shares
-
-    def _edges(self, bet: Bet, axes: tuple[Expression, ...], shoe: Shoe) -> dict[Key, _Share]:
-        shares = {}
-        for values, found in outcomes_by(axes, bet, shoe, self.tableau, self.situation).items():
-            if staked := bets_made(found):
-                shares[values] = _Share(-units_won(found), staked)
-        if not shares:
-            raise never_offered(bet)
-        return shares
+def _chances(known: Known, axes: tuple[Expression, ...], condition: Expression) -> _Shares:
+    counts = known.count((*axes, condition))
+    keys = {key[:-1] for key in counts}
+    return {key: (counts[*key, True], counts[*key, True] + counts[*key, False]) for key in keys}
 
 
-def _by_expressions(rows: str, columns: str | None, shoe: Shoe, measure: _Measure) -> Cells:
-    axes = tuple(map(parse_expression, [rows] if columns is None else [rows, columns]))
-    found = measure.cells(axes, shoe, copies=1)
-    return {(values[0], _value_at(values, 1)): cell for values, cell in found.items()}
+def _edges(known: Known, axes: tuple[Expression, ...], bet: Bet) -> _Shares:
+    shares: _Shares = {}
+    for key, found in known.outcomes_by(axes, bet).items():
+        if staked := bets_made(found):
+            shares[key] = -units_won(found), staked
+    if not shares:
+        raise never_offered(bet)
+    return shares
 
 
-def _by_decks(deck_counts: tuple[Decks, ...], other: str | None, measure: _Measure) -> Cells:
-    """By the number of decks, then the value of the other axis."""
-    axes = () if other is None else (parse_expression(other),)
-    cells: Cells = {}
-    for decks in deck_counts:
-        found = measure.cells(axes, Shoe.decks(decks), copies=len(deck_counts))
-        cells |= {(decks, _value_at(values, 0)): cell for values, cell in found.items()}
-    return cells
-
-
-def _value_at(values: Key, place: int) -> Any:
-    return values[place] if place < len(values) else None
-
-
-def _deck_counts(axis: str | None) -> tuple[Decks, ...]:
+def _deck_counts(axis: str | None) -> tuple[int | str, ...]:
     """The numbers of decks that an axis lists, as in "decks=1-4,8,inf". Empty for any other."""
-    match = re.fullmatch(r"\s*decks\s*(?:=(.*))?", axis) if isinstance(axis, str) else None
+    match = _DECKS.fullmatch(axis) if isinstance(axis, str) else None
     if not match:
         return ()
-    decks: list[Decks] = []
+    decks: list[int | str] = []
     for part in match[1].replace(",", " ").split() if match[1] else USUAL_DECKS:
-        if span := re.fullmatch(r"([0-9]{1,9})(?:-|\.\.)([0-9]{1,9})", part):
+        if span := re.fullmatch(r"([1-9][0-9]{0,8})(?:-|\.\.)([0-9]{1,9})", part):
             decks += range(int(span[1]), int(span[2]) + 1)[: MAX_DECK_COUNTS + 1]
         else:
             shoe = Shoe.decks(part)
@@ -246,92 +333,3 @@ def _in_order(values: set[Any]) -> tuple[Any, ...]:
         names = next(names for names in NAMED.values() if defined <= set(names))
         ordered = [name for name in names if name in defined]
     return (*ordered, *values - defined)
-
-
-def _keys_in_order(keys: list[Key]) -> list[Key]:
-    """By each axis in turn, with an undrawn card first."""
-    places = [
-        {value: place for place, value in enumerate(_in_order(set(values)))} | {None: -1}
-        for values in zip(*keys, strict=True)
-    ]
-    return sorted(keys, key=lambda key: list(map(dict.__getitem__, places, key)))
-
-
-def _labels(values: tuple[Any, ...]) -> list[str]:
-    return ["undrawn" if value is None else str(value) for value in values]
-
-
-def _measure(grid: Grid) -> str:
-    return "House edge" if grid.bet else "Probability"
-
-
-def _title(grid: Grid) -> str:
-    axes = listed(axis for axis in (grid.rows, grid.columns) if axis)
-    if grid.bet and grid.joint:
-        return f"House edge of {grid.bet.name}, shared out by {axes}"
-    if grid.bet:
-        return f"House edge of {grid.bet.name}, given {axes}"
-    if grid.of and grid.joint:
-        return f"Chance of {grid.of}, jointly with {axes}"
-    if grid.of:
-        return f"Chance of {grid.of}, given {axes}"
-    return f"Chances of {axes}"
-
-
-def _cells_by_row(grid: Grid) -> list[list[Fraction | None]]:
-    """None stands for what cannot happen."""
-    return [
-        [grid.cells.get((row, column)) for column in grid.column_values] for row in grid.row_values
-    ]
-
-
-def _table(grid: Grid) -> Table:
-    labelled = zip(_labels(grid.row_values), _cells_by_row(grid), strict=True)
-    rows: list[list[Cell]] = [[label, *map(percent, cells)] for label, cells in labelled]
-    if not grid.columns:
-        return Table("", [grid.rows, _measure(grid)], rows)
-    return Table(f"Across: {grid.columns}", [grid.rows, *_labels(grid.column_values)], rows)
-
-
-def _data(grid: Grid) -> dict[str, Any]:
-    key = _measure(grid).lower().replace(" ", "_")
-    cells = [{"row": row, "column": column, key: x} for (row, column), x in grid.cells.items()]
-    return inputs.data(grid.shoe, grid.tableau, grid.given) | {
-        "rows": grid.rows,
-        "columns": grid.columns,
-        "of": grid.of,
-        "bet": grid.bet and grid.bet.key,
-        "joint": grid.joint,
-        "cells": cells,
-    }
-
-
-def draw_grid(grid: Grid) -> Picture:
-    """Bars for one expression, and a heat map for two."""
-    cells = _cells_by_row(grid)
-    if not grid.columns:
-        return bar_chart(
-            _title(grid),
-            across=grid.rows,
-            labels=_labels(grid.row_values),
-            measure=_measure(grid),
-            series={_measure(grid): [row[0] for row in cells]},
-        )
-    return heat_map(
-        _title(grid),
-        down=grid.rows,
-        row_labels=_labels(grid.row_values),
-        across=grid.columns,
-        column_labels=_labels(grid.column_values),
-        measure=_measure(grid),
-        cells=cells,
-    )
-
-
-def grid_report(grid: Grid) -> Report:
-    table = _table(grid)
-    notes = []
-    if any(None in row for row in table.rows):
-        notes.append("A dash marks what cannot happen.")
-    facts = inputs.facts(grid.shoe, grid.tableau, grid.given)
-    return Report(_title(grid), facts, [table], notes, data=_data(grid))

@@ -23,7 +23,7 @@ from exact.common.numbers import Number, Root
 from exact.display.cells import Cell, decimal, money, percent, unrounded
 from exact.display.report import Report, Table, figures_table
 from exact.display.shown import Shown
-from exact.distributions import Distribution, distribution_data, distribution_table
+from exact.distributions import Distribution, distribution_table
 from exact.engine.arithmetic import Array
 from exact.game import inputs
 from exact.game.coup import Coup, deal
@@ -152,7 +152,7 @@ class Layout(Shown):
 
     @property
     def _rows(self) -> Any:
-        return distribution_data(self.distribution)
+        return self.distribution.rows
 
     @property
     def _staked(self) -> dict[str, dict[str, Any]]:

@@ -18,6 +18,7 @@ from exact.engine.polynomial import Counted, Polynomial, stacked
 from exact.engine.winners import winners
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
+from exact.pricing.known import Known
 from exact.pricing.odds import Combinations, Odds
 from exact.pricing.price import price_if_offered
 
@@ -114,7 +115,7 @@ class ManyOdds:
         )
         banker, player, tie = deals(self.winners)
         combinations = Combinations(banker, player, tie, total)
-        return Odds(shoe, self.tableau, combinations, _prices=tuple(filter(None, prices)))
+        return Odds(Known(shoe, self.tableau), combinations, tuple(filter(None, prices)))
 
 
 def _counted_together(

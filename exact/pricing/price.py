@@ -9,13 +9,13 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 from math import lcm
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import Any, Protocol, cast
 
-from exact.bets.bet import Bet, bet_data, bet_facts, names_table
-from exact.bets.outcomes import never_offered, outcomes, rules_under_way
+from exact.bets.bet import Bet, bet_facts, names_table
+from exact.bets.outcomes import never_offered, outcomes
 from exact.bets.pays import pay_text, pays_by_place, pays_for_one
-from exact.bets.settling import NO_LINE, LinesThatHold, Outcome, OutcomeDeals, Payout, net_of_outlay
-from exact.common.errors import InputError, located
+from exact.bets.settling import NO_LINE, Outcome, OutcomeDeals, Payout, net_of_outlay
+from exact.common.errors import InputError
 from exact.common.numbers import Root
 from exact.display.cells import (
     Cell,
@@ -27,16 +27,16 @@ from exact.display.cells import (
     fraction,
     percent,
 )
+from exact.display.json_format import members
 from exact.display.pictures import Picture, Shares, bar_chart
 from exact.display.report import Report, Table, figures_table
 from exact.display.shown import Shown
-from exact.distributions import Distribution, distribution_data
+from exact.distributions import Distribution
 from exact.engine.arithmetic import deal_length
 from exact.game.cards import RANKS, SUITS
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
-from exact.language.questions import Key, Term
-from exact.language.situation import BEFORE_THE_DEAL, Situation
+from exact.language.questions import Key
 
 ANYTHING_ELSE = "Anything else"
 
@@ -55,6 +55,20 @@ class LineOdds:
     probability: Fraction
     net: Fraction
     when: str | None
+
+    _json = (
+        *("name", "when", "pays", "net", "combinations=_count", "probability", "true_odds"),
+        *("expected_return", "return_to_player"),
+    )
+
+    @property
+    def _count(self) -> str:
+        return str(self.combinations)
+
+    @property
+    def return_to_player(self) -> Fraction:
+        """This row's share of what comes back, with the stake."""
+        return self.probability + self.expected_return
 
     @property
     def expected_return(self) -> Fraction:
@@ -79,7 +93,12 @@ class Price(Shown):
     combinations: tuple[int, ...]
     offered: Fraction
     cases: int
-    _payouts: tuple[Payout, ...] = field(repr=False)
+    payouts: tuple[Payout, ...] = field(repr=False)  # the bet's lines behind each row
+
+    _json = (
+        *("*_bet_json", "*summary", "return_to_player", "offered", "cases=_cases", "lines"),
+        "distribution=distribution.rows",
+    )
 
     @cached_property
     def lines(self) -> tuple[LineOdds, ...]:
@@ -97,14 +116,14 @@ class Price(Shown):
                 net=net_of_outlay(payout.pays, self.bet.fee),
                 when=_condition(self.bet, payout),
             )
-            for payout, count in zip(self._payouts, self.combinations, strict=True)
+            for payout, count in zip(self.payouts, self.combinations, strict=True)
         )
 
     @cached_property
     def distribution(self) -> Distribution:
         """The chance of each net result."""
         weights: Counter[Fraction] = Counter()
-        for payout, count in zip(self._payouts, self.combinations, strict=True):
+        for payout, count in zip(self.payouts, self.combinations, strict=True):
             weights[net_of_outlay(payout.pays, self.bet.fee)] += count
         return Distribution.of(weights)
 
@@ -140,18 +159,40 @@ class Price(Shown):
     def favours_bettor(self) -> bool:
         return self.house_edge < 0
 
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The name and the main figures, as JSON gives them where there are several bets."""
+        return {
+            "name": self.bet.name,
+            "house_edge": self.house_edge,
+            "house_edge_resolved": self.house_edge_resolved,
+            "hit_frequency": self.hit_frequency,
+            "variance": self.variance,
+            "standard_deviation": Root(self.variance),
+            "favours_bettor": self.favours_bettor,
+        }
+
+    @property
+    def _bet_json(self) -> dict[str, Any]:
+        """`lines` are the rows of the return table here, so the bet's own become `bet_lines`."""
+        keys = dict(members(self.bet))
+        keys["bet_lines"] = keys.pop("lines")
+        del keys["name"]
+        return keys
+
+    @property
+    def _cases(self) -> str:
+        return str(self.cases)
+
     def _report(self) -> Report:
-        return price_report(self)
-
-
-def payouts_of(price: Price) -> tuple[Payout, ...]:
-    """Which of the bet's lines stand behind each row of the return table."""
-    return price._payouts
+        tables = [*summary_tables(self, {}), *names_table(self.bet), *returns_tables(self)]
+        warnings = getattr(self.bet, "warnings", ())
+        return Report(self.bet.name, bet_facts(self.bet), tables, conventions(self), warnings)
 
 
 def lines_paid(price: Price) -> set[int]:
     """The places of the bet's lines that can be paid, alone or with others."""
-    rows = zip(price._payouts, price.combinations, strict=True)
+    rows = zip(price.payouts, price.combinations, strict=True)
     return {place for payout, count in rows if count for place in payout.lines}
 
 
@@ -206,40 +247,19 @@ def table_rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
     return (*sorted(rows, key=lambda row: (len(row.lines), row.lines, -row.pays)), NO_LINE)
 
 
-def price(bet: Bet, shoe: Shoe, tableau: Tableau, situation: Situation = BEFORE_THE_DEAL) -> Price:
-    """A bet's figures in the coups that fit what is known."""
-    if situation == BEFORE_THE_DEAL:
-        compiled = outcomes(bet, tableau)
-        return price_of(bet, zip(compiled.each, compiled.deals(shoe), strict=True))
-    return price_of(bet, outcomes_by((), bet, shoe, tableau, situation)[()])
-
-
-def outcomes_by(
-    terms: tuple[Term, ...], bet: Bet, shoe: Shoe, tableau: Tableau, situation: Situation
-) -> dict[Key, OutcomeDeals]:
-    """For each set of values of the terms, the deals that end in each of the bet's outcomes."""
-    rules = rules_under_way(bet, tableau, shoe, situation)
-    with located(bet.name):
-        counts = situation.count((*terms, LinesThatHold.of(bet)), shoe, rules)
-    return by_outcome(bet, counts)
+def price(bet: Bet, shoe: Shoe, tableau: Tableau) -> Price:
+    """A bet's figures off the top. `Known.price` gives them when more is known."""
+    compiled = outcomes(bet, tableau)
+    return price_of(bet, zip(compiled.each, compiled.deals(shoe), strict=True))
 
 
 def by_outcome(bet: Bet, counts: Counter[Key]) -> dict[Key, OutcomeDeals]:
-    """The same, from counts whose last term is the bet's `LinesThatHold`."""
+    """The deals that end in each outcome, from counts whose last term is `LinesThatHold`."""
     outcome_of = {chances: Outcome.of(bet, chances) for chances in {key[-1] for key in counts}}
     found = defaultdict(list)
     for key, deals in counts.items():
         found[key[:-1]].append((outcome_of[key[-1]], deals))
     return dict(found)
-
-
-def prices_by(
-    terms: tuple[Term, ...], bet: Bet, shoe: Shoe, tableau: Tableau, situation: Situation
-) -> dict[Key, Price]:
-    """The bet's price, given each set of values of the terms with which it is offered."""
-    by_values = outcomes_by(terms, bet, shoe, tableau, situation)
-    prices = {values: price_if_offered(bet, deals) for values, deals in by_values.items()}
-    return {values: found for values, found in prices.items() if found}
 
 
 MOST_CASES_COUNTED = 100_000  # past this, as with lucky cards, nobody could check a count by eye
@@ -260,11 +280,6 @@ def large(value: Quantity | None, places: int = 2) -> Cell:
 
 def one_in(chance: Fraction) -> Cell:
     return large(1 / chance) if chance else None
-
-
-def return_to_player(line: LineOdds) -> Fraction:
-    """A row's share of what comes back, with the stake."""
-    return line.probability + line.expected_return
 
 
 def returns_note(price: Price) -> str:
@@ -290,7 +305,7 @@ def returns_note(price: Price) -> str:
 
 def _rows_worth_showing(price: Price) -> list[LineOdds]:
     """A line that is only ever paid with others needs no empty row of its own."""
-    rows = zip(payouts_of(price), price.lines, strict=True)
+    rows = zip(price.payouts, price.lines, strict=True)
     paid = lines_paid(price)
     return [line for payout, line in rows if line.probability or paid.isdisjoint(payout.lines)]
 
@@ -312,7 +327,7 @@ def returns_table(price: Price) -> Table:
             percent(line.probability, places),
             one_in(line.probability),
             decimal(line.expected_return),
-            percent(return_to_player(line)),
+            percent(line.return_to_player),
         ]
         for line in lines
     ]
@@ -400,18 +415,6 @@ def conventions(price: Price) -> list[str]:
     return [f"{paid_note(price.bet)} {figures}", *filter(None, [offered_note(price)])]
 
 
-def price_data(price: Price) -> dict[str, Any]:
-    return {
-        "name": price.bet.name,
-        "house_edge": price.house_edge,
-        "house_edge_resolved": price.house_edge_resolved,
-        "hit_frequency": price.hit_frequency,
-        "variance": price.variance,
-        "standard_deviation": Root(price.variance),
-        "favours_bettor": price.favours_bettor,
-    }
-
-
 def summary_figures(price: Price) -> dict[str, Cell]:
     figures = {
         "House edge": percent(price.house_edge),
@@ -436,43 +439,6 @@ def summary_tables(price: Price, more: dict[str, Cell]) -> list[Table]:
         return [figures_table("Summary", figures), figures_table(_AS_A_FRACTION, {"Edge": edge})]
     return [figures_table("Summary", figures | {_AS_A_FRACTION: edge})]
 
-
-def _line_data(line: LineOdds) -> dict[str, Any]:
-    return {
-        "name": line.name,
-        "when": line.when,
-        "pays": line.pays,
-        "net": line.net,
-        "combinations": str(line.combinations),
-        "probability": line.probability,
-        "true_odds": line.true_odds,
-        "expected_return": line.expected_return,
-        "return_to_player": return_to_player(line),
-    }
-
-
-def full_price_data(price: Price) -> dict[str, Any]:
-    """`lines` are the rows of the return table here, so the bet's own become `bet_lines`."""
-    bet = bet_data(price.bet)
-    more = {
-        "return_to_player": price.return_to_player,
-        "offered": price.offered,
-        "cases": str(price.cases),
-        "bet_lines": bet["lines"],
-        "lines": [_line_data(line) for line in price.lines],
-        "distribution": distribution_data(price.distribution),
-    }
-    return bet | price_data(price) | more
-
-
-def price_report(shown: Price) -> Report:
-    bet = shown.bet
-    tables = [*summary_tables(shown, {}), *names_table(bet), *returns_tables(shown)]
-    return Report(bet.name, bet_facts(bet), tables, conventions(shown), data=full_price_data(shown))
-
-
-if TYPE_CHECKING:
-    from exact.bets.bet import Bet
 
 Effects = Mapping[str, Fraction]
 
@@ -528,3 +494,10 @@ def draw_removal(result: HasEffects) -> Picture:
         measure="Change in the bettor's return",
         series=series,
     )
+
+
+def prices_by(terms: Any, bet: Bet, shoe: Shoe, tableau: Tableau, situation: Any) -> Any:  # TO GO
+    from exact.pricing.known import Known
+
+    known = Known(shoe, tableau, situation.player, situation.banker, situation.given)
+    return known.prices_by(terms, bet)

@@ -16,7 +16,7 @@ from exact.display.report import Report
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.pricing.other_shoes import USUAL_DECKS, other_shoes
-from exact.pricing.price import Price, payouts_of
+from exact.pricing.price import Price
 from exact.sheets import cautions
 from exact.sheets.bands import ReturnBand, checked_confidence, deviations, return_bands
 from exact.sheets.progressive import Progressive, funding_of, meter_name, progressive
@@ -115,6 +115,12 @@ class Sheet(Price):
             found += cautions.long_odds(math.ceil(1 / self.top_award_probability))
         return tuple(dict.fromkeys(found))
 
+    _json = ("*_data",)
+
+    @property
+    def _data(self) -> object:
+        return self._report().data
+
     def _report(self) -> Report:
         from exact.sheets.sheet_view import sheet_report
 
@@ -134,7 +140,7 @@ def volatility(shown: Sheet) -> Root:
 def fixed_win_rows(shown: Sheet) -> dict[int, int]:
     """The rows of the return table for one winning line with a fixed pay, and each one's line."""
     rows = {}
-    for row, payout in enumerate(payouts_of(shown)):
+    for row, payout in enumerate(shown.payouts):
         match payout.lines:
             case [line] if payout.pays > 0 and shown.bet.lines[line].wins is None:
                 rows[row] = line
@@ -212,7 +218,7 @@ def sheet(
         combinations=priced.combinations,
         offered=priced.offered,
         cases=priced.cases,
-        _payouts=payouts_of(priced),
+        payouts=priced.payouts,
         shoe=shoe,
         tableau=rules,
         house_edge_by_decks=others.house_edge_by_decks,

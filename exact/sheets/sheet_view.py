@@ -7,13 +7,13 @@ from typing import Any
 from exact.bets.bet import bet_facts, conditions_table, draws_table, names_table
 from exact.common.errors import listed
 from exact.common.version import VERSION
+from exact.display.json_format import members
 from exact.display.report import Report, Table
 from exact.game import inputs
 from exact.pricing.price import (
+    Price,
     conventions,
     deals_note,
-    full_price_data,
-    price_data,
     removal_table,
     returns_tables,
     shows_combinations,
@@ -69,7 +69,10 @@ def _progressive_data(meter: Progressive | None) -> dict[str, Any] | None:
 
 
 def _data(shown: Sheet) -> dict[str, Any]:
-    data = inputs.data(shown.shoe, shown.tableau) | full_price_data(shown)
+    data = inputs.data(shown.shoe, shown.tableau) | dict(
+        members(Price(shown.bet, shown.combinations, shown.offered, shown.cases, shown.payouts))
+    )
+    data["lines"] = [dict(members(line)) for line in shown.lines]
     for line, pay in zip(data["lines"], shown.break_even_pays, strict=True):
         line["break_even_pay"] = pay
     return data | {
@@ -79,7 +82,7 @@ def _data(shown: Sheet) -> dict[str, Any]:
         "volatility_index": volatility(shown),
         "return_bands": [_band_data(band) for band in shown.return_bands],
         "progressive": _progressive_data(shown.progressive),
-        "by_pay_table": {name: price_data(each) for name, each in shown.by_pay_table.items()},
+        "by_pay_table": {name: each.summary for name, each in shown.by_pay_table.items()},
         "house_edge_by_decks": shown.house_edge_by_decks,
         "effects_of_removal": shown.effects_of_removal,
         "sha256": shown.sha256,

@@ -10,15 +10,17 @@ import click
 import exact
 from exact.cli.options import (
     BETS,
+    KNOWN,
+    MAIN_PAYS,
     OUTPUT,
     PAYS,
     SHOE,
     TABLEAU,
-    UNDER_WAY,
     bet_option,
     bets_of,
     command,
     flag,
+    known_of,
     option,
     pick,
     plot_option,
@@ -30,6 +32,8 @@ from exact.common.errors import InputError
 from exact.common.toml_file import is_plain_name
 from exact.game.tableau import as_tableau
 
+_OF_BETS = "commission tie_pays pays set"
+
 
 @command(
     examples=[
@@ -37,17 +41,29 @@ from exact.game.tableau import as_tableau
         'odds --remove "5 5 Kh" --bet dragon-7 --bet player-pair',
         'odds --player "K 6" --banker 4',
         "odds --after BB",
+        'odds --of "tie and size == 6"',
     ],
 )
+@option("--of", "EXPR", "Give a condition's chance, or a number's distribution, in place of bets.")
 @SHOE
 @BETS
-@UNDER_WAY
-@option("--after", "RESULTS", 'Earlier results from this shoe: B, BP, "banker tie".')
+@KNOWN
 @OUTPUT
-def odds(**options: Any) -> None:
+@plot_option("the distribution that --of gives")
+def odds(of: str | None, **options: Any) -> None:
     """Chances and house edges of the next coup, or one under way."""
-    known = pick(options, "player", "banker", "given", "after", "tableau")
-    show(exact.odds(shoe_of(options), bets=bets_of(options), **known), options)
+    if of is None:
+        refuse(options, "plot", "draws a distribution. Add --of, as in: --of margin.")
+        show(exact.odds(shoe_of(options), bets=bets_of(options), **known_of(options)), options)
+        return
+    from exact.language.expression import parse_expression
+    from exact.pricing.known import Known
+    from exact.pricing.odds import Chances
+
+    if options["bets"]:
+        raise InputError("Give --of for a chance, or --bet for a house edge, but not both.")
+    refuse(options, _OF_BETS, "has no effect on a chance. Leave it out, or leave out --of.")
+    show(Chances.of(parse_expression(of), Known.of(shoe_of(options), **known_of(options))), options)
 
 
 @command(
@@ -67,9 +83,7 @@ def deal(cards: tuple[str, ...], **options: Any) -> None:
 
     CARDS are in deal order: Player, Banker, Player, Banker, then any third cards.
     """
-    bets = None
-    if any(options[name] for name in ("bets", "commission", "tie_pays", "pays", "set")):
-        bets = bets_of(options)
+    bets = bets_of(options) if any(options[name] for name in ["bets", *_OF_BETS.split()]) else None
     show(exact.deal(" ".join(cards), tableau=options["tableau"], bets=bets), options)
 
 
@@ -84,6 +98,8 @@ def tableau(**options: Any) -> None:
 @command(examples=["bets --decks 6", "bets pair", "bets lucky-6 --out my-bet.toml"])
 @click.argument("name", metavar="[WORD|NAME]", required=False)
 @SHOE
+@MAIN_PAYS
+@KNOWN
 @OUTPUT
 def bets(name: str | None, **options: Any) -> None:
     """The catalogue with its edges, or the file of one bet.
@@ -93,10 +109,12 @@ def bets(name: str | None, **options: Any) -> None:
     """
     bet = _bet_named(name, options["out"])
     if bet is None:
-        show(exact.catalogue(shoe_of(options), matching=name, tableau=options["tableau"]), options)
+        more = pick(options, "commission", "tie_pays") | known_of(options)
+        show(exact.catalogue(shoe_of(options), matching=name, **more), options)
         return
-    shoe_options = "decks shoe counts order remove add replace tableau"
-    refuse(options, shoe_options, "has no effect on a bet's file. Use 'exact sheet' to price it.")
+    shoe = "decks shoe counts order remove add replace tableau"
+    pricing = f"{shoe} commission tie_pays player banker given after"
+    refuse(options, pricing, "has no effect on a bet's file. Use 'exact sheet' to price it.")
     if options["format"] or format_of(options) != "table":
         show(bet, options)
     else:
@@ -129,9 +147,10 @@ def _bet_named(name: str | None, out: str | None) -> exact.Bet | None:
 @option("--of", "COND", "Show this condition's chance, given the row and column.")
 @option("--bet", "BET", "Show this bet's house edge, given the row and column.")
 @flag("--joint", "Weight each cell by its own chance, so that the cells add up to the whole.")
+@flag("--combinations", "Count the deals in each cell, as published tables do.")
 @SHOE
 @PAYS
-@UNDER_WAY
+@KNOWN
 @OUTPUT
 @plot_option("the cells")
 def grid(rows: str, columns: str | None, bet: str | None, **options: Any) -> None:
@@ -140,23 +159,30 @@ def grid(rows: str, columns: str | None, bet: str | None, **options: Any) -> Non
     With neither --of nor --bet, each cell is its own chance.
     """
     if bet is None:
-        refuse(options, "commission tie_pays pays", "needs a bet. Add --bet.")
+        refuse(options, _OF_BETS, "needs a bet. Add --bet.")
     chosen = None if bet is None else bets_of(options, bet)[0]
-    more = pick(options, "of", "joint", "player", "banker", "given", "tableau")
+    more = pick(options, "of", "joint", "combinations") | known_of(options)
     show(exact.grid(rows, columns, shoe=shoe_of(options), bet=chosen, **more), options)
 
 
-@command(examples=["formula player-pair", "formula banker --latex"])
-@click.argument("bet")
-@flag("--latex", "Write the formulas as LaTeX.")
+@command(examples=["formula player-pair", "formula banker --latex", 'formula "tie and size == 6"'])
+@click.argument("bet", metavar="BET|COND")
+@flag("--latex", "The same as --format latex.")
 @TABLEAU
 @PAYS
+@KNOWN
 @OUTPUT
 def formula(bet: str, latex: bool, **options: Any) -> None:
-    """A bet's edge as a function of the number of decks, d."""
-    result = exact.formula(bets_of(options, bet)[0], tableau=options["tableau"])
+    """A bet's edge, or a condition's chance, in terms of the number of decks, d."""
+    from exact.pricing.formula import bet_or_condition
+
+    subject = bet_or_condition(bet)
+    if isinstance(subject, exact.Bet):
+        result = exact.formula(bets_of(options, subject)[0], **known_of(options))
+    else:
+        refuse(options, _OF_BETS, "has no effect on a condition. Leave it out.")
+        result = exact.formula(bet, **known_of(options))
     if latex:
         refuse(options, "format digits", "has no effect on LaTeX. Use one or the other.")
-        write([exact.render(result, "latex")], options["out"])
-    else:
-        show(result, options)
+        options["format"] = "latex"
+    show(result, options)

@@ -7,10 +7,10 @@ from typing import Any
 from exact.bets.bet import bet_names, pays_text
 from exact.common.numbers import ratio_text
 from exact.display.cells import one_line
-from exact.display.json_format import Members, objects, strings
+from exact.display.json_format import Members, members, objects, strings
 from exact.display.report import Column, Field
 from exact.game.coup import WINNERS
-from exact.pricing.odds import Odds, odds_data
+from exact.pricing.odds import Odds
 from exact.pricing.shoes.odds_columns import ODDS_KEYS, odds_members
 from exact.pricing.shoes.priced import PricingOptions
 from exact.pricing.shoes.streams import Chunk, FileJob
@@ -30,7 +30,7 @@ def pays_facts(game: PricingOptions) -> dict[str, str]:
 def optional_odds_data(odds: Odds | None) -> dict[str, Any]:
     if odds is None:
         return dict.fromkeys(ODDS_KEYS)
-    return odds_data(odds)
+    return dict(members(odds))
 
 
 def _percent(numerator: int, denominator: int, places: int) -> str:

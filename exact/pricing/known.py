@@ -1,0 +1,283 @@
+"""What is known of a coup. Every question about one coup is asked of this."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from exact.bets.bet import Bet
+from exact.bets.outcomes import one_game
+from exact.bets.settling import LinesThatHold, OutcomeDeals
+from exact.common.errors import InputError, argument, located, warn
+from exact.display.shown import Shown
+from exact.game import inputs
+from exact.game.cards import DETAILS, KINDS, Card, Cards, Detail, coarsest, parse_cards
+from exact.game.coup import MOST_CARDS, Hand, Results, Winner, parse_results, results_text
+from exact.game.shoe import Shoe, as_shoe
+from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.language.expression import Expression, parse_condition
+from exact.language.questions import Key, Term
+from exact.language.tally import Tally, tally
+from exact.pricing.price import Price, by_outcome, deals_note, price, price_if_offered, price_of
+from exact.pricing.roads import Road
+
+_SEATS = ("first", "second", "third")
+
+
+@dataclass(frozen=True)
+class Known:
+    """A shoe and its rules, who won the earlier coups, the cards on the table, and a condition.
+
+    The shoe is as it was before all those cards left it. With `any_decks`, a result is for several
+    numbers of decks, and so its report names no shoe.
+    """
+
+    shoe: Shoe
+    tableau: Tableau
+    player: tuple[Card, ...] = ()
+    banker: tuple[Card, ...] = ()
+    condition: Expression | None = None
+    after: tuple[Winner, ...] = ()
+    any_decks: bool = False
+
+    _json = ("*_inputs", "after?")
+
+    @classmethod
+    def of(
+        cls,
+        shoe: Shoe | None = None,
+        tableau: TableauLike = None,
+        player: Cards | None = None,
+        banker: Cards | None = None,
+        given: str | None = None,
+        after: Results | None = None,
+    ) -> Known:
+        """From the arguments of a public function."""
+        results: tuple[Winner, ...] = ()
+        if after is not None:
+            with located(argument("after")):
+                results = parse_results(after)
+        hands = _hand(player, "Player's hand"), _hand(banker, "Banker's hand")
+        condition = None if given is None else parse_condition(given)
+        known = cls(as_shoe(shoe), as_tableau(tableau), *hands, condition, results)
+        warn(*known.warnings)
+        return known
+
+    def for_bets(self, bets: Iterable[Bet]) -> Known:
+        """The same, in the game of these bets. Bets of different games are refused."""
+        return replace(self, tableau=one_game(bets, self.tableau))
+
+    @property
+    def off_the_top(self) -> bool:
+        """Whether nothing is known but the shoe and the rules."""
+        return not (self.player or self.banker or self.condition or self.after)
+
+    @property
+    def given(self) -> str:
+        """The cards on the table and the condition, in words. Empty before the deal."""
+        hands = {"Player": self.player, "Banker": self.banker}
+        parts = [f"{side} holds {Hand(cards)}" for side, cards in hands.items() if cards]
+        if self.condition:
+            parts.append(self.condition.text)
+        return "; ".join(parts)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return getattr(self.condition, "warnings", ())
+
+    @property
+    def from_shoe(self) -> dict[str, Card]:
+        """The cards on the table that left the shoe, by their names in the bet language."""
+        cards = {
+            f"{side}.{seat}": card
+            for side, hand in (("player", self.player), ("banker", self.banker))
+            for seat, card in zip(_SEATS, hand, strict=False)
+        }
+        if self.tableau.player_starts_with:
+            cards.pop("player.first", None)
+        return cards
+
+    def count(self, terms: tuple[Term, ...]) -> Counter[Key]:
+        """The ordered deals that fit what is known, by the values of the terms."""
+        compiled = self.tally(terms)
+        share = self._share_of_unread_detail(terms)
+        if self.after:
+            road = Road(self.after, self.shoe)
+            road.winner_counts(self.tableau)
+            deals = (
+                compiled.deals(self.shoe)
+                if self.shoe.replacement
+                else road._deals(compiled.polynomial, self.tableau)
+            )
+        else:
+            deals = compiled.deals(self.shoe)
+        counts: Counter[Key] = Counter()
+        for key, each in zip(compiled.keys, deals, strict=True):
+            if each:
+                counts[key] = each * share.numerator // share.denominator
+        if not counts:
+            earlier = f", after {results_text(self.after)}" if self.after else ""
+            raise InputError(
+                f"This cannot happen with this shoe and tableau{earlier}: {self.given}. "
+                "Check the cards and the condition."
+            )
+        return counts
+
+    def price(self, bet: Bet) -> Price:
+        """A bet's figures in the coups that fit what is known, in the bet's own game."""
+        if self.off_the_top:
+            return price(bet, self.shoe, self.tableau)
+        return price_of(bet, self.outcomes_by((), bet)[()])
+
+    def outcomes_by(self, terms: tuple[Term, ...], bet: Bet) -> dict[Key, OutcomeDeals]:
+        """For each set of values of the terms, the deals that end in each of the bet's outcomes."""
+        game = self.for_bets([bet])
+        with located(bet.name):
+            return by_outcome(bet, game.count((*terms, LinesThatHold.of(bet))))
+
+    def prices_by(self, terms: tuple[Term, ...], bet: Bet) -> dict[Key, Price]:
+        """The bet's price, given each set of values of the terms with which it is offered."""
+        by_values = self.outcomes_by(terms, bet)
+        prices = {values: price_if_offered(bet, deals) for values, deals in by_values.items()}
+        return {values: found for values, found in prices.items() if found}
+
+    def tally(self, terms: tuple[Term, ...]) -> Tally:
+        """The terms, compiled for any shoe, over the coups that fit the cards and the condition."""
+        return tally(terms, self.tableau, self.conditions(terms))
+
+    def conditions(self, terms: tuple[Term, ...]) -> tuple[Term, ...]:
+        """The condition, and one for the cards on the table in no more detail than is read."""
+        given = (self.condition,) if self.condition else ()
+        if not (self.player or self.banker):
+            return given
+        self._check_start()
+        self._check_draws()
+        detail = self._detail_read(terms)
+        tests = [_test(seat, card.blurred(detail)) for seat, card in self.from_shoe.items()]
+        return (*given, parse_condition(" and ".join(tests) or "True"))
+
+    def _detail_read(self, terms: tuple[Term, ...]) -> Detail:
+        return tally(terms, self.tableau, (self.condition,) if self.condition else ()).needs
+
+    def _share_of_unread_detail(self, terms: tuple[Term, ...]) -> Fraction:
+        """Detail of the cards on the table that nothing reads changes no odds, but only counts."""
+        cards = list(self.from_shoe.values())
+        if not cards:
+            return Fraction(1)
+        read = coarsest([self._detail_read(terms), self.shoe.known_by])
+        return Fraction(_ways(cards, self.shoe, self.shoe.known_by), _ways(cards, self.shoe, read))
+
+    def _check_start(self) -> None:
+        """Refuse a first card for Player other than the one that the game gives."""
+        start = self.tableau.player_starts_with
+        if start and self.player:
+            detail = coarsest([start.detail, self.player[0].detail])
+            if self.player[0].blurred(detail) != start.blurred(detail):
+                raise InputError(
+                    f"In this game Player's first card is always {start}, not {self.player[0]}. "
+                    f"Start Player's cards with {start}."
+                )
+
+    def _check_draws(self) -> None:
+        player, banker = Hand(self.player), Hand(self.banker)
+        if len(player.cards) < 3 and len(banker.cards) < 3:
+            return
+        with located(f"The tableau cannot deal these cards ({self.given})"):
+            for side, hand in (("Player", player), ("Banker", banker)):
+                if len(hand.cards) >= 2 and hand.natural:
+                    raise InputError(f"{side}'s natural ends the coup. Leave out the third card.")
+            if len(player.cards) < 2:
+                return
+            player_draws = self.tableau.player_draws(player.initial)
+            if len(player.cards) == 3 and not player_draws:
+                raise InputError(f"Player stands on {player.initial}. Leave out the third card.")
+            if len(player.cards) == 2 and player_draws:
+                raise InputError(f"Player draws on {player.initial} first. Give that card too.")
+            third = player.cards[2].value if player_draws else None
+            if len(banker.cards) == 3 and not self.tableau.banker_draws(banker.initial, third):
+                raise InputError(
+                    f"Banker stands on {banker.initial} here. Leave out the third card."
+                )
+
+    def facts(self) -> dict[str, str]:
+        """What heads a report."""
+        facts = inputs.facts(None if self.any_decks else self.shoe, self.tableau, self.given)
+        return facts | ({"After": results_text(self.after)} if self.after else {})
+
+    @property
+    def _inputs(self) -> dict[str, Any]:
+        return inputs.data(None if self.any_decks else self.shoe, self.tableau, self.given)
+
+    def notes(self) -> list[str]:
+        """What a report must say if it shows combinations."""
+        if not self.after:
+            return [deals_note(self.shoe)]
+        if self.shoe.replacement:
+            return ["Cards go back, so earlier results tell nothing.", deals_note(self.shoe)]
+        cards = min(MOST_CARDS * (len(self.after) + 1), self.shoe.size)
+        return [
+            "The shoe is as it was before the earlier coups. Their order makes no difference.",
+            f"Combinations are ordered {cards}-card deals that start with those coups.",
+        ]
+
+
+@dataclass(frozen=True)
+class AboutCoup(Shown):
+    """A result about one coup, which says what was known of it."""
+
+    _known: Known
+
+    @property
+    def shoe(self) -> Shoe:
+        return self._known.shoe
+
+    @property
+    def tableau(self) -> Tableau:
+        return self._known.tableau
+
+    @property
+    def given(self) -> str:
+        """The cards on the table and the condition, in words. Empty before the deal."""
+        return self._known.given
+
+    @property
+    def after(self) -> tuple[Winner, ...]:
+        """Who won the earlier coups."""
+        return self._known.after
+
+
+def _hand(cards: Cards | None, name: str) -> tuple[Card, ...]:
+    return () if cards is None else parse_cards(cards, len(_SEATS), name)
+
+
+def _test(seat: str, card: Card) -> str:
+    """The condition that this card is in this seat."""
+    if card.detail == "card":
+        return f"{seat} == '{card}'"
+    if card.detail == "rank":
+        return f"{seat}.rank == '{card}'"
+    return f"{seat}.value == {card.value}"
+
+
+def _ways(cards: list[Card], shoe: Shoe, detail: Detail) -> int:
+    """The ways to draw these cards, when they are seen in this much detail."""
+    best_known_first = sorted(
+        (card.blurred(detail) for card in cards), key=lambda card: -DETAILS.index(card.detail)
+    )
+    ways = 1
+    for index, card in enumerate(best_known_first):
+        level = coarsest([card.detail, detail])
+        held = shoe.counts_by(level)[KINDS[level].index(card)]
+        taken = 0
+        if not shoe.replacement:
+            taken = [earlier.blurred(level) for earlier in best_known_first[:index]].count(card)
+        if held <= taken:
+            raise InputError(
+                f"The table needs {taken + 1} of the card {card}, but the shoe holds {held}. "
+                "Cards on the table are drawn from the shoe, so do not remove them as well."
+            )
+        ways *= held - taken
+    return ways
