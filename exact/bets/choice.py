@@ -1,19 +1,22 @@
-"""The bets that a caller chose, at the pays they chose."""
+"""The bets that a caller chose, at the pays and for the stakes that they chose."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from exact.bets.bet import Bet, BetLike, Pays, as_bet
+from exact.bets.bet import Bet, BetLike, Pays
 from exact.bets.pays import parse_commission
-from exact.common.errors import InputError, argument, quote, suggest, worded
+from exact.common.errors import InputError, argument, quote, suggest, warn, worded
 from exact.common.numbers import Number, rational, ungrouped
 from exact.common.sequences import one_or_many, unique
 
 MAIN_BETS = ("banker", "player", "tie")
+MAX_BETS = 40  # with stakes
+MAX_STAKE = 10**12
 
 BetsLike = BetLike | Iterable[BetLike] | None
+StakesLike = Mapping[Any, Number] | BetLike | Iterable[BetLike]
 
 
 def choose_bets(
@@ -21,25 +24,29 @@ def choose_bets(
     commission: Number | None = None,
     tie_pays: Number | None = None,
     pays: Pays | None = None,
+    settings: Iterable[str] = (),
 ) -> tuple[Bet, ...]:
-    """The main bets unless others are named. No two of those returned share a key."""
+    """The main bets unless others are named. No two share a key. Their warnings are raised."""
     named = MAIN_BETS if bets is None else one_or_many(bets)
-    chosen = list(dict.fromkeys(map(as_bet, named)))
+    chosen = list(dict.fromkeys(map(Bet.load, named)))
     if pays is not None:
         if len(chosen) != 1 or commission is not None or tie_pays is not None:
             raise InputError(
                 f"{argument('pays')} sets the pays of one bet. Name one, with no "
                 f"{argument('commission')} or {argument('tie_pays')}."
             )
-        return (chosen[0].with_pays(pays),)
+        chosen = [chosen[0].with_pays(pays)]
     if commission is not None:
         chosen = _repriced(chosen, "banker", "commission", 1 - parse_commission(commission))
     if tie_pays is not None:
         chosen = _repriced(chosen, "tie", "tie_pays", tie_pays)
-    return with_unique_keys(chosen)
+    chosen = _with_settings(chosen, settings)
+    warn(*dict.fromkeys(warning for bet in chosen for warning in bet.warnings))
+    keyed = zip(chosen, unique(bet.key for bet in chosen), strict=True)
+    return tuple(bet if bet.key == key else replace(bet, key=key) for bet, key in keyed)
 
 
-def with_settings(bets: tuple[Bet, ...], settings: Iterable[str]) -> tuple[Bet, ...]:
+def _with_settings(bets: list[Bet], settings: Iterable[str]) -> list[Bet]:
     """Each setting, NAME=VALUE, changes that parameter in all the bets that have it."""
     values: dict[str, Number] = {}
     known = dict.fromkeys(name for bet in bets for name in bet.parameters)
@@ -58,12 +65,7 @@ def with_settings(bets: tuple[Bet, ...], settings: Iterable[str]) -> tuple[Bet, 
         its_own = {name: value for name, value in values.items() if name in bet.parameters}
         return bet.with_parameters(its_own) if its_own else bet
 
-    return tuple(map(changed, bets))
-
-
-def with_unique_keys(bets: list[Bet]) -> tuple[Bet, ...]:
-    keyed = zip(bets, unique(bet.key for bet in bets), strict=True)
-    return tuple(bet if bet.key == key else replace(bet, key=key) for bet, key in keyed)
+    return list(map(changed, bets))
 
 
 def _repriced(bets: list[Bet], key: str, keyword: str, pay: Number) -> list[Bet]:
@@ -76,12 +78,6 @@ def _repriced(bets: list[Bet], key: str, keyword: str, pay: Number) -> list[Bet]
     return [bet.with_pays([pay]) if bet.key == key else bet for bet in bets]
 
 
-MAX_BETS = 40
-MAX_STAKE = 10**12
-
-StakesLike = Mapping[Any, Number] | BetLike | Iterable[BetLike]
-
-
 def read_stakes(
     stakes: StakesLike, commission: Number | None = None, tie_pays: Number | None = None
 ) -> dict[Bet, Fraction]:
@@ -89,7 +85,7 @@ def read_stakes(
     pairs = stakes.items() if isinstance(stakes, Mapping) else map(_split, one_or_many(stakes))
     amounts: dict[Bet, Fraction] = {}
     for name, stake in pairs:
-        bet = as_bet(name)
+        bet = Bet.load(name)
         if bet in amounts:
             raise InputError(f"{bet.name} is given twice. Give it once, with its whole stake.")
         amounts[bet] = _amount(stake, bet)

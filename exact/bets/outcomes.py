@@ -1,4 +1,4 @@
-"""What a bet compiles to: exclusive events, each with its pay, which may be random."""
+"""The game that a bet belongs to, and what it compiles to there: exclusive events and their pays."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from exact.bets.bet import Bet, in_catalogue
-from exact.bets.settling import LinesThatHold, Outcome, shadowed_lines, whole_scale
+from exact.bets.bet import Bet
+from exact.bets.settling import LinesThatHold, Outcome, whole_scale
 from exact.common.cache import cached
 from exact.common.errors import InputError, InputWarning, listed, located, worded
 from exact.engine.polynomial import Polynomial
@@ -168,10 +168,7 @@ def _outcomes(bet: Bet, notation: tuple[type, ...], tableau: Tableau, by_rank: b
     """`notation` keeps equal bets apart if one shows "9 for 1" and the other "8 to 1"."""
     with located(bet.name):
         held = tally((LinesThatHold.of(bet),), tableau, (), by_rank)
-    each = tuple(Outcome.of(bet, chances) for (chances,) in held.keys)
+        each = tuple(Outcome.of(bet, chances) for (chances,) in held.keys)
     if not any(outcome.offered for outcome in each):
         raise never_offered(bet)
-    if not in_catalogue(bet):
-        for warning in shadowed_lines(bet, tableau):
-            warnings.warn(warning, InputWarning, stacklevel=1)
     return Outcomes(bet, held, each)

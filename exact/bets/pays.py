@@ -1,20 +1,20 @@
-"""Reading pays, commissions and fees as exact numbers."""
-
-from __future__ import annotations
+"""A pay table: pays as exact numbers, its lines, and the rules by which they are paid."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal, get_args
 
-from exact.common.errors import InputError, listed, quote
+from exact.common.errors import InputError, how_many, listed, quote
 from exact.common.numbers import Number, decimal_text, exact_places, rational
 from exact.game.cards import Card
-from exact.language.expression import parse_amount, parse_condition
+from exact.game.tableau import starting_card
+from exact.language.expression import Expression
 from exact.language.scope import EMPTY, Scope
 
 MAX_PAY = 10**9
+MAX_LINES = 200
 _MOST_PLACES = 6  # a pay with more decimals is shown as a ratio
 
 LOSE = Fraction(-1)
@@ -22,6 +22,7 @@ PUSH = Fraction(0)
 
 PAY_WORDS = {"push": PUSH, "lose": LOSE, "evens": Fraction(1)}
 _ODDS = re.compile(r"([0-9.]+)\s*(:|-?to-?|-?for-?)\s*([0-9.]+)")
+_LOSS = re.compile(r"lose\s+([0-9./]+)")
 
 
 class ForOne(Fraction):
@@ -33,8 +34,8 @@ class ForOne(Fraction):
         return repr(Fraction(self))
 
 
-def parse_pay(pay: Number) -> Fraction:
-    """The units won for each unit bet.
+def parse_pay(pay: Number, may_lose_more: bool = False) -> Fraction:
+    """The units won for each unit bet. Only a bet's own line `may_lose_more` than the stake.
 
     >>> [str(parse_pay(each)) for each in ("8:1", "9 for 1", "19 to 20", 0.95, "push")]
     ['8', '8', '19/20', '19/20', '0']
@@ -45,10 +46,10 @@ def parse_pay(pay: Number) -> Fraction:
         raise InputError(
             f"{quote(pay)} is not a pay. Write it as 8, 8:1, 8 to 1, 9 for 1, 0.95, push or lose."
         ) from None
-    if not LOSE <= won <= MAX_PAY:
-        raise InputError(
-            f"The pay {quote(pay)} is out of range. Use -1 (the stake is lost) up to {MAX_PAY:,}."
-        )
+    lowest = -MAX_PAY if may_lose_more else LOSE
+    if not lowest <= won <= MAX_PAY:
+        least = f"{-MAX_PAY:,}" if may_lose_more else "-1 (the stake is lost)"
+        raise InputError(f"The pay {quote(pay)} is out of range. Use {least} up to {MAX_PAY:,}.")
     return won
 
 
@@ -62,6 +63,8 @@ def _units_won(pay: Number) -> Fraction:
         return PAY_WORDS[text]
     if "%" in text:
         raise InputError("9% is more likely a slip than a pay.")
+    if loss := _LOSS.fullmatch(text[:100]):
+        return -rational(loss[1], "The loss")
     odds = _ODDS.fullmatch(text[:100])
     if not odds:
         return rational(text, "The pay")
@@ -114,28 +117,13 @@ def _odds_text(ratio: Fraction, word: str) -> str:
     return f"{ratio.numerator} {word} {ratio.denominator}"
 
 
-MAX_LINES = 200
-
-Paid = Literal["first", "highest", "all"]
-
-
 @dataclass(frozen=True)
 class Line:
-    """One line of a pay table.
+    """One line of a pay table: its name, a condition in the bet language, and what it pays.
 
-    Parameters
-    ----------
-    name : str
-        The line's name in return tables.
-    when : str
-        Its condition, in the bet language.
-    pays : number, str or None
-        The units won for each unit bet, in any notation of a pay. None if it has `wins`.
-    wins : str, optional
-        In place of `pays`: an expression for the net units won.
+    `pays` is the units won for each unit bet, in any notation of a pay. It is None if the line has
+    `wins`, an expression for the net units won.
 
-    Examples
-    --------
     >>> Line("Tie", "tie", "9 for 1").pays
     Fraction(8, 1)
     """
@@ -145,17 +133,23 @@ class Line:
     pays: Fraction | None
     _: KW_ONLY
     wins: str | None = None
-    _scope: Scope = field(default=EMPTY, repr=False)  # what its bet file declares
 
     def __post_init__(self) -> None:
-        parse_condition(self.when, self._scope)
         if self.wins is None:
-            pay = parse_pay(self.pays)  # type: ignore[arg-type]  # None gets its message there
+            pay = parse_pay(self.pays, may_lose_more=True)  # type: ignore[arg-type]  # None too
             object.__setattr__(self, "pays", pay)
-        elif self.pays is None:
-            parse_amount(self.wins, self._scope)
-        else:
+        elif self.pays is not None:
             raise InputError("A line has pays or wins, not both. Leave one out.")
+
+
+Paid = Literal["first", "highest", "all"]
+
+
+def check_paid(paid: Any) -> Paid:
+    if paid not in get_args(Paid):
+        choices = listed(map(quote, get_args(Paid)), "or")
+        raise InputError(f"paid is {quote(paid)}. Use {choices}.")
+    return paid  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True)
@@ -169,55 +163,62 @@ class BetRules:
     fee: Fraction = Fraction(0)
     offered_when: str | None = None
     player_starts_with: Card | None = None
+    scope: Scope = field(default=EMPTY, repr=False)
+    _adds_for_one: bool = field(default=False, init=False, repr=False)  # equal pays, unlike sums
 
-
-def scope_of(bet: BetRules) -> Scope:
-    """The defines, parameters, draws and lucky cards of its file."""
-    return shared_scope(bet.lines)
-
-
-def fixed_pays(bet: BetRules) -> tuple[Fraction, ...]:
-    """The pays of the lines that have one."""
-    return tuple(pays_by_place(bet.lines).values())
-
-
-def shared_scope(lines: Sequence[Line]) -> Scope:
-    """The scope of lines that have passed `check_lines`."""
-    return lines[0]._scope
-
-
-def in_scope(lines: Iterable[Line], scope: Scope) -> list[Line]:
-    return [replace(line, _scope=scope) for line in lines]
-
-
-def pays_by_place(lines: Iterable[Line]) -> dict[int, Fraction]:
-    """The pay of each line that has a fixed one."""
-    return {place: line.pays for place, line in enumerate(lines) if line.pays is not None}
-
-
-def check_paid(paid: Any) -> Paid:
-    if paid not in get_args(Paid):
-        choices = listed(map(quote, get_args(Paid)), "or")
-        raise InputError(f"paid is {quote(paid)}. Use {choices}.")
-    return paid  # type: ignore[no-any-return]
-
-
-def pays_for_one(lines: Iterable[Line]) -> bool:
-    """Whether these lines keep the stake. Where all lines are paid, they must agree on that."""
-    return any(isinstance(line.pays, ForOne) for line in lines)
-
-
-def check_lines(lines: tuple[Line, ...], paid: Paid) -> None:
-    """Refuse lines that cannot make one bet."""
-    if not 0 < len(lines) <= MAX_LINES or not all(isinstance(line, Line) for line in lines):
-        raise InputError(f"A bet needs 1 to {MAX_LINES} lines. Start each with [[line]].")
-    if len({line._scope for line in lines}) > 1:
-        raise InputError("These lines come from files with different names in them. Use one file.")
-    if paid == "all" and pays_for_one(lines):
-        for line in lines:
+    def __post_init__(self) -> None:
+        settle = partial(object.__setattr__, self)
+        settle("lines", tuple(self.lines))
+        if not 0 < len(self.lines) <= MAX_LINES or not all(isinstance(x, Line) for x in self.lines):
+            raise InputError(f"A bet needs 1 to {MAX_LINES} lines. Start each with [[line]].")
+        if not isinstance(self.fee, Fraction) or not 0 <= self.fee <= 1:
+            settle("fee", parse_share(self.fee, "fee", "stake"))
+        if self.player_starts_with is not None:
+            settle("player_starts_with", starting_card(self.player_starts_with))
+        settle("_adds_for_one", check_paid(self.paid) == "all" and self.pays_for_one)
+        for line in self.lines if self._adds_for_one else ():
             if not isinstance(line.pays, ForOne) and line.pays not in (PUSH, LOSE):
                 raise InputError(
                     f"With paid = 'all', pays 'for one' cannot be mixed with pays 'to one' or with "
                     f"wins, as in the line {quote(line.name)}: they differ on whether the stake "
                     "comes back. Write all the pays one way."
                 )
+
+    @property
+    def parameters(self) -> dict[str, Fraction]:
+        """The named numbers that its lines may read."""
+        return dict(self.scope.parameters)
+
+    @property
+    def fixed_pays(self) -> dict[int, Fraction]:
+        """The pay of each line that has a fixed one, by its index."""
+        return {index: line.pays for index, line in enumerate(self.lines) if line.pays is not None}
+
+    @property
+    def pays_for_one(self) -> bool:
+        """Whether any line keeps the stake. Where all lines are paid, they must agree on that."""
+        return any(isinstance(line.pays, ForOne) for line in self.lines)
+
+    @property
+    def pay_bounds(self) -> list[tuple[Fraction, Fraction]]:
+        """For each line, amounts between which its pay always lies."""
+        return [
+            Expression(line.wins or "", self.scope).bounds
+            if line.pays is None
+            else (line.pays,) * 2
+            for line in self.lines
+        ]
+
+    def lines_for(self, pays: int) -> list[int]:
+        """The lines that so many pays stand for: those that win, or all that have a fixed pay."""
+        fixed = self.fixed_pays
+        winning = [index for index, pay in fixed.items() if pay > 0]
+        if not fixed:
+            raise InputError(f"{self.name} has no fixed pays to change. Edit the wins in its file.")
+        if pays in (len(winning), len(fixed)):
+            return winning if pays == len(winning) else list(fixed)
+        names = [self.lines[index].name for index in winning or fixed]
+        raise InputError(
+            f"{self.name} takes {how_many(len(names), 'pay')}, not {pays}. "
+            f"Give one for each of these, with commas between: {'; '.join(names)}."
+        )

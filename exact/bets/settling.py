@@ -1,29 +1,23 @@
-"""What a bet pays on coups that have been dealt."""
+"""What a bet pays in a coup: which of its lines hold, and what those come to.
+
+Fixed pays play no part in which lines hold, so they are free to change after the deals are counted.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from math import lcm, prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from exact.bets.pays import (
-    LOSE,
-    MAX_PAY,
-    BetRules,
-    ForOne,
-    fixed_pays,
-    pay_text,
-    pays_by_place,
-    pays_for_one,
-    scope_of,
-)
+from exact.bets.pays import LOSE, MAX_PAY, BetRules, ForOne, pay_text
 from exact.common.errors import InputError, located, quote
 from exact.distributions import Distribution
 from exact.engine.arithmetic import Array
@@ -32,9 +26,9 @@ from exact.game.cards import KINDS, Card, Detail, coarsest
 from exact.game.coup import MOST_CARDS, Coup
 from exact.game.tableau import Tableau
 from exact.language.circuit import Circuit, Node, needed, run
-from exact.language.expression import Expression, parse_amount, parse_condition
+from exact.language.expression import Expression
 from exact.language.questions import Reading, Values, require_readable, roots_of
-from exact.language.scope import Draw, LuckyCards, Scope
+from exact.language.scope import Draw, LuckyCards
 from exact.language.tally import UNDRAWN, detail_needed, keys_of_coups, questions_of, tally
 from exact.language.values import truth
 from exact.language.vocabulary import Vocabulary
@@ -50,18 +44,6 @@ class Hit(NamedTuple):
 Hits = tuple[Hit, ...] | None  # None where the bet is not offered
 
 
-def _amount(wins: str | None, scope: Scope) -> Expression | None:
-    return None if wins is None else parse_amount(wins, scope)
-
-
-def first_of(circuit: Circuit, conditions: list[Node]) -> Node:
-    """The place of the first condition that holds, or one past the last if none does."""
-    first = circuit.constant(len(conditions))
-    for place in reversed(range(len(conditions))):
-        first = circuit.choice(conditions[place], place, first)
-    return first
-
-
 @dataclass(frozen=True)
 class LinesThatHold:
     """A term whose meaning is `Hits`."""
@@ -72,80 +54,75 @@ class LinesThatHold:
     only_first: bool
 
     @classmethod
-    def of(cls, bet: BetRules) -> LinesThatHold:
-        scope = scope_of(bet)
-        return cls(
-            conditions=tuple(parse_condition(line.when, scope) for line in bet.lines),
-            amounts=tuple(_amount(line.wins, scope) for line in bet.lines),
-            offered_when=parse_condition(bet.offered_when, scope) if bet.offered_when else None,
-            only_first=bet.paid == "first",
-        )
+    def of(cls, bet: BetRules) -> Self:
+        def expression(text: str | None) -> Expression | None:
+            return None if text is None else Expression(text, bet.scope)
+
+        conditions = tuple(Expression(line.when, bet.scope) for line in bet.lines)
+        amounts = tuple(expression(line.wins) for line in bet.lines)
+        return cls(conditions, amounts, expression(bet.offered_when), bet.paid == "first")
 
     def _offered(self, words: Vocabulary) -> Node:
         if self.offered_when is None:
             return words.circuit.true
+        if self.offered_when.reads_result:
+            raise InputError(
+                f"offered_when reads the coup's result, in {quote(self.offered_when.text, 100)}, "
+                "but a bet is offered before that is known. Use .initial for two-card totals. To "
+                'return the stake on some result, give that a line with pays = "push".'
+            )
         return truth(self.offered_when.compile(words))
-
-    def holding(self, words: Vocabulary) -> list[Node]:
-        """For each line, whether it holds. None does where the bet is not offered."""
-        offered = self._offered(words)
-        return [
-            words.circuit.all([offered, truth(each.compile(words))]) for each in self.conditions
-        ]
 
     def compile(self, words: Vocabulary) -> Reading:
         """Whether the bet is offered; the lines that hold; then each amount, and if it is known."""
         circuit = words.circuit
-        holds = self.holding(words)
-        nodes = [self._offered(words)]
+        offered = self._offered(words)
+        holds = [circuit.all([offered, truth(each.compile(words))]) for each in self.conditions]
+        nodes = [offered, *holds]
         if self.only_first:
-            first = first_of(circuit, holds)
-            nodes.append(first)
-        else:
-            nodes += holds
+            first = circuit.constant(len(holds))  # where none holds
+            for index in reversed(range(len(holds))):
+                first = circuit.choice(holds[index], index, first)
+            nodes = [offered, first]
 
         denominators = {}
-        for place, amount in enumerate(self.amounts):
+        for index, amount in enumerate(self.amounts):
             if amount:
                 value = amount.compile(words)
-                paid = circuit.equal(first, place) if self.only_first else holds[place]
-                nodes.append(circuit.arithmetic("*", paid, value.node))
+                paid = circuit.equal(first, index) if self.only_first else holds[index]
+                known = circuit.all([paid, value.defined])
+                nodes.append(circuit.arithmetic("*", known, value.node))
                 nodes.append(circuit.implies(paid, value.defined))
-                denominators[place] = value.denominator
+                denominators[index] = value.denominator
         return Reading(tuple(nodes), partial(self._hits, denominators))
 
     def _hits(self, denominators: dict[int, int], values: Values) -> Hits:
         rest = iter(values)
         if not next(rest):
             return None
-        places = self._places(rest)
-        wins = {}
-        for place, denominator in denominators.items():
-            amount, defined = Fraction(next(rest), denominator), next(rest)
-            if place in places:
-                wins[place] = self._checked(place, amount, bool(defined))
-        return tuple(Hit(place, wins.get(place)) for place in places)
-
-    def _places(self, values: Iterator[int]) -> list[int]:
         if self.only_first:
-            first = next(values)
-            return [first] if first < len(self.conditions) else []
-        holds = islice(values, len(self.conditions))
-        return [place for place, held in enumerate(holds) if held]
+            held = [index for index in islice(rest, 1) if index < len(self.conditions)]
+        else:
+            held = [index for index in range(len(self.conditions)) if next(rest)]
+        wins = {}
+        for index, denominator in denominators.items():
+            amount, defined = Fraction(next(rest), denominator), next(rest)
+            if index in held:
+                wins[index] = self._checked(index, amount, bool(defined))
+        return tuple(Hit(index, wins.get(index)) for index in held)
 
-    def _checked(self, place: int, amount: Fraction, defined: bool) -> Fraction:
-        expression = self.amounts[place]
+    def _checked(self, index: int, amount: Fraction, defined: bool) -> Fraction:
+        expression = self.amounts[index]
         assert expression is not None
-        where = f"wins = {quote(expression.text, 100)}, in the bet's line {place + 1},"
+        where = f"wins = {quote(expression.text, 100)}, in the bet's line {index + 1},"
         if not defined:
             raise InputError(
                 f"{where} reads a card that is not always drawn when the line holds. "
                 "Add a test such as player.size == 3 to its when."
             )
-        if not LOSE <= amount <= MAX_PAY:
+        if abs(amount) > MAX_PAY:
             raise InputError(
-                f"{where} can be {amount}. Keep it from -1 (the stake is lost) up to {MAX_PAY:,}, "
-                "with min or max."
+                f"{where} can be {amount}. Keep it within {MAX_PAY:,}, with min or max."
             )
         return amount
 
@@ -167,7 +144,7 @@ class Together:
 
 
 class Payout(NamedTuple):
-    """A row of a return table: the places of the lines paid, and the units won before any fee."""
+    """A row of a return table: the indices of the lines paid, and the units won before any fee."""
 
     lines: tuple[int, ...]
     pays: Fraction
@@ -177,17 +154,23 @@ NO_LINE = Payout((), LOSE)
 
 
 def payout(bet: BetRules, hits: tuple[Hit, ...]) -> Payout:
-    """The one place that knows what `paid` means."""
+    """The one index that knows what `paid` means."""
     if not hits:
         return NO_LINE
     pays = {hit.line: _pay(bet, hit) for hit in hits}
     if bet.paid != "all" or len(hits) == 1:
         best = max(pays, key=pays.__getitem__)  # the earliest, if several pay the same
         return Payout((best,), pays[best])
-    if pays_for_one(bet.lines):
+    if bet.pays_for_one:
         handed_back = sum(pay + 1 for pay in pays.values())
         return Payout(tuple(pays), ForOne(handed_back - 1))
-    return Payout(tuple(pays), max(sum(pays.values(), Fraction(0)), LOSE))
+    worst, next_worst, *_ = sorted(pays.values())
+    if worst < LOSE and next_worst < 0:
+        raise InputError(
+            "With paid = 'all', two losing lines hold in one coup, and one loses more than the "
+            "stake. They might add up or not: write the whole loss in one line."
+        )
+    return Payout(tuple(pays), max(sum(pays.values(), Fraction(0)), min(worst, LOSE)))
 
 
 def _pay(bet: BetRules, hit: Hit) -> Fraction:
@@ -270,7 +253,7 @@ MAX_READINGS = 300_000  # of cards that are known only in part
 
 
 class Settled(NamedTuple):
-    """The outcomes that occur, and for each coup the place of its own."""
+    """The outcomes that occur, and for each coup the index of its own."""
 
     outcomes: list[Outcome]
     of_coup: Array
@@ -282,7 +265,7 @@ def detail_to_settle(bet: BetRules) -> Detail:
 
 
 def settle_many(bet: BetRules, cards: Array, detail: Detail) -> Settled:
-    """`cards[coup, seat]` are places in `KINDS[detail]`, with -1 for a third card not drawn.
+    """`cards[coup, seat]` are indices in `KINDS[detail]`, with -1 for a third card not drawn.
 
     The detail must be at least `detail_to_settle`. A card from outside the shoe has its seat too.
     """
@@ -330,7 +313,7 @@ def _check_coup(bet: BetRules, coup: Coup) -> None:
 def _could_be(card: Card, detail: Detail) -> list[int]:
     known = coarsest([card.detail, detail])
     kinds = enumerate(KINDS[detail])
-    return [place for place, kind in kinds if kind.blurred(known) == card.blurred(known)]
+    return [index for index, kind in kinds if kind.blurred(known) == card.blurred(known)]
 
 
 def _nets(outcome: Outcome) -> tuple[Fraction, Distribution]:
@@ -401,52 +384,53 @@ class LuckSettler:
         return Outcome.of(self._bet, [(hits, Fraction(1))])
 
 
-@dataclass(frozen=True)
-class _FirstAndBest:
-    """The places of the first line that holds and of the best, if there is one."""
-
-    lines: LinesThatHold
-    best_first: tuple[int, ...]
-
-    def compile(self, words: Vocabulary) -> Reading:
-        circuit = words.circuit
-        holds = self.lines.holding(words)
-        first = first_of(circuit, holds)
-        best = first_of(circuit, [holds[place] for place in self.best_first])
-        return Reading((first, best), self._places)
-
-    def _places(self, values: tuple[int, ...]) -> tuple[int, int] | None:
-        first, best = values
-        return (first, self.best_first[best]) if best < len(self.best_first) else None
+def _possible_hits(lines: LinesThatHold, bet: BetRules) -> set[tuple[Hit, ...]]:
+    """The lines that hold together in any coup of the bet's game, under the usual drawing rules."""
+    keys = tally((lines,), Tableau(player_starts_with=bet.player_starts_with)).keys
+    return {hits for (chances,) in keys for hits, _ in chances if hits}
 
 
-def shadowed_lines(bet: BetRules, tableau: Tableau) -> list[str]:
-    """A warning for each line with a fixed pay that does so."""
-    if bet.paid != "first" or list(fixed_pays(bet)) == sorted(fixed_pays(bet), reverse=True):
+def worst_loss(bet: BetRules) -> Fraction:
+    """In stakes, and at least 1."""
+    lowest = min(low for low, _ in bet.pay_bounds)
+    if lowest < LOSE:
+        with suppress(InputError):  # a bet that cannot be priced can still be shown
+            possible = _possible_hits(LinesThatHold.of(bet), bet)
+            lowest = min((payout(bet, hits).pays for hits in possible), default=LOSE)
+    return -min(lowest, LOSE)
+
+
+class _EveryLine(LinesThatHold):
+    """A line that is not paid may have no amount, since it can rely on those above it."""
+
+    def _checked(self, index: int, amount: Fraction, defined: bool) -> Fraction:
+        return amount if defined else Fraction(-MAX_PAY)
+
+
+def shadowed_lines(bet: BetRules) -> list[str]:
+    """A warning for each line that takes coups from a later one that pays more in them."""
+    if bet.paid != "first" or all(a[0] >= b[1] for a, b in pairwise(bet.pay_bounds)):
         return []
-    pays = pays_by_place(bet.lines)
-    best_first = tuple(sorted(pays, key=pays.__getitem__, reverse=True))
     try:
-        keys = tally((_FirstAndBest(LinesThatHold.of(bet), best_first),), tableau).keys
-    except InputError:  # too costly, though the bet itself is not
+        possible = _possible_hits(replace(_EveryLine.of(bet), only_first=False), bet)
+    except InputError:  # pricing says why, unless only this is too costly
         return []
-    pairs = {pair for (chances,) in keys for pair, _ in chances if pair and pair[0] in pays}
-
-    taken_from: dict[int, int] = {}
-    for first, best in sorted(pairs):
-        if pays[best] > pays[first] and not _is_exception(first, best, pays[first], pairs):
-            taken_from.setdefault(first, best)
-    return [
-        f"{bet.name}: the line '{bet.lines[first].name}' ({pay_text(pays[first])}) takes coups "
-        f"from the later line '{bet.lines[best].name}', which pays more ({pay_text(pays[best])}). "
-        "Only the first line that holds is paid: move the better line up, or set "
-        'paid = "highest". If this is meant, leave those coups out of the later line.'
-        for first, best in taken_from.items()
-    ]
-
-
-def _is_exception(first: int, best: int, pay: Fraction, pairs: set[tuple[int, int]]) -> bool:
-    """Whether a line cuts a case that pays under evens out of a wider win, as in EZ Banker."""
-    wholly_inside = (first, first) not in pairs
-    wider_line_is_paid = any(paid == best for paid, _ in pairs)
-    return pay < 1 and wholly_inside and wider_line_is_paid
+    cases = sorted(
+        (hits[0].line, best.line, _pay(bet, hits[0]), _pay(bet, best))
+        for hits in possible
+        for best in [max(hits, key=partial(_pay, bet))]
+    )
+    paid = {first for first, *_ in cases}
+    at_times_best = {first for first, best, *_ in cases if first == best}
+    found: dict[int, str] = {}
+    for first, best, pay, better in cases:
+        # As in EZ Banker, a line may cut a case that pays under evens out of a wider win.
+        is_exception = pay < 1 and first not in at_times_best and best in paid
+        if better > pay and not is_exception and first not in found:
+            found[first] = (
+                f"{bet.name}: the line '{bet.lines[first].name}' ({pay_text(pay)}) takes coups from "
+                f"the later line '{bet.lines[best].name}', which pays more ({pay_text(better)}). "
+                "Only the first line that holds is paid: move the better line up, or set "
+                'paid = "highest". If this is meant, leave those coups out of the later line.'
+            )
+    return list(found.values())

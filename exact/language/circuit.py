@@ -10,7 +10,6 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -44,7 +43,7 @@ _EXTREME_AT_ENDS: dict[str, Callable[[int, int], int]] = {
 _HIGHEST = {"total": 9, "rank": 12, "suit": 3}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # never changed, though freezing it would make compiling slower
 class Node:
     """One operation on whole numbers. Truth values are 0 and 1."""
 
@@ -69,7 +68,7 @@ class Node:
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:
-        """A signed type that holds this node's values and those of its inputs."""
+        """A signed type that holds this node's values and its inputs'. numpy wraps in silence."""
         size = max(max(-node.low, node.high) for node in (self, *self.inputs))
         return np.min_scalar_type(-size - 1)
 
@@ -118,7 +117,7 @@ def _range(operation: str, a: Node, b: Node) -> tuple[int, int]:
 
 
 def _in_order(nodes: Iterable[Node]) -> list[Node]:
-    return sorted(nodes, key=lambda node: node.number)
+    return sorted(nodes, key=operator.attrgetter("number"))
 
 
 class Circuit:
@@ -143,9 +142,9 @@ class Circuit:
         self.step()
         if low == high:
             operation, inputs = "constant", ()
-        require_in_range(max(-low, high))
         key = (operation, inputs, low)
         if key not in self._nodes:
+            require_in_range(max(-low, high))
             faces = frozenset[int]().union(*(each.faces for each in inputs))
             suits = frozenset[int]().union(*(each.suits for each in inputs))
             chance = any(each.chance for each in inputs)
@@ -215,6 +214,9 @@ class Circuit:
         overlap = a.low <= b.high and b.low <= a.high
         return self._node("==", (a, b), low=int(a is b), high=int(overlap))
 
+    def unequal(self, a: Node, b: Node) -> Node:
+        return self.negation(self.equal(a, b))
+
     def less(self, a: Node | int, b: Node | int) -> Node:
         a, b = self._as_node(a), self._as_node(b)
         return self._node("<", (a, b), low=int(a.high < b.low), high=int(a.low < b.high))
@@ -236,13 +238,12 @@ class Circuit:
 
     def _joined(self, operation: str, terms: Iterable[Node], neutral: Node, final: Node) -> Node:
         """An "and" or an "or": `neutral` changes nothing, and `final` settles it."""
-        inputs = _in_order(set(terms) - {neutral})
-        if final in inputs:
+        different = set(terms) - {neutral}
+        if final in different:
             return final
-        if not inputs:
-            return neutral
-        if len(inputs) == 1:
-            return inputs[0]
+        if len(different) < 2:
+            return different.pop() if different else neutral
+        inputs = _in_order(different)
 
         # Coups are sorted into classes by what is asked of their cards, and of their suits.
         # One question makes fewer classes than several do.
@@ -299,56 +300,3 @@ def run(
         else:
             values[node] = leaf(node)
     return values
-
-
-# Beyond these, a proof is not tried.
-_MOST_TESTS = 40
-_MOST_NODES = 200
-_MOST_CASES = 3_000
-
-_LOGICAL = ("==", "<", "not", "and", "or")
-
-
-def never_holds(tests: Iterable[Node]) -> bool:
-    """True if it is proved that none of the tests holds in any coup."""
-    undecided = [test for test in tests if test.high]
-    if len(undecided) > _MOST_TESTS or any(test.constant for test in undecided):
-        return False
-    return all(map(_refuted, undecided))
-
-
-def _refuted(test: Node) -> bool:
-    def is_inner_test(node: Node) -> bool:
-        return node is not test and node.operation in _LOGICAL
-
-    # Freeing only the leaves proves more. Freeing the tests inside too often leaves fewer cases.
-    return _fails_in_every_case(test, None) or _fails_in_every_case(test, is_inner_test)
-
-
-def _fails_in_every_case(test: Node, also_free: Callable[[Node], bool] | None) -> bool:
-    nodes = needed(test, stop=also_free)
-    free = []
-    computed = []
-    for node in nodes:
-        is_leaf = not node.inputs and not node.constant
-        if is_leaf or (also_free and also_free(node)):
-            free.append(node)
-        else:
-            computed.append(node)
-    if len(nodes) > _MOST_NODES or prod(map(_case_count, free)) > _MOST_CASES:
-        return False
-    axes = np.meshgrid(*map(_cases, free), sparse=True, copy=False)
-    known = dict(zip(free, axes, strict=True))
-    return not run(computed, known, known.__getitem__)[test].any()
-
-
-def _case_count(node: Node) -> int:
-    if isinstance(node.source, Draw):
-        return len(node.source.values)
-    return node.high - node.low + 1
-
-
-def _cases(node: Node) -> Array:
-    if isinstance(node.source, Draw):
-        return np.array(node.source.numerators, node.dtype)
-    return np.array(range(node.low, node.high + 1), node.dtype)

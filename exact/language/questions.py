@@ -1,9 +1,15 @@
-"""What is asked of each coup, compiled: the nodes to evaluate, and how their values make a key."""
+"""What is asked of each coup, compiled: the nodes to evaluate, and how their values make a key.
+
+Draws and lucky cards do not depend on the cards. So coups are first sorted by all that is asked of
+their cards, and for each class every case of the draws is then run at once.
+"""
+
+from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from itertools import combinations, product
 from math import comb, gcd, prod
 from operator import itemgetter
@@ -13,6 +19,7 @@ import numpy as np
 
 from exact.common.cache import cached
 from exact.common.errors import InputError
+from exact.common.progress import paced
 from exact.engine.arithmetic import Array
 from exact.engine.deals import PLAYER, SHAPES
 from exact.game.cards import KINDS, Card, Detail
@@ -22,134 +29,147 @@ from exact.language.values import NAMED, Scalar, same_card, truth
 from exact.language.vocabulary import Vocabulary
 
 MAX_CASES = 300_000  # of the draws and lucky cards together, in one coup
+MAX_VISITS = 50_000_000  # of a case, over all the classes of coups
+MAX_RESULTS = 2_000_000  # different sets of values, likewise
 
-_SECONDS_A_CLASS = 1e-5
-_SECONDS_A_RUN = 1e-4
-_SECONDS_A_CASE = 1e-6
-_SECONDS_TO_LIST_A_CASE = 6e-6
-_SECONDS_A_RESULT = 2e-5
-_SAMPLE = 12  # about so many classes, and at most one in so many
-_MOST_CASES_IN_A_SAMPLE = 50_000
+_VISITS_TO_LIST_A_CASE = 6
+_VISITS_A_CLASS = 100
+_FEW_VISITS = 1_000_000  # too quick to report on
+_MOST_DOUBTS = 3  # in one message
 
 Values = tuple[int, ...]
-Chances = dict[Values, Fraction]
+Key = tuple[Any, ...]  # a value for each term
+Columns = Mapping[Node, Array]  # each node's value in each class of coups
 
 # For each different card of a coup, how many times each lucky leaf multiplies by it.
 _Uses = tuple[Values, ...]
 
 _DECK = len(KINDS["card"])
+_CERTAIN = Fraction(1)
 
 
-FEWER_CASES = (
-    "Use fewer draws or values, and apply lucky to whole lists, such as lucky(player.cards)."
-)
+def _require_few(number: int, limit: int) -> None:
+    if number > limit:
+        raise InputError(
+            "The draws and lucky cards have too many cases to visit. Use fewer draws or values, "
+            "and apply lucky to whole lists, such as lucky(player.cards)."
+        )
 
 
-def too_many_cases() -> InputError:
-    return InputError(f"The draws and lucky cards have too many cases to visit. {FEWER_CASES}")
+class Reading(NamedTuple):
+    """Several nodes, which may depend on chance, and what their values mean together.
+
+    In a key it stands as a frozenset of (meaning, chance). `meaning` is the same for every shape.
+    """
+
+    nodes: tuple[Node, ...]
+    meaning: Callable[[Values], Hashable]
 
 
-class RandomNodes:
-    """Nodes that may depend on chance. `card_nodes` are all that they need to know of a coup."""
+class Term(Hashable, Protocol):
+    """Anything that has one value, or one set of chances, in each coup."""
 
-    def __init__(self, circuit: Circuit, roots: Sequence[Node]) -> None:
-        self._roots = roots
-        self._random = [node for node in needed(*roots) if node.chance]
+    def compile(self, words: Vocabulary) -> Scalar | Reading: ...
+
+
+class _ScalarReader:
+    """None stands for a value that reads an undrawn card."""
+
+    def __init__(self, circuit: Circuit, scalar: Scalar) -> None:
+        self._scalar = scalar
+        value = circuit.choice(scalar.defined, scalar.node, 0)
+        self.nodes = self.card_nodes = [value, scalar.defined]
+
+    def _meaning(self, value: int) -> object:
+        if self._scalar.kind in NAMED:
+            return NAMED[self._scalar.kind][value]
+        whole, remainder = divmod(value, self._scalar.denominator)
+        return Fraction(value, self._scalar.denominator) if remainder else whole
+
+    def read(self, columns: Columns) -> list[object]:
+        values, defined = (columns[node].tolist() for node in self.nodes)
+        pairs = zip(values, defined, strict=True)
+        return [self._meaning(value) if there else None for value, there in pairs]
+
+
+class _ChanceReader:
+    """Gives the chances of a reading's meanings. `card_nodes` are all that it needs of a coup."""
+
+    def __init__(self, circuit: Circuit, reading: Reading) -> None:
+        self._meaning = reading.meaning
+        self.nodes = list(reading.nodes)
+        self._random = [node for node in needed(*self.nodes, stop=_is_certain) if node.chance]
         self._draws = [node for node in self._random if node.operation == "draw"]
         self._lucky = [node for node in self._random if node.operation == "lucky"]
         sources = [node.source for node in self._random]
         self._sources = tuple(each for each in sources if isinstance(each, Draw))
         self._lucky_cards = next((each for each in sources if isinstance(each, LuckyCards)), None)
         inputs = [each for node in self._random for each in node.inputs]
-        self._known = [node for node in dict.fromkeys([*roots, *inputs]) if not node.chance]
+        self._known = list(filter(_is_certain, dict.fromkeys([*self.nodes, *inputs])))
 
         self._seats = sorted({seat for leaf in self._lucky for seat in leaf.seats})
         self._identical = {pair: same_card(circuit, *pair) for pair in combinations(self._seats, 2)}
         self.card_nodes = [*self._known, *self._identical.values()]
 
-    def chances(self, columns: Mapping[Node, Array]) -> list[Chances]:
-        """For each class of coups, the chance of each set of values that the roots can take."""
-        situations = self._situations(columns)
-        found: dict[tuple[Values, _Uses], Chances] = {}
-        for known_row, uses in sorted(set(situations), key=itemgetter(1)):  # so cases are reused
-            found[known_row, uses] = self._run(known_row, self._cases(uses))
+    def read(self, columns: Columns) -> list[object]:
+        if not self._random:
+            rows = zip(*(columns[node].tolist() for node in self.nodes), strict=True)
+            return [frozenset([(self._meaning(row), _CERTAIN)]) for row in rows]
+
+        situations = list(self._situations(columns))
+        different = sorted(set(situations), key=itemgetter(1))  # so that cases are reused
+        visits = 0
+        for uses, classes in Counter(uses for _, uses in different).items():
+            cases = len(_cases(self._sources, self._lucky_cards, uses).weights)
+            visits += _VISITS_TO_LIST_A_CASE * cases + classes * (cases + _VISITS_A_CLASS)
+            _require_few(visits, MAX_VISITS)
+
+        meaning = cache(self._meaning)
+        found = {}
+        results = 0
+        slow = paced(different, len(different), "classes of coups")
+        for known, uses in different if visits < _FEW_VISITS else slow:
+            weights: Counter[Hashable] = Counter()
+            for values, weight in self._weights(known, uses).items():
+                weights[meaning(values)] += weight
+            total = weights.total()
+            found[known, uses] = frozenset((x, Fraction(n, total)) for x, n in weights.items())
+            results += len(weights)
+            _require_few(results, MAX_RESULTS)
         return [found[situation] for situation in situations]
 
-    def seconds(self, columns: Mapping[Node, Array]) -> float:
-        """Roughly what `chances` will cost, with the work that each of its results leads to."""
-        if not self._random:
-            return 0
-        situations = self._situations(columns)
-        different = list(dict.fromkeys(situations))
-        cases = {uses: self._most_cases(uses) for uses in {uses for _, uses in different}}
-        visited = sum(cases[uses] for _, uses in different)
-
-        # Many cases give one result. A few of the smaller classes show how many.
-        small = [each for each in different if cases[each[1]] <= _MOST_CASES_IN_A_SAMPLE]
-        sample = small[:: max(_SAMPLE, len(small) // _SAMPLE)]
-        sampled = sum(cases[uses] for _, uses in sample)
-        results = sum(len(self._run(known_row, self._cases(uses))) for known_row, uses in sample)
-        results_a_case = results / sampled if sample else 1
-        return (
-            _SECONDS_A_CLASS * len(situations)
-            + _SECONDS_A_RUN * len(different)
-            + _SECONDS_TO_LIST_A_CASE * sum(cases.values())
-            + (_SECONDS_A_CASE + _SECONDS_A_RESULT * results_a_case) * visited
-        )
-
-    def _most_cases(self, uses: _Uses) -> int:
-        """Cards that are used alike count only by the product of their multipliers."""
-        cases = prod(len(draw.weights) for draw in self._sources)
-        if self._lucky_cards:
-            for alike in Counter(uses).values():
-                cases *= _different_products(self._lucky_cards.multiplier.numerators, alike)
-        return min(cases, MAX_CASES)
-
-    def _situations(self, columns: Mapping[Node, Array]) -> list[tuple[Values, _Uses]]:
+    def _situations(self, columns: Columns) -> Iterator[tuple[Values, _Uses]]:
         """For each class of coups, all that its chances depend on."""
-        known = np.array([columns[node] for node in self._known], np.int64)
         classes = len(next(iter(columns.values())))
-        known_rows = list(map(tuple, known.reshape(-1, classes).T.tolist()))
-        return list(zip(known_rows, self._uses(columns, classes), strict=True))
-
-    def _uses(self, columns: Mapping[Node, Array], classes: int) -> Iterator[_Uses]:
-        identical = {pair: columns[node].tolist() for pair, node in self._identical.items()}
-        for row in range(classes):
+        table = np.array([columns[node] for node in self.card_nodes], np.int64)
+        for row in table.reshape(len(self.card_nodes), classes).T.tolist():
             first_copy = {seat: seat for seat in self._seats}
-            for (earlier, later), holds in identical.items():
-                if holds[row]:
+            for (earlier, later), holds in zip(
+                self._identical, row[len(self._known) :], strict=True
+            ):
+                if holds:
                     first_copy[later] = first_copy[earlier]
             copies = [[first_copy[seat] for seat in leaf.seats] for leaf in self._lucky]
-            cards = set(first_copy.values())
-            yield tuple(sorted(tuple(leaf.count(card) for leaf in copies) for card in cards))
+            uses = (tuple(leaf.count(card) for leaf in copies) for card in set(first_copy.values()))
+            yield tuple(row[: len(self._known)]), tuple(sorted(uses))
 
-    def _cases(self, uses: _Uses) -> "_Cases":
-        return _cases(self._sources, self._lucky_cards, uses)
-
-    def _run(self, known_row: Values, cases: "_Cases") -> Chances:
-        known = dict(zip(self._known, known_row, strict=True))
-        if not self._random:
-            return {tuple(known[root] for root in self._roots): Fraction(1)}
-        arrays = {node: np.array([value], node.dtype) for node, value in known.items()}
+    def _weights(self, known: Values, uses: _Uses) -> Counter[Values]:
+        """How many equally likely cases give each set of values."""
+        cases = _cases(self._sources, self._lucky_cards, uses)
+        pairs = zip(self._known, known, strict=True)
+        arrays = {node: np.array([value], node.dtype) for node, value in pairs}
         drawn = dict(zip([*self._draws, *self._lucky], cases.values, strict=True))
         values = run(self._random, arrays, lambda leaf: drawn[leaf].astype(leaf.dtype))
-        results = (np.broadcast_to(values[root], len(cases.weights)) for root in self._roots)
+        results = [np.broadcast_to(values[node], len(cases.weights)) for node in self.nodes]
 
         weights: Counter[Values] = Counter()
-        for row, weight in zip(np.array(list(results)).T.tolist(), cases.weights, strict=True):
+        for row, weight in zip(np.array(results).T.tolist(), cases.weights, strict=True):
             weights[tuple(row)] += weight
-        total = weights.total()
-        return {row: Fraction(weight, total) for row, weight in weights.items()}
+        return weights
 
 
-@lru_cache(maxsize=32)
-def _different_products(multipliers: Values, cards: int) -> int:
-    """Of the multipliers of so many cards, any of which may be lucky."""
-    products = {1}
-    for _ in range(cards):
-        if len(products) <= MAX_CASES:
-            products |= {each * multiplier for each in products for multiplier in multipliers}
-    return len(products)
+def _is_certain(node: Node) -> bool:
+    return not node.chance
 
 
 class _Cases(NamedTuple):
@@ -167,8 +187,7 @@ def _cases(draws: tuple[Draw, ...], lucky_cards: LuckyCards | None, uses: _Uses)
     ]
     if lucky_cards:
         factors.append(_lucky_products(lucky_cards, uses))
-    if prod(map(len, factors)) > MAX_CASES:
-        raise too_many_cases()
+    _require_few(prod(map(len, factors)), MAX_CASES)
     rows, weights = [], []
     for case in product(*(factor.items() for factor in factors)):
         rows.append([value for values, _ in case for value in values])
@@ -189,8 +208,7 @@ def _lucky_products(lucky_cards: LuckyCards, uses: _Uses) -> dict[Values, int]:
                 pairs = zip(products, powers, strict=True)
                 grown = tuple(value * factor**power for value, power in pairs)
                 states[lucky + 1, grown] += weight * factor_weight
-        if len(states) > MAX_CASES:
-            raise too_many_cases()
+        _require_few(len(states), MAX_CASES)
 
     just_those = [
         _chance_of_just_those(lucky_cards.how_many, lucky, len(uses))
@@ -215,72 +233,6 @@ def _chance_of_just_those(how_many: Draw, lucky: int, cards: int) -> Fraction:
     return chance / sum(how_many.weights)
 
 
-Key = tuple[Any, ...]  # a value for each term
-Columns = Mapping[Node, Array]  # each node's value in each class of coups
-
-_SECONDS_A_READING = 1e-4  # for one class of coups, with the exact arithmetic that it leads to
-
-
-class Reading(NamedTuple):
-    """Several nodes, which may depend on chance, and what their values mean together.
-
-    In a key it stands as a frozenset of (meaning, chance). `meaning` is the same for every shape.
-    """
-
-    nodes: tuple[Node, ...]
-    meaning: Callable[[Values], Hashable]
-
-
-class Term(Hashable, Protocol):
-    """Anything that has one value, or one set of chances, in each coup."""
-
-    def compile(self, words: Vocabulary) -> Scalar | Reading: ...
-
-
-class _ScalarReader:
-    """None stands for a value that reads an undrawn card."""
-
-    def __init__(self, circuit: Circuit, scalar: Scalar) -> None:
-        self._scalar = scalar
-        self._value = circuit.choice(scalar.defined, scalar.node, scalar.node.low)
-        self.nodes = self.card_nodes = [self._value, scalar.defined]
-
-    def _meaning(self, value: int) -> object:
-        if self._scalar.kind in NAMED:
-            return NAMED[self._scalar.kind][value]
-        whole, remainder = divmod(value, self._scalar.denominator)
-        return Fraction(value, self._scalar.denominator) if remainder else whole
-
-    def read(self, columns: Columns) -> list[object]:
-        values, defined = (columns[node].tolist() for node in self.nodes)
-        pairs = zip(values, defined, strict=True)
-        return [self._meaning(value) if there else None for value, there in pairs]
-
-
-class _ChanceReader:
-    def __init__(self, circuit: Circuit, reading: Reading) -> None:
-        self._meaning = reading.meaning
-        self._random = RandomNodes(circuit, reading.nodes)
-        self.nodes = list(reading.nodes)
-        self.card_nodes = self._random.card_nodes
-
-    def seconds(self, columns: Columns) -> float:
-        return self._random.seconds(columns)
-
-    def read(self, columns: Columns) -> list[object]:
-        meaning = cache(self._meaning)
-        made: dict[int, object] = {}  # equal classes share their chances
-        by_class = self._random.chances(columns)
-        for chances in by_class:
-            if id(chances) not in made:
-                merged: dict[Hashable, Fraction] = {}
-                for values, chance in chances.items():
-                    meant = meaning(values)
-                    merged[meant] = merged[meant] + chance if meant in merged else chance
-                made[id(chances)] = frozenset(merged.items())
-        return [made[id(chances)] for chances in by_class]
-
-
 class Questions:
     """Terms, and conditions given, compiled for the coups of one shape.
 
@@ -289,37 +241,53 @@ class Questions:
 
     def __init__(self, words: Vocabulary, terms: Sequence[Term], given: Sequence[Term]) -> None:
         circuit = words.circuit
-        self._readers: list[_ScalarReader | _ChanceReader] = []
-        for term in terms:
-            compiled = term.compile(words)
-            if isinstance(compiled, Reading):
-                self._readers.append(_ChanceReader(circuit, compiled))
-            else:
-                self._readers.append(_ScalarReader(circuit, compiled))
+        self._readers = [_reader(circuit, term.compile(words)) for term in terms]
         self._holds = circuit.all([_condition(each.compile(words)) for each in given])
-        card_nodes = [node for reader in self._readers for node in reader.card_nodes]
+        if words.slips:
+            raise InputError(words.slips[0])
+        self._checks = [self._doubt(words, terms, given)] if words.doubts else []
+        card_nodes = [node for each in self._checks + self._readers for node in each.card_nodes]
         self.roots = list(dict.fromkeys([self._holds, *card_nodes]))
 
-    def same_as(self, other: "Questions") -> bool:
-        """Whether another shape's questions are these very ones."""
-        pairs = zip(self._readers, other._readers, strict=True)
-        return self._holds is other._holds and all(a.nodes == b.nodes for a, b in pairs)
+    @property
+    def nodes(self) -> list[Node]:
+        """Another shape's questions are these very ones if they have the same nodes."""
+        return [
+            self._holds,
+            *(node for each in self._readers + self._checks for node in each.nodes),
+        ]
 
-    def seconds_of_chance(self, columns: Columns) -> float:
-        """Roughly what draws and lucky cards add to the cost of `keys`."""
-        readers = (reader for reader in self._readers if isinstance(reader, _ChanceReader))
-        return sum(reader.seconds(columns) for reader in readers)
+    def _doubt(self, words: Vocabulary, terms: Sequence[Term], given: Sequence[Term]) -> _Reader:
+        """Refuses any coup whose key would change if undrawn cards were passed over."""
+        circuit = words.circuit
+        other = Questions(Vocabulary(circuit, words.shape, pass_over=True), terms, given)
+        ours = [node for reader in self._readers for node in reader.nodes]
+        changes = circuit.any(map(circuit.unequal, ours, other.nodes[1:]))
+        differs = circuit.choice(self._holds, changes, 0)
+        differs = circuit.any([differs, circuit.unequal(self._holds, other._holds)])
 
-    def seconds_of_readings(self, columns: Columns) -> float:
-        """Roughly what they cost even with no chance in them, since each is read by itself."""
-        readings = sum(isinstance(reader, _ChanceReader) for reader in self._readers)
-        return _SECONDS_A_READING * readings * len(columns[self._holds])
+        def refuse(values: Values) -> None:
+            if values[0]:
+                raise InputError(" ".join(list(dict.fromkeys(words.doubts))[:_MOST_DOUBTS]))
+
+        return _ChanceReader(circuit, Reading((differs,), refuse))
 
     def keys(self, columns: Columns) -> list[Key | None]:
         """The key of each class of coups. None where what is given does not hold."""
+        for check in self._checks:
+            check.read(columns)
         values = [reader.read(columns) for reader in self._readers]
         rows = zip(columns[self._holds].tolist(), *values, strict=True)
         return [row[1:] if row[0] else None for row in rows]
+
+
+_Reader = _ScalarReader | _ChanceReader
+
+
+def _reader(circuit: Circuit, compiled: Scalar | Reading) -> _Reader:
+    if isinstance(compiled, Reading):
+        return _ChanceReader(circuit, compiled)
+    return _ScalarReader(circuit, compiled)
 
 
 def _condition(compiled: Scalar | Reading) -> Node:
@@ -339,7 +307,7 @@ def roots_of(by_shape: Iterable[Questions]) -> list[Node]:
 
 def differ_by_shape(by_shape: Sequence[Questions]) -> bool:
     """Whether it matters who draws, so that the coup has to be played."""
-    return not all(questions.same_as(by_shape[0]) for questions in by_shape)
+    return any(questions.nodes != by_shape[0].nodes for questions in by_shape)
 
 
 def seats_read(roots: Iterable[Node]) -> list[int]:

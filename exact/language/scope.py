@@ -36,6 +36,13 @@ class Draw:
         denominator = self.denominator
         return tuple(int(value * denominator) for value in self.values)
 
+    @property
+    def chances(self) -> dict[Fraction, Fraction]:
+        total = sum(self.weights)
+        return {
+            x: Fraction(weight, total) for x, weight in zip(self.values, self.weights, strict=True)
+        }
+
 
 @dataclass(frozen=True)
 class LuckyCards:

@@ -44,19 +44,15 @@ class Source:
             pass
         raise InputError(f"This number is too long. Use at most {MAX_DIGITS} digits.")
 
-    def placed(self, error: InputError, offset: int) -> PlacedError:
-        """An error with the column of this byte, unless it has a column already."""
+    def placed(self, error: InputError, tree: ast.expr, whole: bool = False) -> PlacedError:
+        """An error with its column, unless it has one. A fault of `a.b` itself lies at the `b`."""
         if isinstance(error, PlacedError):
             return error
+        offset = tree.col_offset
+        if isinstance(tree, ast.Attribute) and not whole:
+            offset = (tree.end_col_offset or 0) - len(tree.attr.encode())
         before = self.text.encode()[:offset].decode(errors="ignore")
         return error_at(self.text, len(before) + 1, str(error))
-
-
-def own_offset(tree: ast.expr) -> int:
-    """The byte at which a part's own fault lies: for `a.b`, at the `b`."""
-    if isinstance(tree, ast.Attribute):
-        return (tree.end_col_offset or 0) - len(tree.attr.encode())
-    return tree.col_offset
 
 
 def error_at(text: str, column: int, message: str) -> PlacedError:
@@ -96,8 +92,7 @@ def _tree(text: str) -> ast.expr:
     if "#" in text:  # the parser would drop the rest in silence
         raise error_at(text, text.index("#") + 1, "Put comments outside the condition.")
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):  # Python's own, as about `1if`
             tree = ast.parse(text, mode="eval").body
     except (RecursionError, MemoryError):
         raise _too_deep(text) from None

@@ -1,21 +1,27 @@
 """The joint distribution of some terms over every coup: where the language meets the engine.
 
 A tally pays only for what its terms read: values unless a rank is read, suits only where one is
-read, and no tableau at all if nothing depends on the third cards.
+read, and no tableau at all if nothing depends on the third cards. Most bets read only how a coup
+ends, and are sums of one count of the endings.
+
+What is asked of the faces alone is evaluated for every deal, and what is asked of the suits alone
+for every sequence of suits. Each falls into classes, and the rest is evaluated once for each pair.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from exact.common.cache import cached
 from exact.common.errors import InputError
-from exact.common.progress import expect
+from exact.common.progress import paced
+from exact.engine import multisets
 from exact.engine.arithmetic import Array
 from exact.engine.deals import (
     BANKER,
@@ -28,6 +34,7 @@ from exact.engine.deals import (
     Column,
     Deals,
     Grouping,
+    Seats,
     Terms,
     any_cards,
     card_parts,
@@ -45,7 +52,6 @@ from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.language.circuit import Node, needed, run
 from exact.language.questions import (
-    FEWER_CASES,
     Columns,
     Key,
     Questions,
@@ -56,36 +62,18 @@ from exact.language.questions import (
     require_readable,
     roots_of,
     seats_read,
-    too_many_cases,
 )
+from exact.language.vocabulary import is_natural
 
 MAX_KEYS = 4_000_000
-MAX_SECONDS = 60
 MAX_PAIRS = 150_000_000  # of a face class and a suit class
+MAX_BYTES = 300 * 10**9  # written while the nodes are evaluated for the coups of one shape
+MAX_GROUPS = 15  # of cards that look alike; more are quicker to count as ranks and suits
+
+UNDRAWN = -1
 
 _WORKING_BYTES = 16_000_000
-_SECONDS_A_BYTE = 2e-10
-_SECONDS_A_PAIR = 3e-8
-_SIMPLIFY = "Read the suits of fewer cards, use values for ranks, or use fewer conditions."
-
-
-class Keys:
-    """Numbers the keys as they are found. Label 0 is for coups that are left out."""
-
-    def __init__(self) -> None:
-        self._labels: dict[Key | None, int] = {None: 0}
-
-    def labels(self, keys: Sequence[Key | None]) -> Array:
-        labels = [self._labels.setdefault(key, len(self._labels)) for key in keys]
-        if len(self._labels) > MAX_KEYS:
-            raise InputError(
-                f"This takes over {MAX_KEYS:,} different values. Ask for a narrower range."
-            )
-        return np.array(labels, index_type(len(self._labels)))
-
-    def found(self) -> tuple[Key, ...]:
-        """The keys of labels 1 and up."""
-        return tuple(key for key in self._labels if key is not None)
+_FEW_SLICES = 30  # too quick to report on
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,16 +94,22 @@ def _bytes_written(nodes: Sequence[Node]) -> int:
     return sum(node.dtype.itemsize * max(1, len(node.inputs) - 1) for node in nodes) + 1
 
 
-def _slices(length: int, bytes_each: int) -> Iterator[slice]:
+def _require_cheap(work: int, limit: int) -> None:
+    if work > limit:
+        raise InputError(
+            "This is too costly to count: it reads too many combinations of ranks and suits. "
+            "Read the suits of fewer cards, use values for ranks, or use fewer conditions."
+        )
+
+
+def _slices(length: int, bytes_each: int) -> Iterable[slice]:
+    _require_cheap(length * bytes_each, MAX_BYTES)
     step = _WORKING_BYTES // bytes_each + 1
-    return (slice(start, start + step) for start in range(0, length, step))
+    slices = [slice(start, start + step) for start in range(0, length, step)]
+    return slices if len(slices) <= _FEW_SLICES else paced(slices, len(slices), "batches of coups")
 
 
-def _classes(questions: Sequence[Node], values: dict[Node, Array], things: int) -> Classes:
-    return classes_of(_packed(questions, values, things))
-
-
-def _packed(questions: Sequence[Node], values: dict[Node, Array], things: int) -> list[Column]:
+def _packed(questions: Iterable[Node], values: Columns, things: int) -> list[Column]:
     varying = [node for node in questions if not node.constant]
     return packed((Column(values[node], node.low, node.high) for node in varying), things)
 
@@ -129,24 +123,7 @@ def _leaf_of(deals: Deals) -> Callable[[Node], Array]:
     return leaf
 
 
-class _Answers(NamedTuple):
-    """For some face classes: `of_cell[face class, suit class]` is a place in the columns."""
-
-    of_cell: Array
-    columns: Columns
-
-
-class _Sorted(NamedTuple):
-    """Deals in classes whose cards give the same answers. Chance has not been looked at yet."""
-
-    face_class: Array
-    suit_class: Array
-    answers: list[_Answers]
-    seconds_of_chance: float
-    seconds_of_readings: float
-
-
-class Labelling:
+class _Labelling:
     """The work of labelling one set of deals."""
 
     def __init__(self, questions: Questions, deals: Deals) -> None:
@@ -165,47 +142,31 @@ class Labelling:
                 self._on_suits.append(node)
         self._asked = {*questions.roots, *(each for node in self._on_both for each in node.inputs)}
 
-    @property
-    def seconds(self) -> float:
-        """Roughly what the faces will cost. What suits add is known only after that."""
-        return _SECONDS_A_BYTE * _bytes_written(self._on_faces) * len(self._deals)
-
-    def sort(self) -> _Sorted:
-        if not len(self._deals):
-            return _Sorted(np.zeros(0, np.uint8), np.zeros(1, np.uint8), [], 0, 0)
+    def labelled(self, labels: dict[Key | None, int]) -> Labelled:
+        """Keys that are new are added to `labels`."""
+        deals = self._deals
+        if not len(deals):
+            none = np.zeros((0, 1), np.uint8)
+            return Labelled(deals, none[:, 0], np.zeros(1, np.uint8), none)
         by_faces = self._face_classes()
         suit_class, suit_answers = self._suit_classes()
         suit_classes = int(suit_class.max()) + 1
-        self._check_size(len(by_faces.examples) * suit_classes)
+        _require_cheap(len(by_faces.examples) * suit_classes, MAX_PAIRS)
 
         cell_bytes = _bytes_written(self._on_both) + 24  # with the classes that are made of them
         row_bytes = _bytes_written(self._on_faces) + suit_classes * cell_bytes
-        answers = []
-        seconds = 0.0
-        for rows in _slices(len(by_faces.examples), row_bytes):
-            examples = self._deals[by_faces.examples[rows]]
-            answers.append(self._answers(examples, suit_answers, suit_classes))
-            seconds += self._questions.seconds_of_chance(answers[-1].columns)
-            if seconds > MAX_SECONDS:  # the rest could only add to it
-                raise too_many_cases()
-        of_readings = sum(self._questions.seconds_of_readings(each.columns) for each in answers)
-        return _Sorted(by_faces.of_each, suit_class, answers, seconds, of_readings)
-
-    def label(self, found: _Sorted, keys: Keys) -> Labelled:
-        tables = []
-        for of_cell, columns in found.answers:
-            tables.append(keys.labels(self._questions.keys(columns))[of_cell])
-        labels = np.vstack(tables) if tables else np.zeros((0, 1), np.uint8)
-        return Labelled(self._deals, found.face_class, found.suit_class, labels)
-
-    def _check_size(self, pairs: int) -> None:
-        if pairs > MAX_PAIRS:
-            raise InputError(
-                "This is too costly to count: it reads too many combinations of ranks and suits. "
-                + _SIMPLIFY
-            )
-        seconds = pairs * (_SECONDS_A_PAIR + _SECONDS_A_BYTE * _bytes_written(self._on_both))
-        expect(seconds, "Sorting the coups by their suits", limit=MAX_SECONDS, advice=_SIMPLIFY)
+        pieces = [
+            self._answers(deals[by_faces.examples[rows]], suit_answers, suit_classes)
+            for rows in _slices(len(by_faces.examples), row_bytes)
+        ]
+        roots = self._questions.roots
+        columns = {root: np.concatenate([each[root] for _, each in pieces]) for root in roots}
+        found = _labels_of(self._questions.keys(columns), labels)
+        starts = accumulate((len(each[roots[0]]) for _, each in pieces), initial=0)
+        tables = [
+            found[start:][of_cell] for (of_cell, _), start in zip(pieces, starts, strict=False)
+        ]
+        return Labelled(deals, by_faces.of_each, suit_class, np.vstack(tables))
 
     def _face_classes(self) -> Classes:
         asked = [node for node in self._on_faces if node in self._asked]
@@ -213,11 +174,10 @@ class Labelling:
         for rows in _slices(len(self._deals), _bytes_written(self._on_faces)):
             some = self._deals[rows]
             pieces.append(_packed(asked, run(self._on_faces, {}, _leaf_of(some)), len(some)))
-        words = [
+        return classes_of(
             parts[0]._replace(values=np.concatenate([part.values for part in parts]))
             for parts in zip(*pieces, strict=True)
-        ]
-        return classes_of(words)
+        )
 
     def _suit_classes(self) -> tuple[Array, dict[Node, Array]]:
         """The class of each suit sequence, and each class's answers."""
@@ -225,15 +185,15 @@ class Labelling:
             return np.zeros(1, np.uint8), {}
         seats = self._deals.seats
         suits = suit_sequences(len(seats))
-        nodes = needed(*self._on_suits)
-        values = run(nodes, {}, lambda leaf: suits[seats.index(leaf.seats[0])])
+        values = run(needed(*self._on_suits), {}, lambda leaf: suits[seats.index(leaf.seats[0])])
         asked = [node for node in self._on_suits if node in self._asked]
-        of_each, examples = _classes(asked, values, suits.shape[1])
+        of_each, examples = classes_of(_packed(asked, values, suits.shape[1]))
         return of_each, {node: values[node][examples] for node in asked}
 
     def _answers(
         self, examples: Deals, suit_answers: dict[Node, Array], suit_classes: int
-    ) -> _Answers:
+    ) -> tuple[Array, Columns]:
+        """For some face classes, `[face class, suit class]` as an index in the roots' columns."""
         face_values = run(self._on_faces, {}, _leaf_of(examples))
         shape = (len(examples), suit_classes)
         known = {node: face_values[node][:, None] for node in self._on_faces} | suit_answers
@@ -242,55 +202,27 @@ class Labelling:
         values = run(self._on_both, known, _leaf_of(examples))
 
         roots = self._questions.roots
-        of_cell, cells = _classes(roots, values, shape[0] * shape[1])
-        return _Answers(of_cell.reshape(shape), {root: values[root][cells] for root in roots})
+        of_cell, cells = classes_of(_packed(roots, values, shape[0] * shape[1]))
+        return of_cell.reshape(shape), {root: values[root][cells] for root in roots}
 
 
-def label_all(labellings: Sequence[Labelling]) -> tuple[tuple[Key, ...], tuple[Labelled, ...]]:
-    """The keys that occur, and the deals labelled with 1 + their place among those."""
-    seconds = sum(labelling.seconds for labelling in labellings)
-    expect(seconds, "Sorting the coups", limit=MAX_SECONDS, advice=_SIMPLIFY)
-    in_classes = {labelling: labelling.sort() for labelling in labellings}
-
-    seconds = sum(found.seconds_of_chance for found in in_classes.values())
-    expect(seconds, "Visiting the draws and lucky cards", limit=MAX_SECONDS, advice=FEWER_CASES)
-    if not seconds:  # otherwise that covers it
-        seconds = sum(found.seconds_of_readings for found in in_classes.values())
-        expect(seconds, "Working out so many different results")
-    keys = Keys()
-    labelled = tuple(labelling.label(found, keys) for labelling, found in in_classes.items())
-    return keys.found(), labelled
+def _labels_of(keys: Sequence[Key | None], labels: dict[Key | None, int]) -> Array:
+    """Keys are numbered as they are found. Label 0 is for coups that are left out."""
+    found = [labels.setdefault(key, len(labels)) for key in keys]
+    if len(labels) > MAX_KEYS:
+        raise InputError(
+            f"This takes over {MAX_KEYS:,} different values. Ask for a narrower range."
+        )
+    return np.array(found, index_type(len(labels)))
 
 
-MAX_GROUPS = 15
-
-
-def _seats_read(node: Node) -> int:
-    return len(node.faces | node.suits)
-
-
-def lookalikes(roots: Sequence[Node], plays_the_coup: bool) -> Grouping | None:
-    """The coarsest grouping that answers these nodes. None if it has too many groups."""
-    nodes = needed(*roots)
-    of_one_card = [node for node in nodes if _seats_read(node) <= 1]
-    of_several = [node for node in nodes if _seats_read(node) > 1]
-    parts = card_parts(KINDS["card"])
-    values = run(of_one_card, {}, lambda leaf: parts[leaf.operation])
-
-    # All that the bet learns of a card passes through these.
-    passed_on = {*roots, *(each for node in of_several for each in node.inputs)}
-    seen = [values[node] for node in of_one_card if node in passed_on and _seats_read(node)]
-    if plays_the_coup or any(node.operation == "total" for node in of_several):
-        seen.append(parts["total"])
-
-    groups, examples = equal_rows(np.array(seen).T)
-    if len(examples) > MAX_GROUPS:
-        return None
-    faces = tuple(KINDS["card"][each] for each in examples)
-    return Grouping(faces, tuple(groups.tolist()), "card")
-
-
-__all__ = ["Key", "LabelledCoups", "Tally", "Term", "labelled_coups", "tally", "tally_of"]
+def _label_all(
+    by_shape: Sequence[Questions], deals: Iterable[Deals]
+) -> tuple[tuple[Key, ...], tuple[Labelled, ...]]:
+    """The keys that occur, and the deals labelled with 1 + their index among those."""
+    labels: dict[Key | None, int] = {None: 0}
+    parts = tuple(labelling.labelled(labels) for labelling in map(_Labelling, by_shape, deals))
+    return tuple(key for key in labels if key is not None), parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -309,7 +241,6 @@ class Tally:
     def deals(self, shoe: Shoe) -> list[int]:
         """The number of ordered deals for each key."""
         require_playable(shoe, self.tableau)
-        expect(self.polynomial.seconds_for([shoe.size]), "Counting the deals")
         return self.polynomial.at(shoe)
 
     def count(self, shoe: Shoe) -> Counter[Key]:
@@ -319,7 +250,7 @@ class Tally:
 
 
 class LabelledCoups(NamedTuple):
-    """Every deal, labelled with 1 + the place of its key."""
+    """Every deal, labelled with 1 + the index of its key."""
 
     tableau: Tableau
     grouping: Grouping
@@ -341,41 +272,103 @@ def tally(
 def _tally(
     terms: tuple[Term, ...], tableau: Tableau, given: tuple[Term, ...], by_rank: bool
 ) -> Tally:
-    return tally_of(labelled_coups(terms, tableau, given, by_rank))
+    by_shape = compile_terms(terms, given)
+    if not by_rank and differ_by_shape(by_shape) and all(map(_reads_the_ending, by_shape, SHAPES)):
+        return _from_endings(by_shape, tableau)
+    return tally_of(_labelled_coups(by_shape, tableau, by_rank))
+
+
+def _reads_the_ending(questions: Questions, shape: Seats) -> bool:
+    """Whether the shape and the two final totals give the answers. They tell the naturals too."""
+    leaves = [node for node in needed(*questions.roots, stop=is_natural) if node.seats]
+    return all(leaf.operation == "total" and leaf.seats in _hands(shape) for leaf in leaves)
+
+
+def _hands(shape: Seats) -> list[Seats]:
+    return [tuple(seat for seat in hand if seat in shape) for hand in (PLAYER, BANKER)]
+
+
+@cached
+def _endings(tableau: Tableau) -> tuple[tuple[Deals, Terms], ...]:
+    """For each shape, a coup with each pair of final totals, and the count of those like it."""
+    found = []
+    for shape, deals in coups(tableau, BY_VALUE.faces).items():
+        player, banker = map(deals.total, _hands(shape))
+        totals = 10 * player + banker
+        ending, examples = classes_of([Column(totals, 0, 99)])
+        counted = Terms.counting(deals, ending, np.arange(1, len(examples) + 1))
+        found.append((deals[examples], counted))
+    return tuple(found)
+
+
+def _from_endings(by_shape: Sequence[Questions], tableau: Tableau) -> Tally:
+    """Ask the questions of one coup with each ending, and add up the endings that agree."""
+    labels: dict[Key | None, int] = {None: 0}
+    plain = []
+    for questions, (examples, terms) in zip(by_shape, _endings(tableau), strict=True):
+        values = run(needed(*questions.roots), {}, _leaf_of(examples))
+        columns = {root: np.broadcast_to(values[root], len(examples)) for root in questions.roots}
+        of_ending = _labels_of(questions.keys(columns), labels).astype(np.int64)
+        size = multisets.count(terms.kinds, terms.degree)
+        pairs = (of_ending * size)[terms.output] + terms.multiset
+        # bincount adds in floats, which is exact: a multiset has at most 720 orderings.
+        orderings = np.bincount(pairs, terms.coefficient)[size:].astype(np.int64)
+        kept = np.flatnonzero(orderings)
+        plain.append(Terms(terms.kinds, terms.degree, *np.divmod(kept, size), orderings[kept]))
+    keys = tuple(key for key in labels if key is not None)
+    return Tally(tableau, keys, Polynomial(BY_VALUE, len(keys), tuple(plain)))
 
 
 def labelled_coups(
-    terms: tuple[Term, ...], tableau: Tableau, given: tuple[Term, ...] = (), by_rank: bool = False
+    terms: tuple[Term, ...], tableau: Tableau, given: tuple[Term, ...] = ()
 ) -> LabelledCoups:
-    by_shape = compile_terms(terms, given)
+    return _labelled_coups(compile_terms(terms, given), tableau, by_rank=False)
+
+
+def _labelled_coups(by_shape: list[Questions], tableau: Tableau, by_rank: bool) -> LabelledCoups:
     roots = roots_of(by_shape)
     require_readable(roots, tableau.player_starts_with)
     plays_the_coup = differ_by_shape(by_shape)
-    grouping = _grouping(roots, plays_the_coup, by_rank)
+    reads_ranks = by_rank or any(node.operation == "rank" for node in needed(*roots))
+    grouping = _lookalikes(roots, plays_the_coup) or (BY_RANK if reads_ranks else BY_VALUE)
 
     if plays_the_coup:
-        every_coup = coups(tableau, grouping.faces).values()
-        labellings = [
-            Labelling(questions, _with_spare_cards(deals, questions.roots))
-            for questions, deals in zip(by_shape, every_coup, strict=True)
+        deals = [
+            each.dealing(*(seat for seat in seats_read(questions.roots) if seat in SPARE))
+            for questions, each in zip(
+                by_shape, coups(tableau, grouping.faces).values(), strict=True
+            )
         ]
     else:
-        deals = any_cards(grouping.faces, tuple(seats_read(roots)), tableau.player_starts_with)
-        if not deals.seats:  # a polynomial needs some card to count
-            deals = deals.dealing(BANKER[0])
-        labellings = [Labelling(by_shape[0], deals)]
-    return LabelledCoups(tableau, grouping, *label_all(labellings))
+        read = any_cards(grouping.faces, tuple(seats_read(roots)), tableau.player_starts_with)
+        deals = [read if read.seats else read.dealing(BANKER[0])]  # a polynomial needs some card
+    return LabelledCoups(tableau, grouping, *_label_all(by_shape, deals))
 
 
-def _with_spare_cards(deals: Deals, roots: list[Node]) -> Deals:
-    return deals.dealing(*(seat for seat in seats_read(roots) if seat in SPARE))
+def _lookalikes(roots: Sequence[Node], plays_the_coup: bool) -> Grouping | None:
+    """The 52 cards in the fewest groups that answer these nodes, if they read suits and that helps.
 
+    `'Kh' in cards` reads six ranks and six suits, yet sees only 11 kinds of card. It is then a
+    plain polynomial in 11 counts, which is far quicker to count than ranks and suits apart.
+    """
+    if not any(root.suits for root in roots):
+        return None
+    nodes = needed(*roots)
+    of_one_card = [node for node in nodes if len(node.faces | node.suits) <= 1]
+    of_several = [node for node in nodes if len(node.faces | node.suits) > 1]
+    parts = card_parts(KINDS["card"])
+    values = run(of_one_card, {}, lambda leaf: parts[leaf.operation])
 
-def _grouping(roots: list[Node], plays_the_coup: bool, by_rank: bool) -> Grouping:
-    if any(root.suits for root in roots) and (alike := lookalikes(roots, plays_the_coup)):
-        return alike
-    reads_ranks = any(node.operation == "rank" for node in needed(*roots))
-    return BY_RANK if by_rank or reads_ranks else BY_VALUE
+    # All that the bet learns of a card passes through these.
+    passed_on = {*roots, *(each for node in of_several for each in node.inputs)}
+    seen = [values[node] for node in of_one_card if node in passed_on and node.faces | node.suits]
+    if plays_the_coup or any(node.operation == "total" for node in of_several):
+        seen.append(parts["total"])
+
+    groups, examples = equal_rows(np.array(seen).T)
+    if len(examples) > MAX_GROUPS:
+        return None
+    return Grouping(tuple(KINDS["card"][each] for each in examples), tuple(groups.tolist()), "card")
 
 
 def tally_of(labelled: LabelledCoups) -> Tally:
@@ -399,16 +392,6 @@ def tally_of(labelled: LabelledCoups) -> Tally:
     return Tally(labelled.tableau, labelled.keys, polynomial)
 
 
-UNDRAWN = -1
-
-
-class KeyedCoups(NamedTuple):
-    """The keys that occur, and for each coup the place of its own."""
-
-    keys: tuple[Key, ...]
-    of_coup: Array
-
-
 @cached
 def questions_of(terms: tuple[Term, ...]) -> list[Questions]:
     return compile_terms(terms)
@@ -419,27 +402,27 @@ def detail_needed(terms: tuple[Term, ...]) -> Detail:
     return detail_read(roots_of(questions_of(terms)))
 
 
-def keys_of_coups(terms: tuple[Term, ...], cards: Array, detail: Detail) -> KeyedCoups:
-    """The terms' values in finished coups.
+def keys_of_coups(
+    terms: tuple[Term, ...], cards: Array, detail: Detail
+) -> tuple[tuple[Key, ...], Array]:
+    """The keys that occur in some finished coups, and for each coup the index of its own.
 
-    `cards[coup, seat]` are places in `KINDS[detail]`, or UNDRAWN. The detail must be enough.
+    `cards[coup, seat]` are indices in `KINDS[detail]`, or UNDRAWN. The detail must be enough.
     """
     values = card_parts(KINDS[detail])["total"]
     drew = cards[:, [PLAYER[2], BANKER[2]]] != UNDRAWN
     shape_of_coup = drew[:, 0] + 2 * drew[:, 1]
-    members, labellings = [], []
-    for place, (shape, questions) in enumerate(zip(SHAPES, questions_of(terms), strict=True)):
-        coups = np.flatnonzero(shape_of_coup == place)
-        faces = np.ascontiguousarray(cards[coups][:, shape].T, np.int8)
-        deals = Deals(KINDS[detail], shape, faces, values[faces], multiset=coups)
-        members.append(coups)
-        labellings.append(Labelling(questions, deals))
+    members = [np.flatnonzero(shape_of_coup == index) for index in range(len(SHAPES))]
+    deals = []
+    for shape, rows in zip(SHAPES, members, strict=True):
+        faces = np.ascontiguousarray(cards[rows][:, shape].T, np.int8)
+        deals.append(Deals(KINDS[detail], shape, faces, values[faces], multiset=rows))
 
-    keys, labelled = label_all(labellings)
+    keys, labelled = _label_all(questions_of(terms), deals)
     of_coup = np.empty(len(cards), np.intp)
-    for coups, part in zip(members, labelled, strict=True):
-        of_coup[coups] = part.labels[part.face_class, 0]
-    return KeyedCoups(keys, of_coup - 1)
+    for rows, part in zip(members, labelled, strict=True):
+        of_coup[rows] = part.labels[part.face_class, 0]
+    return keys, of_coup - 1
 
 
 def cards_that_give(labelled: LabelledCoups, key: Key, shoe: Shoe) -> list[Card]:
@@ -491,12 +474,12 @@ def _taken(labelled: LabelledCoups, wanted: list[tuple[int, int | None]], shoe: 
     left = Counter(dict(enumerate(shoe.counts)))
     cards = []
     for face, suit in wanted:
-        place = next(
-            place
-            for place, its_face in enumerate(labelled.grouping.face_of_card)
-            if its_face == face and suit in (None, place % len(SUITS)) and left[place]
+        index = next(
+            index
+            for index, its_face in enumerate(labelled.grouping.face_of_card)
+            if its_face == face and suit in (None, index % len(SUITS)) and left[index]
         )
         if not shoe.replacement:
-            left[place] -= 1
-        cards.append(KINDS["card"][place])
+            left[index] -= 1
+        cards.append(KINDS["card"][index])
     return cards

@@ -1,4 +1,4 @@
-"""The kinds of thing that an expression can stand for.
+"""The kinds of thing that an expression can stand for, and their arithmetic and comparisons.
 
 Each has a node `defined`, which is false in the coups where it reads a card that was not drawn.
 """
@@ -21,7 +21,7 @@ MAX_ITEMS = 2_000
 # Sets of equal items, largest first, with single items left out.
 PATTERNS = ("none", "2", "2+2", "2+2+2", "3", "3+2", "3+3", "4", "4+2", "5", "6")
 
-# A value of one of these kinds is its place in the list.
+# A value of one of these kinds is its index in the list.
 NAMED: dict[str, Sequence[object]] = {
     "truth": (False, True),
     "rank": RANKS,
@@ -52,6 +52,7 @@ class Scalar:
     node: Node
     defined: Node
     denominator: int = 1
+    literal: bool = False  # worked out from written numbers and parameters alone
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,12 @@ def list_of(circuit: Circuit, entries: Iterable[Entry]) -> Items:
     return Items(entries, defined)
 
 
+def drawn(circuit: Circuit, items: Items) -> Items:
+    """A list without the items that have no value."""
+    entries = [Entry(circuit.all([present, item.defined]), item) for present, item in items.entries]
+    return Items(tuple(entries), circuit.true)
+
+
 def listing(circuit: Circuit, values: Iterable[Value]) -> Items:
     """A list whose items are all present."""
     return list_of(circuit, (Entry(circuit.true, value) for value in values))
@@ -164,15 +171,9 @@ def options_of(circuit: Circuit, value: Value) -> tuple[Entry, ...]:
 
 
 def constant(circuit: Circuit, value: Fraction | int) -> Scalar:
-    """A number that is the same in every coup."""
     require_in_range(value.denominator)
-    return Scalar("number", circuit.constant(value.numerator), circuit.true, value.denominator)
-
-
-def in_lowest_terms(circuit: Circuit, number: Scalar) -> Scalar:
-    """A constant with its denominator as small as can be."""
-    lowest = Fraction(number.node.low, number.denominator)
-    return Scalar("number", circuit.constant(lowest.numerator), number.defined, lowest.denominator)
+    node = circuit.constant(value.numerator)
+    return Scalar("number", node, circuit.true, value.denominator, literal=True)
 
 
 def over_one_denominator(circuit: Circuit, values: Sequence[Value]) -> tuple[list[Node], int]:
@@ -199,20 +200,9 @@ def calculate(circuit: Circuit, operation: str, left: Value, right: Value) -> Sc
     else:
         numerators, denominator = over_one_denominator(circuit, [left, right])
     node = circuit.arithmetic(operation, *numerators)
+    if left.literal and right.literal:  # in lowest terms, so that denominators do not pile up
+        return constant(circuit, Fraction(node.low, denominator))
     return Scalar("number", node, circuit.all([left.defined, right.defined]), denominator)
-
-
-def reciprocal(circuit: Circuit, divisor: Scalar) -> Scalar:
-    """One over a constant."""
-    if divisor.node.low == 0 or divisor.defined is not circuit.true:
-        raise InputError("This divides by zero. Divide by another number.")
-    return constant(circuit, Fraction(divisor.denominator, divisor.node.low))
-
-
-def less(circuit: Circuit, left: Value, right: Value) -> Node:
-    """Whether one number is below another, supposing that both are defined."""
-    numerators, _ = over_one_denominator(circuit, [left, right])
-    return circuit.less(*numerators)
 
 
 def absolute(circuit: Circuit, node: Node) -> Node:
@@ -301,8 +291,11 @@ def equal(circuit: Circuit, a: Value, b: Value) -> Node:
 
 
 def matches(circuit: Circuit, entries: tuple[Entry, ...], wanted: Value) -> list[Node]:
-    """For each entry, whether it is present and equal to the value wanted."""
-    return [circuit.all([present, equal(circuit, item, wanted)]) for present, item in entries]
+    """For each entry, whether it is present, was drawn, and equals the value wanted."""
+    return [
+        circuit.all([present, item.defined, equal(circuit, item, wanted)])
+        for present, item in entries
+    ]
 
 
 def same_card(circuit: Circuit, seat: int, other: int) -> Node:
@@ -349,20 +342,21 @@ def _is_card(circuit: Circuit, seat: Seat, text: str) -> Node:
 
 
 def _has_rank(circuit: Circuit, rank: Node, name: str) -> Node:
-    place = RANKS.index(name)
-    if rank.operation == "rank" and place < RANKS.index("T"):
+    index = RANKS.index(name)
+    if rank.operation == "rank" and index < RANKS.index("T"):
         # Ace to nine are told by value, which more shoes know and which is quicker to count.
-        return circuit.equal(circuit.leaf("total", rank.seats), place + 1)
-    return circuit.equal(rank, place)
+        return circuit.equal(circuit.leaf("total", rank.seats), index + 1)
+    return circuit.equal(rank, index)
 
 
 def without_repeats(circuit: Circuit, items: Items) -> Items:
     """A list as a set: an item is left out where it equals one before it."""
     entries = []
-    for place, (present, item) in enumerate(items.entries):
-        repeats = []
-        for earlier in items.entries[:place]:
-            repeats.append(circuit.all([earlier.present, _repeats(circuit, earlier.item, item)]))
+    for index, (present, item) in enumerate(items.entries):
+        repeats = [
+            circuit.all([earlier.present, _repeats(circuit, earlier.item, item)])
+            for earlier in items.entries[:index]
+        ]
         is_new = circuit.negation(circuit.any(repeats))
         entries.append(Entry(circuit.all([present, is_new]), item))
     return list_of(circuit, entries)
@@ -388,34 +382,24 @@ def _same_lists(circuit: Circuit, a: Items, b: Items) -> Node:
     return circuit.all(_repeats(circuit, x.item, y.item) for x, y in pairs)
 
 
-_NEGATED = ast.NotEq | ast.GtE | ast.LtE | ast.NotIn
-
-
 def compare(circuit: Circuit, operator: ast.cmpop, left: Value, right: Value) -> Node:
-    """Whether a comparison holds, supposing that both its sides are defined."""
+    """Whether a comparison holds, supposing that its sides are defined.
+
+    `in` tests each item by itself, so a list with an undrawn card may still hold a match.
+    """
     match operator:
         case ast.Eq() | ast.NotEq():
             holds = equal(circuit, left, right)
         case ast.Lt() | ast.GtE():
-            holds = less(circuit, left, right)
+            holds = circuit.less(*over_one_denominator(circuit, [left, right])[0])
         case ast.Gt() | ast.LtE():
-            left = as_number(left)  # first, so that an error is about the left side
-            holds = less(circuit, right, left)
+            holds = circuit.less(*reversed(over_one_denominator(circuit, [left, right])[0]))
+        case ast.In() | ast.NotIn() if isinstance(right, Items):
+            holds = circuit.any(matches(circuit, right.entries, left))
         case ast.In() | ast.NotIn():
-            items = searched_list(circuit, left, right)
-            holds = circuit.any(matches(circuit, items.entries, left))
+            raise InputError(f"'in' needs a list, such as [8, 9], not {described(right)}.")
         case _:
             raise InputError("'is' is not part of the bet language. Use == or !=.")
-    if isinstance(operator, _NEGATED):
+    if isinstance(operator, ast.NotEq | ast.GtE | ast.LtE | ast.NotIn):
         return circuit.negation(holds)
     return holds
-
-
-def searched_list(circuit: Circuit, wanted: Value, place: Value) -> Items:
-    """The right side of `in`. Ranks and suits may be listed in one string, as in 'JQK'."""
-    if isinstance(place, Text) and wanted.kind in ("rank", "suit"):
-        signs = place.text.replace("10", "T")
-        return listing(circuit, [Text(sign, circuit.true) for sign in signs])
-    if not isinstance(place, Items):
-        raise InputError(f"'in' needs a list, such as [8, 9], not {described(place)}.")
-    return place

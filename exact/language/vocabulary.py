@@ -1,7 +1,7 @@
-"""The names and attributes of the bet language, for coups of one shape."""
+"""The names, attributes and functions of the bet language."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
 
@@ -22,7 +22,6 @@ from exact.language.values import (
     Side,
     Value,
     absolute,
-    as_number,
     condition,
     described,
     equal,
@@ -48,10 +47,17 @@ _RED_SUITS = [suit for suit, color in enumerate(COLORS) if color == "red"]
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What each word means in the coups that fill these seats."""
+    """What each word means in the coups that fill these seats, and what was met in reading them.
+
+    An undrawn card leaves `max` and its like with no value, unless they `pass_over` it.
+    """
 
     circuit: Circuit
     shape: Seats
+    pass_over: bool = False
+    doubts: list[str] = field(default_factory=list)  # for each call that those two ways may change
+    slips: list[str] = field(default_factory=list)  # why no figure can be given
+    totals_read: set[Seats] = field(default_factory=set)
 
     def name(self, word: str) -> Value:
         """One of the COUP_WORDS."""
@@ -87,6 +93,10 @@ class Vocabulary:
             "Only hands, cards and lists of cards have attributes."
         )
 
+    @property
+    def result_was_read(self) -> bool:
+        return {PLAYER, BANKER} <= self.totals_read
+
     def scalar(self, kind: str, node: Node) -> Scalar:
         """A value that every coup has."""
         return Scalar(kind, node, self.circuit.true)
@@ -105,6 +115,7 @@ class Vocabulary:
         return listing(self.circuit, [self.card(seat) for seat in self._filled(seats)])
 
     def _total(self, seats: Seats) -> Node:
+        self.totals_read.add(seats)
         return self.circuit.leaf("total", self._filled(seats))
 
     def _of_hand(self, side: str, word: str) -> Value:
@@ -157,10 +168,19 @@ class Vocabulary:
         return Items(tuple(entries), cards.defined)
 
 
+def is_natural(node: Node) -> bool:
+    """Whether a node is a hand's `.natural`."""
+    if node.operation != "<":
+        return False
+    below, total = node.inputs
+    is_initial = total.operation == "total" and total.seats in (PLAYER[:2], BANKER[:2])
+    return is_initial and below.constant and below.low == NATURAL - 1
+
+
 Arguments = Sequence[Value]
 
 
-def _items(circuit: Circuit, arguments: Arguments) -> Items:
+def as_list(circuit: Circuit, arguments: Arguments) -> Items:
     """One list, or several values that stand for a list of them."""
     if len(arguments) > 1:
         return listing(circuit, arguments)
@@ -178,13 +198,6 @@ def _numerators(circuit: Circuit, items: Items) -> tuple[list[Node], int]:
     return over_one_denominator(circuit, [entry.item for entry in items.entries])
 
 
-def _abs(circuit: Circuit, arguments: Arguments) -> Scalar:
-    if len(arguments) != 1:
-        raise InputError("abs takes one number, as in abs(player.total - 5).")
-    number = as_number(arguments[0])
-    return Scalar("number", absolute(circuit, number.node), number.defined, number.denominator)
-
-
 def _extreme(circuit: Circuit, which: str, presence: list[Node], nodes: list[Node]) -> Node:
     """The "min" or "max" of the nodes that are present."""
     if which == "max":
@@ -197,16 +210,14 @@ def _extreme(circuit: Circuit, which: str, presence: list[Node], nodes: list[Nod
     return result
 
 
-def _min_or_max(which: str, circuit: Circuit, arguments: Arguments) -> Scalar:
-    items = _items(circuit, arguments)
+def _min_or_max(which: str, circuit: Circuit, items: Items) -> Scalar:
     presence = _presence(items)
     numerators, denominator = _numerators(circuit, items)
     defined = circuit.all([items.defined, circuit.any(presence)])
     return Scalar("number", _extreme(circuit, which, presence, numerators), defined, denominator)
 
 
-def _sum(circuit: Circuit, arguments: Arguments) -> Scalar:
-    items = _items(circuit, arguments)
+def _sum(circuit: Circuit, items: Items) -> Scalar:
     numerators, denominator = _numerators(circuit, items)
     terms = []
     for present, numerator in zip(_presence(items), numerators, strict=True):
@@ -214,38 +225,29 @@ def _sum(circuit: Circuit, arguments: Arguments) -> Scalar:
     return Scalar("number", circuit.total(terms), items.defined, denominator)
 
 
-def _count(circuit: Circuit, arguments: Arguments) -> Scalar:
+def count(circuit: Circuit, items: Items, wanted: Value | None) -> Scalar:
     """Each item is tested by itself, so an undrawn card is passed over."""
-    if len(arguments) > 2:
-        raise InputError("count takes a list and one thing to look for: count(cards.values, 9).")
-    items = _items(circuit, arguments[:1])
-    wanted = arguments[1] if len(arguments) == 2 else None
-    counted = []
-    for present, item in items.entries:
-        tests = [present, item.defined]
-        if wanted is not None:
-            tests.append(equal(circuit, item, wanted))
-        elif item.kind == "truth":
-            tests.append(truth(item))
-        counted.append(circuit.all(tests))
-    defined = circuit.true if wanted is None else wanted.defined
-    return Scalar("number", circuit.total(counted), defined)
+    if wanted is not None:
+        found = matches(circuit, items.entries, wanted)
+        return Scalar("number", circuit.total(found), wanted.defined)
+    counted = [
+        circuit.all([present, truth(item) if item.kind == "truth" else item.defined])
+        for present, item in items.entries
+    ]
+    return Scalar("number", circuit.total(counted), circuit.true)
 
 
-def _any(circuit: Circuit, arguments: Arguments) -> Scalar:
-    items = _items(circuit, arguments)
+def _any(circuit: Circuit, items: Items) -> Scalar:
     holding = [circuit.all([present, truth(item)]) for present, item in items.entries]
     return condition(circuit, circuit.any(holding))
 
 
-def _all(circuit: Circuit, arguments: Arguments) -> Scalar:
-    items = _items(circuit, arguments)
+def _all(circuit: Circuit, items: Items) -> Scalar:
     holding = [circuit.implies(present, truth(item)) for present, item in items.entries]
     return condition(circuit, circuit.all(holding))
 
 
-def _same(circuit: Circuit, arguments: Arguments) -> Scalar:
-    items = _items(circuit, arguments)
+def _same(circuit: Circuit, items: Items) -> Scalar:
     agreements = []
     for a, b in combinations(items.entries, 2):
         both_present = circuit.all([a.present, b.present])
@@ -256,14 +258,13 @@ def _same(circuit: Circuit, arguments: Arguments) -> Scalar:
 def _equal_to_earlier(circuit: Circuit, items: Items) -> list[list[Node]]:
     """For each entry, whether it equals each one before it."""
     rows = []
-    for place, (present, item) in enumerate(items.entries):
-        earlier = matches(circuit, items.entries[:place], item)
+    for index, (present, item) in enumerate(items.entries):
+        earlier = matches(circuit, items.entries[:index], item)
         rows.append([circuit.all([present, match]) for match in earlier])
     return rows
 
 
-def _pattern(circuit: Circuit, arguments: Arguments) -> Scalar:
-    items = _items(circuit, arguments)
+def _pattern(circuit: Circuit, items: Items) -> Scalar:
     if len(items.entries) > MOST_CARDS:
         raise InputError(f"pattern takes at most {MOST_CARDS} items, as in pattern(cards.ranks).")
     # The number of equal pairs, with the number of repeats, tells every pattern from the rest.
@@ -271,18 +272,17 @@ def _pattern(circuit: Circuit, arguments: Arguments) -> Scalar:
     pairs = circuit.total(match for row in earlier for match in row)
     repeats = circuit.total(circuit.any(row) for row in earlier)
     result = circuit.constant(PATTERNS.index("none"))
-    for place, name in enumerate(PATTERNS[1:], 1):
+    for index, name in enumerate(PATTERNS[1:], 1):
         sizes = [int(size) for size in name.split("+")]
         if sum(sizes) <= len(items.entries):
             same_pairs = circuit.equal(pairs, sum(size * (size - 1) // 2 for size in sizes))
             same_repeats = circuit.equal(repeats, sum(sizes) - len(sizes))
-            result = circuit.choice(circuit.all([same_pairs, same_repeats]), place, result)
+            result = circuit.choice(circuit.all([same_pairs, same_repeats]), index, result)
     return Scalar("pattern", result, items.defined)
 
 
-def _straight(circuit: Circuit, arguments: Arguments) -> Scalar:
+def _straight(circuit: Circuit, items: Items) -> Scalar:
     """Ranks run in order if none repeats, and the highest and lowest are as close as can be."""
-    items = _items(circuit, arguments)
     ace_low = []
     for _, item in items.entries:
         if not isinstance(item, Scalar) or item.kind != "rank":
@@ -308,44 +308,34 @@ def lucky(circuit: Circuit, arguments: Arguments, lucky_cards: LuckyCards | None
             "lucky needs lucky cards. In the bet file, add [lucky_cards] with how_many and "
             "multiplier."
         )
-    if len(arguments) == 1 and arguments[0].kind == "card":
-        arguments = [listing(circuit, arguments)]
-
-    certain_seats = []
+    is_one_card = len(arguments) == 1 and arguments[0].kind == "card"
+    cards = listing(circuit, arguments) if is_one_card else as_list(circuit, arguments)
+    certain_seats = []  # these make one leaf, which has far fewer cases than a leaf for each
     product = circuit.true
-    for counts, seat in _seats_listed(circuit, _items(circuit, arguments)):
-        if counts is circuit.true:
-            certain_seats.append(seat)
-        else:
-            factor = circuit.choice(counts, circuit.lucky(lucky_cards, [seat]), 1)
-            product = circuit.arithmetic("*", product, factor)
-    product = circuit.arithmetic("*", product, circuit.lucky(lucky_cards, certain_seats))
-    return Scalar("number", product, circuit.true)
-
-
-def _seats_listed(circuit: Circuit, cards: Items) -> list[tuple[Node, int]]:
-    """The seats that a list of cards can hold, each after the condition under which it does."""
-    seats = []
     for present, item in cards.entries:
         for picked, card in options_of(circuit, item):
             if not isinstance(card, Seat):
                 raise InputError(
                     f"lucky takes cards, as in lucky(player.cards), not {described(card)}."
                 )
-            seats.append((circuit.all([present, picked, card.defined]), card.seat))
-    return seats
+            counts = circuit.all([present, picked, card.defined])
+            if counts is circuit.true:
+                certain_seats.append(card.seat)
+            else:
+                factor = circuit.choice(counts, circuit.lucky(lucky_cards, [card.seat]), 1)
+                product = circuit.arithmetic("*", product, factor)
+    product = circuit.arithmetic("*", product, circuit.lucky(lucky_cards, certain_seats))
+    return Scalar("number", product, circuit.true)
 
 
-# All but `lucky`, which also needs the bet's scope.
-FUNCTIONS: dict[str, Callable[[Circuit, Arguments], Scalar]] = {
-    "abs": _abs,
+OF_A_LIST: dict[str, Callable[[Circuit, Items], Scalar]] = {
     "min": partial(_min_or_max, "min"),
     "max": partial(_min_or_max, "max"),
     "sum": _sum,
-    "count": _count,
     "any": _any,
     "all": _all,
     "same": _same,
     "pattern": _pattern,
     "straight": _straight,
 }
+FUNCTIONS = (*OF_A_LIST, "abs", "count", "lucky")
