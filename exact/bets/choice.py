@@ -1,6 +1,6 @@
 """The bets that a caller chose, at the pays and for the stakes that they chose."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -40,13 +40,13 @@ def choose_bets(
         chosen = _repriced(chosen, "banker", "commission", 1 - parse_commission(commission))
     if tie_pays is not None:
         chosen = _repriced(chosen, "tie", "tie_pays", tie_pays)
-    chosen = _with_settings(chosen, settings)
+    chosen = with_settings(chosen, settings)
     warn(*dict.fromkeys(warning for bet in chosen for warning in bet.warnings))
     keyed = zip(chosen, unique(bet.key for bet in chosen), strict=True)
     return tuple(bet if bet.key == key else replace(bet, key=key) for bet, key in keyed)
 
 
-def _with_settings(bets: list[Bet], settings: Iterable[str]) -> list[Bet]:
+def with_settings(bets: Sequence[Bet], settings: Iterable[str]) -> list[Bet]:
     """Each setting, NAME=VALUE, changes that parameter in all the bets that have it."""
     values: dict[str, Number] = {}
     known = dict.fromkeys(name for bet in bets for name in bet.parameters)

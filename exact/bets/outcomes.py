@@ -1,4 +1,4 @@
-"""The game that a bet belongs to, and what it compiles to there: exclusive events and their pays."""
+"""The game that a bet belongs to, and what it compiles to: exclusive events and their pays."""
 
 from __future__ import annotations
 

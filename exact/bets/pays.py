@@ -222,3 +222,20 @@ class BetRules:
             f"{self.name} takes {how_many(len(names), 'pay')}, not {pays}. "
             f"Give one for each of these, with commas between: {'; '.join(names)}."
         )
+
+
+# TO GO, with their last callers: all below
+def scope_of(bet: BetRules) -> Scope:
+    return bet.scope
+
+
+def fixed_pays(bet: BetRules) -> tuple[Fraction, ...]:
+    return tuple(bet.fixed_pays.values())
+
+
+def pays_by_place(lines: Any) -> dict[int, Fraction]:
+    return BetRules("", lines).fixed_pays
+
+
+def pays_for_one(lines: Any) -> bool:
+    return BetRules("", lines).pays_for_one

@@ -407,7 +407,7 @@ class _EveryLine(LinesThatHold):
         return amount if defined else Fraction(-MAX_PAY)
 
 
-def shadowed_lines(bet: BetRules) -> list[str]:
+def shadowed_lines(bet: BetRules, _: object = None) -> list[str]:
     """A warning for each line that takes coups from a later one that pays more in them."""
     if bet.paid != "first" or all(a[0] >= b[1] for a, b in pairwise(bet.pay_bounds)):
         return []
@@ -428,9 +428,10 @@ def shadowed_lines(bet: BetRules) -> list[str]:
         is_exception = pay < 1 and first not in at_times_best and best in paid
         if better > pay and not is_exception and first not in found:
             found[first] = (
-                f"{bet.name}: the line '{bet.lines[first].name}' ({pay_text(pay)}) takes coups from "
-                f"the later line '{bet.lines[best].name}', which pays more ({pay_text(better)}). "
-                "Only the first line that holds is paid: move the better line up, or set "
-                'paid = "highest". If this is meant, leave those coups out of the later line.'
+                f"{bet.name}: the line '{bet.lines[first].name}' ({pay_text(pay)}) takes coups "
+                f"from the later line '{bet.lines[best].name}', which pays more "
+                f"({pay_text(better)}). Only the first line that holds is paid: move the better "
+                'line up, or set paid = "highest". If this is meant, leave those coups out of the '
+                "later line."
             )
     return list(found.values())

@@ -185,11 +185,11 @@ def shoe_of(options: Options) -> Shoe | None:
 
 
 def bets_of(options: Options, *named: "str | Bet") -> "tuple[Bet, ...]":
-    from exact.bets.choice import choose_bets, with_settings
+    from exact.bets.choice import choose_bets
 
     bets = named or options.get("bets") or None
-    chosen = choose_bets(bets, **pick(options, "commission", "tie_pays", "pays"))
-    return with_settings(chosen, options.get("set", ()))
+    pays = pick(options, "commission", "tie_pays", "pays")
+    return choose_bets(bets, **pays, settings=options.get("set", ()))
 
 
 def stakes_of(options: Options, arguments: tuple[str, ...]) -> "dict[Bet, Fraction]":
