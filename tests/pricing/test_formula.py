@@ -1,6 +1,8 @@
 """Closed forms in the number of decks, and in the counts of the shoe."""
 
 import random
+import shutil
+import subprocess
 from fractions import Fraction
 
 import pytest
@@ -9,6 +11,7 @@ import sympy
 import exact
 from exact import Bet, InputError, Shoe
 from tests import reference, reference_bets
+from tests.helpers import refused, run, run_json
 from tests.random_bets import QUIET, random_trial, seeds
 
 
@@ -73,3 +76,68 @@ def test_the_polynomial_in_ten_counts(replacement):
     }
     edge = exact.polynomial("ez-banker", replacement=replacement).xreplace(counts)
     assert edge == reference.house_edge(Bet.load("ez-banker"), cards, replacement)
+
+
+def test_the_formula_of_a_condition():
+    formula = exact.formula("tie and size == 6")
+    for decks in (8, 30):
+        chance = exact.probability("tie and size == 6", Shoe.decks(decks))
+        assert formula.probability.subs("d", decks) == chance
+    assert formula.limit == exact.probability("tie and size == 6", Shoe.decks("inf"))
+    assert exact.formula("tie").probability == exact.formula("margin == 0").probability
+    assert run_json("formula", "player.pair")["probability"] == "(4*d - 1)/(52*d - 1)"
+    with pytest.raises(InputError, match="is a condition"):
+        formula.house_edge_at([1])
+
+
+@pytest.mark.parametrize(
+    "known",
+    [
+        {"player": "Kh Kh", "banker": "Kh", "given": "not tie"},
+        pytest.param({"after": "B", "player": "5"}, marks=pytest.mark.slow),
+    ],
+)
+def test_formulas_of_a_coup_under_way(known):
+    formula = exact.formula("banker", **known)
+    for decks in (3, 40):
+        odds = exact.odds(Shoe.decks(decks), **known)
+        assert formula.house_edge.subs("d", decks) == odds.bets["banker"].house_edge
+        assert formula.combinations.subs("d", decks) == odds.combinations.banker
+
+
+def test_the_polynomial_of_a_condition_with_cards_on_the_table():
+    edge = exact.polynomial("player.pair", banker="K K")
+    assert edge.xreplace(dict.fromkeys(edge.free_symbols, sympy.S(4))) == Fraction(146, 50 * 49)
+
+
+@pytest.mark.parametrize(
+    ("subject", "message"),
+    [("size = 6", "Compare with =="), ("banker.win", "'wins'"), ("no-such.toml", "no-such.toml")],
+)
+def test_a_slip_is_explained_as_what_it_looks_like(subject, message):
+    assert message in refused("formula", subject)
+
+
+def test_jupyter_is_given_mathematics_in_which_names_stay_text():
+    formula = exact.formula(Bet("$5 {bet}", [exact.Line("100%_\\x", "player.pair", 11)]))
+    shown = formula._repr_latex_()
+    assert formula._repr_html_() is None
+    assert r"\frac{4 d + 11}{52 d - 1}" in shown
+    assert shown.count("$") == 2 and "%" not in shown and r"\x" not in shown
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles_and_stays_on_the_page(tmp_path):
+    awkward = Bet("$5 & {x}", [exact.Line("100%_\\x", "tie", "8." + "123456789" * 3)])
+    fragments = [
+        exact.render(exact.formula(awkward), "latex", title="50% #1"),
+        run("formula", "banker", "--latex").stdout,
+        run("formula", "multiplier-tie", "--latex").stdout,
+        run("formula", "'9d' in first_four and tie", "--after", "B", "--format", "latex").stdout,
+    ]
+    opening = "\\documentclass{article}\\usepackage{amsmath}\\begin{document}\n"
+    (tmp_path / "all.tex").write_text(opening + "".join(fragments) + "\\end{document}", "utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "all.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert "Overfull" not in log

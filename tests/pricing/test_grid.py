@@ -10,6 +10,7 @@ import pytest
 import exact
 from exact import InputError, Shoe
 from tests import reference, reference_bets
+from tests.helpers import run, run_json
 from tests.random_bets import QUIET, random_trial, seeds
 from tests.reference_language import Reader
 
@@ -100,3 +101,36 @@ def test_a_grid_by_decks():
 def test_bad_grids(arguments):
     with pytest.raises(InputError):
         exact.grid(**arguments)
+
+
+def test_indexing():
+    totals = exact.grid("player.total", "banker.total")
+    assert totals[8, 9] == exact.probability("player.total == 8 and banker.total == 9")
+    assert exact.grid("player.third.value")[None] == exact.probability("player.size == 2")
+    assert exact.grid("player.natural", "size")[True, 6] == 0
+    for grid, key in [(totals, 8), (totals, (8, 10)), (exact.grid("size"), (4, 4))]:
+        with pytest.raises(KeyError):
+            grid[key]
+    with pytest.raises(InputError, match="cannot happen"):
+        exact.grid("player.natural", "size", of="tie")[True, 6]
+
+
+def test_combinations_are_ordered_six_card_deals():
+    deals = Counter()
+    for (player, banker), chance in reference.coups(CARDS).items():
+        deals[len(player), reference.winner(player, banker) == "tie"] += chance * 20160
+    grid = partial(exact.grid, "player.size", shoe=Shoe.parse(CARDS), combinations=True)
+    assert grid("tie").cells == deals
+    assert grid(of="tie")[3] == deals[3, True]
+    cells = run_json("grid", "--rows", "tie", "--combinations")["cells"]
+    assert cells[1] == {"row": True, "column": None, "combinations": "475627426473216"}
+    with pytest.raises(InputError, match="not both"):
+        grid(bet="tie")
+
+
+def test_labels_are_words():
+    arguments = ("grid", "--rows", "decks=6,inf", "--columns", "player.total", "--of", "tie")
+    for format in ("table", "latex"):
+        said = run(*arguments, "--format", format).stdout
+        assert "decks=" not in said and "player.total" not in said
+        assert "Player's total" in said and "infinite" in said
