@@ -60,9 +60,7 @@ class SettledCoup(Coup):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return tuple(
-            text for each in self.bets.values() for text in getattr(each.bet, "warnings", ())
-        )
+        return tuple(text for each in self.bets.values() for text in each.bet.warnings)
 
     def _report(self) -> Report:
         from exact.bets.bet import bet_names, pays_text

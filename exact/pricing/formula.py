@@ -16,7 +16,7 @@ from typing import Any
 
 import sympy
 
-from exact.bets.bet import Bet, BetLike, as_bet, catalogue_bet, places_for
+from exact.bets.bet import Bet, BetLike, as_bet, catalogue_bet
 from exact.bets.choice import choose_bets
 from exact.bets.pays import parse_pay, pay_text
 from exact.bets.settling import LinesThatHold, Outcome, Payout, whole_scale
@@ -116,7 +116,7 @@ class Formula(Shown):
                 "lines. Use formula(bet.with_pays(...)) for other numbers."
             )
         amounts = [_symbolic(pay) for pay in one_or_many(pays)]
-        lines = [(index,) for index in places_for(bet, len(amounts))]
+        lines = [(index,) for index in bet.lines_for(len(amounts))]
         changed: dict[tuple[int, ...], Expr] = dict(zip(lines, amounts, strict=True))
         return self._edge([changed.get(payout.lines, payout.pays) for payout in self._payouts])
 
@@ -274,7 +274,7 @@ def _subject(
     if isinstance(subject, Bet):
         return choose_bets(subject, commission, tie_pays)[0]
     choose_bets((), commission, tie_pays)  # refuses either
-    warn(*getattr(subject, "warnings", ()))
+    warn(*subject.warnings)
     return subject
 
 
@@ -296,7 +296,7 @@ def formula(
     """
     subject = _subject(bet, commission, tie_pays)
     known = replace(Known.of(None, tableau, player, banker, given, after), any_decks=True)
-    warnings = (*known.warnings, *getattr(subject, "warnings", ()))
+    warnings = (*known.warnings, *subject.warnings)
     # A count of deals of n cards is a polynomial of degree n in d, so n + 1 shoes fix it.
     # Six decks can deal any coup, so whatever can be given at all can happen in each of these.
     fewest = MOST_CARDS if known.given else 1

@@ -120,7 +120,9 @@ class Grid(AboutCoup):
 
     @property
     def _title(self) -> str:
-        axes = listed(_in_words(axis).removeprefix("a ") for axis in (self.rows, self.columns) if axis)
+        axes = listed(
+            _in_words(axis).removeprefix("a ") for axis in (self.rows, self.columns) if axis
+        )
         if self.bet:
             link = "shared out by" if self.joint else "by"
             return f"House edge of {self.bet.name}, {link} {axes}"
@@ -252,7 +254,7 @@ def grid(
         texts.append(columns)
     axes = tuple(map(parse_expression, texts))
     condition = parse_condition("True" if of is None else of)
-    doubts = tuple(text for each in (*axes, condition) for text in getattr(each, "warnings", ()))
+    doubts = tuple(text for each in (*axes, condition) for text in each.warnings)
     warn(*doubts)
 
     cells: dict[Any, Fraction | int] = {}
@@ -281,7 +283,7 @@ def grid(
         row_values=row_decks or _in_order({row for row, _ in cells}),
         column_values=column_decks or _in_order({column for _, column in cells}),
         cells=cells,
-        warnings=(*known.warnings, *doubts, *(getattr(bets[0], "warnings", ()) if bets else ())),
+        warnings=(*known.warnings, *doubts, *(bets[0].warnings if bets else ())),
     )
 
 

@@ -86,7 +86,7 @@ class Known:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return getattr(self.condition, "warnings", ())
+        return self.condition.warnings if self.condition else ()
 
     @property
     def from_shoe(self) -> dict[str, Card]:

@@ -94,9 +94,7 @@ class Odds(AboutCoup):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        of_bets = (
-            text for each in self.bets.values() for text in getattr(each.bet, "warnings", ())
-        )
+        of_bets = (text for each in self.bets.values() for text in each.bet.warnings)
         return (*self._known.warnings, *of_bets)
 
     @property
@@ -299,12 +297,12 @@ class Chances(AboutCoup):
                 f"{side}.size == 3; or give them a value, as in "
                 f"'{side}.third.value if {side}.size == 3 else 0'; or see them apart with {grid}."
             )
-        warn(*getattr(expression, "warnings", ()))
+        warn(*expression.warnings)
         return cls(known, expression, deals)
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self._known.warnings, *getattr(self.expression, "warnings", ()))
+        return (*self._known.warnings, *self.expression.warnings)
 
     @property
     def _is_condition(self) -> bool:

@@ -13,7 +13,7 @@ from typing import Any, Protocol, cast
 
 from exact.bets.bet import Bet, bet_facts, names_table
 from exact.bets.outcomes import never_offered, outcomes
-from exact.bets.pays import pay_text, pays_by_place, pays_for_one
+from exact.bets.pays import pay_text
 from exact.bets.settling import NO_LINE, Outcome, OutcomeDeals, Payout, net_of_outlay
 from exact.common.errors import InputError
 from exact.common.numbers import Root
@@ -186,7 +186,7 @@ class Price(Shown):
 
     def _report(self) -> Report:
         tables = [*summary_tables(self, {}), *names_table(self.bet), *returns_tables(self)]
-        warnings = getattr(self.bet, "warnings", ())
+        warnings = self.bet.warnings
         return Report(self.bet.name, bet_facts(self.bet), tables, conventions(self), warnings)
 
 
@@ -242,7 +242,7 @@ def payout_counts(deals: Iterable[tuple[Outcome, int]], cases: int) -> Counter[P
 
 def table_rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
     """In the order of the lines. A line with a fixed pay has its row even if it cannot be paid."""
-    fixed = [Payout((place,), pay) for place, pay in pays_by_place(bet.lines).items()]
+    fixed = [Payout((place,), pay) for place, pay in bet.fixed_pays.items()]
     rows = {*fixed, *occurring} - {NO_LINE}
     return (*sorted(rows, key=lambda row: (len(row.lines), row.lines, -row.pays)), NO_LINE)
 
@@ -394,7 +394,7 @@ def paid_note(bet: Bet) -> str:
         return "The first line whose condition holds is paid; otherwise the stake is lost."
     if bet.paid == "highest":
         return "Of the lines that hold, the one that pays most is paid; if none, the stake is lost."
-    if pays_for_one(bet.lines):
+    if bet.pays_for_one:
         return "Every line that holds is paid, for one: the pays add up, and the stake is kept."
     return (
         "Every line that holds is paid: the pays add up, the stake comes back once, and no more "

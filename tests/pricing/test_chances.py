@@ -113,7 +113,9 @@ def test_a_shoe_known_in_part(gone, player):
         for shoe, ways in before.items():
             for card, count in shoe:
                 if fits(noted, card):
-                    shoes[frozenset((Counter(dict(shoe)) - Counter([card])).items())] += ways * count
+                    shoes[frozenset((Counter(dict(shoe)) - Counter([card])).items())] += (
+                        ways * count
+                    )
     dealt = defaultdict(Fraction)
     for shoe, ways in shoes.items():
         for hands, chance in reference.coups(dict(shoe)).items():
