@@ -24,6 +24,7 @@ from exact.display.cells import (
     quantity_text,
     without_escapes,
 )
+from exact.display.json_format import float_texts
 from exact.display.report import Field, Listing, Report, Table
 
 # What a cell is split into: its "value", and any of "text", "exact", "error" and "kind".
@@ -173,6 +174,8 @@ def _csv_cells(field: Field) -> list[str]:
         return text_fields(field.values)
     if field.kind == "fraction":
         return ["'" + value if value else "" for value in field.values]
+    if field.kind == "share" and str not in set(map(type, field.values)):
+        return float_texts(field.values)
     return ["" if value is None else str(value) for value in field.values]
 
 

@@ -1,0 +1,302 @@
+"""The one way to price bets for an array of shoes, `counts[shoe, kind]`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from exact.bets.bet import Bet
+from exact.bets.outcomes import Outcomes, outcomes
+from exact.bets.settling import Outcome
+from exact.common.cache import cached
+from exact.common.errors import located
+from exact.common.progress import OnProgress, Pace
+from exact.engine.arithmetic import FLOAT_LIMIT, Array, all_deals
+from exact.engine.many_shoes import weighted_sum
+from exact.engine.polynomial import Counted, Polynomial, stacked
+from exact.engine.winners import winners
+from exact.game.cards import KINDS, Detail
+from exact.game.coup import MOST_CARDS
+from exact.game.shoe import Shoe
+from exact.game.tableau import Tableau
+from exact.pricing.odds import Combinations, Odds
+from exact.pricing.price import Price, price_if_offered
+
+USUAL_DECKS = ("1", "2", "4", "6", "8", "inf")
+_EFFORT_AT_ONCE = 3_000_000_000  # progress is reported after so much work on suits
+
+
+class Ratios(NamedTuple):
+    """An exact fraction for each shoe, not in lowest terms. It is 0/0 where there is no figure."""
+
+    numerator: Array
+    denominator: Array
+
+    def floats(self) -> Array:
+        """Each within 2 units in the last place, and with the right sign. NaN for no figure."""
+        is_absent = self.denominator == 0
+        values = np.asarray(self.numerator / np.where(is_absent, 1, self.denominator), np.float64)
+        values[is_absent] = np.nan
+        return values
+
+    def nearest_floats(self) -> list[float | None]:
+        """Each rounded once. Floats hold small integers, and Python divides the large ones."""
+        values: list[float | None] = list(self.floats().tolist())
+        is_large = np.maximum(abs(self.numerator), self.denominator) >= FLOAT_LIMIT
+        for row in np.flatnonzero(is_large | (self.denominator == 0)).tolist():
+            denominator = int(self.denominator[row])
+            values[row] = int(self.numerator[row]) / denominator if denominator else None
+        return values
+
+    def reduced(self) -> Ratios:
+        common = np.maximum(np.gcd(self.numerator, self.denominator), 1)
+        return Ratios(self.numerator // common, self.denominator // common)
+
+    def pairs(self) -> list[tuple[int, int]]:
+        return list(zip(self.numerator.tolist(), self.denominator.tolist(), strict=True))
+
+    def fractions(self) -> list[Fraction | None]:
+        return [Fraction(*pair) if pair[1] else None for pair in self.pairs()]
+
+
+class ManyPrices:
+    """One bet's figures in shoes that can all finish their coup. Each is found when asked for.
+
+    `start` is the shoe that they are left from, if it is known in more detail than they are.
+    A unit is one laid out, stake and fee together.
+    """
+
+    def __init__(
+        self,
+        bet: Bet,
+        counts: Array,
+        tableau: Tableau,
+        replacement: bool = False,
+        start: Shoe | None = None,
+        workers: int = 1,
+        progress: OnProgress = None,
+    ) -> None:
+        self.bet, self.counts, self.replacement = bet, np.asarray(counts, np.int64), replacement
+        self.compiled = outcomes(bet, tableau)
+        self._workers, self._progress = workers, progress
+        self.polynomial = self.compiled.polynomial  # with an output for each outcome
+        with located(bet.name):
+            self.polynomial.require_known(self.counts)
+
+    def _count(self, polynomial: Polynomial) -> Counted:
+        shoes, pace = len(self.counts), Pace(len(self.counts), "shoes", self._progress)
+        size = max(1, _EFFORT_AT_ONCE // polynomial.effort if polynomial.suited else shoes)
+        found = []
+        for first in range(0, shoes or 1, size):
+            piece = self.counts[first : first + size]
+            found.append(polynomial.at_many(piece, self.replacement, self._workers))
+            if size < shoes or self._progress:
+                pace.advance(len(piece))
+        return found[0] if len(found) == 1 else Counted(*map(np.hstack, zip(*found, strict=True)))
+
+    @cached_property
+    def counted(self) -> Counted:
+        """The deals that end in each of the outcomes, `compiled.each`."""
+        return self._count(self.polynomial)
+
+    @cached_property
+    def _outlays(self) -> tuple[Array, Array, Array]:
+        """On one scale: what is lost, what is laid out, and that if the bet were always offered."""
+        scale, handed_back, withheld = _amounts(self.compiled)
+        if "counted" in vars(self):
+            counted = self.counted
+        else:
+            polynomial, handed_back, withheld = _with_few_outputs(self.compiled, self.polynomial)
+            counted = self._count(polynomial)
+        dealt = weighted_sum([scale], [counted.total])
+        staked = _less(dealt, withheld, counted)
+        return _less(staked, handed_back, counted), staked, dealt
+
+    @property
+    def house_edge(self) -> Ratios:
+        lost, staked, _ = self._outlays
+        return Ratios(lost, staked)
+
+    @property
+    def offered(self) -> Ratios:
+        _, staked, dealt = self._outlays
+        return Ratios(staked, dealt)
+
+    @property
+    def mean(self) -> Ratios:
+        """The net for each coup dealt, which is 0 in those where the bet is not offered."""
+        lost, _, dealt = self._outlays
+        return Ratios(-lost, dealt)
+
+    @property
+    def mean_square(self) -> Ratios:
+        """The same, for the square of the net."""
+        return self.ratio(lambda outcome: outcome.mean_square, lambda outcome: Fraction(1))
+
+    @property
+    def house_edge_resolved(self) -> Ratios:
+        return self.ratio(lambda outcome: -outcome.mean, lambda outcome: _chance(outcome, bool))
+
+    @property
+    def hit_frequency(self) -> Ratios:
+        return self.ratio(lambda outcome: _chance(outcome, lambda pays: pays > 0))
+
+    def ratio(
+        self,
+        above: Callable[[Outcome], Fraction],
+        below: Callable[[Outcome], Fraction] = lambda outcome: outcome.offered,
+    ) -> Ratios:
+        """The mean of one amount over that of another. By default, the mean for each bet made."""
+        amounts = [list(map(amount, self.compiled.each)) for amount in (above, below)]
+        scale = lcm(*(amount.denominator for row in amounts for amount in row))
+        deals = list(self.counted.deals)
+        return Ratios(*(weighted_sum([int(x * scale) for x in row], deals) for row in amounts))
+
+    def price(self, row: int) -> Price | None:
+        """All that `odds` gives for one shoe. None if the bet cannot be offered from it."""
+        deals = _of_six_cards(self.counted, self.counts, row, self.replacement)
+        return price_if_offered(self.bet, zip(self.compiled.each, deals, strict=True))
+
+
+def _chance(outcome: Outcome, counts: Callable[[Fraction], bool]) -> Fraction:
+    """That the bet is made, and has a pay that counts."""
+    cases = sum(weight for payout, weight in outcome.weights.items() if counts(payout.pays))
+    return Fraction(cases, outcome.cases)
+
+
+def _of_six_cards(counted: Counted, counts: Array, row: int, replacement: bool) -> list[int]:
+    """One shoe's deals, filled out, since a batch counts only the cards that it reads."""
+    fillings = all_deals(sum(counts[row].tolist()), replacement) // int(counted.total[row])
+    return [deals * fillings for deals in counted.deals[:, row].tolist()]
+
+
+def _less(outlay: Array, amounts: Sequence[int], counted: Counted) -> Array:
+    """An outlay, less each output's amount for each of its deals."""
+    outputs = [output for output, amount in enumerate(amounts) if amount]
+    if not outputs:
+        return outlay
+    weights = [1, *(-amounts[output] for output in outputs)]
+    return weighted_sum(weights, [outlay, *(counted.deals[output] for output in outputs)])
+
+
+@cached
+def _amounts(compiled: Outcomes) -> tuple[int, list[int], list[int]]:
+    """An outlay; and for each outcome, how much of it comes back, and how much is not laid out."""
+    each = compiled.each
+    scale = lcm(*(amount.denominator for x in each for amount in (x.mean, x.offered)))
+    handed_back = [int((outcome.mean + outcome.offered) * scale) for outcome in each]
+    return scale, handed_back, [int((1 - outcome.offered) * scale) for outcome in each]
+
+
+@cached
+def _with_few_outputs(
+    compiled: Outcomes, polynomial: Polynomial
+) -> tuple[Polynomial, list[int], list[int]]:
+    """Outcomes with whole amounts share one output, whose amounts are given as by `_amounts`.
+
+    The others are scaled afterwards, since scaling first would push the sums past what floats hold.
+    """
+    scale, handed_back, withheld = _amounts(compiled)
+
+    def rows_by_factor(amounts: list[int]) -> dict[int, list[int]]:
+        rows: dict[int, list[int]] = defaultdict(lambda: [0] * len(amounts))
+        for index, amount in enumerate(amounts):
+            if amount:
+                factor = amount if amount % scale else scale
+                rows[factor][index] = amount // factor
+        return rows
+
+    back = rows_by_factor(handed_back) or {0: handed_back}  # a polynomial needs some output
+    held = rows_by_factor(withheld)
+    combined = polynomial.combined([*back.values(), *held.values()])
+    return combined, [*back, *[0] * len(held)], [*[0] * len(back), *held]
+
+
+class ManyOdds:
+    """The winners and several bets of one game, counted together.
+
+    `winners` has the deals that each of the WINNERS takes, and `prices` go with the bets.
+    """
+
+    def __init__(
+        self,
+        bets: Sequence[Bet],
+        counts: Array,
+        rules: Tableau,
+        replacement: bool = False,
+        start: Shoe | None = None,
+    ) -> None:
+        self.counts, self.rules, self.replacement, self.start = counts, rules, replacement, start
+        self.prices = [ManyPrices(bet, counts, rules, replacement, start) for bet in bets]
+        plain = [prices.polynomial for prices in self.prices if not prices.polynomial.suited]
+        found: dict[Polynomial, Counted] = {}
+        for together, members in _stacks((winners(rules), *plain)):
+            deals, total = together.at_many(counts, replacement)
+            for member in members:
+                found[member], deals = Counted(deals[: member.outputs], total), deals[member.outputs :]
+        self.winners = found[winners(rules)]
+        for prices in self.prices:
+            prices.counted = found.get(prices.polynomial) or prices.counted
+
+    def shoe(self, row: int) -> Shoe:
+        return Shoe(tuple(self.counts[row].tolist()), self.replacement)
+
+    def odds(self, row: int) -> Odds:
+        """Those of one shoe. A bet that cannot be offered from it is left out."""
+        deals = _of_six_cards(self.winners, self.counts, row, self.replacement)
+        prices = tuple(filter(None, (each.price(row) for each in self.prices)))
+        return Odds(self.shoe(row), self.rules, Combinations(*deals, sum(deals)), _prices=prices)
+
+
+@cached
+def _stacks(polynomials: tuple[Polynomial, ...]) -> list[tuple[Polynomial, list[Polynomial]]]:
+    """Polynomials in the same monomials are evaluated as one, and equal outputs then only once."""
+    alike = defaultdict(list)
+    for polynomial in dict.fromkeys(polynomials):
+        alike[polynomial.grouping, polynomial.degree].append(polynomial)
+    return [(stacked(members), members) for members in alike.values()]
+
+
+class OtherShoes(NamedTuple):
+    """How a bet's edge moves with the shoe. One from which it is never offered is left out.
+
+    An effect of removal is the change in the bettor's expected return as one card leaves.
+    """
+
+    house_edge_by_decks: dict[str, Fraction]
+    effects_of_removal: dict[str, Fraction]
+
+
+def other_shoes(
+    compiled: Outcomes,
+    shoe: Shoe,
+    edge: Fraction,
+    detail: Detail,
+    *,
+    decks: tuple[str, ...] = (),
+    progress: OnProgress = None,
+) -> OtherShoes:
+    """`edge` is that of the shoe itself. Cards leave it in this detail."""
+    fresh = {number: Shoe.decks(number) for number in decks}
+    smaller = {}
+    if not shoe.replacement and shoe.size > MOST_CARDS:  # or else a coup may need every card
+        with located(compiled.bet.name):
+            whole = Shoe(shoe.counts_by(detail))
+        held = [card for card, count in zip(KINDS[detail], whole.counts, strict=True) if count]
+        smaller = {str(card): whole.without([card]) for card in held}
+    shoes, found = [*fresh.values(), *smaller.values()], {}
+    for replacement in {each.replacement for each in shoes}:
+        alike = [each for each in shoes if each.replacement == replacement]
+        counts = np.array([each.counts_by(compiled.needs) for each in alike])
+        report = None if replacement else progress
+        prices = ManyPrices(compiled.bet, counts, compiled.tableau, replacement, progress=report)
+        edges = zip(alike, prices.house_edge.fractions(), strict=True)
+        found |= {each: its_edge for each, its_edge in edges if its_edge is not None}
+    by_decks = {number: found[each] for number, each in fresh.items() if each in found}
+    return OtherShoes(by_decks, {card: edge - found[x] for card, x in smaller.items() if x in found})
