@@ -52,6 +52,9 @@ from .logs.track import track as track
 from .logs.vectors.vectors import Vector as Vector
 from .logs.vectors.vectors import Vectors as Vectors
 from .logs.vectors.vectors import vectors as vectors
+from .pricing.batch import Batch as Batch
+from .pricing.batch import BatchRow as BatchRow
+from .pricing.batch import batch as batch
 from .pricing.batch_pricing import BatchEdges as BatchEdges
 from .pricing.batch_pricing import BatchOdds as BatchOdds
 from .pricing.batch_pricing import batch_edges as batch_edges
@@ -78,12 +81,9 @@ from .pricing.odds import odds as odds
 from .pricing.odds import probability as probability
 from .pricing.price import LineOdds as LineOdds
 from .pricing.price import Price as Price
-from .pricing.shoes.batch import Batch as Batch
-from .pricing.shoes.batch import BatchRow as BatchRow
-from .pricing.shoes.batch import batch as batch
-from .pricing.shoes.shoe_file import ShoeFile as ShoeFile
-from .pricing.shoes.shoe_file import ShoeRow as ShoeRow
-from .pricing.shoes.shoe_file import read_shoes as read_shoes
+from .pricing.shoe_file import ShoeFile as ShoeFile
+from .pricing.shoe_file import ShoeRow as ShoeRow
+from .pricing.shoe_file import read_shoes as read_shoes
 from .published.export import write_tables as write_tables
 from .published.printed import Printed as Printed
 from .published.table_parts import Source as Source

@@ -24,7 +24,7 @@ from exact.game.cards import KINDS, Detail, finest
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.pricing.other_shoes import other_shoes
+from exact.pricing.many import other_shoes
 
 TURNING_PLACES = 2  # a suggested count is played at its turning count, as that is shown
 

@@ -143,17 +143,12 @@ class Priced:
         headings += [(one_line(name), "edge") for name in self.game.names]
         found = [Column(("Cards", "left"), True, list(map(str, self.cards.tolist())))]
         for heading, ratios in zip(headings, self.figures, strict=True):
-            found.append(Column(heading, True, _percents(ratios, 4 if digits is None else digits)))
+            found.append(Column(heading, True, percents(ratios, digits, "* ")))
         return found
 
     def fields(self, digits: int | None) -> list[Field]:
-        shares, exact = [], []
-        for name, ratios in zip(self.game.figures, map(Ratios.reduced, self.figures), strict=True):
-            values: list[Any] = ratios.nearest_floats()
-            if digits is not None:
-                values = [ratio_text(n, d, digits) if d else None for n, d in ratios.pairs()]
-            shares.append(Field(name, "share", values))
-            exact.append(Field(f"{name}_exact", "fraction", _fraction_texts(ratios)))
+        named = dict(zip(self.game.figures, self.figures, strict=True))
+        shares, exact = share_fields(named, digits, "_exact")
         favourable = [""] * len(self)
         for bet, edge in zip(self.game.bets, self.figures[len(WINNERS) :], strict=True):
             for row in np.flatnonzero(edge.numerator < 0).tolist():
@@ -186,12 +181,12 @@ def _chances(many: ManyOdds) -> list[Ratios]:
     return [Ratios(deals, many.winners.total) for deals in many.winners.deals]
 
 
-def _percents(ratios: Ratios, places: int) -> list[str]:
+def percents(ratios: Ratios, digits: int | None, if_negative: str = "") -> list[str]:
     """A float gives the digits, unless it lies so near a half, or 0, that they could be wrong.
 
     It is within 2^-50 of the scaled figure, relatively, so 2^-45 leaves room.
     """
-    shares = ratios.floats() * 100
+    shares, places = ratios.floats() * 100, 4 if digits is None else digits
     scaled = abs(shares) * 10.0 ** min(places, 20)
     is_sure = (abs(scaled % 1 - 0.5) > scaled * 2.0**-45) & (scaled > 1) & (places < 20)
     texts = list(map(f"%.{places}f%%".__mod__, shares.tolist()))
@@ -199,8 +194,22 @@ def _percents(ratios: Ratios, places: int) -> list[str]:
         numerator, denominator = int(ratios.numerator[row]), int(ratios.denominator[row])
         texts[row] = f"{ratio_text(100 * numerator, denominator, places)}%" if denominator else "-"
     for row in np.flatnonzero(ratios.numerator < 0).tolist():
-        texts[row] = f"* {texts[row]}"
+        texts[row] = if_negative + texts[row]
     return texts
+
+
+def share_fields(
+    figures: dict[str, Ratios], digits: int | None, suffix: str
+) -> tuple[list[Field], list[Field]]:
+    """Each figure as a decimal, and as a fraction under its name with the suffix."""
+    shares, exact = [], []
+    for name, ratios in zip(figures, map(Ratios.reduced, figures.values()), strict=True):
+        values: list[Any] = ratios.nearest_floats()
+        if digits is not None:
+            values = [ratio_text(n, d, digits) if d else None for n, d in ratios.pairs()]
+        shares.append(Field(name, "share", values))
+        exact.append(Field(name + suffix, "fraction", _fraction_texts(ratios)))
+    return shares, exact
 
 
 def _fraction_texts(ratios: Ratios) -> list[str | None]:

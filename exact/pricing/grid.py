@@ -26,7 +26,7 @@ from exact.language.expression import Expression, parse_condition, parse_express
 from exact.language.questions import Key
 from exact.language.values import NAMED
 from exact.pricing.known import AboutCoup, Known
-from exact.pricing.other_shoes import USUAL_DECKS
+from exact.pricing.many import USUAL_DECKS
 
 MAX_CELLS = 20_000
 MAX_DECK_COUNTS = 200

@@ -13,7 +13,7 @@ import numpy as np
 
 from exact.bets.bet import Bet
 from exact.bets.outcomes import Outcomes, outcomes
-from exact.bets.settling import Outcome
+from exact.bets.settling import Outcome, whole_scale
 from exact.common.cache import cached
 from exact.common.errors import located
 from exact.common.progress import OnProgress, Pace
@@ -189,7 +189,7 @@ def _less(outlay: Array, amounts: Sequence[int], counted: Counted) -> Array:
 def _amounts(compiled: Outcomes) -> tuple[int, list[int], list[int]]:
     """An outlay; and for each outcome, how much of it comes back, and how much is not laid out."""
     each = compiled.each
-    scale = lcm(*(amount.denominator for x in each for amount in (x.mean, x.offered)))
+    scale = whole_scale(each)
     handed_back = [int((outcome.mean + outcome.offered) * scale) for outcome in each]
     return scale, handed_back, [int((1 - outcome.offered) * scale) for outcome in each]
 

@@ -15,7 +15,7 @@ from exact.display.pictures import Picture
 from exact.display.report import Report
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.pricing.other_shoes import USUAL_DECKS, other_shoes
+from exact.pricing.many import USUAL_DECKS, other_shoes
 from exact.pricing.price import Price
 from exact.sheets import cautions
 from exact.sheets.bands import ReturnBand, checked_confidence, deviations, return_bands

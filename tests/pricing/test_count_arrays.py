@@ -12,7 +12,7 @@ import pytest
 
 import exact
 from exact import InputError, Shoe
-from exact.pricing.count_arrays import checked_counts
+from exact.pricing.batch_pricing import checked_counts
 
 BY_VALUE = [[100, *range(21, 30)], [90, *range(11, 20)]]
 WORDS = ["aces", "twos", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens"]
