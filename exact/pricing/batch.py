@@ -70,6 +70,10 @@ class Batch(Shown):
         """How the file was understood."""
         return self._file.layout
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(warning for bet in self._game.bets for warning in bet.warnings)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Batch, (self._file, self._game, None)  # a callback belongs to its own process
 
@@ -86,7 +90,9 @@ class Batch(Shown):
         for shoes in self._file._chunks():
             lines = shoes.lines
             groups = [Shoes(np.arange(len(lines)), shoes.counts)]
-            priced = Priced(self._game, len(lines), groups, lambda row, at=lines: part.place(at[row]))
+            priced = Priced(
+                self._game, len(lines), groups, lambda row, at=lines: part.place(at[row])
+            )
             yield _Rows(part.unit, shoes, priced)
             read = part.progress().done
             pace.advance(read - done)
@@ -103,7 +109,7 @@ class Batch(Shown):
         if game.replacement:
             facts["Dealing"] = "with replacement"
         listing = Listing("Shoes", self._chunks(), NOTE)
-        return Report("Odds of each shoe", facts | game.pays_facts(), [listing])
+        return Report("Odds of each shoe", facts | game.pays_facts(), [listing], (), self.warnings)
 
 
 def batch(

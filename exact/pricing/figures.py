@@ -248,7 +248,9 @@ def _odds_columns(many: ManyOdds, digits: int | None) -> dict[str, list[str]]:
         "shoe": objects(shoe, rows),
         "tableau": [json_text(many.rules, digits)] * rows,
         "probability": objects(chances, rows),
-        "without_ties": [x if n else "{}" for x, n in zip(objects(sides, rows), decided, strict=True)],
+        "without_ties": [
+            x if n else "{}" for x, n in zip(objects(sides, rows), decided, strict=True)
+        ],
         "combinations": objects({name: [f'"{n}"' for n in row] for name, row in named}, rows),
         "bets": ["{" + ", ".join(filter(None, row)) + "}" for row in bets],
     }
@@ -273,7 +275,9 @@ def _keyed_prices(prices: ManyPrices, digits: int | None) -> list[str]:
         "standard_deviation": roots(variances, digits),
         "favours_bettor": ["true" if lost < 0 else "false" for lost, _ in edges],
         "pay_table": json.dumps(bet.pay_table),
-        "offered": fractions([(1, 1)], digits)[0] if is_certain else _numbers(prices.offered, digits),
+        "offered": fractions([(1, 1)], digits)[0]
+        if is_certain
+        else _numbers(prices.offered, digits),
     }
     key, texts = json.dumps(bet.key), objects(members, len(edges))
     return [f"{key}: {x}" if staked else "" for x, (_, staked) in zip(texts, edges, strict=True)]

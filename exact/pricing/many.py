@@ -25,6 +25,7 @@ from exact.game.cards import KINDS, Detail
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
+from exact.pricing.known import Known
 from exact.pricing.odds import Combinations, Odds
 from exact.pricing.price import Price, price_if_offered
 
@@ -239,7 +240,10 @@ class ManyOdds:
         for together, members in _stacks((winners(rules), *plain)):
             deals, total = together.at_many(counts, replacement)
             for member in members:
-                found[member], deals = Counted(deals[: member.outputs], total), deals[member.outputs :]
+                found[member], deals = (
+                    Counted(deals[: member.outputs], total),
+                    deals[member.outputs :],
+                )
         self.winners = found[winners(rules)]
         for prices in self.prices:
             prices.counted = found.get(prices.polynomial) or prices.counted
@@ -251,7 +255,7 @@ class ManyOdds:
         """Those of one shoe. A bet that cannot be offered from it is left out."""
         deals = _of_six_cards(self.winners, self.counts, row, self.replacement)
         prices = tuple(filter(None, (each.price(row) for each in self.prices)))
-        return Odds(self.shoe(row), self.rules, Combinations(*deals, sum(deals)), _prices=prices)
+        return Odds(Known(self.shoe(row), self.rules), Combinations(*deals, sum(deals)), prices)
 
 
 @cached
@@ -299,4 +303,6 @@ def other_shoes(
         edges = zip(alike, prices.house_edge.fractions(), strict=True)
         found |= {each: its_edge for each, its_edge in edges if its_edge is not None}
     by_decks = {number: found[each] for number, each in fresh.items() if each in found}
-    return OtherShoes(by_decks, {card: edge - found[x] for card, x in smaller.items() if x in found})
+    return OtherShoes(
+        by_decks, {card: edge - found[x] for card, x in smaller.items() if x in found}
+    )

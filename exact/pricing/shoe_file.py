@@ -15,7 +15,15 @@ import numpy as np
 
 from exact.common.errors import InputError, argument, listed, located, quote
 from exact.engine.arithmetic import Array
-from exact.game.cards import KINDS, MAX_COUNT, Card, bare_labels, find_card, labelled_detail, ordered
+from exact.game.cards import (
+    KINDS,
+    MAX_COUNT,
+    Card,
+    bare_labels,
+    find_card,
+    labelled_detail,
+    ordered,
+)
 from exact.game.shoe import Shoe
 from exact.reading.part import Part, cell_text, distinct, label, plain, squashed, unpacked
 from exact.reading.tables import (
@@ -306,7 +314,9 @@ class ShoeFile:
 
     def _chunks(self) -> Iterator[ShoeChunk]:
         for chunk in self._body.chunks():
-            carried = {x: list(map(cell_text, chunk.columns[at])) for x, at in self._carried.items()}
+            carried = {
+                x: list(map(cell_text, chunk.columns[at])) for x, at in self._carried.items()
+            }
             yield ShoeChunk(chunk.lines, self._counts(chunk), carried)
 
     def _counts(self, chunk: Chunk) -> Array:
@@ -316,7 +326,9 @@ class ShoeFile:
         for row, cell in enumerate(columns[0]):
             if type(cell) is str and cell.lower() in _SUMS:
                 advice = "Delete the row, or if it is a shoe give it another name."
-                faults.append((row, -1, f"{quote(cell)} looks like the sum of other rows. {advice}"))
+                faults.append(
+                    (row, -1, f"{quote(cell)} looks like the sum of other rows. {advice}")
+                )
         if self._listed_at is not None:
             lists = list(map(_items, columns[self._listed_at]))
             for row, items in enumerate(lists):

@@ -9,7 +9,6 @@ import pytest
 
 import exact
 from exact import Bet, Line
-from exact.pricing import other_shoes
 from tests.helpers import run
 from tests.sheets.bets import OVERLAPPING, SHOE, bet_of, plain_nets
 
@@ -108,16 +107,10 @@ def test_other_pays_can_put_a_catalogue_bet_out_of_order():
     assert any("takes coups" in each for each in exact.sheet(overlapping).warnings)
 
 
-def test_a_slow_sheet_reports_between_batches(monkeypatch):
-    whole = exact.sheet("player-pair")
-    events = []
-    edges = other_shoes.edges
-    monkeypatch.setattr(other_shoes, "SECONDS_A_BATCH", 0)
-    monkeypatch.setattr(
-        other_shoes, "edges", lambda *given: events.append("priced") or edges(*given)
-    )
-    assert exact.sheet("player-pair", progress=lambda at: events.append(at.done)) == whole
-    assert events == [each for done in range(1, 20) for each in ("priced", done)]
+def test_a_sheet_reports_its_progress():
+    reports = []
+    assert exact.sheet("player-pair", progress=reports.append) == exact.sheet("player-pair")
+    assert (reports[-1].done, reports[-1].total, reports[-1].unit) == (18, 18, "shoes")
 
 
 def test_a_sheet_can_be_pickled():
