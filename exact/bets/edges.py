@@ -6,8 +6,7 @@ from exact.bets.outcomes import Outcomes
 from exact.bets.settling import whole_scale
 from exact.common.cache import cached
 from exact.common.errors import located
-from exact.engine.arithmetic import Array
-from exact.engine.many_shoes import weighted_sum
+from exact.engine.arithmetic import Array, weighted_sum
 from exact.engine.polynomial import Counted, Polynomial
 
 

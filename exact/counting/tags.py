@@ -22,12 +22,10 @@ from exact.game.cards import (
     SUITS,
     Card,
     Detail,
-    bare_labels,
-    ordered,
     parse_card,
     tokens,
 )
-from exact.game.counts import check_positions, some_are_lost
+from exact.game.counts import bare_labels, check_positions, ordered, some_are_lost
 
 MAX_TAG = 10_000
 

@@ -3,6 +3,10 @@
 Every count is a sum of products of non-negative integers, so no step on the way is larger than
 the result, unless it is later multiplied by zero. Any type that holds a bound on the result
 exactly therefore gives the result exactly, in whatever order the sums are taken.
+
+Past the 2^53 that a float holds, a float result gives an integer's leading bits, and the same work
+modulo some number gives its trailing ones. If the modulus is over twice the float's error, just
+one integer agrees with both.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,6 +34,33 @@ def exact_type(bound: int) -> type:
     return np.float64 if bound < FLOAT_LIMIT else integer_type(bound)
 
 
+def as_type(integers: Array, dtype: type) -> Array:
+    """Whole floats go through int64, or they would stay floats in an array of objects."""
+    if integers.dtype == np.float64 and dtype is not np.float64:
+        integers = integers.astype(np.int64)
+    return integers.astype(dtype, copy=False)
+
+
+def exact_product(first: Array, second: Array) -> Array:
+    """Element by element, in Python integers wherever int64 could overflow."""
+    bound = int(abs(first).max(initial=1)) * int(abs(second).max(initial=1))
+    products: Array = first.astype(integer_type(bound), copy=False) * second
+    return products
+
+
+def weighted_sum(weights: Sequence[int], rows: Sequence[Array]) -> Array:
+    """The sum of weight x row, in Python integers wherever int64 could overflow."""
+    pairs = list(zip(weights, rows, strict=True))
+    dtype: type = object
+    if all(row.dtype != object for row in rows):
+        bound = sum(abs(weight) * int(abs(row).max(initial=1)) for weight, row in pairs)
+        dtype = integer_type(bound)
+    total: Array = np.zeros(rows[0].shape, dtype)
+    for weight, row in pairs:
+        total += row.astype(dtype, copy=False) * weight
+    return total
+
+
 def ways(cards: int, dealt: int, replacement: bool) -> int:
     """The number of ordered ways to deal so many cards from so many."""
     return int(cards**dealt) if replacement else perm(cards, dealt)
@@ -42,6 +73,20 @@ def deal_length(cards: int, replacement: bool, length: int = MOST_CARDS) -> int:
 
 def all_deals(cards: int, replacement: bool) -> int:
     return ways(cards, deal_length(cards, replacement), replacement)
+
+
+def all_ways(cards: Array, dealt: int, replacement: bool) -> Array:
+    """For each size of shoe, the number of ordered deals of so many cards."""
+    if int(cards.max(initial=0)) ** dealt >= INT64_LIMIT:
+        # Python's integers are slow, and a batch seldom has many different sizes.
+        sizes, places = np.unique(cards, return_inverse=True)
+        totals = [ways(size, dealt, replacement) for size in sizes.tolist()]
+        return np.array(totals, object)[places]
+    cards = cards.astype(np.int64, copy=False)
+    total = np.ones_like(cards)
+    for gone in range(dealt):
+        total *= cards if replacement else cards - gone
+    return total
 
 
 def fillings(cards: int, used: int, length: int, replacement: bool = False) -> int:

@@ -1,4 +1,4 @@
-"""Walking the tableau: every sequence of cards that a coup can be.
+"""Where deals are counted: `coups` walks the tableau, and `Terms.counting` tallies what it deals.
 
 A seat is a place on the table: 0, 2 and 4 are Player's cards, and 1, 3 and 5 are Banker's.
 A card's face is the kind that it counts as: one of 10 values, of 13 ranks, or of any groups.
@@ -6,8 +6,11 @@ A card's face is the kind that it counts as: one of 10 values, of 13 ranks, or o
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from math import comb, perm
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +20,7 @@ from exact.common.errors import InputError
 from exact.engine import multisets
 from exact.engine.arithmetic import Array, integer_type, ways
 from exact.game.cards import KINDS, RANK_VALUES, RANKS, SUITS, Card, Detail
+from exact.game.counts import INDICES, Counts, entries_of
 from exact.game.shoe import Shoe
 from exact.game.tableau import NATURAL, VALUES, Tableau
 
@@ -44,6 +48,14 @@ class Grouping:
     def of_shoe_with_suits(self, shoe: Shoe) -> Array:
         """`[face, suit]`"""
         table: Array = self.with_suits(np.array([shoe.counts_by("card")]))[0]
+        return table
+
+    def faces_by(self, start: Counts, detail: Detail) -> Array:
+        """`[face, kind]`: the cards of each face that are of each rank, or of each value."""
+        table = np.zeros((len(self.faces), len(KINDS[detail])), np.int64)
+        faces = self.face_of_card[:: len(self.face_of_card) // len(start)]
+        for face, (card, count) in zip(faces, entries_of(start), strict=True):
+            table[face, INDICES[detail][card]] += count
         return table
 
     def of_shoes(self, counts: Array) -> Array:
@@ -321,10 +333,9 @@ Weights = Sequence[Sequence[int]]  # [new output, old output]
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """A coefficient for each output and multiset of `degree` cards that has one. Sorted by output.
+    """A coefficient for each output and multiset of `degree` cards that has one, in that order.
 
-    A coefficient adds up the weights of the multiset's orderings. None of those is larger in size
-    than `largest_weight`, which is 1 for plain counts.
+    A coefficient adds up the weights of the multiset's orderings, which are 1 for plain counts.
     """
 
     kinds: int
@@ -332,7 +343,6 @@ class Terms:
     output: Array
     multiset: Array
     coefficient: Array
-    largest_weight: int = 1
 
     @classmethod
     def counting(cls, deals: Deals, classes: Array, labels: Array) -> Terms:
@@ -352,23 +362,16 @@ class Terms:
         return cls(deals.kinds, degree, output, multiset, orderings[kept])
 
     @classmethod
-    def of_rows(cls, kinds: int, degree: int, rows: Sequence[Array], largest_weight: int) -> Terms:
-        """From each output's coefficients for all the multisets."""
-        table = np.array(rows).reshape(len(rows), multisets.count(kinds, degree))
+    def of_table(cls, kinds: int, degree: int, table: Array) -> Terms:
+        """From `table[output, multiset]`."""
         output, multiset = np.nonzero(table)
-        return cls(kinds, degree, output, multiset, table[output, multiset], largest_weight)
+        return cls(kinds, degree, output, multiset, table[output, multiset])
 
-    def coefficient_type(self, weight: int = 1, degree: int | None = None) -> type:
-        """A type for the coefficients, once they are weighted and raised to a higher degree."""
-        cards = self.degree if degree is None else degree
-        most_orderings = ways(cards, cards, replacement=False)
-        return integer_type(most_orderings * self.largest_weight * weight)
-
-    def by_output(self) -> Iterator[tuple[int, slice]]:
-        """Each output that has terms, and where they stand."""
-        starts = run_starts(self.output).tolist()
-        for start, end in zip(starts, [*starts[1:], len(self.output)], strict=False):
-            yield int(self.output[start]), slice(start, end)
+    @cached_property
+    def largest_weight(self) -> int:
+        """No coefficient is larger in size than this times the orderings of its multiset."""
+        orderings = multisets.orderings(self.kinds, self.degree)[self.multiset]
+        return -int((-abs(self.coefficient) // orderings).min(initial=-1))
 
     def at(self, counts: Sequence[int], replacement: bool, outputs: int) -> Array:
         """Each output's value for one shoe, as Python integers."""
@@ -376,14 +379,10 @@ class Terms:
         if not bound or not len(self.output):
             return np.zeros(outputs, object)
         monomials = multisets.monomials(counts, self.degree, replacement, integer_type(bound))
-        return self._summed(monomials, outputs)
+        return self.summed(monomials, outputs)
 
-    def at_scaled(self, counts: Sequence[int], factors: Array, outputs: int) -> Array:
-        """The same without replacement, with each multiset's deals times its factor."""
-        monomials = multisets.monomials(counts, self.degree, replacement=False, dtype=object)
-        return self._summed(monomials * factors, outputs)
-
-    def _summed(self, monomials: Array, outputs: int) -> Array:
+    def summed(self, monomials: Array, outputs: int) -> Array:
+        """Each output's value, from the ways to deal one ordering of each multiset."""
         values = np.zeros(outputs, object)
         terms = monomials[self.multiset] * self.coefficient
         starts = run_starts(self.output)
@@ -393,27 +392,49 @@ class Terms:
     def combined(self, weights: Weights) -> Terms:
         """New outputs, each a weighted sum of the old."""
         heaviest = max((sum(map(abs, row)) for row in weights), default=0)
-        dtype = self.coefficient_type(max(heaviest, 1))
+        dtype = integer_type(int(abs(self.coefficient).max(initial=1)) * max(heaviest, 1))
         rows: Array = np.zeros((len(weights), multisets.count(self.kinds, self.degree)), dtype)
-        for old, place in self.by_output():
-            coefficients: Array = self.coefficient[place].astype(dtype)
+        for start, end in pairwise([*run_starts(self.output).tolist(), len(self.output)]):
+            coefficients: Array = self.coefficient[start:end].astype(dtype)
             for row, of_row in zip(rows, weights, strict=True):
-                if of_row[old]:
-                    row[self.multiset[place]] += coefficients * of_row[old]
-        return Terms.of_rows(self.kinds, self.degree, list(rows), self.largest_weight * heaviest)
+                if weight := of_row[self.output[start]]:
+                    row[self.multiset[start:end]] += coefficients * weight
+        return Terms.of_table(self.kinds, self.degree, rows)
 
-    def times(self, other: Terms, outputs: int, other_outputs: int) -> Terms:
-        """Each of these deals, followed by each of the other's. Our output changes slowest."""
-        degree = self.degree + other.degree
-        dtype = self.coefficient_type(other.largest_weight, degree)
-        rows: Array = np.zeros((outputs, other_outputs, multisets.count(self.kinds, degree)), dtype)
-        ours = multisets.exponents(self.kinds, self.degree)
-        theirs = multisets.exponents(self.kinds, other.degree)
-        their_coefficients: Array = other.coefficient.astype(dtype)
-        for multiset in np.unique(self.multiset):
-            together = multisets.numbers(theirs + ours[:, [multiset]])[other.multiset]
-            for term in np.flatnonzero(self.multiset == multiset):
-                products = their_coefficients * int(self.coefficient[term])
-                rows[self.output[term], other.output, together] += products
-        flat = list(rows.reshape(outputs * other_outputs, -1))
-        return Terms.of_rows(self.kinds, degree, flat, self.largest_weight * other.largest_weight)
+    def deals_by(self, cards: Array) -> Terms:
+        """The deals from the shoe `cards[face, kind]`, by output and by multiset of kinds.
+
+        Each face's cards are shared out among its kinds in turn. If j of m are of a kind that has n
+        cards, the ways are comb(m, j) * falling(n, j).
+        """
+        base, kinds = self.degree + 1, cards.shape[1]
+        dtype = integer_type(max(int(cards.sum()), base) ** self.degree * self.largest_weight)
+        deals = self.coefficient.astype(dtype)
+        faces = multisets.codes(self.kinds, self.degree)[self.multiset]
+        keys = np.array([self.output, np.zeros_like(faces), faces])  # the kinds grow as faces go
+        for face, kind in np.argwhere(cards).tolist():
+            held = taken = keys[2] // base**face % base
+            branches = cards[face, kind + 1 :].any()
+            if branches:
+                source, taken = np.nonzero(np.arange(base) <= held[:, None])
+                keys, deals, held = keys[:, source], deals[source], held[source]
+            n = int(cards[face, kind])
+            table = [[comb(m, j) * perm(n, j) for j in range(base)] for m in range(base)]
+            deals = deals * np.array(table, dtype)[held, taken]
+            keys[1] += taken * base**kind
+            keys[2] -= taken * base**face
+            if branches:
+                keys, deals = _added_up(keys, deals)
+        dealt = keys[2] == 0  # the others need a face of which there is no card
+        (output, codes), deals = _added_up(keys[:2, dealt], deals[dealt])
+        multiset = multisets.codes(kinds, self.degree).searchsorted(codes)
+        return Terms(kinds, self.degree, output, multiset, deals)
+
+
+def _added_up(keys: Array, amounts: Array) -> tuple[Array, Array]:
+    """The different columns of `keys`, in order, with the sum of each one's amounts if not 0."""
+    order = np.lexsort(keys[::-1])
+    keys = keys[:, order]
+    starts = np.flatnonzero(np.diff(keys, prepend=-1).any(axis=0))
+    sums = np.add.reduceat(amounts[order], starts)
+    return keys[:, starts[sums != 0]], sums[sums != 0]

@@ -126,11 +126,11 @@ class TooManyCoups(Exception):
 class Run:
     """Some coups, and one more, from a shoe that is dealt without replacement."""
 
-    def __init__(self, counts: Sequence[int], events: Sequence[Event]) -> None:
+    def __init__(self, counts: Sequence[int], events: Sequence[Event], unseen: int = 0) -> None:
         self.kinds = len(counts)
         self.cards = sum(counts)
         self.events = events
-        self.dealt = min(self.cards, MOST_CARDS * (len(events) + 1))
+        self.dealt = min(self.cards - unseen, MOST_CARDS * (len(events) + 1))
         by_count = sorted(range(self.kinds), key=counts.__getitem__)
         self.left = ShoeHalf(counts, by_count[0::2], self.dealt)
         self.right = ShoeHalf(counts, by_count[1::2], self.dealt)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, pairwise
-from math import factorial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +17,8 @@ from exact.engine import multisets
 from exact.engine.arithmetic import (
     FLOAT_LIMIT,
     FLOAT_RANGE,
-    INT64_LIMIT,
     Array,
+    as_type,
     combined,
     converted,
     coprime_moduli,
@@ -29,7 +28,6 @@ from exact.engine.arithmetic import (
     modulus_needed,
     recover,
     reduce,
-    ways,
 )
 
 
@@ -470,33 +468,6 @@ def _residues(forms: Forms, counts: Array, replacement: bool, modulus: int) -> A
     return residues
 
 
-def all_ways(cards: Array, dealt: int, replacement: bool) -> Array:
-    """For each size of shoe, the number of ordered deals of so many cards."""
-    if int(cards.max(initial=0)) ** dealt >= INT64_LIMIT:
-        # Python's integers are slow, and a batch seldom has many different sizes.
-        sizes, places = np.unique(cards, return_inverse=True)
-        totals = [ways(size, dealt, replacement) for size in sizes.tolist()]
-        return np.array(totals, object)[places]
-    cards = cards.astype(np.int64, copy=False)
-    total = np.ones_like(cards)
-    for gone in range(dealt):
-        total *= cards if replacement else cards - gone
-    return total
-
-
-def weighted_sum(weights: Sequence[int], rows: Sequence[Array]) -> Array:
-    """The sum of weight x row, in Python integers wherever int64 could overflow."""
-    pairs = list(zip(weights, rows, strict=True))
-    dtype: type = object
-    if all(row.dtype != object for row in rows):
-        bound = sum(abs(weight) * int(abs(row).max(initial=1)) for weight, row in pairs)
-        dtype = integer_type(bound)
-    total: Array = np.zeros(len(rows[0]), dtype)
-    for weight, row in pairs:
-        total += row.astype(dtype, copy=False) * weight
-    return total
-
-
 class Factors(NamedTuple):
     """`first[i] @ second[:, j]` is exactly the value for first half i with second half j."""
 
@@ -528,8 +499,8 @@ def half_factors(forms: Forms, first: Array, second: Array) -> Factors:
     bound = sum(map(_product_bound, (rows.T for rows in first_rows), second_rows))
     dtype = exact_type(bound)
     return Factors(
-        np.vstack([_as_type(rows, dtype) for rows in first_rows]).T,
-        np.vstack([_as_type(rows, dtype) for rows in second_rows]),
+        np.vstack([as_type(rows, dtype) for rows in first_rows]).T,
+        np.vstack([as_type(rows, dtype) for rows in second_rows]),
     )
 
 
@@ -539,18 +510,10 @@ def cofactor_bound(forms: Forms, cards: int) -> int:
     No ordering of a multiset has a share of its coefficient over `weight`. A cofactor sums over
     orderings, in which each seat takes one of the half's cards or one of the other's monomial.
     """
-    shares = abs(forms.coefficients[0]) // _orderings(forms.kinds, forms.degree)
+    shares = abs(forms.coefficients[0]) // multisets.orderings(forms.kinds, forms.degree)
     weight = int(shares.max()) + 1
     bound: int = weight * (cards + forms.degree) ** forms.degree
     return bound
-
-
-@cached
-def _orderings(kinds: int, degree: int) -> Array:
-    """The number of different orderings of each multiset."""
-    factorials = np.array([factorial(k) for k in range(degree + 1)])
-    repeats: Array = factorials[multisets.exponents(kinds, degree)].prod(axis=0)
-    return factorial(degree) // repeats
 
 
 class _Basis(NamedTuple):
@@ -601,12 +564,5 @@ def _product_bound(first: Array, second: Array) -> int:
 
 def _exact_product(first: Array, second: Array) -> Array:
     dtype = exact_type(_product_bound(first, second))
-    product: Array = _as_type(first, dtype) @ _as_type(second, dtype)
+    product: Array = as_type(first, dtype) @ as_type(second, dtype)
     return product
-
-
-def _as_type(integers: Array, dtype: type) -> Array:
-    """Whole floats go through int64, or they would stay floats in an array of objects."""
-    if integers.dtype == np.float64 and dtype is object:
-        integers = integers.astype(np.int64)
-    return integers.astype(dtype, copy=False)

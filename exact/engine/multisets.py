@@ -1,4 +1,4 @@
-"""Numbering the multisets of cards, of any size and any number of kinds.
+"""Numbering the multisets of cards, and the ways to deal each of them from one shoe.
 
 Multisets of one size are in order of how many cards of the last kind they hold, then of the kind
 before it, and so on.
@@ -6,9 +6,7 @@ before it, and so on.
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate
-from math import comb
-from typing import NamedTuple
+from math import comb, factorial
 
 import numpy as np
 
@@ -72,22 +70,34 @@ def joined(first: tuple[int, int], second: tuple[int, int]) -> Array:
     return numbers(held)
 
 
+@cached
+def codes(kinds: int, size: int) -> Array:
+    """Each multiset with its counts as digits in base size + 1. Codes add, and are in order."""
+    numbered: Array = (size + 1) ** np.arange(kinds, dtype=np.int64) @ exponents(kinds, size)
+    return numbered
+
+
+@cached
+def orderings(kinds: int, size: int) -> Array:
+    """The number of different orderings of each multiset."""
+    factorials = np.array([factorial(k) for k in range(size + 1)])
+    repeats: Array = factorials[exponents(kinds, size)].prod(axis=0)
+    return factorial(size) // repeats
+
+
 def monomials(counts: Sequence[int], degree: int, replacement: bool, dtype: type) -> Array:
-    """For each multiset, the ways to deal one ordering of it. In uint64, that is modulo 2^64."""
-    gathers = _gathers(len(counts), degree)
-    table = _ways_table(counts, degree, replacement, dtype)
-    halves = np.multiply.reduce(table.take(gathers.factors))
-    products: Array = halves.take(gathers.first)
-    products *= halves.take(gathers.second)
-    return products
+    """For each multiset, the ways to deal one ordering of it. In uint64, that is modulo 2^64.
 
-
-def _ways_table(counts: Sequence[int], degree: int, replacement: bool, dtype: type) -> Array:
-    """`table[kind, k]` is the number of ways to deal k cards of that kind, up to the degree."""
+    For the fewest steps, each is the product of two short ones, from each half of the kinds.
+    """
     factors = converted(counts, dtype)[:, None] - _gone(degree, replacement, dtype)
     factors[:, 0] = 1
-    table: Array = np.multiply.accumulate(factors, axis=1)
-    return table
+    ways = np.multiply.accumulate(factors, axis=1)  # [kind, k], to deal k cards of that kind
+    factors_of_halves, first, second = _halves(len(counts), degree)
+    halves = np.multiply.reduce(ways.take(factors_of_halves))
+    products: Array = halves.take(first)
+    products *= halves.take(second)
+    return products
 
 
 @cache
@@ -96,45 +106,17 @@ def _gone(degree: int, replacement: bool, dtype: type) -> Array:
     return np.array([0 if replacement else max(k - 1, 0) for k in range(degree + 1)], dtype)
 
 
-class _Gathers(NamedTuple):
-    """Where one shoe's monomials are found.
-
-    `factors[kind of a half, half monomial]` are places in a ways table. `first[multiset]` and
-    `second[multiset]` are places among the half monomials.
-    """
-
-    factors: Array
-    first: Array
-    second: Array
-
-
-def _factor_places(kinds: range, degree: int, rows: int) -> Array:
-    """Places in a ways table of the factors of these kinds' monomials, of each degree in turn.
-
-    Spare rows point at the table's first entry, which is 1.
-    """
-    held = np.hstack([exponents(len(kinds), k) for k in range(degree + 1)])
-    places = np.zeros((rows, held.shape[1]), np.intp)
-    places[: len(kinds)] = held + (degree + 1) * np.array(kinds, np.intp)[:, None]
-    return places
-
-
-def _degree_starts(kinds: int, degree: int, start: int) -> list[int]:
-    """Where each degree begins, if the monomials of every degree stand in turn from `start`."""
-    return list(accumulate((count(kinds, k) for k in range(degree + 1)), initial=start))
-
-
 @cached
-def _gathers(kinds: int, degree: int) -> _Gathers:
-    first_kinds = kinds // 2
-    second_kinds = kinds - first_kinds
-    first_factors = _factor_places(range(first_kinds), degree, second_kinds)
-    second_factors = _factor_places(range(first_kinds, kinds), degree, second_kinds)
-    first_starts = _degree_starts(first_kinds, degree, 0)
-    second_starts = _degree_starts(second_kinds, degree, first_starts[-1])
-    first, second = np.empty((2, count(kinds, degree)), np.intp)
-    for k in range(degree + 1):
-        block = joined((first_kinds, k), (second_kinds, degree - k))
-        first[block] = first_starts[k] + np.arange(block.shape[0])[:, None]
-        second[block] = second_starts[degree - k] + np.arange(block.shape[1])
-    return _Gathers(np.hstack([first_factors, second_factors]), first, second)
+def _halves(kinds: int, degree: int) -> tuple[Array, Array, Array]:
+    """Where the factors of each half monomial are, and the two halves of each multiset."""
+    in_a_half = (kinds + 1) // 2
+    held = np.vstack([exponents(kinds, degree), np.zeros((1, count(kinds, degree)), np.intp)])
+    # One more kind takes up the rest of the degree, so that all sizes have one numbering.
+    of_any_size = exponents(in_a_half + 1, degree)[:-1]
+    factors, halves = [], []
+    for start in (0, in_a_half):
+        own = np.arange(start, start + in_a_half)
+        # An odd kind out has no row, and reads the table's first entry, which is 1.
+        factors.append(np.where(own[:, None] < kinds, of_any_size + (degree + 1) * own[:, None], 0))
+        halves.append(numbers(np.vstack([held[own], degree - held[own].sum(axis=0)])))
+    return np.hstack(factors), halves[0], halves[1] + of_any_size.shape[1]

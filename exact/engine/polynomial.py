@@ -5,27 +5,47 @@ This is the one place that chooses how a polynomial is evaluated, and in what ar
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
+from math import factorial, lcm, perm
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from exact.common.cache import cached
-from exact.common.progress import expect
 from exact.engine import many_shoes, multisets
-from exact.engine.arithmetic import INT64_LIMIT, Array, deal_length, fillings, ways
-from exact.engine.deals import Grouping, Terms, Weights, counts_by, equal_rows, shoe_sizes
+from exact.engine.arithmetic import (
+    INT64_LIMIT,
+    Array,
+    all_ways,
+    deal_length,
+    exact_product,
+    fillings,
+    integer_type,
+    ways,
+    weighted_sum,
+)
+from exact.engine.deals import (
+    BY_RANK,
+    BY_VALUE,
+    Grouping,
+    Terms,
+    Weights,
+    counts_by,
+    equal_rows,
+    run_starts,
+    shoe_sizes,
+)
 from exact.engine.many_shoes import Forms, Table
 from exact.engine.suits import SuitedTerms
-from exact.game.cards import KINDS, Detail
+from exact.game.cards import KINDS, Detail, is_finer
+from exact.game.counts import DETAIL_BY_LENGTH, Counts, detail_of, entries_of, tallied
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 
 _FEW_COEFFICIENTS = 16_000  # up to so many, a full table of them is quickest for one shoe
-_SECONDS_A_COEFFICIENT = 1e-10
 _COEFFICIENTS_A_CELL = 40  # in `effort`
 
 
@@ -64,16 +84,11 @@ class Polynomial:
 
     @property
     def effort(self) -> int:
-        """The work for one shoe, in coefficients. Unlike a forecast, it may decide a method."""
+        """The work for one shoe, in coefficients."""
         return self._table_size + _COEFFICIENTS_A_CELL * sum(part.cells for part in self.suited)
 
-    def seconds_for(self, sizes: Iterable[int]) -> float:
-        """Roughly what shoes of these numbers of cards cost, on one core."""
-        plain = _SECONDS_A_COEFFICIENT * self._table_size
-        seconds = 0.0
-        for cards, shoes in Counter(sizes).items():
-            seconds += shoes * (plain + sum(part.seconds_a_shoe(cards) for part in self.suited))
-        return seconds
+    def seconds_for(self, sizes: Iterable[int]) -> float:  # TO GO, with its last caller
+        return 2.5e-10 * self.effort * len(list(sizes))
 
     @cached_property
     def _table_size(self) -> int:
@@ -88,12 +103,31 @@ class Polynomial:
         """The cards in each deal that `at` counts: six at least, or the whole of a shorter shoe."""
         return deal_length(shoe.size, shoe.replacement, max(self.degree, MOST_CARDS))
 
+    def cases(self, shoe: Shoe) -> int:
+        """How many times `at` counts each deal, so that an average over cards is a whole number.
+
+        Where k of a kind's n cards have gone unnoted, a deal of m of them is left with the chance
+        falling(n - m, k) / falling(n, k), which is also falling(n - k, m) / falling(n, m).
+        """
+        cases = 1
+        for start, left in pairwise(shoe.require(self.needs) if shoe.finer else ()):
+            for held, count in zip(tallied(entries_of(start), detail_of(left)), left, strict=True):
+                cases *= perm(held, min(held - count, max(self.degree, MOST_CARDS)))
+        return cases
+
+    def all_deals(self, shoe: Shoe) -> int:
+        """What `at` counts out of."""
+        return ways(shoe.size, self.deal_length(shoe), shoe.replacement) * self.cases(shoe)
+
     def at(self, shoe: Shoe) -> list[int]:
-        """Each output for one shoe, in ordered deals of `deal_length` cards."""
-        by_face = self.grouping.of_shoe(shoe)
+        """Each output for one shoe, in ordered deals of `deal_length` cards, times `cases`."""
         length = self.deal_length(shoe)
+        if is_finer(self.needs, shoe.known_by) and len(levels := shoe.require(self.needs)) > 1:
+            averaged, scale = self.averaged_down(levels)
+            cases = self.cases(shoe)
+            return [value * cases // scale for value in averaged._by_parts(shoe, length)]
         if length == self.degree and self._table_size <= _FEW_COEFFICIENTS and self._is_simple:
-            return _table(self).evaluate_one(by_face, shoe.replacement)
+            return _table(self).evaluate_one(self.grouping.of_shoe(shoe), shoe.replacement)
         return self._by_parts(shoe, length)
 
     @cached_property
@@ -110,48 +144,73 @@ class Polynomial:
         for terms in self.plain:
             values += filled_out(terms.at(by_face, shoe.replacement, self.outputs), terms.degree)
         for part in self.suited:
-            by_suit = self.grouping.of_shoe_with_suits(shoe)
-            values += filled_out(part.at_many(by_suit[None], shoe.replacement)[:, 0], part.degree)
+            by_suit = self.grouping.of_shoe_with_suits(shoe)[None]
+            values += filled_out(part.at_many(by_suit, shoe.replacement)[:, 0], part.degree)
         return [int(value) for value in values]
 
-    def at_scaled(self, shoe: Shoe, factors_of: Callable[[int], Array]) -> list[int]:
-        """Each output for one shoe, without replacement. Deals are not filled out.
+    def deals_by(self, start: Counts, detail: Detail) -> dict[int, Array]:
+        """By degree, the deals from a shoe as `[output, multiset of ranks or of values]`."""
+        kinds, tables = len(KINDS[detail]), {}
+        for terms in self._deals_by(start, detail):
+            shape = (self.outputs, multisets.count(kinds, terms.degree))
+            table = np.zeros(shape, terms.coefficient.dtype)
+            table[terms.output, terms.multiset] = terms.coefficient
+            tables[terms.degree] = tables.get(terms.degree, 0) + table
+        return tables
 
-        A deal of k cards counts `factors_of(k)[its multiset of faces]` times.
+    def _deals_by(self, start: Counts, detail: Detail) -> list[Terms]:
+        cards = self.grouping.faces_by(start, detail)
+        plain = [terms.deals_by(cards) for terms in self.plain]
+        return plain + [part.deals_by(self.grouping, start, detail) for part in self.suited]
+
+    def averaged(self, start: Counts, detail: Detail) -> Averaged:
+        """For what is left of one start, this as a plain polynomial in counts by rank or by value.
+
+        Whichever cards have gone, those left of a rank are a random sample of the start's. So given
+        a deal's ranks, each output has the same chance as it had at the start.
         """
-        expect(sum(part.seconds_in_python_integers for part in self.suited), "Counting the suits")
-        values = np.zeros(self.outputs, object)
-        by_face = self.grouping.of_shoe(shoe)
-        for terms in self.plain:
-            values += terms.at_scaled(by_face, factors_of(terms.degree), self.outputs)
-        for part in self.suited:
-            by_suit = self.grouping.of_shoe_with_suits(shoe)
-            values += part.at_scaled(by_suit, factors_of(part.degree))
-        return [int(value) for value in values]
+        return _averaged(self, start, detail)
+
+    def averaged_down(self, levels: Sequence[Counts]) -> Averaged:
+        """The same, in the detail of the last of a shoe's levels, by way of the others."""
+        polynomial, scale = self, 1
+        for start, left in pairwise(levels):
+            polynomial, further = polynomial.averaged(start, detail_of(left))
+            scale *= further
+        return Averaged(polynomial, scale)
 
     def at_many(
-        self, counts: Array, replacement: bool, workers: int = 1, length: int = 0
+        self,
+        counts: Array,
+        replacement: bool,
+        workers: int = 1,
+        length: int = 0,
+        finer: Sequence[Array] = (),
     ) -> Counted:
         """Each output for the shoes `counts[shoe, kind]`, known by value, rank or card.
 
         Deals are of `degree` cards, which keeps the numbers small, or of `length` if that is more.
-        In a shorter shoe they are of all its cards.
+        In a shorter shoe they are of all its cards. `finer` is as in `Shoe`, with a row for each
+        shoe or one for them all.
         """
+        fine_enough = sum(level.shape[1] >= len(KINDS[self.needs]) for level in (*finer, counts))
+        if 0 < fine_enough <= len(finer) and len(counts):
+            return self._at_many_in_part([*finer[fine_enough - 1 :], counts], workers, length)
         self.require_known(counts)
         sizes = shoe_sizes(counts)
         length = max(length, self.degree)
 
-        def fillings_of_each(dealt: int) -> Array:
+        def filled_out(deals: Array, dealt: int) -> Array:
             left = sizes if replacement else np.maximum(sizes - dealt, 0)
-            return many_shoes.all_ways(left, length - dealt, replacement)
+            unread = length - dealt
+            return exact_product(deals, all_ways(left, unread, replacement)) if unread else deals
 
-        total = many_shoes.all_ways(sizes, length, replacement)
+        total = all_ways(sizes, length, replacement)
         deals = self._plain_at_many(self.grouping.of_shoes(counts), replacement, workers)
-        if length > self.degree:
-            deals = _sum_of_products(np.zeros_like(deals), deals, fillings_of_each(self.degree))
+        deals = filled_out(deals, self.degree)
         for part in self.suited:
             counted = part.at_many(self.grouping.with_suits(counts), replacement)
-            deals = _sum_of_products(deals, counted, fillings_of_each(part.degree))
+            deals = weighted_sum([1, 1], [deals, filled_out(counted, part.degree)])
         if not replacement:
             for row in np.flatnonzero((sizes > 0) & (sizes < length)).tolist():
                 shoe = Shoe(tuple(counts[row].tolist()))
@@ -161,6 +220,36 @@ class Polynomial:
                 deals[:, row] = values
                 total[row] = ways(shoe.size, shoe.size, replacement)
         return Counted(deals, total)
+
+    def _at_many_in_part(self, levels: list[Array], workers: int, length: int) -> Counted:
+        """Shoes that have the same start share one polynomial."""
+        starts, *between, counts = counts_by(levels[0], self.needs), *levels[1:]
+        detail = DETAIL_BY_LENGTH[levels[1].shape[1]]
+
+        def of_start(start: Array, rows: Array | slice) -> Counted:
+            polynomial, scale = self.averaged(tuple(start.tolist()), detail)
+            finer = [level if len(level) == 1 else level[rows] for level in between]
+            deals, total = polynomial.at_many(counts[rows], False, workers, length, finer)
+            return Counted(deals, exact_product(total, np.array(scale, integer_type(scale))))
+
+        if len(starts) == 1:
+            return of_start(starts[0], slice(None))
+        known = shoe_sizes(starts) == shoe_sizes(counts)
+        pieces = [(known, self.at_many(starts[known], False, workers, length))]
+        rest = np.flatnonzero(~known)
+        if len(rest):
+            starts = starts[rest]
+            if self.needs == "rank":  # only the tens are averaged over; the others just have to fit
+                starts[:, :9] = starts[:, :9].max(axis=0)
+            start_of, examples = equal_rows(starts)
+            order = start_of.argsort(kind="stable")
+            groups = np.split(rest[order], run_starts(start_of[order])[1:])
+            pieces += zip(groups, map(of_start, starts[examples], groups), strict=True)
+        dtype = np.result_type(*{array.dtype for _, piece in pieces for array in piece})
+        whole = Counted(np.empty((self.outputs, len(counts)), dtype), np.empty(len(counts), dtype))
+        for rows, piece in pieces:
+            whole.deals[:, rows], whole.total[rows] = piece
+        return whole
 
     def _plain_at_many(self, by_face: Array, replacement: bool, workers: int) -> Array:
         plan = _batch_plan(self)
@@ -190,8 +279,8 @@ class Polynomial:
 
     def _plain_coefficients(self) -> Array:
         """A shorter deal is filled out with every card that could follow it."""
-        types = {terms.coefficient_type(len(self.plain), self.degree) for terms in self.plain}
-        dtype = object if object in types else np.int64
+        weight = sum(terms.largest_weight for terms in self.plain)
+        dtype = integer_type(factorial(self.degree) * weight)
         table: Array = np.zeros((self.outputs, 1), dtype)
         for degree in range(self.degree + 1):
             if degree:
@@ -210,19 +299,32 @@ class Polynomial:
             suited=tuple(part.combined(weights) for part in self.suited),
         )
 
-    def __mul__(self, other: Polynomial) -> Polynomial:
-        """One deal and then another, from the same shoe: an output for each pair of theirs.
 
-        Ours changes slowest. Both must count the same faces, and neither may have a suited part.
-        """
-        if self.suited or other.suited or self.grouping != other.grouping:
-            return NotImplemented
-        products = (
-            ours.times(theirs, self.outputs, other.outputs)
-            for ours in self.plain
-            for theirs in other.plain
-        )
-        return Polynomial(self.grouping, self.outputs * other.outputs, tuple(products))
+class Averaged(NamedTuple):
+    """The polynomial's outputs are `scale` times the averages."""
+
+    polynomial: Polynomial
+    scale: int
+
+
+@cached
+def _averaged(polynomial: Polynomial, start: Counts, detail: Detail) -> Averaged:
+    """A coefficient is the start's deals of a multiset, over its ways to deal one ordering."""
+    counts = tallied(entries_of(start), detail)
+    in_lowest_terms = []
+    for terms in polynomial._deals_by(start, detail):
+        dtype = integer_type(sum(start) ** terms.degree)
+        ways = multisets.monomials(counts, terms.degree, False, dtype)[terms.multiset]
+        common = np.gcd(terms.coefficient, ways)
+        in_lowest_terms.append((terms, terms.coefficient // common, ways // common))
+    scale = lcm(*{each for *_, ways in in_lowest_terms for each in np.unique(ways).tolist()})
+    scales = np.array([scale], integer_type(scale))
+    parts = tuple(
+        replace(terms, coefficient=exact_product(deals, scales // ways))
+        for terms, deals, ways in in_lowest_terms
+    )
+    grouping = BY_RANK if detail == "rank" else BY_VALUE
+    return Averaged(Polynomial(grouping, polynomial.outputs, parts), scale)
 
 
 def _with_one_more_card(table: Array, kinds: int, degree: int) -> Array:
@@ -233,15 +335,6 @@ def _with_one_more_card(table: Array, kinds: int, degree: int) -> Array:
             for with_card in multisets.grown(kinds, degree).T:
                 row[with_card] += shorter
     return longer
-
-
-def _sum_of_products(start: Array, factors: Array, other_factors: Array) -> Array:
-    """`start + factors * other_factors`, in Python integers wherever int64 could overflow."""
-    sizes = [int(abs(each).max(initial=1)) for each in (start, factors, other_factors)]
-    if sizes[0] + sizes[1] * sizes[2] >= INT64_LIMIT:
-        factors = factors.astype(object)
-    result: Array = start + factors * other_factors
-    return result
 
 
 @cached

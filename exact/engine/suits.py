@@ -1,24 +1,51 @@
-"""The part of a polynomial that counts deals by their faces and suits. Nothing is subtracted."""
+"""Counting deals whose outcome depends on suits. Nothing is subtracted.
+
+Cards of different faces never compete for the same card. So deals are sorted by which of their
+cards share a face: 203 patterns, for six cards. Within a pattern the cards are split into two
+halves that share no face, and each half's suits fall into a few classes that the outcome cannot
+tell apart. The ways to deal the whole are then the ways to deal one half times the other's.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from exact.common.progress import expect
+from exact.common.cache import cached
 from exact.engine import multisets
-from exact.engine.arithmetic import FLOAT_LIMIT, WORD, Array, exactly, modulus_needed
-from exact.engine.deals import Deals, Weights, equal_rows, index_type, run_starts
-from exact.engine.many_shoes import weighted_sum
-from exact.game.cards import SUITS
+from exact.engine.arithmetic import (
+    FLOAT_LIMIT,
+    Array,
+    as_type,
+    exactly,
+    integer_type,
+    weighted_sum,
+)
+from exact.engine.deals import (
+    Deals,
+    Grouping,
+    Terms,
+    Weights,
+    counts_by,
+    equal_rows,
+    index_type,
+    run_starts,
+)
+from exact.game.cards import KINDS, RANKS, SUITS, Detail
+from exact.game.counts import Counts
 
+_TEN_RANKS = 4
 _CELLS_IN_A_BLOCK = 1_000_000  # keeps the arrays of one shoe small
-_SECONDS_A_LABEL = 2e-8  # of each pattern's face classes
+_CELLS_KEPT = 10_000_000
+_CELLS_AT_ONCE = 400_000  # shoes are taken a few at a time, so that a block stays near the cache
+# Shoes that differ only by a renaming of suits are looked for among few shoes that cost much.
+_FEW_SHOES = 1500
+_MANY_CELLS = 20_000
 
 Group = tuple[int, ...]  # the places, among a deal's cards, of those that share a face
 
@@ -62,17 +89,6 @@ class Block:
         """The most deals in one row, plus the most rows in one class."""
         in_a_row = _longest_run(self.row_starts, len(self.first_faces))
         return in_a_row + _longest_run(self.class_starts, len(self.row_starts))
-
-    def face_multisets(self, kinds: int) -> Array:
-        """The number of each deal's multiset of faces."""
-        deals = np.arange(len(self.first_faces))
-        rows = np.searchsorted(self.row_starts, deals, side="right") - 1
-        held = np.zeros((kinds, len(deals)), np.int8)
-        for half, faces in ((self.first, self.first_faces), (self.second, self.second_faces[rows])):
-            for size in reversed(half.sizes):
-                faces, face = np.divmod(faces, kinds)
-                held[face, deals] += size
-        return multisets.numbers(held)
 
 
 def _longest_run(starts: Array, end: int) -> int:
@@ -196,13 +212,9 @@ def _suit_classes(
 
 def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) -> Iterator[Block]:
     """Arrange deals whose label is `labels[face_class[deal], suit_class[suit sequence]]`."""
-    patterns = list(_patterns(deals, face_class))
-    labels_read = sum(len(pattern.present) for pattern in patterns) * labels.shape[1]
-    expect(_SECONDS_A_LABEL * labels_read, "Arranging the coups by their suits")
-
     halves = _Halves()
     by_card = suit_class.reshape((len(SUITS),) * len(deals.seats))
-    for groups, members, face_classes, present in patterns:
+    for groups, members, face_classes, present in _patterns(deals, face_class):
         first, second = _split(tuple(groups), deals.seats)
 
         second_size = deals.kinds ** len(second)
@@ -238,14 +250,6 @@ def _in_pieces(rows: Array, cells_in_a_row: int) -> Iterator[tuple[slice, Array]
         yield slice(starts[row], end), starts[row:next_row] - starts[row]
 
 
-_CELLS_AT_ONCE = 400_000  # shoes are taken a few at a time, so that a block stays near the cache
-_CELLS_KEPT = 10_000_000
-_FEW_SHOES = 100  # a sheet's shoes are worth a search for twins; a log's are not
-_SECONDS_A_CELL = 1e-8
-_SECONDS_A_CELL_OF_PYTHON_INTEGERS = 3e-7
-_USUAL_SHARE = 1000  # the largest label has about one deal in so many
-
-
 @dataclass(frozen=True, eq=False)
 class SuitedTerms:
     """Counts of deals of `degree` cards, by label. Label 0 is for deals that are left out.
@@ -279,16 +283,6 @@ class SuitedTerms:
     def cells(self) -> int:
         return sum(block.cells for block in self.blocks)
 
-    @property
-    def seconds_in_python_integers(self) -> float:
-        return _SECONDS_A_CELL_OF_PYTHON_INTEGERS * self.cells
-
-    def seconds_a_shoe(self, cards: int) -> float:
-        """Roughly what a shoe of this size costs. A huge one is past floats and residues."""
-        if modulus_needed(cards**self.degree // _USUAL_SHARE, self.roundings) > WORD:
-            return self.seconds_in_python_integers
-        return _SECONDS_A_CELL * self.cells
-
     def combined(self, weights: Weights) -> SuitedTerms:
         """New outputs, each a weighted sum of the old."""
         matrix = np.array(weights, object)
@@ -302,7 +296,7 @@ class SuitedTerms:
             outputs = self.label_count - 1 if self.weights is None else len(self.weights)
             return np.zeros((outputs, 0), np.int64)
         places: slice | Array = slice(None)
-        if 1 < len(counts) <= _FEW_SHOES:
+        if 1 < len(counts) <= _FEW_SHOES and self.cells > _MANY_CELLS:
             places, different = equal_rows(self._renamed_alike(counts))
             counts = counts[different]
         step = max(1, _CELLS_AT_ONCE // max(block.cells for block in self.blocks))
@@ -315,24 +309,13 @@ class SuitedTerms:
             return by_label
         return np.array([weighted_sum(row, list(by_label)) for row in self.weights.tolist()])
 
-    def at_scaled(self, counts: Array, factors: Array) -> Array:
-        """Each output for `counts[face, suit]`, without replacement and in Python integers.
-
-        Each deal counts as many times as `factors` says for its multiset of faces.
-        """
-        ways = _Ways(counts[None], False, object)
-        totals = np.zeros(self.label_count, object)
+    def deals_by(self, grouping: Grouping, start: Counts, detail: Detail) -> Terms:
+        """The deals from a shoe known by card, by output and by multiset of ranks or of values."""
+        tally = _ByMultiset(grouping, start, detail, self.degree, self.label_count)
         for block in self.blocks:
-            of_deals = ways.of_half(block.first)[:, 0].take(block.first_faces, axis=1)
-            of_deals *= factors[block.face_multisets(len(counts))]
-            first = np.add.reduceat(of_deals, block.row_starts, axis=1)
-            second = ways.of_half(block.second)[:, 0].take(block.second_faces, axis=1)
-            of_classes = np.add.reduceat(first[:, None] * second, block.class_starts, axis=2)
-            np.add.at(totals, block.labels.ravel(), of_classes.ravel())
-        if self.weights is None:
-            return totals[1:]
-        outputs: Array = self.weights @ totals[1:]
-        return outputs
+            tally.add(block)
+        terms = Terms.of_table(len(KINDS[detail]), self.degree, tally.table[1:, :-1])
+        return terms if self.weights is None else terms.combined(self.weights.tolist())
 
     def _renamed_alike(self, counts: Array) -> Array:
         """A row for each shoe, the same for shoes that differ only by a renaming of suits."""
@@ -353,10 +336,9 @@ class _Counting:
 
     def __init__(self, terms: SuitedTerms, counts: Array, replacement: bool) -> None:
         self._terms = terms
-        self._counts = counts
-        self._replacement = replacement
+        self._shoes = len(counts)
         self._most_cards = int(counts.sum(axis=(1, 2)).max())
-        self._ways: dict[type, _Ways] = {}
+        self._ways = cache(lambda dtype: _Ways(partial(_of_one_face, counts, replacement, dtype)))
         self._kept: dict[Block, tuple[Array, Array]] = {}
         # A large shoe takes a second pass, which need not repeat what floats held in the first.
         is_large = self._most_cards**terms.degree >= FLOAT_LIMIT
@@ -364,85 +346,156 @@ class _Counting:
 
     def totals(self, dtype: type) -> Array:
         """`[label, shoe]`"""
-        shoes = len(self._counts)
-        totals: Array = np.zeros(self._terms.label_count * shoes, dtype)
-        offsets = np.arange(shoes)[:, None]
+        totals: Array = np.zeros(self._terms.label_count * self._shoes, dtype)
+        offsets = np.arange(self._shoes)[:, None]
         for block in self._terms.blocks:
-            first, second = (_widened(ways, dtype) for ways in self._by_row(block, dtype))
+            first, second = (as_type(ways, dtype) for ways in self._by_row(block, dtype))
             of_classes = np.add.reduceat(first[:, None] * second, block.class_starts, axis=3)
-            places = block.labels[:, :, None].astype(np.intp) * shoes + offsets
-            np.add.at(totals, places.ravel(), of_classes.ravel())
-        return totals.reshape(-1, shoes)
+            indices = block.labels[:, :, None].astype(np.intp) * self._shoes + offsets
+            np.add.at(totals, indices.ravel(), of_classes.ravel())
+        return totals.reshape(-1, self._shoes)
 
     def _by_row(self, block: Block, dtype: type) -> tuple[Array, Array]:
         """`[suit class, shoe, row]`: the ways to deal any of a row's first halves; its second."""
         if block in self._kept:
             return self._kept[block]
-        of_deals = self._of_half(block.first, dtype).take(block.first_faces, axis=2)
-        first = np.add.reduceat(of_deals, block.row_starts, axis=2)
-        second = self._of_half(block.second, dtype).take(block.second_faces, axis=2)
-        if self._keeps and self._floats_hold(block.first) and self._floats_hold(block.second):
+        # Only floats run on BLAS, so they are used wherever they hold all of a half's deals.
+        halves = block.first, block.second
+        floats_hold = [self._most_cards ** sum(half.sizes) < FLOAT_LIMIT for half in halves]
+        first, second = (
+            self._ways(np.float64 if in_floats else dtype).of_half(half)
+            for half, in_floats in zip(halves, floats_hold, strict=True)
+        )
+        first = np.add.reduceat(first.take(block.first_faces, axis=2), block.row_starts, axis=2)
+        second = second.take(block.second_faces, axis=2)
+        if self._keeps and all(floats_hold):
             self._kept[block] = (first, second)
         return first, second
 
-    def _floats_hold(self, half: Half) -> bool:
-        return bool(self._most_cards ** sum(half.sizes) < FLOAT_LIMIT)
 
-    def _of_half(self, half: Half, dtype: type) -> Array:
-        """In floats wherever they hold all the half's deals, since only they run on BLAS."""
-        if self._floats_hold(half):
-            dtype = np.float64
-        if dtype not in self._ways:
-            self._ways[dtype] = _Ways(self._counts, self._replacement, dtype)
-        return self._ways[dtype].of_half(half)
-
-
-def _widened(ways: Array, dtype: type) -> Array:
-    if ways.dtype == dtype:
-        return ways
-    return ways.astype(np.int64).astype(dtype)
+def _of_one_face(counts: Array, replacement: bool, dtype: type, size: int) -> Array:
+    """`[suit multiset, shoe, face]`: the ways to deal one ordering of so many cards of a face."""
+    by_suit = counts.transpose(2, 0, 1)
+    of_one_card: list[Array] = [np.ones(by_suit.shape, dtype)]
+    for dealt in range(size):
+        left = by_suit if replacement else np.maximum(by_suit - dealt, 0)
+        of_one_card.append(of_one_card[-1] * left.astype(dtype))
+    table = np.array(of_one_card)  # [cards, suit, shoe, face]
+    held = multisets.exponents(len(SUITS), size)
+    ways: Array = table[held[0], 0]
+    for suit in range(1, len(SUITS)):
+        ways *= table[held[suit], suit]
+    return ways
 
 
 class _Ways:
-    """The ways to deal halves from some shoes, in one arithmetic."""
+    """The ways to deal halves from some shoes, from the ways to deal a group of each size."""
 
-    def __init__(self, counts: Array, replacement: bool, dtype: type) -> None:
-        self._counts = counts.transpose(2, 0, 1)  # [suit, shoe, face]
-        self._replacement = replacement
-        self._dtype = dtype
+    def __init__(self, of_one_face: Callable[[int], Array]) -> None:
+        self._of_one_face = cache(of_one_face)
         self._by_multisets: dict[tuple[int, ...], Array] = {}
         self._by_class: dict[Half, Array] = {}
 
     def of_half(self, half: Half) -> Array:
         """`[suit class, shoe, faces]`"""
         if half not in self._by_class:
-            if half.sizes not in self._by_multisets:
-                self._by_multisets[half.sizes] = self._of_groups(half.sizes)
-            ways = self._by_multisets[half.sizes]
+            ways = self._of_groups(half.sizes)
             by_class = half.sequences.astype(ways.dtype) @ ways.reshape(len(ways), -1)
             self._by_class[half] = by_class.reshape(-1, *ways.shape[1:])
         return self._by_class[half]
 
     def _of_groups(self, sizes: tuple[int, ...]) -> Array:
         """`[suit multisets, shoe, faces]`: the ways to deal one ordering of them."""
-        shoes = self._counts.shape[1]
-        ways: Array = np.ones((1, shoes, 1), self._dtype)
-        for size in sizes:
-            group = self._of_one_face(size)
-            both = ways[:, None, :, :, None] * group[None, :, :, None, :]
-            ways = both.reshape(len(ways) * len(group), shoes, -1)
+        if sizes not in self._by_multisets:
+            ways = np.ones_like(self._of_one_face(1)[:1, :, :1])
+            for group in map(self._of_one_face, sizes):
+                both = ways[:, None, :, :, None] * group[None, :, :, None, :]
+                ways = both.reshape(len(ways) * len(group), group.shape[1], -1)
+            self._by_multisets[sizes] = ways
+        return self._by_multisets[sizes]
+
+
+class _ByMultiset:
+    """Counts one shoe's deals in `table[label, multiset of ranks or values]`.
+
+    Where faces are values and ranks are wanted, a deal's tens are one group. Each multiset of ranks
+    that they can have is a *split*, and takes the place of a shoe in `_Ways`.
+    """
+
+    def __init__(
+        self, grouping: Grouping, start: Counts, detail: Detail, degree: int, labels: int
+    ) -> None:
+        self._kinds, self._degree = len(grouping.faces), degree
+        self._dtype = integer_type(max(sum(start), degree) ** degree)
+        self._counts = grouping.with_suits(np.array([start]))
+        self._splits_tens = self._kinds < len(KINDS[detail])
+        self._tens = np.array(start).reshape(-1, len(SUITS))[-_TEN_RANKS:].T  # [suit, rank]
+        self._ways: dict[int, _Ways] = {}
+        self._targets = _targets(self._kinds, len(KINDS[detail]), degree)
+        # The last column takes the splits that a deal does not have.
+        self.table: Array = np.zeros(
+            (labels, multisets.count(len(KINDS[detail]), degree) + 1), self._dtype
+        )
+        # Faces with the same counts have the same ways. In whole decks, that saves most work.
+        is_split = self._splits_tens & (np.arange(self._kinds) == 0)
+        alike = equal_rows(np.column_stack([self._counts[0], is_split]))
+        self._stand_ins = alike.examples[alike.of_each]
+
+    def _of_one_face(self, splits: int, size: int) -> Array:
+        ways = _of_one_face(self._counts, False, self._dtype, size).repeat(splits, axis=1)
+        if self._splits_tens:
+            each_alone = np.eye(len(ways), dtype=np.int64)
+            tens = Terms.of_table(len(SUITS), size, each_alone).deals_by(self._tens)
+            ways[:, :, 0] = 0
+            ways[tens.output, tens.multiset, 0] = tens.coefficient
         return ways
 
-    def _of_one_face(self, size: int) -> Array:
-        """`[suit multiset, shoe, face]`, for so many cards of that face."""
-        of_one_card: list[Array] = [np.ones(self._counts.shape, self._dtype)]
-        for dealt in range(size):
-            gone = 0 if self._replacement else dealt
-            left = np.maximum(self._counts - gone, 0)
-            of_one_card.append(of_one_card[-1] * left.astype(self._dtype))
-        table = np.array(of_one_card)  # [cards, suit, shoe, face]
-        held = multisets.exponents(len(SUITS), size)
-        ways: Array = table[held[0], 0]
-        for suit in range(1, len(SUITS)):
-            ways *= table[held[suit], suit]
-        return ways
+    def _read(self, half: Half, faces: Array) -> tuple[Array, Array]:
+        """For each of these faces of a half: the code of its multiset, and its stand-ins."""
+        codes = stand_ins = np.zeros(1, np.int64)
+        for size in half.sizes:
+            codes = np.add.outer(codes, size * (self._degree + 1) ** np.arange(self._kinds)).ravel()
+            stand_ins = np.add.outer(stand_ins * self._kinds, self._stand_ins).ravel()
+        return codes[faces], stand_ins[faces]
+
+    def add(self, block: Block) -> None:
+        longest = max(block.first.sizes + block.second.sizes)
+        splits = multisets.count(_TEN_RANKS, longest) if self._splits_tens else 1
+        ways = self._ways.setdefault(splits, _Ways(partial(self._of_one_face, splits)))
+        first_ways, second_ways = ways.of_half(block.first), ways.of_half(block.second)
+
+        row = block.row_starts.searchsorted(np.arange(len(block.first_faces)), "right") - 1
+        face_class = block.class_starts.searchsorted(row, "right") - 1
+        first_codes, first = self._read(block.first, block.first_faces)
+        second_codes, second = self._read(block.second, block.second_faces[row])
+        codes = multisets.codes(self._kinds, self._degree)
+        shape = (len(block.class_starts), first_ways.shape[2], second_ways.shape[2], len(codes))
+        deals = (face_class, first, second, codes.searchsorted(first_codes + second_codes))
+        different, repeats = np.unique(np.ravel_multi_index(deals, shape), return_counts=True)
+
+        step = max(1, _CELLS_IN_A_BLOCK // (len(first_ways) * len(second_ways) * splits))
+        for start in range(0, len(different), step):
+            case, multiset = np.divmod(different[start : start + step], len(codes))
+            cases, case = np.unique(case, return_inverse=True)
+            face_class, first, second = np.unravel_index(cases, shape[:-1])
+            products = first_ways[:, None, :, first] * second_ways[:, :, second]
+            labels = block.labels[:, :, None, face_class]
+            for label in np.unique(labels):
+                of_cases = (products * (labels == label)).sum(axis=(0, 1))  # [split, case]
+                counted = of_cases[:, case] * repeats[start : start + step]
+                targets = self._targets[:splits, multiset]
+                np.add.at(self.table[label], targets.ravel(), counted.ravel())
+
+
+@cached
+def _targets(faces: int, kinds: int, degree: int) -> Array:
+    """`[split, multiset of faces]` is a multiset of kinds, or -1. Each is of ranks or of values."""
+    if faces == kinds:
+        return np.arange(multisets.count(kinds, degree))[None]
+    of_ranks = multisets.exponents(len(RANKS), degree)
+    values = multisets.numbers(counts_by(of_ranks.T, "value").T)
+    if faces > kinds:
+        return values[None]
+    targets = np.full((multisets.count(_TEN_RANKS, degree), multisets.count(faces, degree)), -1)
+    targets[multisets.numbers(of_ranks[-_TEN_RANKS:]), values] = np.arange(len(values))
+    return targets

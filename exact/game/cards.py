@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Literal
 
-from exact.common.errors import InputError, argument, quote
+from exact.common.errors import InputError, quote
 from exact.common.numbers import whole
 from exact.common.sequences import labels_of
 
@@ -30,17 +30,9 @@ MAX_TEXT = 100_000
 class Card:
     """A card, as far as it is known. Wherever one is taken, text such as "Kh" will do.
 
-    Parameters
-    ----------
-    value : int
-        What it is worth, 0 to 9.
-    rank : str, optional
-        One of A 2-9 T J Q K. None for a ten-valued card of unknown rank.
-    suit : str, optional
-        One of s h d c, if it is known.
+    `value` is 0 to 9. `rank` is one of A 2-9 T J Q K, or None for a ten-valued card of unknown
+    rank. `suit` is one of s h d c, or None.
 
-    Examples
-    --------
     >>> print(Card(0, "K", "h"), Card(0))
     Kh 0
     """
@@ -59,23 +51,7 @@ class Card:
         return "value"
 
     def blurred(self, detail: Detail) -> Card:
-        """This card with no more than the given detail.
-
-        Parameters
-        ----------
-        detail : {"value", "rank", "card"}
-            The most to keep.
-
-        Returns
-        -------
-        Card
-
-        Examples
-        --------
-        >>> king = Card(0, "K", "h")
-        >>> print(king.blurred("rank"), king.blurred("value"))
-        K 0
-        """
+        """This card with no more than the given detail."""
         if detail == "card":
             return self
         if detail == "rank" or self.value:  # any value but 0 tells the rank
@@ -93,6 +69,7 @@ class Card:
 Cards = str | Iterable[str | int | Card]
 
 _BY_RANK = tuple(Card(value, rank) for value, rank in zip(RANK_VALUES, RANKS, strict=True))
+UNSEEN = Card(-1, "?")  # a card that was burned, and that nobody saw
 
 # The kinds of card that a shoe counts, in the order of its counts.
 KINDS: dict[Detail, tuple[Card, ...]] = {
@@ -120,6 +97,7 @@ def _suited(ranks: dict[str, Card], signs: Iterable[str]) -> dict[str, Card]:
 
 # Short spellings may be run together. Words may not, and a final s on one is a plural.
 SHORT = {"0": Card(0)} | _RANK_SIGNS | _suited(_RANK_SIGNS, SUIT_SIGNS)
+_IN_A_RUN = SHORT | {"?": UNSEEN}
 _LONGEST_SHORT = max(map(len, SHORT))
 _PLURAL_NAMES = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"
 PLURALS = dict(zip(_PLURAL_NAMES.split(), _BY_RANK, strict=True))
@@ -127,6 +105,7 @@ SPELLINGS = SHORT | _WORDS | _suited(_WORDS, "♠♥♦♣♤♡♢♧") | PLURA
 SUIT_WORDS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 _OF_SUIT = re.compile(rf"(?<=\w) of ({'|'.join(SUIT_WORDS)})\b")
 
+_PICTURE_NUMBERS = ("11", "12", "13")
 _HOW = "Write ranks as A 2-9 T J Q K (0 for any ten-valued card), with suits s h d c if known."
 
 
@@ -172,7 +151,7 @@ def _read_token(token: str) -> tuple[Card, ...]:
         raise InputError(f"Say how many {token} with an equals sign, as in {PLURALS[token]}=2.")
     if token in SPELLINGS:
         return (SPELLINGS[token],)
-    if token in ("11", "12", "13"):
+    if token in _PICTURE_NUMBERS:
         raise InputError(
             f"{quote(token)} could be a picture card or two cards. Write J, Q or K, or use a space."
         )
@@ -189,7 +168,7 @@ def _run_together(token: str) -> tuple[Card, ...]:
     for start in reversed(range(len(token))):
         last_end = min(start + _LONGEST_SHORT, len(token))
         for end in range(start + 1, last_end + 1):
-            if readings[end] and token[start:end] in SHORT:
+            if readings[end] and token[start:end] in _IN_A_RUN:
                 readings[start] = min(2, readings[start] + readings[end])
                 first_spelling[start] = token[start:end]
     if readings[0] == 0:
@@ -202,7 +181,7 @@ def _run_together(token: str) -> tuple[Card, ...]:
     cards = []
     start = 0
     while start < len(token):
-        cards.append(SHORT[first_spelling[start]])
+        cards.append(_IN_A_RUN[first_spelling[start]])
         start += len(first_spelling[start])
     return tuple(cards)
 
@@ -227,21 +206,49 @@ def tokens(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def counted_cards(cards: Cards) -> list[tuple[Card, int]]:
-    """Each card of a list with its count, in order. `K=3` is one entry."""
-    if not isinstance(cards, str):
-        if not _is_list_of_cards(cards):
-            raise InputError(f"{quote(cards)} is not a list of cards. Use a list, or 'K=2 5'.")
-        return [(parse_card(card), 1) for card in cards]
-    entries = []
-    for token in tokens(cards):
-        name, equals, count = token.partition("=")
-        if equals:
-            card = parse_card(name.upper())
-            entries.append((card, checked_count(card, count)))
-        else:
-            entries += [(card, 1) for card in _read_token(token)]
+def counted_cards(cards: Cards, unseen: bool = False) -> list[tuple[Card, int]]:
+    """Each card of a list with its count, in order. `K=3` is one entry.
+
+    `?` is read as UNSEEN, if `unseen` allows it.
+    """
+    if isinstance(cards, str):
+        words = tokens(cards)
+        _refuse_slips(words)
+        entries = [entry for word in words for entry in _entries_of_token(word)]
+    elif _is_list_of_cards(cards):
+        entries = [(_card_or_unseen(card), 1) for card in cards]
+    else:
+        raise InputError(f"{quote(cards)} is not a list of cards. Use a list, or 'K=2 5'.")
+    if not unseen and any(card is UNSEEN for card, _ in entries):
+        raise InputError(
+            "'?' is a card burned unseen, so it can only be among the cards removed. "
+            f"Name this card. {_HOW}"
+        )
     return entries
+
+
+def _card_or_unseen(card: object) -> Card:
+    return UNSEEN if isinstance(card, str) and card.strip() == "?" else parse_card(card)
+
+
+def _entries_of_token(token: str) -> list[tuple[Card, int]]:
+    name, equals, count = token.partition("=")
+    if not equals:
+        return [(card, 1) for card in _read_token(token)]
+    card = _card_or_unseen(name.upper())
+    return [(card, checked_count(card, count))]
+
+
+def _refuse_slips(words: list[str]) -> None:
+    """Among cards that are otherwise written one by one, 14 is no ace and four."""
+    runs = [word for word in words if word not in SPELLINGS and word != "?" and "=" not in word]
+    if 0 < len(runs) < len(words) and all(re.fullmatch("[0-9]{2}", run) for run in runs):
+        slip = runs[0]
+        picture = " Write a picture card as J, Q or K." if slip in _PICTURE_NUMBERS else ""
+        raise InputError(
+            f"{quote(slip)} is not a card, and the others are written one by one.{picture} "
+            f"If it is two cards, write {quote(' '.join(slip))}."
+        )
 
 
 def _is_list_of_cards(cards: object) -> bool:
@@ -286,41 +293,5 @@ def finest(details: Iterable[Detail]) -> Detail:
     return max(details, key=DETAILS.index)
 
 
-def labelled_detail(cards: Iterable[Card]) -> Detail:
-    """The detail of counts under these labels. With no J, Q, K or suit, T means every ten."""
-    cards = list(cards)
-    if not any(card.suit or card.rank in ("J", "Q", "K") for card in cards):
-        return "value"
-    return coarsest(card.detail for card in cards)
-
-
-ORDERS: dict[str, tuple[Card, ...]] = {
-    "0-9": KINDS["value"],
-    "A-T": (*KINDS["value"][1:], Card(0)),
-    "A-K": KINDS["rank"],
-}
-
-
-def ordered(order: str) -> tuple[Card, ...]:
-    """The cards of a named order."""
-    if str(order).upper() not in ORDERS:
-        raise InputError(f"The order {quote(order)} is unknown. Use 0-9, A-T or A-K.")
-    return ORDERS[order.upper()]
-
-
-def bare_labels(size: int, order: str | None, what: str = "counts") -> tuple[Card, ...]:
-    """The cards that a list of unlabelled numbers stands for."""
-    if order is None:
-        if size == len(RANKS):
-            return ORDERS["A-K"]
-        if size == 10:
-            raise InputError(
-                f"Ten bare {what} can be in either of two orders. "
-                f"Add {argument('order', '0-9')} if tens come first, "
-                f"or {argument('order', 'A-T')} if they come last."
-            )
-        raise InputError(f"Found {size} bare {what}. Give 10 (by value) or 13 (by rank, A to K).")
-    labels = ordered(order)
-    if size != len(labels):
-        raise InputError(f"The order {order} needs {len(labels)} {what}, but there are {size}.")
-    return labels
+def is_finer(detail: Detail, other: Detail) -> bool:
+    return len(KINDS[detail]) > len(KINDS[other])

@@ -1,4 +1,4 @@
-"""The play of one coup, with the reason for each draw or stand."""
+"""The play of one coup, with the reason for each draw or stand; and runs of results."""
 
 from __future__ import annotations
 
@@ -41,21 +41,20 @@ def outside_cards(tableau: Tableau) -> tuple[Card, ...]:
 
 @dataclass(frozen=True)
 class Hand:
-    """The cards of one side.
+    """The cards of one side, in the order in which they were dealt.
 
-    Parameters
-    ----------
-    cards : tuple of Card
-        In the order in which they were dealt.
-
-    Examples
-    --------
     >>> hand = deal("A 2 5 3 3").banker
     >>> str(hand), hand.initial, hand.total, hand.natural
     ('2 3 3', 5, 8, False)
     """
 
     cards: tuple[Card, ...]
+
+    _json = ("cards=_names", "initial", "total", "natural")
+
+    @property
+    def _names(self) -> list[str]:
+        return list(map(str, self.cards))
 
     @property
     def total(self) -> int:
@@ -80,19 +79,9 @@ class Hand:
 class Coup(Shown):
     """A finished coup, as `deal` returns it.
 
-    Parameters
-    ----------
-    player, banker : Hand
-        The final hands.
-    steps : tuple of str
-        What happened and why, a sentence a step.
-    unused : tuple of Card
-        The cards that were given and not needed.
-    player_starts_with : Card, optional
-        Player's first card, if it came from outside the shoe.
+    `steps` say what happened and why, and `unused` are the cards that were given and not needed.
+    `player_starts_with` is Player's first card, if that came from outside the shoe.
 
-    Examples
-    --------
     >>> deal("9 2 K 3").steps[-1]
     'Player has a natural 9, so neither side draws.'
     """
@@ -143,20 +132,9 @@ def banker_rule(total: int, player_third: int | None, tableau: Tableau) -> str:
 def deal(cards: Cards, *, tableau: TableauLike = None) -> Coup:
     """Play one coup, and explain each draw or stand.
 
-    Parameters
-    ----------
-    cards : str or iterable of cards
-        The cards as they leave the shoe: Player, Banker, Player, Banker, then third cards. If the
-        tableau has `player_starts_with`, leave that card out and begin with Banker's first.
-    tableau : Tableau or path, optional
-        The drawing rules. By default, punto banco.
+    The cards are as they leave the shoe: Player, Banker, Player, Banker, then third cards. If the
+    tableau has `player_starts_with`, leave that card out and begin with Banker's first.
 
-    Returns
-    -------
-    Coup
-
-    Examples
-    --------
     >>> coup = deal("A 2 5 3 3")
     >>> coup.winner, coup.banker.total, coup.player.total
     ('banker', 8, 6)

@@ -1,44 +1,43 @@
-"""The cards that can be dealt."""
+"""The cards that can be dealt, as far as they are known."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
-from exact.common.errors import InputError, argument, listed, quote, worded
+from exact.common.errors import InputError, argument, how_many, listed, quote, worded
 from exact.common.numbers import whole, yes_or_no
-from exact.common.sequences import labels_of, values_of
 from exact.game.cards import (
     DETAILS,
     KINDS,
-    MAX_COUNT,
+    UNSEEN,
+    Card,
     Cards,
     Detail,
-    all_name_cards,
-    bare_labels,
-    checked_count,
     coarsest,
     counted_cards,
     find_card,
-    labelled_detail,
-    parse_card,
+    is_finer,
     tokens,
 )
 from exact.game.counts import (
-    DETAIL_BY_LENGTH,
+    Counts,
     Entry,
-    changed,
-    check_positions,
-    described,
+    checked_counts,
     detail_of,
     entries_of,
+    labelled_counts,
+    labelled_detail,
+    listing,
     tallied,
 )
 
 MAX_DECKS = 10**12
 INFINITE = ("inf", "infinite", "∞")  # what a number of decks may be in place of a number
+_KEPT_FOR_A_COUP = 6  # cards that cannot be burned
 
 CountsLike = Mapping[Any, int] | Iterable[int | str]
 
@@ -47,45 +46,55 @@ CountsLike = Mapping[Any, int] | Iterable[int | str]
 class Shoe:
     """The cards that can be dealt. Build one with `decks`, `parse` or `from_counts`.
 
-    Parameters
-    ----------
-    counts : tuple of int
-        10 entries (values 0 to 9), 13 (ranks A to K) or 52 (As Ah Ad Ac 2s ... Kc).
-    replacement : bool
-        Whether each card is put back as soon as it is dealt.
+    `counts` has 10 entries (values 0 to 9), 13 (ranks A to K) or 52 (As Ah Ad Ac 2s ... Kc). With
+    `replacement`, each card is put back as soon as it is dealt.
 
-    Examples
-    --------
+    A shoe remembers a start that was known in more detail than the cards removed. `finer` holds
+    those counts, finest first, each less just the cards that were noted so well. `unseen` cards
+    were burned without being shown, and so are still among the counts.
+
     >>> print(Shoe.decks(8).without("5 5 Kh"))
     413 cards, known by rank: A=32 2=32 3=32 4=32 5=30 6=32 7=32 8=32 9=32 T=32 J=32 Q=32 K=31
     """
 
-    counts: tuple[int, ...]
+    counts: Counts
     replacement: bool = False
+    finer: tuple[Counts, ...] = field(default=(), kw_only=True)
+    unseen: int = field(default=0, kw_only=True)
 
-    _json = ("size", "known_by", "replacement", "counts=_labelled_counts")
+    _json = ("size", "known_by", "replacement", "*_counts_by_label")
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "counts", _checked_counts(self.counts))
+        object.__setattr__(self, "counts", checked_counts(self.counts))
         object.__setattr__(self, "replacement", yes_or_no(self.replacement, "replacement"))
         if not any(self.counts):
             raise InputError("The shoe is empty. Give it some cards, or remove fewer.")
+        if self.finer:
+            self._check_finer()
+        if self.unseen:
+            self._check_unseen()
+
+    def _check_finer(self) -> None:
+        object.__setattr__(self, "finer", tuple(map(checked_counts, self.finer)))
+        nested = all(len(fine) > len(coarse) for fine, coarse in pairwise(self.levels))
+        if self.replacement or not nested or min(self._gone(self.levels).values(), default=0) < 0:
+            raise InputError("These counts are not what is left of `finer`. Use Shoe.without.")
+
+    def _check_unseen(self) -> None:
+        object.__setattr__(self, "unseen", whole(self.unseen, "unseen", 0, 10**17))
+        spare = max(self.size - _KEPT_FOR_A_COUP, 0)
+        if self.unseen > spare:
+            raise InputError(
+                f"Cannot burn {how_many(self.unseen, 'card')} unseen: a shoe of {self.size:,} can "
+                f"spare {spare:,}, since a coup may need {_KEPT_FOR_A_COUP}. Remove fewer."
+            )
+        if self.replacement:
+            raise _unseen_would_matter("are dealt with replacement")
 
     @classmethod
     def decks(cls, decks: int | float | str = 8) -> Shoe:
-        """Fresh decks.
+        """Fresh decks. "inf" or `math.inf` gives the infinite shoe.
 
-        Parameters
-        ----------
-        decks : int or "inf"
-            How many. "inf" or `math.inf` gives the infinite shoe.
-
-        Returns
-        -------
-        Shoe
-
-        Examples
-        --------
         >>> print(Shoe.decks(6))
         6 decks, 312 cards
         """
@@ -96,20 +105,10 @@ class Shoe:
 
     @classmethod
     def parse(cls, cards: Cards) -> Shoe:
-        """The shoe that holds just these cards.
+        """The shoe that holds just these cards, such as "TTT444", "A=32 0=120" or "Kh=2 9d".
 
-        Parameters
-        ----------
-        cards : str or iterable of cards
-            Such as "TTT444", "A=32 2=30 0=120" or "Kh=2 9d". With no J, Q, K or suit among them,
-            T stands for every ten-valued card.
+        With no J, Q, K or suit among them, T stands for every ten-valued card.
 
-        Returns
-        -------
-        Shoe
-
-        Examples
-        --------
         >>> print(Shoe.parse("TTT 4=3"))
         6 cards, known by value: 0=3 4=3
         """
@@ -125,57 +124,40 @@ class Shoe:
     def from_counts(cls, counts: CountsLike, *, order: str | None = None) -> Shoe:
         """The shoe that holds so many of each value, rank or card.
 
-        Parameters
-        ----------
-        counts : mapping or iterable of int
-            Counts labelled by card, as in a dict, a pandas row or a record; or 10 or 13 bare ones.
-        order : {"0-9", "A-T", "A-K"}, optional
-            The order of bare counts. Ten of them need it.
+        Counts are labelled by card, as in a dict, a pandas row or a record, or else are bare: 13 by
+        rank, or 10 by value with their `order`, "0-9" or "A-T".
 
-        Returns
-        -------
-        Shoe
-
-        Examples
-        --------
         >>> Shoe.from_counts({0: 3, 4: 3}) == Shoe.parse("TTT444")
         True
-        >>> Shoe.from_counts([4] * 9 + [16], order="A-T").size
-        52
         """
-        entries = _labelled(counts, order)
-        return cls._from_entries([(card, checked_count(card, count)) for card, count in entries])
+        return cls._from_entries(labelled_counts(counts, order))
 
     @classmethod
     def _from_entries(cls, entries: list[Entry]) -> Shoe:
-        detail = labelled_detail(card for card, _ in entries)
-        return cls(tallied(entries, detail))
+        return cls(tallied(entries, labelled_detail(card for card, _ in entries)))
+
+    @cached_property
+    def size(self) -> int:
+        """The number of cards, with any that were burned unseen."""
+        return sum(self.counts)
 
     @property
     def known_by(self) -> Detail:
         """The finest detail in which the counts are known: "card", "rank" or "value"."""
         return detail_of(self.counts)
 
-    @cached_property
-    def size(self) -> int:
-        """The number of cards."""
-        return sum(self.counts)
+    @property
+    def start_known_by(self) -> Detail:
+        """The finest detail that a bet may read. Beyond `known_by`, its odds are averages."""
+        return detail_of(self.levels[0])
 
-    def counts_by(self, detail: Detail) -> tuple[int, ...]:
-        """The counts in some detail. Refused if that is more than is known.
+    @property
+    def levels(self) -> tuple[Counts, ...]:
+        return (*self.finer, self.counts)
 
-        Parameters
-        ----------
-        detail : {"value", "rank", "card"}
-            What to count by.
+    def counts_by(self, detail: Detail) -> Counts:
+        """The 10, 13 or 52 counts by "value", "rank" or "card". Refused if they are not known.
 
-        Returns
-        -------
-        tuple of int
-            10, 13 or 52 counts, in the order of `counts`.
-
-        Examples
-        --------
         >>> Shoe.decks(1).counts_by("value")
         (16, 4, 4, 4, 4, 4, 4, 4, 4, 4)
         """
@@ -183,35 +165,43 @@ class Shoe:
             return self.counts
         if detail not in DETAILS:
             raise InputError(f"{quote(detail)} is not a detail. Use 'value', 'rank' or 'card'.")
-        if coarsest([detail, self.known_by]) == detail:
+        if is_finer(self.known_by, detail):
             return tallied(entries_of(self.counts), detail)
         if detail == "rank" and self.counts[0] == 0:  # with no tens, each value is one rank
             return (*self.counts[1:], 0, 0, 0, 0)
-        if detail == "rank":
-            missing = "how its ten-valued cards divide into T, J, Q and K"
-            fix = "rank (K, not 0)"
-        else:
-            missing = "the suits of its cards"
-            fix = "suit (Kh, not K)"
-        raise InputError(
-            f"The shoe is known only by {self.known_by}, and this needs {missing}. "
-            f"Give every card of the shoe, and every card removed, with its {fix}."
-        )
+        raise _too_vague(self.known_by, detail)
+
+    def require(self, needs: Detail) -> tuple[Counts, ...]:
+        """The levels that bear on a bet which reads so much detail. Refused if the start lacks it.
+
+        The first is in just that detail. The bet's odds are averages if any come after it.
+        """
+        fine_enough = [level for level in self.levels if len(level) >= len(KINDS[needs])]
+        if fine_enough:
+            return (tallied(entries_of(fine_enough[-1]), needs), *self.levels[len(fine_enough) :])
+        if needs == "card" or self.counts[0]:
+            raise _too_vague(self.start_known_by, needs)
+        return (self.counts_by(needs),)
+
+    def unnoted(self, needs: Detail) -> dict[Card, int]:
+        """The cards that have gone and were noted in less detail than a bet needs."""
+        if not self.finer:
+            return {}
+        return self._gone(self.require(coarsest([needs, self.start_known_by])))
+
+    @staticmethod
+    def _gone(levels: tuple[Counts, ...]) -> dict[Card, int]:
+        gone: dict[Card, int] = {}
+        for fine, coarse in pairwise(levels):
+            before = tallied(entries_of(fine), detail_of(coarse))
+            for (card, left), held in zip(entries_of(coarse), before, strict=True):
+                if held != left:
+                    gone[card] = gone.get(card, 0) + held - left
+        return gone
 
     def without(self, cards: Cards) -> Shoe:
-        """This shoe after some cards are dealt. It is known only as well as they are.
+        """This shoe after some cards are dealt, such as "5 5 Kh" or "0=12". `?` is one unseen.
 
-        Parameters
-        ----------
-        cards : str or iterable of cards
-            The cards to take out, such as "5 5 Kh" or "0=12".
-
-        Returns
-        -------
-        Shoe
-
-        Examples
-        --------
         >>> print(Shoe.decks(8).without("Kh 5s"))
         414 cards, known by card: 8 decks less 5s=1 Kh=1
         """
@@ -220,49 +210,110 @@ class Shoe:
                 "Cards cannot leave an infinite shoe or one dealt with replacement. "
                 "Remove them from a finite shoe, then ask for replacement."
             )
-        taken = [(card, -count) for card, count in counted_cards(cards) if count]
-        return Shoe(changed(self.counts, taken))
+        entries = counted_cards(cards, unseen=True)
+        unseen = sum(count for card, count in entries if card == UNSEEN)
+        taken = [(card, count) for card, count in entries if count and card != UNSEEN]
+        levels = list(self.levels)
+        while any(is_finer(detail_of(levels[-1]), card.detail) for card, _ in taken):
+            coarser = DETAILS[DETAILS.index(detail_of(levels[-1])) - 1]
+            levels.append(tallied(entries_of(levels[-1]), coarser))
+        *finer, counts = (_less(level, taken) for level in levels)
+        return Shoe(counts, finer=tuple(finer), unseen=self.unseen + unseen)
 
     def with_cards(self, cards: Cards) -> Shoe:
         """This shoe with more cards in it. It is known only as well as they are.
 
-        Parameters
-        ----------
-        cards : str or iterable of cards
-            The cards to put in. In a shoe dealt with replacement they join `counts`, of which the
-            infinite shoe has one for each card.
+        In a shoe dealt with replacement they join `counts`, of which the infinite shoe has one for
+        each card.
 
-        Returns
-        -------
-        Shoe
-
-        Examples
-        --------
         >>> print(Shoe.parse("TTT444").with_cards("7=2"))
         8 cards, known by value: 0=3 4=3 7=2
         """
-        return replace(self, counts=changed(self.counts, counted_cards(cards)))
+        if self.unseen:
+            raise _unseen_would_matter("are joined by others")
+        added = [(card, count) for card, count in counted_cards(cards) if count]
+        detail = coarsest(card.detail for card, _ in added)
+
+        def still_holds(level: Counts) -> bool:
+            """An average takes any card of a kind for the one that has gone. One added is not."""
+            unnoted = self.unnoted(detail_of(level))
+            joins = any(card.blurred(kind.detail) == kind for card, _ in added for kind in unnoted)
+            return not joins and not is_finer(detail_of(level), detail)
+
+        finer = [
+            tallied(entries_of(level) + added, detail_of(level))
+            for level in filter(still_holds, self.finer)
+        ]
+        counts = tallied(entries_of(self.counts) + added, coarsest([detail, self.known_by]))
+        return replace(self, counts=counts, finer=tuple(finer))
 
     def with_replacement(self) -> Shoe:
-        """The same composition, with every card put back as soon as it is dealt.
+        """The same counts, with every card put back as soon as it is dealt.
 
-        Returns
-        -------
-        Shoe
-
-        Examples
-        --------
         >>> Shoe.decks(1).with_replacement() == Shoe.decks("inf")
         True
         """
-        return replace(self, replacement=True)
+        return replace(self, replacement=True, finer=())
 
     @property
-    def _labelled_counts(self) -> dict[str, int]:
-        return {str(card): count for card, count in entries_of(self.counts)}
+    def _counts_by_label(self) -> dict[str, object]:
+        counts = {str(card): count for card, count in entries_of(self.counts)}
+        return {"counts": counts, "unseen": self.unseen} if self.unseen else {"counts": counts}
 
     def __str__(self) -> str:
-        return described(self.counts, self.replacement)
+        size = how_many(self.size, "card")
+        if self.unseen:
+            size += f" ({self.unseen:,} burned unseen, which changes no odds)"
+        decks = max(self.counts)
+        whole_kinds = self.counts.count(decks) if self.known_by == "card" else 0
+        if whole_kinds == len(self.counts):
+            if self.replacement:
+                return "the infinite shoe (full decks, dealt with replacement)"
+            return f"{how_many(decks, 'deck')}, {size}"
+        if self.replacement:
+            size += " dealt with replacement"
+        contents = listing(entries_of(self.counts))
+        if whole_kinds > len(self.counts) // 2:  # it is shorter to say what is missing
+            missing = [(card, decks - count) for card, count in entries_of(self.counts)]
+            contents = f"{how_many(decks, 'deck')} less {listing(missing)}"
+        return f"{size}, known by {self.known_by}: {contents}"
+
+
+def _less(counts: Counts, taken: list[Entry]) -> Counts:
+    """The counts without those of the cards that are known in as much detail."""
+    detail = detail_of(counts)
+    gone = tallied([each for each in taken if not is_finer(detail, each[0].detail)], detail)
+    for (card, held), count in zip(entries_of(counts), gone, strict=True):
+        if count > held:
+            tens = " Write 0 for ten-valued cards of any rank." if card == Card(0, "T") else ""
+            raise InputError(
+                f"Cannot take {count:,} of the card {card} from a shoe that holds {held:,}. "
+                f"Take fewer, or start from a larger shoe.{tens}"
+            )
+    return tuple(held - count for held, count in zip(counts, gone, strict=True))
+
+
+def _too_vague(known_by: Detail, needs: Detail) -> InputError:
+    missing, fix = "the suits of its cards", "suit (Kh, not K)"
+    if needs == "rank":
+        missing, fix = "how its ten-valued cards divide into T, J, Q and K", "rank (K, not 0)"
+    return InputError(
+        f"The shoe is known only by {known_by}, and this needs {missing}. "
+        f"Give every card of the shoe, and every card added or removed, with its {fix}."
+    )
+
+
+def _unseen_would_matter(then: str) -> InputError:
+    return InputError(
+        f"Cards burned unseen do change the odds if those that remain {then}, and that is not "
+        "worked out. Name the cards, or leave out '?'."
+    )
+
+
+def _looks_like_counts(text: str) -> bool:
+    words = tokens(text)
+    all_numbers = len(words) in (10, 13) and all(map(str.isdecimal, words))
+    return all_numbers and not all(map(find_card, words))
 
 
 def is_infinite(decks: object) -> bool:
@@ -279,47 +330,6 @@ def as_shoe(shoe: Shoe | None) -> Shoe:
             f"{quote(shoe)} is not a Shoe. Build one with Shoe.decks(8) or Shoe.parse('TTT444')."
         )
     return shoe
-
-
-def _checked_counts(counts: object) -> tuple[int, ...]:
-    """The counts given to `Shoe` itself, as a plain tuple of Python integers."""
-    if not isinstance(counts, tuple) or len(counts) not in DETAIL_BY_LENGTH:
-        raise InputError(
-            f"{quote(counts)} is not a tuple of 10, 13 or 52 counts. "
-            "Build a shoe with Shoe.decks, Shoe.parse or Shoe.from_counts."
-        )
-    if labels := labels_of(counts):
-        check_positions(labels, KINDS[detail_of(counts)])
-    if all(type(count) is int and 0 <= count <= MAX_COUNT for count in counts):
-        return tuple(counts)
-    return tuple(checked_count(card, count) for card, count in entries_of(counts))
-
-
-def _looks_like_counts(text: str) -> bool:
-    words = tokens(text)
-    all_numbers = len(words) in (10, 13) and all(map(str.isdecimal, words))
-    return all_numbers and not all(map(find_card, words))
-
-
-def _labelled(counts: Any, order: str | None) -> list[Entry]:
-    """Each count with its card: by its own label if it has one, or else by its place."""
-    if hasattr(counts, "items"):
-        if order is not None:
-            raise InputError("These counts have labels, so they take no order. Leave it out.")
-        return [(parse_card(label), count) for label, count in counts.items()]
-    labels = labels_of(counts)
-    in_order = isinstance(counts, Iterable) and not isinstance(counts, str | bytes | Set)
-    if labels is None and not in_order:
-        raise InputError(f"{quote(counts)} holds no counts. Use a dict such as {{0: 128}}.")
-    values = values_of(counts)
-    if labels is not None and len(labels) != len(values):
-        raise InputError(f"{quote(counts)} is a table of counts. Give one of its rows.")
-    if labels is not None and order is None and all_name_cards(labels):
-        return list(zip(map(parse_card, labels), values, strict=True))
-    cards = bare_labels(len(values), order)
-    if labels is not None:
-        check_positions(labels, cards)
-    return list(zip(cards, values, strict=True))
 
 
 def shoe_from_options(

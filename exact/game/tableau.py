@@ -37,25 +37,13 @@ _FILE_KEYS = (*_LISTS_OF_TOTALS, "player_starts_with", "banker_draws_against")
 class Tableau(Shown):
     """Who draws a third card. `Tableau()` is punto banco.
 
-    Parameters
-    ----------
-    player_draws_on : set of int
-        The two-card totals on which Player draws.
-    banker_draws_when_player_stands : set of int
-        The two-card totals on which Banker draws after Player has stood.
-    banker_draws_against : sequence of 8 sets of int
-        For each of Banker's two-card totals, 0 to 7, the values of Player's third card against
-        which Banker draws.
-    player_starts_with : Card, str or int, optional
-        Player's first card, when it is printed on the table as in 7 Up: a rank with no suit, or 0
-        for a ten-valued card of no rank. A coup then takes one card fewer from the shoe.
+    `player_draws_on` and `banker_draws_when_player_stands` are sets of two-card totals. For each of
+    Banker's totals, 0 to 7, `banker_draws_against` has the values of Player's third card against
+    which Banker draws. `player_starts_with` is Player's first card when that is printed on the
+    table, as in 7 Up: a rank with no suit, or 0. A coup then takes one card fewer from the shoe.
 
-    Examples
-    --------
     >>> Tableau(player_draws_on={0, 1, 2, 3, 4}).player_draws(5)
     False
-    >>> print(Tableau(player_starts_with="7").player_starts_with)
-    7
     """
 
     player_draws_on: frozenset[int] = frozenset(range(6))
@@ -77,26 +65,7 @@ class Tableau(Shown):
 
     @classmethod
     def load(cls, path: FilePath) -> Tableau:
-        """Read a tableau file. Whatever it leaves out is as in punto banco.
-
-        Parameters
-        ----------
-        path : str or path
-            A TOML file whose keys are the parameters of `Tableau`.
-
-        Returns
-        -------
-        Tableau
-
-        Examples
-        --------
-        >>> import pathlib, tempfile
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     path = pathlib.Path(folder, "stand.toml")
-        ...     _ = path.write_text("player_draws_on = [0, 1, 2, 3, 4]")
-        ...     Tableau.load(path).player_draws(5)
-        False
-        """
+        """Read a TOML file with the same keys. Whatever it leaves out is as in punto banco."""
         file = read_toml(path)
         file.allow(_FILE_KEYS)
         given: dict[str, Any] = {}
@@ -111,40 +80,15 @@ class Tableau(Shown):
         return cls(**given)
 
     def player_draws(self, total: int) -> bool:
-        """Whether Player draws, when neither hand is a natural.
-
-        Parameters
-        ----------
-        total : int
-            Player's two-card total.
-
-        Returns
-        -------
-        bool
-
-        Examples
-        --------
-        >>> Tableau().player_draws(5), Tableau().player_draws(6)
-        (True, False)
-        """
+        """Whether Player draws on a two-card total, when neither hand is a natural."""
         return total in self.player_draws_on
 
     def banker_draws(self, total: int, player_third: int | None) -> bool:
         """Whether Banker draws, when neither hand is a natural.
 
-        Parameters
-        ----------
-        total : int
-            Banker's two-card total.
-        player_third : int or None
-            The value of Player's third card, or None if Player stood.
+        `total` is Banker's two-card total, and `player_third` the value of Player's third card, or
+        None if Player stood.
 
-        Returns
-        -------
-        bool
-
-        Examples
-        --------
         >>> Tableau().banker_draws(3, 8), Tableau().banker_draws(5, None)
         (False, True)
         """
@@ -166,7 +110,13 @@ class Tableau(Shown):
         return keys
 
     def _report(self) -> Report:
-        return tableau_report(self)
+        facts = {
+            "Rules": tableau_text(self),
+            "Naturals": "a two-card 8 or 9 on either side ends the coup",
+            "Player": player_rule_text(self),
+        }
+        chart = drawing_chart(self)
+        return Report("The tableau", facts, [chart, by_third_card(self)], flat=chart)
 
 
 def starting_card(card: object) -> Card:
@@ -276,17 +226,6 @@ def by_third_card(rules: Tableau) -> Table:
         rows.append([label, spans(draws_on)])
     columns = ["Player's third card", "Banker draws on"]
     return Table("The same, by Player's third card", columns, rows)
-
-
-def tableau_report(rules: Tableau) -> Report:
-    facts = {
-        "Rules": tableau_text(rules),
-        "Naturals": "a two-card 8 or 9 on either side ends the coup",
-        "Player": player_rule_text(rules),
-    }
-    chart = drawing_chart(rules)
-    tables = [chart, by_third_card(rules)]
-    return Report("The tableau", facts, tables, flat=chart)
 
 
 def tableau_text(tableau: Tableau) -> str:

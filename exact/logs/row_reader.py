@@ -5,7 +5,8 @@ from functools import partial
 from operator import itemgetter
 
 from exact.common.errors import InputError, argument, quote
-from exact.game.cards import Card, labelled_detail
+from exact.game.cards import Card
+from exact.game.counts import labelled_detail
 from exact.logs.card_spellings import require_known_numbering, spelling_of
 from exact.logs.card_words import cards_by_side, read_cards, suit_sign
 from exact.logs.log_layout import LogLayout

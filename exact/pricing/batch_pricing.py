@@ -23,8 +23,8 @@ from exact.display.report import Column, Field, Listing, Report
 from exact.display.shown import Shown
 from exact.engine.arithmetic import Array
 from exact.engine.winners import require_all_playable, winner_counts_of_many
-from exact.game.cards import DETAILS, KINDS, MAX_COUNT, Detail, find_card, labelled_detail
-from exact.game.counts import check_positions, some_are_lost
+from exact.game.cards import DETAILS, KINDS, MAX_COUNT, Detail, find_card
+from exact.game.counts import check_positions, labelled_detail, some_are_lost
 from exact.game.tableau import TableauLike, as_tableau
 from exact.pricing.figures import percents, share_fields
 from exact.pricing.many import ManyPrices, Ratios

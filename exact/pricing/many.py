@@ -17,8 +17,7 @@ from exact.bets.settling import Outcome, whole_scale
 from exact.common.cache import cached
 from exact.common.errors import located
 from exact.common.progress import OnProgress, Pace
-from exact.engine.arithmetic import FLOAT_LIMIT, Array, all_deals
-from exact.engine.many_shoes import weighted_sum
+from exact.engine.arithmetic import FLOAT_LIMIT, Array, all_deals, weighted_sum
 from exact.engine.polynomial import Counted, Polynomial, stacked
 from exact.engine.winners import winners
 from exact.game.cards import KINDS, Detail

@@ -12,8 +12,7 @@ from exact.bets.outcomes import Outcomes, outcomes, shared_rules
 from exact.bets.settling import Outcome
 from exact.common.cache import cached
 from exact.common.errors import located
-from exact.engine.arithmetic import Array, all_deals
-from exact.engine.many_shoes import weighted_sum
+from exact.engine.arithmetic import Array, all_deals, weighted_sum
 from exact.engine.polynomial import Counted, Polynomial, stacked
 from exact.engine.winners import winners
 from exact.game.shoe import Shoe

@@ -4,26 +4,23 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 
 from exact.bets.bet import Bet
 from exact.bets.outcomes import outcomes, rules_for
-from exact.bets.settling import LinesThatHold, Outcome
+from exact.bets.settling import Outcome
 from exact.common.cache import cached
 from exact.common.errors import InputError, argument, located, worded
 from exact.engine import multisets
 from exact.engine.arithmetic import Array
-from exact.engine.deals import BY_VALUE, Grouping
 from exact.engine.earlier_coups import Event, Run, TooManyCoups
 from exact.engine.polynomial import Polynomial
 from exact.engine.winners import winner_counts, winners
+from exact.game.counts import Counts
 from exact.game.coup import MOST_CARDS, WINNERS, Winner, results_text
 from exact.game.shoe import Shoe
-from exact.game.tableau import VALUES, Tableau
-from exact.language.expression import parse_expression
-from exact.language.tally import Tally, tally
+from exact.game.tableau import Tableau
 from exact.pricing.price import Price, price, price_of
 
 
@@ -48,7 +45,7 @@ class Road:
         if self.shoe.replacement:
             return price(bet, self.shoe, tableau)
         with located(bet.name):
-            compiled = _tally_within_values(bet, rules)
+            compiled = outcomes(bet, rules).tally
             deals = self._deals(compiled.polynomial, rules)
         each = (Outcome.of(bet, key[0]) for key in compiled.keys)
         return price_of(bet, zip(each, deals, strict=True))
@@ -61,46 +58,57 @@ class Road:
         return counts
 
     def _deals(self, polynomial: Polynomial, tableau: Tableau) -> list[int]:
-        """Each output of a polynomial in the next coup's cards."""
-        by_values = _next_coup(tuple(sorted(self.results)), self.shoe, tableau)
-        return _evaluate(polynomial, self.shoe, by_values)
+        return deals_after(self.results, polynomial, self.shoe, tableau)
 
 
-def _tally_within_values(bet: Bet, tableau: Tableau) -> Tally:
-    """The bet, compiled so that all the cards of each face have one value."""
-    compiled = outcomes(bet, tableau).tally
-    grouping = compiled.polynomial.grouping
-    face_values = tuple(grouping.faces[face].value for face in grouping.face_of_card)
-    if face_values == BY_VALUE.face_of_card:
-        return compiled
-    # Asking for the size has the coup played, and that tells values apart.
-    return tally((LinesThatHold.of(bet), parse_expression("size")), tableau)
+def deals_after(
+    results: tuple[Winner, ...], polynomial: Polynomial, shoe: Shoe, tableau: Tableau
+) -> list[int]:
+    """Each output for the next coup, in deals that start with these results, times its `cases`.
+
+    Only the numbers of the results matter, not their order. They depend on values alone, so what
+    else the polynomial reads is averaged over first.
+    """
+    if shoe.replacement:  # coups are then independent
+        counts = winner_counts(shoe, tableau)
+        if not all(counts[WINNERS.index(result)] for result in results):
+            raise _impossible(results)
+        return polynomial.at(shoe)
+    values = shoe.counts_by("value")
+    finer = [level for level in shoe.require(polynomial.needs) if len(level) > len(values)]
+    deals = _next_coup(tuple(sorted(results)), values, shoe.unseen, tableau)
+    by_value, scale = polynomial.averaged_down([*finer, values])
+    cases = polynomial.cases(shoe)
+    return [value * cases // scale for value in _evaluate(by_value, deals)]
 
 
 @cached
-def _next_coup(results: tuple[Winner, ...], shoe: Shoe, tableau: Tableau) -> dict[int, Array]:
+def _next_coup(
+    results: tuple[Winner, ...], values: Counts, unseen: int, tableau: Tableau
+) -> dict[int, Array]:
     """By size, the deals that give the results and then one ordering of each multiset of values."""
-    if shoe.size < _fewest_cards(tableau) * (len(results) + 1):
+    cards, coups = sum(values) - unseen, len(results) + 1
+    if cards < _fewest_cards(tableau) * coups:
         raise InputError(
-            f"A shoe of {shoe.size} cards cannot deal {len(results) + 1} coups. "
+            f"A shoe of {cards} cards cannot deal {coups} coups. "
             f"Give fewer results in {argument('after')}, or more cards."
         )
-    ample = shoe.size >= MOST_CARDS * (len(results) + 1)
+    ample = cards >= MOST_CARDS * coups
     events = {winner: _event(winner, tableau, ample) for winner in set(results)}
     try:
-        deals = Run(shoe.counts_by("value"), [events[result] for result in results]).next_coup()
+        deals = Run(values, [events[result] for result in results], unseen).next_coup()
     except TooManyCoups:
         raise _too_many(results) from None
 
     with_results = deals[0][0]
     if not with_results:
         raise _impossible(results)
-    finished = sum(_evaluate(winners(tableau), shoe, deals))
+    finished = sum(_evaluate(winners(tableau), deals))
     if finished < with_results:
         raise InputError(
             "After these results the next coup can run out of cards: the chance of that is "
             f"{1 - Fraction(finished, with_results)}. Give fewer results in {argument('after')}, "
-            f"or at least {MOST_CARDS * (len(results) + 1)} cards."
+            f"or at least {MOST_CARDS * coups} cards."
         )
     return deals
 
@@ -123,23 +131,10 @@ def _event(winner: Winner, tableau: Tableau, ample: bool) -> Event:
     return event
 
 
-def _evaluate(polynomial: Polynomial, shoe: Shoe, by_values: dict[int, Array]) -> list[int]:
+def _evaluate(polynomial: Polynomial, deals: dict[int, Array]) -> list[int]:
     """Each output, with these counts in place of the ways to deal each multiset of values."""
-    return polynomial.at_scaled(shoe, partial(_earlier_ways, by_values, polynomial.grouping, shoe))
-
-
-def _earlier_ways(by_values: dict[int, Array], grouping: Grouping, shoe: Shoe, size: int) -> Array:
-    """For each multiset of faces, the ways to deal all the other cards once it is set aside.
-
-    Results depend on values alone, so multisets with the same values have the same ways.
-    """
-    faces = grouping.faces
-    has_value = np.array([[face.value == value for face in faces] for value in VALUES], np.intp)
-    values = multisets.numbers(has_value @ multisets.exponents(len(faces), size))
-    own_ways = multisets.monomials(shoe.counts_by("value"), size, replacement=False, dtype=object)
-    ways: Array = by_values[size] // np.maximum(own_ways, 1)
-    of_faces: Array = ways[values]
-    return of_faces
+    parts = [terms.summed(deals[terms.degree], polynomial.outputs) for terms in polynomial.plain]
+    return list(map(sum, zip(*parts, strict=True)))
 
 
 def _impossible(results: tuple[Winner, ...]) -> InputError:

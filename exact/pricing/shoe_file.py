@@ -15,15 +15,8 @@ import numpy as np
 
 from exact.common.errors import InputError, argument, listed, located, quote
 from exact.engine.arithmetic import Array
-from exact.game.cards import (
-    KINDS,
-    MAX_COUNT,
-    Card,
-    bare_labels,
-    find_card,
-    labelled_detail,
-    ordered,
-)
+from exact.game.cards import KINDS, MAX_COUNT, Card, find_card
+from exact.game.counts import bare_labels, labelled_detail, ordered
 from exact.game.shoe import Shoe
 from exact.reading.part import Part, cell_text, distinct, label, plain, squashed, unpacked
 from exact.reading.tables import (

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from exact.engine import bilinear, many_shoes, recovery
-from exact.engine.many_shoes import Forms, all_ways, evaluate, weighted_sum
+from exact.engine.arithmetic import all_ways, weighted_sum
+from exact.engine.many_shoes import Forms, evaluate
 
 BOTH_WAYS = pytest.mark.parametrize("replacement", [False, True])
 

@@ -7,7 +7,8 @@ from decimal import Decimal
 from functools import lru_cache
 
 from exact.common.errors import InputError, listed, quote
-from exact.game.cards import KINDS, MAX_COUNT, Card, find_card, labelled_detail
+from exact.game.cards import KINDS, MAX_COUNT, Card, find_card
+from exact.game.counts import labelled_detail
 from exact.reading.columns import label, plain, squashed
 
 NUMBERED_PICTURES = {"11": "j", "12": "q", "13": "k"}
