@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import pickle
 import re
 import shlex
 from fractions import Fraction
@@ -30,6 +31,7 @@ def test_every_command_in_every_format(name, tmp_path):
     assert len(set(map(len, csv.reader(io.StringIO(text("--format", "csv")))))) == 1
     assert re.search(r"^\|(---\||--:\|)+$", text("--format", "markdown"), re.MULTILINE)
     assert text("--format", "html").endswith("</html>\n")
+    assert "My 100\\% title" in text("--format", "latex", "--title", "My 100% title")
     if not name.startswith("tables") and name != "bets NAME":
         assert text("--out", tmp_path / "out.json") == ""
         assert json.loads((tmp_path / "out.json").read_text()) == json.loads(
@@ -37,15 +39,30 @@ def test_every_command_in_every_format(name, tmp_path):
         )
 
 
-def test_every_result_shows_as_a_table():
+def test_every_result_shows_as_a_table_and_pickles():
     for result in surface.results()[0]:
-        assert "<table>" in result._repr_html_() and "───" in str(result)
+        assert "───" in str(result)
+        assert "<table>" in (result._repr_html_() or "") or result._repr_latex_()
+        again = pickle.loads(pickle.dumps(result))
+        assert exact.render(again, "json") == exact.render(result, "json")
+
+
+def test_a_title_heads_the_report_in_every_format(tmp_path):
+    title = "Table 3: $5 <b>"
+    assert run("odds", "--title", title).stdout.startswith(title + "\n")
+    assert run_json("odds", "--title", title)["title"] == title
+    assert (
+        "<h1>Table 3: $5 &lt;b&gt;</h1>" in run("odds", "--title", title, "--format", "html").stdout
+    )
+    run("grid", "--rows", "size", "--title", title, "--plot", picture := tmp_path / "a.svg")
+    assert "Table 3: $5 &lt;b&gt;" in picture.read_text()
 
 
 def test_help_has_examples_that_parse():
     assert "Price a bet:" in run("--help").stdout
     assert run("--version").stdout == f"exact {exact.__version__}\n"
-    for name, command in cli.commands.items():
+    for name in cli.list_commands(None):
+        command = cli.get_command(None, name)
         examples = re.findall(rf"^ +exact {name}\b(.*)", run(name, "--help").stdout, re.MULTILINE)
         assert examples
         for example in examples:

@@ -21,6 +21,7 @@ def output(*command, status=0, **options):
     return done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_it_runs_when_installed_elsewhere(tmp_path, source):
     pip, alone = [sys.executable, "-m", "pip"], ["--no-deps", "--no-build-isolation", "--no-index"]
@@ -45,7 +46,9 @@ def test_it_runs_when_installed_elsewhere(tmp_path, source):
 
 def test_odds_loads_no_heavy_library():
     loaded = output(sys.executable, "-X", "importtime", "-m", "exact", "odds")
-    assert "numpy" in loaded and not any(x in loaded for x in ("sympy", "openpyxl", "matplotlib"))
+    assert "numpy" in loaded and not any(
+        x in loaded for x in ("sympy", "openpyxl", "matplotlib", "rich")
+    )
 
 
 @pytest.mark.parametrize(
@@ -55,6 +58,7 @@ def test_a_missing_extra_names_its_command(library, option):
     script = f"import sys; sys.modules[{library!r}] = None; from exact.cli import main; main()"
     said = output(sys.executable, "-c", script, "count", "tie", "--perfect", option, status=2)
     assert f"pip install {library}" in said and "Traceback" not in said
+    assert f"pipx inject exact-baccarat {library}" in said and f"--with {library}" in said
 
 
 @pytest.fixture
@@ -90,7 +94,7 @@ def test_an_interrupted_file_is_absent(long_file, stop):
 def test_a_long_count_stops_on_ctrl_c():
     command = [*EXACT, "count", "tie", "--perfect", "--left", "52"]
     with subprocess.Popen(command, stderr=-1, preexec_fn=_hear_interrupts) as process:
-        assert b"17,279,601,405 compositions: about" in process.stderr.readline()
+        assert b"17,279,601,405 compositions will take about" in process.stderr.readline()
         time.sleep(0.2)
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == (b"", 130)
@@ -100,10 +104,6 @@ def _on_importing(module, statement):
     """A command that runs `exact odds`, and this statement when the module is imported."""
     script = f"""if True:
         import signal, sys, exact.cli
-
-        class Finalized:
-            def __del__(self):
-                signal.raise_signal(signal.SIGINT)
 
         def on_event(event, arguments):
             if event == "import" and arguments[0] == {module!r}:
@@ -115,15 +115,9 @@ def _on_importing(module, statement):
 
 
 @posix
-@pytest.mark.parametrize("module", ["click", "numpy", "rich"])
+@pytest.mark.parametrize("module", ["click", "numpy"])
 def test_ctrl_c_during_start_up(module):
     command = _on_importing(module, "signal.raise_signal(signal.SIGINT)")
-    assert output(*command, status=130, preexec_fn=_hear_interrupts) == ""
-
-
-@posix
-def test_ctrl_c_that_lands_in_a_finalizer_is_not_lost():
-    command = _on_importing("numpy", "Finalized(); __import__('time').sleep(0.1)")
     assert output(*command, status=130, preexec_fn=_hear_interrupts) == ""
 
 

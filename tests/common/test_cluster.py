@@ -5,15 +5,17 @@ import signal
 import socket
 
 import pytest
-from distributed import Client, LocalCluster
 
 import exact
 from tests.helpers import DRAGON_TAGS, refused, run_json
 
+pytestmark = pytest.mark.slow
+distributed = pytest.importorskip("distributed")
+Client, LocalCluster = distributed.Client, distributed.LocalCluster
+
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
 
 
-@pytest.mark.slow
 def test_a_worker_killed_in_mid_run_changes_nothing():
     job = {"tags": DRAGON_TAGS, "trigger": 4, "shoes": 40_000}
     with (
@@ -36,6 +38,17 @@ def test_a_worker_killed_in_mid_run_changes_nothing():
         assert run_json(*layout, "--scheduler", address) == run_json(*layout)
         command = ("count", "tie", "--perfect", "--left", 18)
         assert run_json(*command, "--scheduler", address) == run_json(*command)
+
+
+def test_a_client_is_taken_as_an_executor_and_left_open():
+    job = {"tags": DRAGON_TAGS, "trigger": 4, "shoes": 2000}
+    with LocalCluster(n_workers=1, **LOOPBACK) as cluster, Client(cluster) as client:
+        for _ in range(2):
+            assert exact.simulate("dragon-7", **job, executor=client) == exact.simulate(
+                "dragon-7", **job
+            )
+    with pytest.raises(exact.InputError, match="client is closed"):
+        exact.simulate("dragon-7", **job, executor=client)
 
 
 def test_a_scheduler_that_does_not_answer(monkeypatch):

@@ -24,7 +24,7 @@ JOBS = {
 
 @pytest.fixture
 def four_cores(monkeypatch):
-    monkeypatch.setattr("exact.common.threads.usable_cores", lambda: 4)
+    monkeypatch.setattr("exact.common.workers.usable_cores", lambda: 4)
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
@@ -15,7 +16,7 @@ import exact
 from exact.common.numbers import Estimate, Root, decimal_text, fraction_text
 from exact.display.cells import decimal, percent
 from exact.display.report import Report, Table
-from exact.display.shown import pieces
+from exact.display.shown import Shown
 from tests.helpers import bet_on
 
 TEXT_FORMATS = ["table", "json", "csv", "markdown", "html"]
@@ -28,9 +29,18 @@ sizes = st.builds(
 )
 
 
+@dataclass
+class OneFigure(Shown):
+    b: object
+
+    _json = ("b",)
+
+    def _report(self):
+        return Report("", {}, [Table("", ["a", "b"], [["x", decimal(self.b)]])])
+
+
 def text_of(value, format, digits=None):
-    report = Report("", {}, [Table("", ["a", "b"], [["x", decimal(value)]])], {"b": value})
-    return "".join(pieces(report, format, digits))
+    return exact.render(OneFigure(value), format, digits=digits)
 
 
 def long_fraction(text):

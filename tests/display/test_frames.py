@@ -1,19 +1,18 @@
-"""Every result goes into a pandas or a polars frame, and through pickle."""
+"""Every result goes into a pandas or a polars frame."""
 
-import pickle
 from fractions import Fraction
 
-import pandas as pd
-import polars as pl
 import pytest
-from exact.display.long_report import LongReport
-from exact.display.registry import view_of
 
 import exact
 from exact.display.cells import combinations, percent
 from exact.display.flat import frame_columns
-from exact.display.report import Report, Table
+from exact.display.report import Listing, Report, Table
 from tests import surface
+
+pytestmark = pytest.mark.slow
+pd = pytest.importorskip("pandas")
+pl = pytest.importorskip("polars")
 
 
 @pytest.fixture(scope="module")
@@ -22,8 +21,10 @@ def results():
 
 
 def table_names(result):
-    report = view_of(result).report(result)
-    return [] if isinstance(report, LongReport) else [table.name for table in report.tables]
+    parts = list(result._report().parts)
+    if any(isinstance(part, Listing) for part in parts):
+        return []
+    return [part.name for part in parts if isinstance(part, Table)]
 
 
 def test_every_table_of_every_result(results):
@@ -34,13 +35,6 @@ def test_every_table_of_every_result(results):
             for values in columns.values():
                 assert len({type(value) for value in values} - {type(None)}) <= 1
             assert pl.DataFrame(columns).to_dict(as_series=False) == columns
-
-
-def test_every_result_pickles(results):
-    for result in results:
-        assert exact.render(pickle.loads(pickle.dumps(result)), "json") == exact.render(
-            result, "json"
-        )
 
 
 def test_one_table_is_wide():
@@ -68,7 +62,7 @@ def test_counts_keep_every_digit():
 def test_an_estimate_says_that_it_is_one():
     estimate = exact.Estimate(0.25, 0.01, "simulated")
     rows = [[8, percent(estimate), combinations(2)], ["inf", "never", None]]
-    report = Report("", {}, [Table("", ["Decks", "Edge", "Edge"], rows)], {})
+    report = Report("", {}, [Table("", ["Decks", "Edge", "Edge"], rows)])
     assert frame_columns(report, None) == {
         "Decks": ["8", "inf"],
         "Edge": [0.25, None],

@@ -9,10 +9,9 @@ from fractions import Fraction
 
 import openpyxl
 import pytest
-from exact.display.render import write_report
-from exact.display.workbooks import report_sheet, row_sheets
 
 import exact
+from exact.display import workbook
 from exact.display.cells import At, Span, combinations, decimal, fraction, live, percent
 from exact.display.report import Report, Table
 from tests import surface
@@ -24,7 +23,7 @@ COUNTS = ",9,2,0,3,1,4,0,2,3,1\n"
 
 def saved(tables, path):
     with path.open("wb") as file:
-        write_report(Report("Title", {"Shoe": "8 decks"}, tables, {}), file, "xlsx", None)
+        workbook.write_workbook(Report("Title", {"Shoe": "8 decks"}, tables), file, None)
     return path
 
 
@@ -105,18 +104,18 @@ def test_a_log_has_its_rows_problems_and_verdict(tmp_path):
 
 
 def test_rows_past_the_limit_go_on_further_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr(row_sheets, "MOST_ROWS", 4)
-    shoes = io.StringIO(HEADER + "".join(f"n{n}{COUNTS}" for n in range(7)))
+    monkeypatch.setattr(workbook, "MOST_ROWS", 12)
+    shoes = io.StringIO(HEADER + "".join(f"n{n}{COUNTS}" for n in range(23)))
     exact.save(exact.batch(shoes), path := tmp_path / "a.xlsx")
     book = openpyxl.load_workbook(path)
     assert book.sheetnames == ["Shoes", "Shoes 2", "Shoes 3", "About"]
     names = [cell.value for sheet in book.worksheets[:3] for cell in sheet["B"][1:]]
-    assert names == [f"n{n}" for n in range(7)]
+    assert names == [f"n{n}" for n in range(23)]
 
 
 def test_a_refused_workbook_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(report_sheet, "MOST_ROWS", 5)
+    monkeypatch.setattr(workbook, "MOST_ROWS", 5)
     assert "Write CSV" in refused("odds", "--out", tmp_path / "a.xlsx")
     shoes = HEADER + f"a{COUNTS}" * 5000 + "b,1,1,1,1,1,1,1,1,1,-1\n"
     assert "line 5002" in refused("batch", "-", "--out", tmp_path / "a.xlsx", stdin=shoes)
@@ -128,7 +127,7 @@ def test_a_workbook_is_neither_text_nor_for_a_terminal(tmp_path):
         exact.render(exact.odds(), "xlsx")
     assert "would not open" in refused("odds", "--format", "csv", "--out", tmp_path / "a.xlsx")
     assert "would not open" in refused("odds", "--format", "xlsx", "--out", tmp_path / "a.csv")
-    assert "plain text" in refused("formula", "tie", "--latex", "--out", tmp_path / "a.xlsx")
+    assert "would not open" in refused("formula", "tie", "--latex", "--out", tmp_path / "a.xlsx")
 
 
 def test_a_folder_of_workbooks(tmp_path):
