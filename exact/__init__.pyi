@@ -49,9 +49,9 @@ from .logs.problems import Problem as Problem
 from .logs.track import Track as Track
 from .logs.track import TrackedCoup as TrackedCoup
 from .logs.track import track as track
-from .logs.vectors.vectors import Vector as Vector
-from .logs.vectors.vectors import Vectors as Vectors
-from .logs.vectors.vectors import vectors as vectors
+from .logs.vectors import Vector as Vector
+from .logs.vectors import Vectors as Vectors
+from .logs.vectors import vectors as vectors
 from .pricing.batch import Batch as Batch
 from .pricing.batch import BatchRow as BatchRow
 from .pricing.batch import batch as batch
