@@ -35,7 +35,7 @@ from exact.pricing.figures import Game
 MOST_SHOES = 1_000_000
 MOST_CARDS_TO_SHUFFLE = 1_000_000
 _CHUNK = 4000  # coups
-_MOST_PLACES = 12
+_MOST_PLACES = 11
 _NOTE = (
     "Each bet's column has its exact net for a stake of 1, with any fee on top. "
     "A bet that is not offered nets 0."
