@@ -1,6 +1,7 @@
 """Random bet files and small games, for comparing the package with the plain enumerator."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -54,6 +55,8 @@ class BetWriter:
             f"count([player.third, banker.third].values) == {value % 3}",
             f"count({{c.value for c in {hand}.cards}}) == 2",
             f"(banker.third.value if banker.size == 3 else {value}) > 4",
+            f"{value} {self.pick(['in', 'not in'])} [player.third.value, banker.third.value]",
+            f"size == 6 and max(player.third.value, banker.third.value) > {value}",
             f"banker.first.value in {{0, {value}, player.second.value}}",
         ]
 
@@ -86,6 +89,12 @@ class BetWriter:
         if self.has_draws:
             kinds.append([*self._on_values(), "die > 1", "coin < 0", "die > margin", "die == size"])
         return self.pick(self.pick(kinds))
+
+    def offer(self):
+        """A bet is offered before the result is known."""
+        while re.search("tie|wins|winner|margin", condition := self.simple_condition()):
+            pass
+        return condition
 
     def condition(self):
         first, second = self.simple_condition(), self.simple_condition()
@@ -126,7 +135,7 @@ class BetWriter:
         if rng.random() < 0.4:
             rows.append("fee = " + self.pick(['"20%"', "0.5", '"1/3"']))
         if rng.random() < 0.35:
-            rows.append(f'offered_when = "{self.simple_condition()} or banker.initial == 0"')
+            rows.append(f'offered_when = "{self.offer()} or banker.initial == 0"')
         if self.seven_up:
             rows.append('player_starts_with = "7"')
         rows.append(f"[parameters]\nmeter = {self.pick([12.5, 3, 80000])}")

@@ -18,6 +18,8 @@ def number(written):
 
 def net_of_pay(written):
     text = {"push": "0", "lose": "-1"}.get(written, str(written))
+    if text.startswith("lose "):
+        return -number(text[5:])
     won, *rest = re.split(r"\s*(:|to|for)\s*", text)
     if not rest:
         return number(won)
@@ -95,7 +97,7 @@ class PlainBet:
             return max(pays) - self.fee
         if self.for_one:
             return sum(pay + 1 for pay in pays) - 1 - self.fee
-        return max(sum(pays), -1) - self.fee
+        return max(sum(pays), min(*pays, -1)) - self.fee
 
     def coups(self, cards, replacement=False, rules=reference.PUNTO_BANCO):
         return reference.coups(cards, replacement, rules, self.first_card)

@@ -30,10 +30,6 @@ COMPARISONS = {
 }
 
 
-def _incomplete(thing):
-    return thing is None or (isinstance(thing, list) and None in thing)
-
-
 def _count(items, *wanted):
     drawn = [item for item in items if item is not None]
     if wanted:
@@ -41,12 +37,14 @@ def _count(items, *wanted):
     return sum(item is not False for item in drawn)
 
 
-def _call(name, arguments):
+def _call(name, arguments, pass_over):
     if name == "count":
         return _count(*arguments)
     if name == "abs":
         return None if None in arguments else abs(*arguments)
     items = arguments[0] if len(arguments) == 1 else arguments
+    if pass_over:
+        items = [item for item in items if item is not None]
     if name in ("same", "straight"):
         return None not in items and reference.FUNCTIONS[name](items)
     if None in items or (name in ("min", "max") and not items):
@@ -77,10 +75,13 @@ def _decimal(number):
 
 
 class Reader:
-    """Works expressions out. `luck` gives the draws and each card's multiplier."""
+    """Works expressions out. `luck` gives the draws and each card's multiplier.
 
-    def __init__(self, names, defines, luck):
-        self.names, self.defines, self.luck = names, defines, luck
+    An undrawn card voids `max` and its like, unless they `pass_over` it.
+    """
+
+    def __init__(self, names, defines, luck, pass_over=False):
+        self.names, self.defines, self.luck, self.pass_over = names, defines, luck, pass_over
 
     def read(self, text):
         return self.visit(_tree(text))
@@ -119,7 +120,7 @@ class Reader:
 
     def Compare(self, node):
         sides = [self.visit(side) for side in [node.left, *node.comparators]]
-        if any(map(_incomplete, sides)):
+        if any(side is None for side in sides):
             return False
         steps = zip(node.ops, sides, sides[1:], strict=False)
         return all(COMPARISONS[type(sign)](left, right) for sign, left, right in steps)
@@ -137,7 +138,8 @@ class Reader:
         (loop,) = node.generators
         items = []
         for item in self.visit(loop.iter):
-            inner = Reader(self.names | {loop.target.id: item}, self.defines, self.luck)
+            names = self.names | {loop.target.id: item}
+            inner = Reader(names, self.defines, self.luck, self.pass_over)
             if all(map(inner.visit, loop.ifs)):
                 items.append(inner.visit(node.elt))
         return items
@@ -149,7 +151,7 @@ class Reader:
         arguments = [self.visit(argument) for argument in node.args]
         if node.func.id == "lucky":
             return prod(self.luck.multiplier(card) for card in arguments[0] if card is not None)
-        return _call(node.func.id, arguments)
+        return _call(node.func.id, arguments, self.pass_over)
 
     Tuple = List
     GeneratorExp = ListComp

@@ -1,13 +1,13 @@
 """Bet files that are wrong, or that may not mean what they seem to."""
 
-import warnings
+from dataclasses import replace
 
 import pytest
 
 import exact
 from exact import Bet, InputError
-from exact.common import cache
-from tests.helpers import refused
+from exact.bets.bet import catalogue_names
+from tests.helpers import refused, run
 
 TIE = '[[line]]\nwhen = "tie"\npays = 1\n'
 DIE = "{ 1 = 1, 2 = 1, 3 = 1, 4 = 1, 5 = 1, 6 = 1 }"
@@ -63,7 +63,7 @@ def test_a_bet_file_saved_on_windows_reads_the_same(tmp_path):
         ("[random]\n" + "".join(f"d{n} = {DIE}\n" for n in range(8)) + TIE, "line 8.*Use fewer"),
         ('offered_when = "size == 4 and player.size == 3"\n' + TIE, "never offered.*Check"),
         (wins("player.third.value"), "line 1.*not always drawn.*Add a test"),
-        (wins("player.total - 2"), "line 1.*can be -2. Keep it from -1"),
+        (wins("player.total * 1e9"), "line 1.*can be [2-9]000000000. Keep it within"),
         (wins("lucky(cards)"), r"line 3.*\[lucky_cards\]"),
         ('paid = "most"\n' + TIE, "line 1.*Use 'first', 'highest' or 'all'"),
         ('paid = "all"\n' + TIE + TIE.replace("1", '"2 for 1"'), "mixed.*Write all the pays one"),
@@ -84,37 +84,80 @@ def test_setting_a_parameter_that_is_unknown_or_divides_by_zero(tmp_path):
     assert "divides by zero" in refused("sheet", file, "--set", "meter=0")
 
 
-def warnings_of(text):
-    cache.clear()
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        exact.house_edge(Bet.parse(text))
-    return " ".join(str(each.message) for each in caught)
+@pytest.mark.parametrize(
+    "condition", ["tie", "margin > 1", "not player.wins", "player.total == 5 < banker.total"]
+)
+def test_an_offer_that_reads_the_result_opens_but_is_not_priced(condition):
+    bet = Bet.parse(f'offered_when = "{condition}"\n{TIE}')
+    assert condition in str(bet)
+    with pytest.raises(InputError, match=r"coup's result.*\.initial.*push"):
+        exact.house_edge(bet)
+
+
+def bet_of(lines, head=""):
+    keys = {when: "wins" if isinstance(pay, str) else "pays" for when, pay in lines.items()}
+    texts = (f'[[line]]\nwhen = "{when}"\n{keys[when]} = "{lines[when]}"\n' for when in lines)
+    return Bet.parse(f"{head}\n[parameters]\nmeter = 5000\n[random]\ndie = {DIE}\n{''.join(texts)}")
 
 
 @pytest.mark.parametrize(
-    ("condition", "warned"),
+    ("lines", "warned"),
     [
-        ("tie", True),
-        ("margin > 1", True),
-        ("not player.wins", True),
-        ("player.initial == 5", False),
+        ({"tie": 8, "tie and size == 6": 20}, True),
+        ({"player.natural": 2, "tie": 8}, True),
+        ({"tie and size == 6": 20, "tie": 8}, False),
+        ({"player.wins": 1, "tie": 8}, False),
+        ({"banker.wins and banker.total == 7": 0, "banker.wins": 1}, False),
+        ({"tie": 8, "tie and size == 6": "meter"}, True),
+        ({"tie": "8", "tie and size == 6": 20}, True),
+        ({"tie": "size", "tie and player.total == 9": "die"}, True),
+        ({"tie": "size", "tie and size == 6": "die"}, False),
+        ({"player.size == 2": 5, "True": "player.third.value"}, False),
+        ({"player.wins": "margin", "banker.wins": "2 * margin"}, False),
     ],
 )
-def test_an_offer_that_reads_the_result(condition, warned):
-    assert ("coup's result" in warnings_of(f'offered_when = "{condition}"\n{TIE}')) is warned
+def test_a_line_that_takes_coups_from_a_better_one(lines, warned):
+    assert any("takes coups" in warning for warning in bet_of(lines).warnings) is warned
+    assert bet_of(lines, 'paid = "highest"').warnings == ()
+
+
+def test_other_pays_can_shadow_a_line():
+    bet = bet_of({"tie": 8, "tie and size == 6": "meter"})
+    assert bet.with_parameters({"meter": 8}).warnings == ()
+    with pytest.warns(exact.InputWarning, match="takes coups") as caught:
+        exact.house_edge(Bet.load("any-bad-beat").with_pays("2, 2, 2, 2, 3"))
+    assert len(caught) == 4
 
 
 @pytest.mark.parametrize(
-    ("paid", "lines", "warned"),
+    "command",
     [
-        ("first", {"tie": 8, "tie and size == 6": 20}, True),
-        ("first", {"player.natural": 2, "tie": 8}, True),
-        ("first", {"tie and size == 6": 20, "tie": 8}, False),
-        ("first", {"player.wins": 1, "tie": 8}, False),
-        ("first", {"banker.wins and banker.total == 7": 0, "banker.wins": 1}, False),
-        ("highest", {"tie": 8, "tie and size == 6": 20}, False),
+        "odds --bet {}",
+        "odds --bet {} --player 5",
+        "odds --bet {} --after B",
+        "deal 9 9 T T --bet {}",
+        "grid --rows size --bet {}",
+        "sheet {}",
+        "layout {}",
+        "risk {} --coups 2",
+        "formula {}",
+        "count {} --tags 9=1 --trigger 1 --left 20",
     ],
 )
-def test_a_line_that_takes_coups_from_a_better_one(paid, lines, warned):
-    text = "".join(f'[[line]]\nwhen = "{when}"\npays = {pay}\n' for when, pay in lines.items())
-    assert ("takes coups" in warnings_of(f'paid = "{paid}"\n{text}')) is warned
+def test_every_command_warns_of_a_shadowed_line_once(tmp_path, command):
+    source = bet_of({"tie": 8, "tie and size == 6": "meter"}).source
+    (file := tmp_path / "mine.toml").write_text(source)
+    result = run(*(file if word == "{}" else word for word in command.split()))
+    assert " ".join(result.stderr.split()).count("takes coups") == 1
+
+
+def test_the_catalogue_passes_the_checks_that_loading_it_skips():
+    for name in catalogue_names():
+        bet = Bet.load(name)
+        checked = Bet.parse(bet.source)
+        assert (replace(checked, key=name), checked.warnings) == (bet, ())
+
+
+@pytest.mark.parametrize("command", [["sheet"], ["odds", "--bet"], ["bets"]])
+def test_a_table_is_not_a_bet(command):
+    assert "exact tables banker-streak" in refused(*command, "banker-streak")

@@ -1,6 +1,5 @@
 """Multiplier games, insurance and 7 Up, on real shoes and in cases that can be worked by hand."""
 
-import warnings
 from fractions import Fraction
 from itertools import combinations
 
@@ -9,7 +8,8 @@ import pytest
 import exact
 from exact import Bet, Shoe
 from tests import reference_bets
-from tests.helpers import fraction, run_json
+from tests.helpers import fraction, refused, run_json
+from tests.random_bets import QUIET
 
 LUCKY = """
 fee = "20%"
@@ -58,13 +58,39 @@ def test_insurance(tmp_path):
 
 
 @pytest.mark.parametrize(("decks", "edge"), [(8, 2.5926), (6, 2.6049)])
-def test_seven_up_is_the_same_with_an_added_seven(decks, edge):
+def test_seven_up_off_the_top(decks, edge):
     found = exact.house_edge("seven-up-player", Shoe.decks(decks))
     assert percent(found, 4) == edge
-    with warnings.catch_warnings(action="error"):
-        added = Shoe.decks(decks).with_cards("7")
-        assert exact.house_edge("seven-up-player", added, player="7") == found
-        assert exact.house_edge("seven-up-player", Shoe.decks(decks), player="7") == found
+    assert exact.house_edge("seven-up-player", Shoe.decks(decks), player="7") == found
+
+
+def test_the_printed_seven_never_comes_from_the_shoe():
+    for shoe in (Shoe.decks(8).with_cards("7"), Shoe.parse("TT44669"), Shoe.decks(8).without("K")):
+        found = exact.house_edge("seven-up-player", shoe, player="7")
+        assert found == exact.house_edge("seven-up-player", shoe)
+    assert percent(found, 4) == 2.6430
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "odds --bet seven-up-player --bet banker",
+        "odds --bet seven-up-player --bet tie --after B",
+        "odds --bet seven-up-player --bet tie --player 7",
+        "deal 9 9 T T --bet seven-up-player --bet tie",
+        "layout seven-up-player tie",
+        "risk seven-up-player tie --coups 2",
+        "batch - --bet seven-up-player --bet tie",
+        "protect seven-up-player dragon-7",
+        "foresight seven-up-player tie --sees player.second",
+        "page --bet seven-up-player --bet tie",
+        "vectors --bet seven-up-player --bet tie",
+    ],
+)
+def test_bets_of_different_games_are_refused_together(command):
+    assert "different games" in refused(
+        *command.split(), stdin="A,2,3,4,5,6,7,8,9,T\n" + "9," * 9 + "9"
+    )
 
 
 @pytest.mark.parametrize(
@@ -81,10 +107,10 @@ def test_seven_up_is_the_same_with_an_added_seven(decks, edge):
         ("all", ["2 for 1", "lose"], 1),
     ],
 )
+@QUIET
 def test_lines_that_hold_together(paid, pays, net):
     text = f'paid = "{paid}"\n' + "".join(f'[[line]]\nwhen = "True"\npays = "{x}"\n' for x in pays)
-    with warnings.catch_warnings(action="ignore"):
-        assert price(text).distribution.chances == {net: 1}
+    assert price(text).distribution.chances == {net: 1}
 
 
 def test_a_fee_is_lost_on_a_push():

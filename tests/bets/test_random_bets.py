@@ -162,6 +162,7 @@ def test_settling_dealt_coups(seed):
                 trial.bet.settle(coup)
 
 
+@pytest.mark.slow
 def test_every_catalogue_bet():
     cards = ["9d", "9s", "Kd", "Qd", "7d", "7d", "As", "6h"]
     few_cards = ["9d", "Kd", "Kd", "Kd", "3h", "3h"]  # for bets whose lucky cards have many cases

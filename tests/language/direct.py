@@ -128,7 +128,13 @@ class _Exactly(ast.NodeTransformer):
         return _tree(f"third({ast.unparse(node.value)})") if node.attr == "third" else node
 
     def visit_Compare(self, node):
-        return _tree(f"guarded(lambda: {ast.unparse(self.generic_visit(node))})")
+        self.generic_visit(node)
+        searched = node.comparators[0]
+        if isinstance(node.ops[0], ast.In | ast.NotIn) and isinstance(searched, ast.List):
+            searched.elts = [
+                _tree(f"guarded(lambda: {ast.unparse(x)}, None)") for x in searched.elts
+            ]
+        return _tree(f"guarded(lambda: {ast.unparse(node)})")
 
 
 def _tree(text):
@@ -140,11 +146,11 @@ def _code(text):
     return compile(ast.unparse(_Exactly().visit(_tree(text))), "expression", "eval")
 
 
-def _guarded(comparison):
+def _guarded(comparison, otherwise=False):
     try:
         return comparison()
     except reference.Undrawn:
-        return False
+        return otherwise
 
 
 def _in_python(text, coup):

@@ -13,8 +13,6 @@ from exact.language.vocabulary import Vocabulary
 from tests.language.direct import SCOPE, by_circuit, by_python, scope_of
 from tests.language.random_text import random_amount, random_test
 
-pytestmark = pytest.mark.filterwarnings("ignore::exact.common.errors.InputWarning")
-
 
 @pytest.mark.parametrize("seed", range(10))
 def test_random_expressions_against_python(seed):
@@ -106,7 +104,7 @@ def test_a_join_asks_one_question_of_the_cards():
 
 def test_a_product_of_multipliers_must_fit_in_64_bits():
     scope = scope_of("[lucky_cards]\nhow_many = 5\nmultiplier = 1000000")
-    assert parse_amount("lucky(player.cards)", scope).warning is None
+    assert parse_amount("lucky(player.cards)", scope).warnings == ()
     with pytest.raises(InputError, match="smaller numbers"):
         parse_amount("lucky(first_four)", scope)
 

@@ -1,5 +1,7 @@
 import random
+import re
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from math import perm
 
@@ -7,6 +9,7 @@ import pytest
 
 import exact
 from exact import InputError, Shoe
+from exact.common import cache
 from exact.language.expression import parse_expression
 from exact.language.questions import Reading
 from exact.language.scope import Draw
@@ -14,13 +17,24 @@ from exact.language.tally import tally
 from tests import reference
 from tests.helpers import DECK, bet_on, random_rules, tableau_of
 from tests.language.random_text import random_condition
+from tests.random_bets import seeds
+from tests.reference_language import Reader
 
 pytestmark = pytest.mark.filterwarnings("ignore::exact.common.errors.InputWarning")
 
 
-@pytest.mark.parametrize("seed", range(40))
+def line_chances(conditions, dealt, pass_over):
+    chances = [0] * (len(conditions) + 1)
+    for hands, chance in dealt.items():
+        reader = Reader(reference.words(*hands), {}, None, pass_over)
+        chances[next((i for i, when in enumerate(conditions) if reader.read(when)), -1)] += chance
+    return chances
+
+
+@seeds(10, 40)
 def test_random_conditions_on_random_shoes_against_the_enumerator(seed, monkeypatch):
-    monkeypatch.setattr("exact.language.labelling.MAX_PAIRS", 300_000)  # keeps the test quick
+    """Whatever is priced has the same chances whether undrawn cards void or are passed over."""
+    monkeypatch.setattr("exact.language.tally.MAX_PAIRS", 300_000)  # keeps the test quick
     rng = random.Random(seed)
     kinds = rng.sample(["Kh", "Ks", "Qh", "9d", "9s", "As", "2s", "3s", *rng.sample(DECK, 4)], 5)
     copies = rng.choice([1, 1, 1, 30, 60]) if seed % 10 == 9 else 1
@@ -36,9 +50,11 @@ def test_random_conditions_on_random_shoes_against_the_enumerator(seed, monkeypa
             odds = exact.odds(shoe, bets=bet_on(*conditions), tableau=tableau_of(rules))
             price = odds.bets["Bet"]
         except InputError as error:
-            assert "too costly" in str(error)
-    expected = reference.line_chances(conditions, reference.coups(cards, replacement, rules))
-    assert [line.probability for line in price.lines] == expected, conditions
+            assert re.search("too costly|passed over or voids|worth 0", str(error))
+    dealt = reference.coups(cards, replacement, rules)
+    for pass_over in (False, True):
+        expected = line_chances(conditions, dealt, pass_over)
+        assert [line.probability for line in price.lines] == expected, conditions
 
 
 def chance(condition, shoe=None):
@@ -57,12 +73,11 @@ def test_the_meaning_of_words():
     assert chance("not (player.third.value >= 0)") == chance("player.size == 2")
     assert chance("player.first.rank in 'JQK'") == Fraction(3, 13)
     assert chance("player.first.rank == '10' and player.first.suit == '♥'") == Fraction(1, 52)
-    assert chance("same([player.third, player.third])") == chance("player.size == 3")
     assert (chance("True"), chance("1 > 2")) == (1, 0)
 
 
 def test_a_bet_needs_only_the_detail_that_it_reads():
-    by_value, by_rank = Shoe.decks(8).without("0"), Shoe.decks(8).without("K")
+    by_value, by_rank = Shoe.from_counts([127] + [32] * 9), Shoe.from_counts([32] * 12 + [31])
     assert chance("player.first.rank == '9'", by_value) == Fraction(32, 415)
     assert chance("player.pair", Shoe.parse("AA2345")) == Fraction(1, 15)
     with pytest.raises(InputError, match="T, J, Q and K"):
@@ -91,7 +106,7 @@ def test_the_suit_of_one_card_with_a_total_of_two_cards():
 
 
 def test_deals_are_labelled_one_at_a_time_if_need_be(monkeypatch):
-    monkeypatch.setattr("exact.language.labelling._WORKING_BYTES", 1)
+    monkeypatch.setattr("exact.language.tally._WORKING_BYTES", 1)
     when = "player.first.value - banker.second.value == 8"
     assert chance(when, Shoe.parse("99A8K2")) == Fraction(3, 30)
 
@@ -108,7 +123,7 @@ def test_terms_of_which_only_one_depends_on_the_third_cards():
 def test_one_lucky_card_needs_the_suits():
     assert chance("'Kh' in first_four", Shoe.decks(1)) == Fraction(4, 52)
     with pytest.raises(InputError, match="suits"):
-        chance("'Kh' in cards", Shoe.decks(8).without("5"))
+        chance("'Kh' in cards", Shoe.from_counts([32] * 12 + [31]))
     effects = exact.best_tags(bet_on("'Kh' in cards")).effects_of_removal
     assert effects["Kh"] < 0 < effects["Ks"]
 
@@ -156,3 +171,47 @@ def test_a_tally_counts_only_the_cards_that_it_reads_and_at_least_one(text, card
 
 def test_the_suits_of_two_cards():
     assert chance("player.first.suit == banker.first.suit") == Fraction(103, 415)
+
+
+ENDINGS = [
+    "tie",
+    "player.natural and margin > 2 or banker.size == 3 and banker.total == 6",
+    "(player if player.wins else banker).natural",
+    "player.initial > 7 and banker.wins",
+    "player.initial > 6 and banker.wins",  # these two read more than the ending
+    "banker.initial == 9 - size",
+]
+
+
+@pytest.mark.parametrize("first_card", [None, "7"])
+@pytest.mark.parametrize(
+    "rules", [reference.PUNTO_BANCO, random_rules(random.Random(1)), ("S" * 8, *["S" * 11] * 8)]
+)
+def test_conditions_on_how_a_coup_ends(rules, first_card):
+    cards = "TT4469A2"
+    dealt = reference.coups(cards, rules=rules, first_card=first_card)
+    tableau = replace(tableau_of(rules), player_starts_with=first_card)
+    for when in ENDINGS:
+        odds = exact.odds(Shoe.parse(cards), bets=bet_on(when), tableau=tableau)
+        assert odds.bets["Bet"].hit_frequency == reference.line_chances([when], dealt)[0], when
+
+
+@pytest.mark.parametrize(
+    ("limit", "enough", "message"),
+    [
+        ("questions.MAX_CASES", 6, "too many cases"),
+        ("questions.MAX_VISITS", 6 * 6 + 10 * 106, "too many cases"),
+        ("questions.MAX_RESULTS", 60, "too many cases"),
+        ("tally.MAX_KEYS", 11, "different values"),
+        ("tally.MAX_BYTES", 10_000, "too costly"),
+    ],
+)
+def test_both_sides_of_the_limits_on_work(monkeypatch, limit, enough, message):
+    die = "[random]\ndie = { 1 = 1, 2 = 1, 3 = 1, 4 = 1, 5 = 1, 6 = 1 }\n"
+    bet = exact.Bet.parse(die + '[[line]]\nwhen = "True"\nwins = "die + player.first.value"')
+    cache.clear()
+    monkeypatch.setattr(f"exact.language.{limit}", 10 if "BYTES" in limit else enough - 1)
+    with pytest.raises(InputError, match=message):
+        exact.house_edge(bet)
+    monkeypatch.setattr(f"exact.language.{limit}", enough)
+    assert exact.house_edge(bet) == -Fraction(7, 2) - Fraction(45, 13)

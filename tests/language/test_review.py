@@ -1,31 +1,63 @@
-"""Warnings about what an expression probably does not mean."""
+"""What an expression probably does not mean."""
 
 import random
-import warnings
+import re
 
 import pytest
 
 import exact
+from exact import InputError
 from exact.language.expression import parse_condition
+from tests.helpers import bet_on
 from tests.language.direct import SCOPE, by_python, scope_of
 from tests.language.random_text import random_amount
 
-TENS = "tens and pictures are worth 0"
+
+@pytest.mark.parametrize(
+    ("condition", "rewrite"),
+    [
+        ("max(cards.values) == 10", "max(cards.values) == 0"),
+        ("any(v == 10 for v in cards.values)", "v == 0"),
+        ("any(v >= 10 for v in player.cards.values)", ".value == 0"),
+        ("any(player.first.value == n for n in [9, 10])", ".value == 0"),
+        ("10 in cards.values", "0 in cards.values"),
+        ("player.first.value in {9, 10}", "player.first.value in {9, 0}"),
+        ("player.first.value not in [9, 10]", "not in [9, 0]"),
+        ("player.third.value != 12", ".rank == 'Q'"),
+        ("player.first.value < 10", ".value == 0"),
+        ("(player if tie else banker).first.value == 5 + 6", ".rank == 'J'"),
+        ("count(cards.values, 13) == 0", ".rank == 'K'"),
+    ],
+)
+def test_a_value_compared_with_10_to_13_opens_but_is_not_priced(condition, rewrite):
+    bet = bet_on(condition)
+    assert "When" in str(bet)
+    with pytest.raises(InputError, match=f"worth 0.*{re.escape(rewrite)}"):
+        exact.house_edge(bet)
+    with pytest.raises(InputError, match="worth 0"):
+        bet.settle(exact.deal("T 3 4 3 T"))
+    with pytest.raises(InputError, match="worth 0"):
+        exact.odds(given=condition)
+
+
+def test_a_ten_is_seen_through_names_but_not_where_a_switch_is_off():
+    names = '[parameters]\nn = 10\n[define]\nhas = "n in cards.values"\n[[line]]\npays = 1\n'
+    bet = exact.Bet.parse(names + 'when = "tie and has"')
+    with pytest.raises(InputError, match=r"'n in cards\.values'.*worth 0"):
+        exact.house_edge(bet)
+    nines = exact.house_edge(bet_on("tie and 9 in cards.values"))
+    assert exact.house_edge(bet.with_parameters({"n": 9})) == nines
+    switch = exact.Bet.parse(names + 'when = "n in cards.values if n < 10 else tie"')
+    assert exact.house_edge(switch) == exact.house_edge(bet_on("tie"))
+
+
+def test_a_number_that_is_10_only_in_some_coups_is_no_ten():
+    assert exact.house_edge(bet_on("player.first.value < size + 5")) > -1
 
 
 @pytest.mark.parametrize(
     ("condition", "message"),
     [
-        ("max(cards.values) == 10", TENS),
-        ("any(v == 10 for v in cards.values)", TENS),
-        ("any(v >= 10 for v in player.cards.values)", TENS),
-        ("10 in cards.values", TENS),
-        ("player.first.value in {9, 10}", TENS),
-        ("player.first.value not in [9, 10]", TENS),
-        ("player.third.value != 10", TENS),
-        ("player.first.value < 10", TENS),
-        ("winner.first.value == 5 + 6", TENS),
-        ("count(cards.values, 13) == 0", TENS),
         ("tie and player.total > 9", "'player.total > 9' can never hold.*from 0 to 9 with 9"),
         ("not player.total == 10", "can never hold"),
         ("size == 7", "from 4 to 6 with 7"),
@@ -43,13 +75,11 @@ TENS = "tens and pictures are worth 0"
         ("die == 4", "can never hold"),
         ("player.total == meter", "can never hold"),
         ("lucky(player.cards) > 512", "can never hold"),
-        ("9 in [player.third.value, banker.third.value]", "unless every card.*count"),
     ],
 )
 def test_warnings(condition, message):
-    with pytest.warns(UserWarning, match=message) as caught:
-        expression = parse_condition(condition, SCOPE)
-    assert [str(each.message) for each in caught] == [expression.warning]
+    (warning,) = parse_condition(condition, SCOPE).warnings
+    assert re.search(message, warning)
 
 
 @pytest.mark.parametrize(
@@ -75,21 +105,15 @@ def test_warnings(condition, message):
     ],
 )
 def test_no_false_alarm(condition):
-    assert parse_condition(condition, SCOPE).warning is None
+    assert parse_condition(condition, SCOPE).warnings == ()
 
 
-def test_no_catalogue_bet_draws_a_warning():
-    with warnings.catch_warnings(action="error"):
-        assert len(exact.catalogue(exact.Shoe.parse("9d 9s Kd Qd 7d 7d As 6h")).prices) > 60
-
-
-@pytest.mark.filterwarnings("ignore::exact.common.errors.InputWarning")
 def test_what_is_said_never_to_hold_does_not():
     rng = random.Random(0)
     warned = 0
     for _ in range(300):
         text = f"{random_amount(rng, 1)} {rng.choice(['==', '<', '>='])} {random_amount(rng, 0)}"
-        warning = parse_condition(text, SCOPE).warning or ""
+        warning = "".join(parse_condition(text, SCOPE).warnings)
         if warning.startswith(f"{text!r} can never hold"):
             assert not any(by_python(text)), text
             warned += 1
@@ -97,9 +121,8 @@ def test_what_is_said_never_to_hold_does_not():
 
 
 def test_a_warning_sees_through_defines():
-    scope = scope_of('[define]\nten = "10"\nhas_ten = "ten in cards.values"')
-    with pytest.warns(UserWarning, match="'ten in cards.values'.*worth 0"):
-        parse_condition("tie and has_ten", scope)
+    scope = scope_of('[define]\nseven = "7"\nis_long = "size == seven"')
+    assert "'size == seven' can never" in parse_condition("tie and is_long", scope).warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -134,8 +157,8 @@ def test_whether_a_condition_reads_the_result(condition, reads_result):
     ],
 )
 def test_only_the_value_of_a_card_is_mistaken_for_a_ten(condition):
-    with pytest.warns(UserWarning, match="can never hold"):
-        parse_condition(condition)
+    with pytest.warns(exact.InputWarning, match="can never hold"):
+        assert exact.house_edge(bet_on(condition)) == 1
 
 
 @pytest.mark.parametrize(
@@ -150,18 +173,16 @@ def test_only_the_value_of_a_card_is_mistaken_for_a_ten(condition):
     ],
 )
 def test_ranges_are_given_only_for_two_numbers(condition, reason):
-    with pytest.warns(UserWarning) as caught:
-        parse_condition(condition)
-    assert str(caught[0].message).endswith(f"can never hold. {reason}")
+    assert parse_condition(condition).warnings[0].endswith(f"can never hold. {reason}")
 
 
 def test_no_proof_is_tried_over_too_many_cases():
     """Five cards have 100,000 cases, and some expressions would have billions."""
     cards = ["player.first", "player.second", "banker.first", "banker.second", "player.third"]
     total = " + ".join(f"{card}.value" for card in cards)
-    assert parse_condition(f"({total}) * 2 == 7").warning is None
+    assert parse_condition(f"({total}) * 2 == 7").warnings == ()
 
 
 def test_only_a_number_is_taken_for_a_ten():
-    assert parse_condition("player.first.value >= False").warning is None
-    assert parse_condition("0 <= player.first.value").warning is None
+    assert parse_condition("player.first.value >= False").warnings == ()
+    assert parse_condition("0 <= player.first.value").warnings == ()

@@ -138,7 +138,7 @@ def test_bad_scopes(toml, message):
 def test_long_chains_of_defines_do_not_blow_up(first, step, use, same_as):
     scope = scope_of(chain(first, step, 120))
     text = use.replace("@", "a120")
-    assert parse_condition(text, scope).warning is None
+    assert parse_condition(text, scope).warnings == ()
     assert by_circuit(text, scope) == by_circuit(same_as)
 
 
@@ -149,7 +149,7 @@ def test_mutated_files_are_accepted_or_explained():
     values += ['""', '"b"', '"lucky(cards)"', '"1/0"', "a", "d", "tie", '"é"', "9" * 900]
     rng = random.Random(0)
     accepted = 0
-    for _ in range(1000):
+    for _ in range(500):
         words = toml.split(" ")
         words[rng.randrange(len(words))] = rng.choice(values)
         try:

@@ -3,15 +3,11 @@
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from exact import InputError
 from exact.language.expression import parse_amount, parse_condition, parse_expression
 from tests.language.direct import SCOPE
 from tests.language.random_text import random_amount, random_condition
-
-pytestmark = pytest.mark.filterwarnings("ignore::exact.common.errors.InputWarning")
 
 
 @pytest.mark.parametrize(
@@ -114,13 +110,16 @@ if . ' \ é : { } else / 0.5 1e400 die meter winner lows lucky( True
 WORDS = VOCABULARY.split()
 
 
-@settings(max_examples=1500, deadline=None, derandomize=True, database=None)
-@given(st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join) | st.text(max_size=20))
-def test_the_parser_accepts_or_explains(text):
-    try:
-        assert parse_expression(text, SCOPE).text
-    except InputError as error:
-        assert "\n" not in str(error)
+def test_the_parser_accepts_or_explains():
+    rng = random.Random(0)
+    for _ in range(1000):
+        words = " ".join(rng.choices(WORDS, k=rng.randint(0, 9)))
+        signs = (chr(rng.randrange(rng.choice([128, 0xD800, 0x110000]))) for _ in range(20))
+        for text in (words, "".join(signs)[: rng.randint(1, 20)]):
+            try:
+                assert parse_expression(text, SCOPE).text
+            except InputError as error:
+                assert "\n" not in str(error)
 
 
 @pytest.mark.parametrize("write", [random_condition, random_amount])
