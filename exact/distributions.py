@@ -25,9 +25,7 @@ from exact.display.shown import Shown
 MAX_PAIRS = 20_000_000  # of results, that one operation may visit
 MAX_BITS = 10**9  # that its answer may take
 _BITS_A_RESULT = 1000  # beside those of its weight
-_BIT_PRODUCTS_A_PAIR = (
-    10**6
-)  # multiplying two weights of 1,000 bits costs one more pair
+_BIT_PRODUCTS_A_PAIR = 10**6  # multiplying two weights of 1,000 bits costs one more pair
 
 _MOST_ROWS = 30
 _SHOWN_ALONE = 10

@@ -80,7 +80,7 @@ class Catalogue(AboutCoup):
             )
         listed = list(rows.values())
         flat = Table("", list(listed[0]), [list(row.values()) for row in listed])
-        facts = self._known.facts()
+        facts = self._known.facts(*(price.bet for price in self.prices.values()))
         return Report("The catalogue", facts, tables, notes, self._known.warnings, flat=flat)
 
 

@@ -16,7 +16,7 @@ from typing import Any
 
 import sympy
 
-from exact.bets.bet import Bet, BetLike, as_bet, catalogue_bet
+from exact.bets.bet import Bet, BetLike, catalogue_bet
 from exact.bets.choice import choose_bets
 from exact.bets.pays import parse_pay, pay_text
 from exact.bets.settling import LinesThatHold, Outcome, Payout, whole_scale
@@ -258,13 +258,13 @@ def _symbolic(pay: Expr) -> Expr:
 def bet_or_condition(subject: BetLike) -> Bet | Expression:
     """Only "tie" could be either. It is the bet, whose chance of winning is the condition's."""
     if not isinstance(subject, str) or subject.strip().isidentifier() or os.path.isfile(subject):
-        return as_bet(subject)
+        return Bet.load(subject)
     with suppress(InputError):
         return parse_condition(subject)
     is_code = re.search(r"[=<>]|^(?!.*\.toml$)[^/]*(\w[.(]\D|\b(and|or|not|in)\b)", subject)
     if is_code and ("=" in subject or not catalogue_bet(subject)):
         parse_condition(subject)  # to say what is wrong with it
-    return as_bet(subject)
+    return Bet.load(subject)
 
 
 def _subject(

@@ -76,7 +76,7 @@ class Grid(AboutCoup):
     row_values: tuple[Any, ...]
     column_values: tuple[Any, ...]
     cells: dict[tuple[Any, Any], Fraction | int] = field(hash=False)
-    warnings: tuple[str, ...]
+    _asked: tuple[Bet | Expression, ...] = field(repr=False)
 
     _json = ("*_known", "rows", "columns", "of", "bet=_bet_key", "joint", "cells=_cell_list")
     __iter__ = None  # or Python would try grid[0], grid[1] and so on
@@ -99,6 +99,10 @@ class Grid(AboutCoup):
     def shoe(self) -> Shoe | None:  # type: ignore[override]
         """None when an axis is the number of decks."""
         return None if self._known.any_decks else self._known.shoe
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(text for each in (self._known, *self._asked) for text in each.warnings)
 
     @property
     def _bet_key(self) -> str | None:
@@ -159,9 +163,11 @@ class Grid(AboutCoup):
 
     def _report(self) -> Report:
         notes = self._known.notes() if self.combinations else []
+        if self.combinations and "inf" in (*self.row_values, *self.column_values):
+            notes.append("The infinite shoe is counted as one deck, dealt with replacement.")
         if len(self.cells) < len(self.row_values) * len(self.column_values):
             notes.append("A dash marks what cannot happen.")
-        facts, flat = self._known.facts(), self._table(in_words=False)
+        facts, flat = self._known.facts(*self._asked), self._table(in_words=False)
         tables = [self._table(in_words=True)]
         return Report(self._title, facts, tables, notes, self.warnings, flat=flat)
 
@@ -254,8 +260,12 @@ def grid(
         texts.append(columns)
     axes = tuple(map(parse_expression, texts))
     condition = parse_condition("True" if of is None else of)
-    doubts = tuple(text for each in (*axes, condition) for text in each.warnings)
-    warn(*doubts)
+    warn(*(text for each in (*axes, condition) for text in each.warnings))
+    if combinations and known.averages(*axes, condition):
+        raise InputError(
+            "This is an average over cards that have gone and were not noted in full, so it has no "
+            f"whole counts. Give their ranks and suits, or use {argument('joint', True)}."
+        )
 
     cells: dict[Any, Fraction | int] = {}
     for number in paced(decks or [None], len(decks), "shoes"):
@@ -283,7 +293,7 @@ def grid(
         row_values=row_decks or _in_order({row for row, _ in cells}),
         column_values=column_decks or _in_order({column for _, column in cells}),
         cells=cells,
-        warnings=(*known.warnings, *doubts, *(bets[0].warnings if bets else ())),
+        _asked=(*axes, condition, *bets),
     )
 
 

@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 from exact.bets.bet import Bet
-from exact.bets.outcomes import one_game
+from exact.bets.outcomes import one_game, outcomes
 from exact.bets.settling import LinesThatHold, OutcomeDeals
 from exact.common.errors import InputError, argument, located, warn
 from exact.display.shown import Shown
@@ -22,7 +21,7 @@ from exact.language.expression import Expression, parse_condition
 from exact.language.questions import Key, Term
 from exact.language.tally import Tally, tally
 from exact.pricing.price import Price, by_outcome, deals_note, price, price_if_offered, price_of
-from exact.pricing.roads import Road
+from exact.pricing.roads import deals_after
 
 _SEATS = ("first", "second", "third")
 
@@ -43,7 +42,7 @@ class Known:
     after: tuple[Winner, ...] = ()
     any_decks: bool = False
 
-    _json = ("*_inputs", "after?")
+    _json = ("shoe?=_one_shoe", "tableau?=tableau._variant", "given?", "after?")
 
     @classmethod
     def of(
@@ -101,17 +100,14 @@ class Known:
         return cards
 
     def count(self, terms: tuple[Term, ...]) -> Counter[Key]:
-        """The ordered deals that fit what is known, by the values of the terms."""
+        """The ordered deals that fit what is known, by the values of the terms.
+
+        Where that `averages` over cards that were not noted, all the counts are scaled alike.
+        """
         compiled = self.tally(terms)
         share = self._share_of_unread_detail(terms)
         if self.after:
-            road = Road(self.after, self.shoe)
-            road.winner_counts(self.tableau)
-            deals = (
-                compiled.deals(self.shoe)
-                if self.shoe.replacement
-                else road._deals(compiled.polynomial, self.tableau)
-            )
+            deals = deals_after(self.after, compiled.polynomial, self.shoe, self.tableau)
         else:
             deals = compiled.deals(self.shoe)
         counts: Counter[Key] = Counter()
@@ -130,7 +126,9 @@ class Known:
         """A bet's figures in the coups that fit what is known, in the bet's own game."""
         if self.off_the_top:
             return price(bet, self.shoe, self.tableau)
-        return price_of(bet, self.outcomes_by((), bet)[()])
+        deals = self.outcomes_by((), bet)[()]
+        compiled = self.for_bets([bet]).tally((LinesThatHold.of(bet),))
+        return price_of(bet, deals, compiled.polynomial.cases(self.shoe))
 
     def outcomes_by(self, terms: tuple[Term, ...], bet: Bet) -> dict[Key, OutcomeDeals]:
         """For each set of values of the terms, the deals that end in each of the bet's outcomes."""
@@ -167,8 +165,10 @@ class Known:
         cards = list(self.from_shoe.values())
         if not cards:
             return Fraction(1)
-        read = coarsest([self._detail_read(terms), self.shoe.known_by])
-        return Fraction(_ways(cards, self.shoe, self.shoe.known_by), _ways(cards, self.shoe, read))
+        for counts in self.shoe.finer:  # a card that is known to have gone cannot be on the table
+            _ways(cards, Shoe(counts, self.shoe.replacement), "card")
+        read = self._detail_read(terms)
+        return Fraction(_ways(cards, self.shoe, "card"), _ways(cards, self.shoe, read))
 
     def _check_start(self) -> None:
         """Refuse a first card for Player other than the one that the game gives."""
@@ -202,17 +202,35 @@ class Known:
                     f"Banker stands on {banker.initial} here. Leave out the third card."
                 )
 
-    def facts(self) -> dict[str, str]:
-        """What heads a report."""
-        facts = inputs.facts(None if self.any_decks else self.shoe, self.tableau, self.given)
+    @property
+    def _one_shoe(self) -> Shoe | None:
+        return None if self.any_decks else self.shoe
+
+    def _needs(self, asked: Iterable[Bet | Term]) -> Detail:
+        """The finest detail that is read of the cards, where that can matter to a report."""
+        if not self.shoe.finer:
+            return "value"
+        needs = [
+            outcomes(each, self.tableau).needs
+            if isinstance(each, Bet)
+            else self._detail_read((each,))
+            for each in asked
+        ]
+        return max(self._detail_read(()), *needs, "value", key=DETAILS.index)
+
+    def averages(self, *asked: Bet | Term) -> bool:
+        """Whether these read more of the cards that have gone than was noted."""
+        return bool(self.shoe.unnoted(self._needs(asked)))
+
+    def facts(self, *asked: Bet | Term) -> dict[str, str]:
+        """What heads a report on these bets and terms."""
+        facts = inputs.facts(self._one_shoe, self.tableau, self.given, self._needs(asked))
         return facts | ({"After": results_text(self.after)} if self.after else {})
 
-    @property
-    def _inputs(self) -> dict[str, Any]:
-        return inputs.data(None if self.any_decks else self.shoe, self.tableau, self.given)
-
-    def notes(self) -> list[str]:
-        """What a report must say if it shows combinations."""
+    def notes(self, *counted: Term) -> list[str]:
+        """What the combinations of these terms count. A report shows none of an average."""
+        if self.averages(*counted):
+            return []
         if not self.after:
             return [deals_note(self.shoe)]
         if self.shoe.replacement:
@@ -263,7 +281,8 @@ def _test(seat: str, card: Card) -> str:
 
 
 def _ways(cards: list[Card], shoe: Shoe, detail: Detail) -> int:
-    """The ways to draw these cards, when they are seen in this much detail."""
+    """The ways to draw these cards, seen in this much detail or as much as the shoe has."""
+    detail = coarsest([detail, shoe.known_by])
     best_known_first = sorted(
         (card.blurred(detail) for card in cards), key=lambda card: -DETAILS.index(card.detail)
     )

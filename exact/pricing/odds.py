@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from exact.bets.bet import Bet, BetLike, as_bet, bet_names, pays_text
+from exact.bets.bet import Bet, BetLike, bet_names, pays_text
 from exact.bets.choice import BetsLike, choose_bets
 from exact.common.errors import InputError, argument, quote, warn, worded
 from exact.common.numbers import Number, Root
@@ -115,7 +115,7 @@ class Odds(AboutCoup):
     def _report(self) -> Report:
         bets = tuple(each.bet for each in self.bets.values())
         first = _odds(replace(self._known, after=()), bets) if self.after else None
-        facts = self._known.facts()
+        facts = self._known.facts(*bets)
         if named := [f"{bet.pay_table}, for {bet.name}" for bet in bets if bet.pay_table]:
             facts["Pay table"] = "; ".join(named)
         notes = [*self._known.notes(), *filter(None, map(offered_note, self.bets.values()))]
@@ -141,7 +141,8 @@ class Odds(AboutCoup):
             rows.append([*row, without_ties, combinations(count), fraction(chance)])
         compared = _COMPARED if first else []
         columns = ["Result", "Probability", *compared, "Without ties", "Combinations", "Fraction"]
-        return Table("", columns, rows)
+        table = Table("", columns, rows)
+        return table.without("Combinations") if self._known.averages() else table
 
     def _bets_table(self, first: Odds | None) -> Table:
         places = 6 if first else 4
@@ -224,7 +225,7 @@ def house_edge(
     >>> house_edge("player-pair", Shoe.decks(8))
     Fraction(43, 415)
     """
-    (chosen,) = choose_bets(as_bet(bet), commission, tie_pays)
+    (chosen,) = choose_bets([bet], commission, tie_pays)
     return Known.of(shoe, tableau, player, banker, given, after).price(chosen).house_edge
 
 
@@ -311,14 +312,16 @@ class Chances(AboutCoup):
     @cached_property
     def distribution(self) -> Distribution:
         found = Distribution.of({Fraction(value): count for value, count in self.deals.items()})
-        return replace(found, _measure=self.expression.text, _facts=self._known.facts())
+        facts = self._known.facts(self.expression)
+        return replace(found, _measure=self.expression.text, _facts=facts)
 
     @property
     def _figures(self) -> object:
         if not self._is_condition:
             return self.distribution
         counts = {"holds": str(self.deals[True]), "total": str(self.deals.total())}
-        return {"chance": self.distribution.mean, "combinations": counts}
+        averaged = self._known.averages(self.expression)
+        return {"chance": self.distribution.mean, "combinations": None if averaged else counts}
 
     def _report(self) -> Report:
         if not self._is_condition:
@@ -331,8 +334,10 @@ class Chances(AboutCoup):
             figures = [percent(chance, _PLACES_AFTER if self.after else 4), one_in(chance)]
             rows.append([name, *figures, combinations(count), fraction(chance)])
         table = Table("", ["Condition", "Probability", "1 in", "Combinations", "Fraction"], rows)
-        title = f"Chance of {self.expression.text}"
-        return Report(title, self._known.facts(), [table], self._known.notes(), self.warnings)
+        if self._known.averages(self.expression):
+            table = table.without("Combinations")
+        facts, notes = self._known.facts(self.expression), self._known.notes(self.expression)
+        return Report(f"Chance of {self.expression.text}", facts, [table], notes, self.warnings)
 
     def _picture(self) -> Picture:
         return self.distribution._picture()

@@ -86,7 +86,8 @@ class Price(Shown):
     """A bet's exact figures, for each bet made and each unit laid out.
 
     `combinations` go with `lines`. They count each deal once for each of the `cases` of the bet's
-    draws and lucky cards. `offered` is the chance that the bet exists.
+    draws and lucky cards, and of cards that have gone but were not noted. `offered` is the chance
+    that the bet exists.
     """
 
     bet: Bet
@@ -212,15 +213,20 @@ def line_names(bet: Bet) -> list[str]:
     return [*(line.name for line in bet.lines), ANYTHING_ELSE]
 
 
-def price_of(bet: Bet, deals: Iterable[tuple[Outcome, int]]) -> Price:
-    """From the deals that end in each outcome. Refused if the bet is offered in none of them."""
-    found = price_if_offered(bet, deals)
+def price_of(bet: Bet, deals: Iterable[tuple[Outcome, int]], times: int = 1) -> Price:
+    """From the deals that end in each outcome, each counted so many times.
+
+    Refused if the bet is offered in none of them.
+    """
+    found = price_if_offered(bet, deals, times)
     if found is None:
         raise never_offered(bet)
     return found
 
 
-def price_if_offered(bet: Bet, deals: Iterable[tuple[Outcome, int]]) -> Price | None:
+def price_if_offered(
+    bet: Bet, deals: Iterable[tuple[Outcome, int]], times: int = 1
+) -> Price | None:
     deals = list(deals)
     cases = lcm(*(outcome.cases for outcome, _ in deals))
     counts = payout_counts(deals, cases)
@@ -228,7 +234,7 @@ def price_if_offered(bet: Bet, deals: Iterable[tuple[Outcome, int]]) -> Price | 
         return None
     offered = Fraction(counts.total(), cases * sum(count for _, count in deals))
     payouts = table_rows(bet, +counts)
-    return Price(bet, tuple(counts[payout] for payout in payouts), offered, cases, payouts)
+    return Price(bet, tuple(counts[payout] for payout in payouts), offered, cases * times, payouts)
 
 
 def payout_counts(deals: Iterable[tuple[Outcome, int]], cases: int) -> Counter[Payout]:
@@ -250,7 +256,8 @@ def table_rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
 def price(bet: Bet, shoe: Shoe, tableau: Tableau) -> Price:
     """A bet's figures off the top. `Known.price` gives them when more is known."""
     compiled = outcomes(bet, tableau)
-    return price_of(bet, zip(compiled.each, compiled.deals(shoe), strict=True))
+    deals = zip(compiled.each, compiled.deals(shoe), strict=True)
+    return price_of(bet, deals, compiled.polynomial.cases(shoe))
 
 
 def by_outcome(bet: Bet, counts: Counter[Key]) -> dict[Key, OutcomeDeals]:
@@ -291,12 +298,13 @@ def returns_note(price: Price) -> str:
         parts.append("Lines that are paid together share a row.")
     if any(line.wins for line in price.bet.lines):
         parts.append("A line whose win varies has a row for each amount.")
+    scope = price.bet.scope
+    luck = "the draws" if scope.draws or scope.lucky_cards else "the cards that were not noted"
     if not shows_combinations(price):
-        parts.append(f"JSON counts combinations of deals with {price.cases:,} cases of the draws.")
+        parts.append(f"JSON counts combinations of deals with {price.cases:,} cases of {luck}.")
     elif price.cases > 1:
         parts.append(
-            f"Each deal counts {price.cases:,} times: once for each equally likely case of the "
-            "draws."
+            f"Each deal counts {price.cases:,} times: once for each equally likely case of {luck}."
         )
     if price.offered < 1:
         parts.append("Only deals in which the bet is offered are counted.")

@@ -64,7 +64,10 @@ def test_eight_decks():
     assert fraction(data["mean"]) == exact.distribution("size").mean
     assert [fraction(row["result"]) for row in data["distribution"]] == [4, 5, 6]
     assert exact.distribution("tie").chances[1] == exact.odds().tie
-    assert (exact.probability("size > 6"), exact.probability("size > 3")) == (0, 1)
+    assert (exact.probability("tie and margin == 1"), exact.probability("tie or margin > 0")) == (
+        0,
+        1,
+    )
 
 
 @seeds(4, 24)
@@ -84,6 +87,7 @@ def test_random_questions(seed):
     assert exact.probability(f"{expression} >= {top}", game.shoe, **known) == expected[top]
 
 
+@pytest.mark.slow
 def test_earlier_results_combine_with_cards_and_a_condition():
     left = Counter()
     for (player, banker), chance in reference.coups(CARDS).items():
@@ -162,7 +166,7 @@ def test_a_number_that_reads_an_undrawn_card_is_refused_until_it_is_settled():
         (["--of", "player.first.suit"], "neither a number nor a condition"),
         (["--of", "tie", "--bet", "tie"], "not both"),
         (["--of", "tie", "--commission", "4%"], "no effect"),
-        (["--of", "tie", "--given", "size > 6"], "cannot happen"),
+        (["--of", "tie", "--given", "tie and margin == 1"], "cannot happen"),
         (["--plot", "x.png"], "Add --of"),
         (["--bet", "seven-up-player", "--bet", "tie"], "different games"),
         (["--bet", "seven-up-player", "--bet", "tie", "--after", "B"], "different games"),
@@ -192,7 +196,7 @@ def test_the_catalogue_prices_one_game_once_anything_is_seen():
     assert "ez-banker" in under_way.prices and "seven-up-tie" not in under_way.prices
     assert "seven-up-tie" in exact.catalogue(matching="seven-up", player="7").prices
     with pytest.raises(InputError, match="cannot happen"):
-        exact.catalogue(matching="pair", given="size > 6")
+        exact.catalogue(matching="pair", given="tie and margin == 1")
 
 
 def test_other_pays_work_wherever_bets_do():
@@ -213,13 +217,17 @@ def test_other_pays_work_wherever_bets_do():
     [
         (exact.odds, {"bets": ["banker", "player", "tie"]}, {"bets": "tie"}),
         (exact.odds, {"commission": "5%", "tie_pays": 8}, {"commission": "4%"}),
-        (exact.odds, {"shoe": Shoe.decks(8), "tableau": exact.Tableau()}, {"given": "size > 3"}),
+        (
+            exact.odds,
+            {"shoe": Shoe.decks(8), "tableau": exact.Tableau()},
+            {"given": "tie or margin > 0"},
+        ),
         (exact.odds, {"player": "", "banker": []}, {"player": "K"}),
         (partial(exact.grid, "size"), {"joint": True}, {"combinations": True}),
         (partial(exact.formula, "tie"), {"tie_pays": 8}, {"tie_pays": 9}),
         (partial(exact.catalogue, matching="majestic"), {"shoe": Shoe.decks()}, {"player": "K"}),
         (partial(exact.deal, "A2533", bets="tie"), {"tie_pays": 8}, {"tie_pays": 9}),
-        (partial(exact.distribution, "size"), {"given": "size > 3"}, {"given": "tie"}),
+        (partial(exact.distribution, "size"), {"given": "tie or margin > 0"}, {"given": "tie"}),
     ],
 )
 def test_equal_calls_give_equal_results(ask, same, other):

@@ -81,7 +81,7 @@ def of(results):
 @pytest.mark.parametrize("operation", [operator.add, operator.sub, operator.mul, operator.truediv])
 @pytest.mark.parametrize("seed", range(5))
 def test_operators_take_independent_results_and_numbers_on_either_side(operation, seed):
-    first, second = ([x or 7 for x in random_results(seed + n)] for n in (0, 100))
+    first, second = ([x or Fraction(7) for x in random_results(seed + n)] for n in (0, 100))
     assert operation(of(first), of(second)) == of(operation(*x) for x in product(first, second))
     for number, exactly in ((3, 3), (0.95, Fraction(19, 20)), (np.int64(-2), -2)):
         assert operation(of(first), number) == of(operation(x, exactly) for x in first)

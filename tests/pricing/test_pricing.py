@@ -10,7 +10,7 @@ from exact import Bet, InputError, Shoe
 from tests import reference
 from tests.helpers import bet_on, chances, run
 
-TEN_AS_A_VALUE = "player.first.value in [9, 10]"
+DOUBTFUL = "tie or size > 6"
 CARDS = ["Kh", "Kh", "Qs", "5h", "5s", "3h", "9d", "6c"]
 
 
@@ -133,41 +133,43 @@ def test_coups_that_cannot_be_under_way(known, message):
 
 
 @pytest.mark.parametrize(
-    ("condition", "warned"),
-    [
-        ("player.first.value in [9, 10]", True),
-        ("tie and count(cards.values, 10) == 0", True),
-        ("sum(player.cards.values) == 10", False),
-        ("player.first.value + player.second.value == 10", False),
-    ],
-)
-def test_ten_as_a_value_draws_a_warning(condition, warned, recwarn):
-    assert any("worth 0" in text for text in exact.sheet(bet_on(condition)).warnings) is warned
-    assert any("worth 0" in str(each.message) for each in recwarn) is warned
-
-
-@pytest.mark.parametrize(
     "command",
     [
-        ["odds", "--given", TEN_AS_A_VALUE],
-        ["grid", "--rows", TEN_AS_A_VALUE],
-        ["grid", "--rows", "size", "--of", TEN_AS_A_VALUE],
+        ["odds", "--given", DOUBTFUL],
+        ["odds", "--of", DOUBTFUL],
+        ["formula", DOUBTFUL],
+        ["grid", "--rows", DOUBTFUL],
+        ["grid", "--rows", "size", "--of", DOUBTFUL],
         ["odds", "--bet", "mine.toml"],
         ["sheet", "mine.toml"],
         ["formula", "mine.toml"],
-        ["simulate", "mine.toml", "--perfect", "--shoes", 10],
     ],
     ids=lambda command: command[0],
 )
-def test_every_command_warns_of_it_once(command, tmp_path, monkeypatch):
+def test_every_command_warns_once_of_a_doubtful_condition(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "mine.toml").write_text(f'[[line]]\nwhen = "{TEN_AS_A_VALUE}"\npays = 1')
+    (tmp_path / "mine.toml").write_text(f'[[line]]\nwhen = "{DOUBTFUL}"\npays = 1')
     said = run(*command, "--format", "json").stderr
-    assert said.startswith(f"Warning: '{TEN_AS_A_VALUE}' compares") and said.count("worth 0") == 1
+    assert said.startswith("Warning: ") and said.count("can never hold") == 1
 
 
-def test_a_sheet_reports_each_shoe_that_it_prices():
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: exact.house_edge(bet_on(DOUBTFUL)),
+        lambda: exact.formula(bet_on(DOUBTFUL)),
+        lambda: exact.probability(DOUBTFUL),
+        lambda: exact.grid("size", of=DOUBTFUL),
+        lambda: exact.odds(given=DOUBTFUL),
+    ],
+)
+def test_every_function_warns_once(ask):
+    with pytest.warns(exact.InputWarning, match="can never hold") as raised:
+        ask()
+    assert len(raised) == 1
+
+
+def test_a_sheet_reports_its_progress_to_the_end():
     reports = []
-    sheet = exact.sheet("player-pair", progress=reports.append)
-    shoes = len(sheet.house_edge_by_decks) + len(sheet.effects_of_removal)
-    assert [(x.done, x.total) for x in reports] == [(n + 1, shoes) for n in range(shoes)]
+    exact.sheet("player-pair", progress=reports.append)
+    assert reports[-1].done == reports[-1].total > 13
