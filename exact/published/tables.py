@@ -1,330 +1,279 @@
-"""Regenerating published tables, and checking them against print."""
+"""Listing, regenerating, checking and writing tables: the published ones, and a user's own."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+import io
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import product
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple
 
-from exact.common.errors import InputError, file_keys, located, quote
-from exact.common.progress import OnProgress, Progress
-from exact.common.sequences import one_or_many
-from exact.common.toml_file import FilePath, named_file, names_in
-from exact.display.report import Report
-from exact.display.shown import Shown
+from exact.bets.bet import Bet, BetLike, as_bet, catalogue_names
+from exact.common.errors import InputError, argument, quote, some_of, worded
+from exact.common.progress import OnProgress, paced
+from exact.common.toml_file import FilePath, named_file, names_in, parse_toml, read_toml
+from exact.display.files import FORMATS, checked_digits, checked_format, require_writable
+from exact.display.shown import save
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.published.figures import Value, computed
-from exact.published.printed import Printed, Verdict, judged
-from exact.published.redeck import for_decks
-from exact.published.request import Request
-from exact.published.table_file import read_layout
-from exact.published.table_parts import Layout, PartLayout, Place, Source
+from exact.pricing.price import price
+from exact.published.copied import Copied, copied_tables
+from exact.published.matching import Checked, NoMatchError, against_bet, against_itself
+from exact.published.results import Listing, Part, PublishedTable, Source, TableCheck, TableList
+from exact.published.table_file import TableFile
+from exact.reading.contents import content_of
+from exact.reading.tables import open_parts
 
 _DATA = Path(__file__).with_name("data")
-
-TablesLike = FilePath | Iterable[FilePath] | None
-Thing = TypeVar("Thing")
-
-
-@dataclass(frozen=True)
-class Cell:
-    """One computed figure of a table, beside the one that was printed.
-
-    Attributes
-    ----------
-    row, column : str
-        Its labels.
-    figure : str
-        What the value is, such as "house_edge".
-    value : Fraction, Root, Estimate or None
-        None where there is no such figure.
-    printed : Printed or None
-        None if nothing was printed here, and then there is no verdict.
-    verdict : {"agrees", "fifteen_digits", "recorded", "unexplained"} or None
-        How the printed figure stands.
-    why : str
-        The cause of any difference.
-    """
-
-    row: str
-    column: str
-    figure: str
-    value: Value
-    printed: Printed | None = None
-    verdict: Verdict | None = None
-    why: str = ""
-
-    @property
-    def differs(self) -> bool:
-        """Whether a figure was printed, and is not the computed one."""
-        return self.verdict not in (None, "agrees")
-
-
-@dataclass(frozen=True)
-class Part:
-    """One grid of a table.
-
-    Attributes
-    ----------
-    title : str
-        May be empty.
-    shoe : Shoe or None
-        The shoe before any row or column removes cards. None if they change it otherwise.
-    rows, columns : str
-        What varies along each, if one thing does.
-    cells : dict
-        Each `Cell`, by the labels of its row and column.
-    """
-
-    title: str
-    shoe: Shoe | None
-    rows: str
-    columns: str
-    cells: dict[tuple[str, str], Cell]
-
-
-@dataclass(frozen=True)
-class PublishedTable(Shown):
-    """A table computed afresh.
-
-    Attributes
-    ----------
-    name, title, about : str
-        The name of its file, its heading and its set-up.
-    source : Source
-        Who printed it.
-    tableau : Tableau or None
-        None if its cells use several.
-    parts : tuple of Part
-        Its grids.
-    """
-
-    name: str
-    title: str
-    about: str
-    source: Source
-    tableau: Tableau | None
-    parts: tuple[Part, ...]
-
-    @property
-    def cells(self) -> list[Cell]:
-        """The cells of all the parts, row by row."""
-        return [cell for part in self.parts for cell in part.cells.values()]
-
-    def _report(self) -> Report:
-        from exact.published.tables_view import table_report
-
-        return table_report(self)
-
-
-@dataclass(frozen=True)
-class TableCheck(Shown):
-    """How the printed figures of some tables stand. The check passes if none is `unexplained`."""
-
-    tables: dict[str, PublishedTable]
-
-    def _count(self, *verdicts: Verdict) -> int:
-        cells = (cell for table in self.tables.values() for cell in table.cells)
-        return sum(cell.verdict in verdicts for cell in cells)
-
-    @property
-    def figures(self) -> int:
-        """How many printed figures were compared."""
-        return self.agree + self.known_differences + self.unexplained
-
-    @property
-    def agree(self) -> int:
-        """How many are right to their last place."""
-        return self._count("agrees")
-
-    @property
-    def known_differences(self) -> int:
-        """How many differ for a known cause."""
-        return self._count("fifteen_digits", "recorded")
-
-    @property
-    def unexplained(self) -> int:
-        """How many differ with no known cause."""
-        return self._count("unexplained")
-
-    def _report(self) -> Report:
-        from exact.published.tables_view import check_report
-
-        return check_report(self)
-
-
-@dataclass(frozen=True)
-class Listing:
-    """One table in a list. `figures` is how many printed figures it holds."""
-
-    title: str
-    source: Source
-    figures: int
-
-
-@dataclass(frozen=True)
-class TableList(Shown):
-    """The published tables, by name."""
-
-    tables: dict[str, Listing]
-
-    def _report(self) -> Report:
-        from exact.published.tables_view import table_list_report
-
-        return table_list_report(self)
+_A_PART = re.compile(r"^\s*(\[\[\s*part\s*\]\]|part\s*=)", re.MULTILINE)
+_USUAL_DECKS = (8, 6)
+_OTHER_DECKS = (1, 2, 3, 4, 5, 7, 9, 10, 12, "inf")
 
 
 def tables() -> TableList:
     """The published tables, by name. Nothing is computed.
 
-    Returns
-    -------
-    TableList
-
-    Examples
-    --------
     >>> tables().tables["headline"].title
     'The figures that everyone quotes'
     """
-    listings = {}
-    for name in names_in(_DATA):
-        layout = _layout(name)
-        figures = sum(len(part.printed) for part in layout.parts)
-        listings[name] = Listing(layout.title, layout.source, figures)
-    return TableList(listings)
+    paths = [_DATA / f"{name}.toml" for name in names_in(_DATA)]
+    files = [TableFile(read_toml(path), path) for path in paths]
+    return TableList({each.name: Listing(each.title, each.source, each.figures) for each in files})
 
 
 def table(
-    name: FilePath, *, decks: int | str | None = None, tableau: TableauLike = None
-) -> PublishedTable:
-    """Compute a table afresh, and compare it with print.
-
-    Parameters
-    ----------
-    name : str or path
-        The name of a published table, or a table file of your own.
-    decks : int or "inf", optional
-        Make the table for this many decks. Only cells whose shoe is unchanged are compared.
-    tableau : Tableau or path, optional
-        Drawing rules for every cell, in place of the table's own.
-
-    Returns
-    -------
-    PublishedTable
-
-    Examples
-    --------
-    >>> [cell.printed.text for cell in table("headline").cells if cell.differs]
-    ['50.69%']
-    """
-    layout = _layout(name, decks)
-    return _table(layout, _imposed(tableau))
-
-
-def check_tables(
-    names: TablesLike = None,
+    name: Any,
     *,
+    bet: BetLike | None = None,
     decks: int | str | None = None,
     tableau: TableauLike = None,
-    progress: OnProgress = None,
-) -> TableCheck:
-    """Compute several tables as `table` does, and count how their printed figures stand.
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> PublishedTable:
+    r"""Compute a table afresh, and compare it with print.
 
-    Parameters
-    ----------
-    names : str, path or iterable of them, optional
-        Published tables by name, or table files. By default, all the published ones.
-    decks : int or "inf", optional
-        Make the tables for this many decks. Only cells whose shoe is unchanged are compared.
-    tableau : Tableau or path, optional
-        Drawing rules for every cell, in place of the tables' own.
-    progress : callable, optional
-        Called with a `Progress` before each table.
+    `name` is a published table, a table file, or a return table copied off a page: its file, its
+    text, its rows or a data frame. A copied table is held to the `bet`, or else to one that is
+    looked for in the catalogue, on so many `decks` or on those that its figures show. Any other
+    table is made for those `decks`, and only cells whose shoe is unchanged are compared.
 
-    Returns
-    -------
-    TableCheck
+    >>> [cell.printed.text for cell in table("headline").cells if cell.differs]
+    ['50.69%']
+    >>> table("Event Pays Probability\nWin 40 0.022534\nLoss -1 0.977466").bets
+    ('dragon-7',)
+    """
+    source, path = name, Path("table")
+    if isinstance(name, str) and "\n" in name:
+        source = io.StringIO(name)
+    elif isinstance(name, str) and name != "-":
+        source = path = Path(
+            named_file(name, _DATA, "a published table", "'exact tables' lists them.") or name
+        )
+    elif isinstance(name, os.PathLike):
+        path = Path(name)
+    file = read_toml(path) if path.suffix.lower() == ".toml" else None
+    if not file and (content := content_of(source)):
+        source = content  # a pipe can be read only once
+        if _A_PART.search(content.read(0, 100_000).replace(b"\0", b"").decode(errors="ignore")):
+            file = parse_toml("".join(content.texts()), content.name)
+    if not file:
+        copies = _copies(source, sheet, encoding)
+        return _checked_copies(path.stem, copies, bet, decks, as_tableau(tableau))
+    if bet is not None:
+        raise InputError(
+            f"{argument('bet')} is for a table copied off a page. {path.stem} names its own bets."
+        )
+    return TableFile(file, path).table(decks, as_tableau(tableau) if tableau else None)
 
-    Examples
-    --------
+
+def check_tables(names: Any = None, *, progress: OnProgress = None, **options: Any) -> TableCheck:
+    """Compute tables as `table` does, with its options, and count how their printed figures stand.
+
+    `names` is one table or several; by default, all the published ones.
+
     >>> check = check_tables("headline")
     >>> check.agree, check.known_differences, check.unexplained
     (5, 1, 0)
     """
     if names is None:
         names = names_in(_DATA)
-    layouts = [_layout(name, decks) for name in dict.fromkeys(one_or_many(names))]
-    imposed = _imposed(tableau)
+    is_one = isinstance(names, str | Mapping) or hasattr(names, "read") or hasattr(names, "columns")
+    given = list(names) if isinstance(names, Iterable) and not is_one else [names]
+    if given and isinstance(given[0], list | tuple | dict) and not is_one:  # the rows of one table
+        given = [given]
+    elif not is_one:
+        given = list(dict.fromkeys(given))
     found: dict[str, PublishedTable] = {}
-    for layout in layouts:
-        if layout.name in found:
-            raise InputError(f"Two tables are named {quote(layout.name)}. Rename one file.")
-        if progress:
-            progress(Progress(len(found), len(layouts), "tables"))
-        found[layout.name] = _table(layout, imposed)
+    for name in paced(given, len(given), "tables", progress):
+        each = table(name, **options)
+        if found.setdefault(each.name, each) is not each:
+            raise InputError(f"Two tables are named {quote(each.name)}. Rename one file.")
     return TableCheck(found)
 
 
-def _layout(name: FilePath, decks: int | str | None = None) -> Layout:
-    """Read a published table by its name, or else a user's file."""
-    published = None
-    if isinstance(name, str):
-        published = named_file(name, _DATA, "a published table", "'exact tables' lists them.")
-    layout = read_layout(published or name)
-    if decks is None:
-        return layout
-    with located(layout.name):
-        return for_decks(layout, decks)
+def write_tables(
+    tables: TableCheck,
+    folder: FilePath,
+    format: str = "table",
+    *,
+    digits: int | None = None,
+    title: str | None = None,
+) -> list[Path]:
+    """Write each table of a `check_tables` result to its own file, in a folder that is made.
+
+    It gives the paths written. The last is an index, which has the `title`.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     [path.name for path in write_tables(check_tables("headline"), folder, "html")]
+    ['headline.html', 'index.html']
+    """
+    if not isinstance(tables, TableCheck):
+        raise InputError(f"{quote(tables)} holds no tables. Pass what check_tables() returns.")
+    if "index" in map(str.lower, tables.tables):
+        raise InputError("A table named 'index' would overwrite the index. Rename its file.")
+    suffix, digits = FORMATS[checked_format(format)], checked_digits(digits)
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot make the folder {quote(str(folder), 200)}: {error.strerror}. Choose another."
+        ) from None
+    paths = [Path(folder, name + suffix) for name in [*tables.tables, "index"]]
+    for path in paths:
+        require_writable(path)
+    for path, each in zip(paths, tables.tables.values(), strict=False):
+        save(each, path, format, digits=digits)
+    save(replace(tables, _suffix=suffix), paths[-1], format, digits=digits, title=title)
+    return paths
 
 
-def _imposed(tableau: TableauLike) -> Tableau | None:
-    """The caller's tableau. With none, each cell keeps its own."""
-    if not tableau:
-        return None
-    return as_tableau(tableau)
+def _copies(source: Any, sheet: str | None, encoding: str | None) -> list[Copied]:
+    parts = open_parts(source, sheet=sheet, encoding=encoding, is_heading=bool)
+    found = [copy for part in parts for copy in copied_tables(part)]
+    if not found:
+        raise InputError(
+            f"{parts[0].name} has no return table. Give a row for each outcome, under headings "
+            "such as Pays, Combinations, Probability and Return; or a table file, with a line "
+            f"[[part]]. {parts[0].encoding_note}".strip()
+        )
+    return found
 
 
-def _table(layout: Layout, imposed: Tableau | None) -> PublishedTable:
-    parts = []
-    tableaux = set()
-    for part in layout.parts:
-        cells = {}
-        shoes = set()
-        for place, request in part.requests().items():
-            row, column = place
-            with located(f"{part.place}, row {quote(row)}, column {quote(column)}"), file_keys():
-                tableau = imposed or request.chosen_tableau()
-                cells[place] = _cell(part, place, request, tableau)
-                before_removal = replace(request, remove=part.shared.remove)
-                shoes.add(before_removal.chosen_shoe())
-            tableaux.add(tableau)
-        parts.append(Part(part.title, _only(shoes), part.rows.name, part.columns.name, cells))
-    return PublishedTable(
-        name=layout.name,
-        title=layout.title,
-        about=layout.about,
-        source=layout.source,
-        tableau=_only(tableaux),
-        parts=tuple(parts),
-    )
+class _Fit(NamedTuple):
+    checked: Checked
+    bet: Bet
+    decks: int | str
 
 
-def _cell(part: PartLayout, place: Place, request: Request, tableau: Tableau) -> Cell:
-    """Compute one cell, and judge the figure printed there."""
-    row, column = place
-    value = computed(request, tableau)
-    cell = Cell(row, column, request.needs("show"), value)
-    if place not in part.printed:
-        return cell
-    printed = part.printed[place]
-    verdict, why = judged(printed, part.records.get(place), value)
-    return replace(cell, printed=printed, verdict=verdict, why=why)
+def _fits(
+    copy: Copied, bets: list[Bet], decks: Iterable[int | str], tableau: Tableau
+) -> tuple[list[_Fit], list[tuple[NoMatchError, Bet]]]:
+    """The bets and shoes that a table matches, and why it does not match the others."""
+    fits, misses = [], []
+    for bet, number in product(bets, decks):
+        try:
+            fits.append(
+                _Fit(against_bet(copy, price(bet, Shoe.decks(number), tableau)), bet, number)
+            )
+        except NoMatchError as error:
+            misses.append((error, bet))
+        except InputError:  # a catalogue bet may not be one of this tableau
+            if len(bets) == 1:
+                raise
+    return fits, misses
 
 
-def _only(things: set[Thing]) -> Thing | None:
-    """The one thing in a set, or None if it holds several."""
-    if len(things) != 1:
-        return None
-    return next(iter(things))
+def _rank(fit: _Fit) -> tuple[int, ...]:
+    """A rare number of decks must explain two more figures than a usual one does."""
+    differences = fit.checked.differences + (fit.decks in _OTHER_DECKS)
+    return differences, fit.checked.oddities, fit.checked.other_pays
+
+
+def _named_fit(copy: Copied, bet: Bet, decks: int | str | None, tableau: Tableau) -> _Fit:
+    fits, misses = _fits(copy, [bet], _USUAL_DECKS if decks is None else [decks], tableau)
+    if decks is None and all(fit.checked.differences > 1 for fit in fits):
+        fits += _fits(copy, [bet], _OTHER_DECKS, tableau)[0]
+    if not fits:
+        error, _ = max(misses, key=lambda miss: miss[0].matched)
+        shoe = "any number of decks" if decks is None else Shoe.decks(decks)
+        raise InputError(
+            f"{copy.name} does not match {bet.name}, on {shoe}: {error}. Check that row and the "
+            f"bet, or leave out {argument('bet')} to have the catalogue searched."
+        )
+    return min(fits, key=_rank)
+
+
+def _checked_copy(
+    copy: Copied, bet: Bet | None, decks: int | str | None, tableau: Tableau
+) -> tuple[Checked, _Fit | None]:
+    if bet:
+        fit, others = _named_fit(copy, bet, decks, tableau), []
+    else:
+        bets = list(map(Bet.load, catalogue_names()))
+        fits, misses = _fits(copy, bets, _USUAL_DECKS if decks is None else [decks], tableau)
+        fits = [fit for fit in fits if fit.checked.is_borne_out]
+        if not fits:
+            return _checked_alone(copy, *max(misses, key=lambda miss: miss[0].matched)), None
+        fits.sort(key=lambda fit: (_rank(fit), -_likeness(copy, fit.bet)))
+        fit = fits[0]
+        others = [x.bet.key for x in fits if _rank(x) == _rank(fit) and x.bet is not fit.bet]
+    shoe = str(Shoe.decks(fit.decks)).split(",")[0]
+    said = f"The figures are those of {fit.bet.name}"
+    said += f", on {shoe}." if bet else f" ({fit.bet.key}), on {shoe}."
+    if others:
+        said += f" They fit {some_of(list(dict.fromkeys(others)), 5)} as well."
+    return replace(fit.checked, notes=[said, *fit.checked.notes]), fit
+
+
+def _likeness(copy: Copied, bet: Bet) -> float:
+    """Words choose only among bets whose figures fit equally well."""
+    theirs = f"{copy.title} {' '.join(row.label for row in copy.rows)}".lower()
+    ours = f"{bet.name} {' '.join(line.name for line in bet.lines)}".lower()
+    return SequenceMatcher(None, theirs[:500], ours).ratio()
+
+
+def _checked_alone(copy: Copied, miss: NoMatchError, nearest: Bet) -> Checked:
+    try:
+        checked = against_itself(copy)
+    except NoMatchError as error:
+        raise InputError(
+            f"{copy.name} is of no catalogue bet, and does not agree with itself: {error}. "
+            "Check that the columns are those of one return table."
+        ) from None
+    first = copy.rows[0]
+    pay = first.pay if first.pay is not None else "..."
+    line = f'name = "{first.label}", when = "CONDITION", pays = "{pay}"'
+    checked.notes += [
+        "No catalogue bet has these figures. So only the table's own arithmetic was checked: that "
+        "its chances sum to 1, that counts and returns follow from them, and its totals. The "
+        "chances themselves may be wrong.",
+        f"To check them, write the bet in a file, with a [[line]] for each row that does not lose, "
+        f"such as: {line}. Then give {argument('bet', 'FILE.toml')}. "
+        + worded(python="Bet.load('lucky-6').source is", command="'exact bets lucky-6' prints")
+        + " a file to start from.",
+    ]
+    if 2 * miss.matched >= len(copy.rows) > 2:
+        checked.notes.append(f"The nearest bet is {nearest.key}, but {miss}.")
+    return checked
+
+
+def _checked_copies(
+    name: str, copies: list[Copied], bet: BetLike | None, decks: int | str | None, tableau: Tableau
+) -> PublishedTable:
+    chosen = None if bet is None else as_bet(bet)
+    parts, bets, notes = [], [], []
+    for number, copy in enumerate(copies, 1):
+        checked, fit = _checked_copy(copy, chosen, decks, tableau)
+        if copy.unchecked:
+            checked.notes.append(f"Not checked: {some_of(list(map(quote, copy.unchecked)), 5)}.")
+        title = f"{number}. {copy.title}".strip(". ") if copies[1:] else ""
+        cells = {(cell.row, cell.column): cell for cell in checked.cells}
+        parts.append(Part(title, fit and Shoe.decks(fit.decks), "", "", cells))
+        bets.append(fit and fit.bet.key)
+        notes += [f"Table {number}: {note}" if title else note for note in checked.notes]
+    title = name if copies[1:] else copies[0].title or (fit.bet.name if fit else name)
+    found = (tuple(parts), tuple(bets), tuple(notes))
+    return PublishedTable(name, title, "", Source(), tableau, *found)
