@@ -5,7 +5,6 @@ from pathlib import Path
 import exact
 from exact.display.markup import Markdown
 from exact.display.writer import TextTable
-from exact.published.printed_cells import difference_tables
 
 PAGE = Path(__file__).parents[1] / "docs" / "differences.md"
 
@@ -26,7 +25,7 @@ def page_text(check):
     counts = {"cut": verdicts.count("fifteen_digits"), "listed": verdicts.count("recorded")}
     blocks = [OPENING.format(figures=check.figures, known=check.known_differences, **counts)]
     for name, table in check.tables.items():
-        if causes := difference_tables(table, "recorded"):
+        if causes := table._differences("recorded"):
             blocks.append(f"## {table.title}\n")
             blocks.append(f"`exact tables {name}`. Source: {table.source}.\n")
             for cause in causes:

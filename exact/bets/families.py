@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from exact.bets.bet import catalogue_entry
+from exact.bets.bet import catalogue_entry, refuse_a_table
 from exact.common.errors import InputError, quote, suggest
 from exact.common.toml_file import read_toml
 
@@ -31,6 +31,7 @@ def families(matching: str | None = None) -> Families:
         if fitting:
             found[family] = fitting
     if not found:
+        refuse_a_table(matching)
         every_name = [name for names in _index().values() for name in names]
         hint = suggest(matching, every_name) or "'exact bets' lists them all."
         raise InputError(f"No bet of the catalogue matches {quote(matching)}. {hint}")

@@ -93,7 +93,9 @@ def _figure(text: str) -> Printed | None:
 def _pay(text: str) -> Fraction | None:
     word = next((word for word, forms in _PAY_WORDS.items() if re.fullmatch(forms, text, re.I)), "")
     try:
-        return parse_pay(word or re.sub(_GROUPED % ", ", _digits, text).strip("$x"))
+        return parse_pay(
+            word or re.sub(_GROUPED % ", ", _digits, text).strip("$x"), may_lose_more=True
+        )
     except InputError:
         return None
 

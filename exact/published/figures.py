@@ -290,10 +290,11 @@ def _foresight_gain(request: Request) -> Value:
 
 
 def _betting_correlation(request: Request) -> Value:
-    from exact.counting.systems import betting_correlation  # counting is slow to load
+    from exact.counting.systems import correlation, rated  # counting is slow to load
+    from exact.counting.tags import Tags
 
     shoe = request.before_the_deal()
-    return betting_correlation(request.bet, shoe, request["tags"], request.tableau)
+    return correlation(rated(Tags.parse(request["tags"]), request.bet, shoe, request.tableau))
 
 
 def _simulated(request: Request) -> Value:

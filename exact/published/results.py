@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
+from exact.bets.bet import catalogue_entry, catalogue_names
 from exact.bets.pays import pay_text
 from exact.common.errors import InputError, quote
 from exact.common.numbers import Approximation, Estimate, Root
@@ -179,6 +180,14 @@ def _in_words(name: str) -> str:
     return name
 
 
+def _label_in_words(label: str, varied: str) -> str:
+    if varied == "bet" and label in catalogue_names():
+        return str(catalogue_entry(label)["name"])
+    if varied == "pays" and label[:1].islower():  # the name of a pay table
+        return label.replace("-", " ").title()
+    return "Infinite" if (varied, label) == ("decks", "inf") else label
+
+
 @dataclass(frozen=True)
 class Part:
     """One grid of a table, with its `cells` by the labels of their row and column.
@@ -199,22 +208,28 @@ class Part:
     def _cells(self) -> list[Cell]:
         return list(self.cells.values())
 
-    @property
-    def _heading(self) -> str:
-        across = self.columns and f"across: {_in_words(self.columns)}"
-        return "; ".join(filter(None, [self.title, str(self.shoe or ""), across]))
+    def _heading(self, in_words: bool = False) -> str:
+        """Programs know a part by this, with its columns named as in the file."""
+        across = self.columns.removeprefix("set.")
+        if in_words:
+            across = "" if across == "bet" else _in_words(across)
+        phrases = [self.title, str(self.shoe or ""), across and f"across: {across}"]
+        return "; ".join(filter(None, phrases))
+
+    def _labels(self, row: str, column: str) -> tuple[str, str]:
+        return _label_in_words(row, self.rows), _label_in_words(column, self.columns)
 
     def _table(self) -> Table:
         printed: dict[str, list[Printed]] = {cell.figure: [] for cell in self._cells}
         for cell in self._cells:
             printed[cell.figure] += [cell.printed] if cell.printed else []
         figures = {
-            place: cell._like(printed[cell.figure], mark="* " if cell.differs else "")
+            self._labels(*place): cell._like(printed[cell.figure], mark="* " * cell.differs)
             for place, cell in self.cells.items()
         }
-        labels, columns = (dict.fromkeys(each) for each in zip(*self.cells, strict=True))
+        labels, columns = (dict.fromkeys(each) for each in zip(*figures, strict=True))
         rows = [[row, *(figures.get((row, column)) for column in columns)] for row in labels]
-        return Table(self._heading, [_in_words(self.rows), *columns], rows)
+        return Table(self._heading(in_words=True), [_in_words(self.rows), *columns], rows)
 
 
 @dataclass(frozen=True)
@@ -318,12 +333,14 @@ class PublishedTable(_Counted):
         """The cells with these verdicts: one table for each cause."""
         by_cause: dict[tuple[str, str], list[list[shown.Cell]]] = {}
         for part in self.parts:
-            within = part.title or (part._heading.split(",")[0] if self.parts[1:] else "")
+            within = part.title or (
+                re.split("[,(]", part._heading(True))[0].strip() if self.parts[1:] else ""
+            )
             for cell in part.cells.values():
                 if cell.printed and cell.verdict in verdicts:
                     kind = "UNEXPLAINED" if cell.verdict == "unexplained" else "Known"
                     cause = (title or f"{kind} differences from print", cell.why)
-                    place = " / ".join(filter(None, [within, cell.row, cell.column]))
+                    place = " / ".join(filter(None, [within, *part._labels(cell.row, cell.column)]))
                     computed = cell._like([cell.printed], more_places=3)  # to show the rounding
                     by_cause.setdefault(cause, []).append([place, cell.printed.text, computed])
         columns = ["Cell", "Printed", "Computed"]
@@ -337,7 +354,7 @@ class PublishedTable(_Counted):
                 if cell.figure == "pays" and cell.value is not None:  # a number, for programs
                     figure = Figure(cell.value, "decimal", 6)
                 compared = [cell._text, cell.verdict, cell.why if cell.printed else None]
-                rows.append([part._heading, cell.row, cell.column, figure, *compared])
+                rows.append([part._heading(), cell.row, cell.column, figure, *compared])
         return Table("", ["part", "row", "column", "computed", "printed", "verdict", "why"], rows)
 
     def _report(self) -> Report:
@@ -374,7 +391,7 @@ class TableCheck(_Counted):
     @property
     def _differences(self) -> list[dict[str, Any]]:
         return [
-            {"table": name, "part": part._heading, **dict(members(cell))}
+            {"table": name, "part": part._heading(), **dict(members(cell))}
             for name, table in self.tables.items()
             for part in table.parts
             for cell in part.cells.values()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from exact.bets.bet import Bet, BetLike, as_bet, catalogue_names
 from exact.common.errors import InputError, argument, quote, some_of, worded
-from exact.common.progress import OnProgress, paced
+from exact.common.progress import OnProgress, Progress
 from exact.common.toml_file import FilePath, named_file, names_in, parse_toml, read_toml
 from exact.display.files import FORMATS, checked_digits, checked_format, require_writable
 from exact.display.shown import save
@@ -106,7 +106,9 @@ def check_tables(names: Any = None, *, progress: OnProgress = None, **options: A
     elif not is_one:
         given = list(dict.fromkeys(given))
     found: dict[str, PublishedTable] = {}
-    for name in paced(given, len(given), "tables", progress):
+    for name in given:
+        if progress:  # with no forecast: one table may take as long as fifty others
+            progress(Progress(len(found), len(given), "tables"))
         each = table(name, **options)
         if found.setdefault(each.name, each) is not each:
             raise InputError(f"Two tables are named {quote(each.name)}. Rename one file.")

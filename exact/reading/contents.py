@@ -197,6 +197,8 @@ def _content_at(name: str) -> Content:
 
 def content_of(source: Any) -> Content | None:
     """The content of a path, an open file or "-". Anything else has none."""
+    if isinstance(source, Content):
+        return source
     if isinstance(source, str) and source == "-" and sys.stdin is not None:
         return Content("standard input", None, getattr(sys.stdin, "buffer", sys.stdin))
     if isinstance(source, str | os.PathLike):

@@ -22,18 +22,18 @@ def everything():
 def test_every_printed_figure_agrees_or_is_a_known_difference(everything):
     data = json.loads(exact.render(everything, "json"))
     counts = [data[key] for key in ("figures", "agree", "known_differences", "unexplained")]
-    assert counts == [1462, 1326, 136, 0]
+    assert counts == [1893, 1716, 177, 0]
     cells = [cell for table in everything.tables.values() for cell in table.cells if cell.printed]
-    assert sum(isinstance(cell.value, Estimate) for cell in cells) == 18
-    assert sum(cell.verdict == "fifteen_digits" for cell in cells) == 54
-    assert len(everything.tables) == len(run_json("tables")["tables"]) == 60
+    assert sum(isinstance(cell.value, Estimate) for cell in cells) == 21
+    assert sum(cell.verdict == "fifteen_digits" for cell in cells) == 75
+    assert len(everything.tables) == len(run_json("tables")["tables"]) == 88
 
 
 def test_the_page_of_differences_is_true(everything):
     assert PAGE.read_text("utf-8") == page_text(everything), "python -m tests.differences_page"
 
 
-@pytest.mark.parametrize("format", ["table", "json", "csv", "markdown", "html"])
+@pytest.mark.parametrize("format", ["table", "json", "csv", "markdown", "html", "latex"])
 def test_a_folder_of_tables(tmp_path, everything, format):
     *tables, index = exact.write_tables(everything, tmp_path / "new", format)
     assert sorted([*tables, index]) == sorted((tmp_path / "new").iterdir())

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exact.common.numbers import Estimate, Root
-from exact.published.printed import agrees, read_printed
+from exact.published.results import agrees, read_printed
 
 
 @pytest.mark.parametrize(

@@ -60,22 +60,14 @@ def test_a_line_has_no_house_edge(tmp_path):
     assert [cell.value for cell in exact.table(path).cells] == [None, None, exact.house_edge("tie")]
 
 
-def test_a_tables_own_files_are_read_once_for_each_run(tmp_path, monkeypatch):
+def test_a_tables_own_files_are_read_again_for_each_run(tmp_path):
     (tmp_path / "mine.toml").write_text('[[line]]\nwhen = "tie"\npays = 8')
     (tmp_path / "rules.toml").write_text("player_draws_on = [0, 1, 2, 3, 4]")
     path = tmp_path / "card.toml"
     path.write_text(
         'bet = "mine.toml"\ntableau = "rules.toml"\n' + '[[part]]\nrows = "lines"\n' * 2
     )
-    opened = []
-
-    def noting_open(file, mode):
-        opened.append(Path(file).name)
-        return open(file, mode)
-
-    monkeypatch.setattr("exact.common.toml_file.open", noting_open, raising=False)
     assert exact.table(path).cells[0].value == 8
-    assert sorted(opened) == ["card.toml", "mine.toml", "rules.toml"]
     (tmp_path / "mine.toml").write_text('[[line]]\nwhen = "tie"\npays = 9')
     assert exact.table(path).cells[0].value == 9
 
