@@ -26,7 +26,20 @@ def choose_bets(
     pays: Pays | None = None,
     settings: Iterable[str] = (),
 ) -> tuple[Bet, ...]:
-    """The main bets unless others are named. No two share a key. Their warnings are raised."""
+    """The bets as `at_pays` gives them, with their warnings raised."""
+    chosen = at_pays(bets, commission, tie_pays, pays, settings)
+    warn(*dict.fromkeys(warning for bet in chosen for warning in bet.warnings))
+    return chosen
+
+
+def at_pays(
+    bets: BetsLike = None,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
+    pays: Pays | None = None,
+    settings: Iterable[str] = (),
+) -> tuple[Bet, ...]:
+    """The main bets unless others are named. No two share a key."""
     named = MAIN_BETS if bets is None else one_or_many(bets)
     chosen = list(dict.fromkeys(map(Bet.load, named)))
     if pays is not None:
@@ -41,7 +54,6 @@ def choose_bets(
     if tie_pays is not None:
         chosen = _repriced(chosen, "tie", "tie_pays", tie_pays)
     chosen = with_settings(chosen, settings)
-    warn(*dict.fromkeys(warning for bet in chosen for warning in bet.warnings))
     keyed = zip(chosen, unique(bet.key for bet in chosen), strict=True)
     return tuple(bet if bet.key == key else replace(bet, key=key) for bet, key in keyed)
 

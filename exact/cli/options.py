@@ -185,11 +185,11 @@ def shoe_of(options: Options) -> Shoe | None:
 
 
 def bets_of(options: Options, *named: "str | Bet") -> "tuple[Bet, ...]":
-    from exact.bets.choice import choose_bets
+    from exact.bets.choice import at_pays
 
     bets = named or options.get("bets") or None
     pays = pick(options, "commission", "tie_pays", "pays")
-    return choose_bets(bets, **pays, settings=options.get("set", ()))
+    return at_pays(bets, **pays, settings=options.get("set", ()))
 
 
 def stakes_of(options: Options, arguments: tuple[str, ...]) -> "dict[Bet, Fraction]":

@@ -99,12 +99,13 @@ class Known:
             cards.pop("player.first", None)
         return cards
 
-    def count(self, terms: tuple[Term, ...]) -> Counter[Key]:
+    def count(self, terms: tuple[Term, ...], compiled: Tally | None = None) -> Counter[Key]:
         """The ordered deals that fit what is known, by the values of the terms.
 
         Where that `averages` over cards that were not noted, all the counts are scaled alike.
+        A caller that has `compiled` the terms already can save doing so again.
         """
-        compiled = self.tally(terms)
+        compiled = compiled or self.tally(terms)
         share = self._share_of_unread_detail(terms)
         if self.after:
             deals = deals_after(self.after, compiled.polynomial, self.shoe, self.tableau)

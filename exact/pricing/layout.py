@@ -15,23 +15,23 @@ import numpy as np
 
 from exact.bets.bet import Bet, bet_names, pays_text
 from exact.bets.choice import StakesLike, read_stakes
-from exact.bets.outcomes import never_offered, one_game
+from exact.bets.outcomes import never_offered
 from exact.bets.pays import scope_of
 from exact.bets.settling import Hits, LinesThatHold, Together, payout
 from exact.common.errors import InputError, located, quote
 from exact.common.numbers import Number, Root
 from exact.display.cells import Cell, decimal, money, percent, unrounded
 from exact.display.report import Report, Table, figures_table
-from exact.display.shown import Shown
 from exact.distributions import Distribution, distribution_table
 from exact.engine.arithmetic import Array
-from exact.game import inputs
-from exact.game.coup import Coup, deal
-from exact.game.shoe import Shoe, as_shoe
-from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.game.cards import Cards
+from exact.game.coup import Coup, Results, deal
+from exact.game.shoe import Shoe
+from exact.game.tableau import Tableau, TableauLike
 from exact.language.expression import parse_expression
 from exact.language.questions import Key
 from exact.language.tally import cards_that_give, labelled_coups, tally_of
+from exact.pricing.known import AboutCoup, Known
 
 
 @dataclass(frozen=True)
@@ -57,27 +57,25 @@ class WorstCoup:
 
 
 @dataclass(frozen=True)
-class Layout(Shown):
+class Layout(AboutCoup):
     """The bettor's result on one coup, in money. Fees come on top of the stakes.
 
     `bets`, `stakes` and `distributions` go by each bet's key. A bet nets 0 where it is not offered.
     """
 
-    shoe: Shoe
-    tableau: Tableau
     bets: dict[str, Bet]
     stakes: dict[str, Fraction]
     worst_coup: WorstCoup
     _joint: _Joint = field(repr=False, compare=False)
 
     _json = (
-        "*_setting",
+        "*_known",
         "bets=_bet_figures",
         "laid_out",
         "mean",
         "variance",
         "standard_deviation=_deviation",
-        "distribution=_rows",
+        "distribution=distribution.rows",
         "worst_coup",
         "correlations=_correlation_rows",
     )
@@ -125,10 +123,6 @@ class Layout(Shown):
     def _before_fees(self) -> Distribution:
         return self._joint.distribution(self._joint.pays.sum(axis=1))
 
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return ()
-
     @cached_property
     def correlations(self) -> dict[tuple[str, str], Root | None]:
         """For each pair of bets. None if one of them always nets the same."""
@@ -143,16 +137,8 @@ class Layout(Shown):
         return found
 
     @property
-    def _setting(self) -> dict[str, Any]:
-        return inputs.data(self.shoe, self.tableau)
-
-    @property
     def _deviation(self) -> Root:
         return Root(self.variance)
-
-    @property
-    def _rows(self) -> Any:
-        return self.distribution.rows
 
     @property
     def _staked(self) -> dict[str, dict[str, Any]]:
@@ -174,7 +160,7 @@ class Layout(Shown):
         return [{"bet": first, "with": second, "correlation": x} for (first, second), x in pairs]
 
     def _facts(self) -> dict[str, str]:
-        return inputs.facts(self.shoe, self.tableau)
+        return self._known.facts(*self.bets.values())
 
     def _report(self) -> Report:
         tables = [_summary(self), _bets(self)]
@@ -186,7 +172,7 @@ class Layout(Shown):
             notes.append("Fees come on top of the stakes.")
         if any(bet.offered_when for bet in self.bets.values()):
             notes.append("A bet nets nothing in a coup where it is not offered.")
-        return Report("A layout, on one coup", self._facts(), tables, notes, self.warnings)
+        return Report("A layout, on one coup", self._facts(), tables, notes)
 
 
 def layout(
@@ -195,6 +181,10 @@ def layout(
     *,
     commission: Number | None = None,
     tie_pays: Number | None = None,
+    player: Cards | None = None,
+    banker: Cards | None = None,
+    given: str | None = None,
+    after: Results | None = None,
     tableau: TableauLike = None,
 ) -> Layout:
     """Several bets on one coup: their total, the house's worst coup, and how they move together.
@@ -205,14 +195,14 @@ def layout(
     >>> layout({"banker": 100, "tie": 10}).distribution.nets
     (Fraction(-110, 1), Fraction(80, 1), Fraction(85, 1))
     """
-    staked, shoe = read_stakes(bets, commission, tie_pays), as_shoe(shoe)
-    rules = one_game(staked, as_tableau(tableau))
+    staked = read_stakes(bets, commission, tie_pays)
+    known = Known.of(shoe, tableau, player, banker, given, after).for_bets(staked)
     _check_shared_chance(staked)
     # Asking for the size has whole coups dealt, so that the worst can be shown.
     terms = (Together(tuple(map(LinesThatHold.of, staked))), parse_expression("size"))
     with located("The layout"):
-        labelled = labelled_coups(terms, rules)
-        deals = tally_of(labelled).count(shoe)
+        labelled = labelled_coups(terms, known.tableau, known.conditions(terms))
+        deals = known.count(terms, tally_of(labelled))
 
     cases = _cases(deals)
     joint = _joint(list(staked.items()), cases)
@@ -221,13 +211,12 @@ def layout(
     keys = [bet.key for bet in staked]
     nets = (Fraction(net, joint.scale) for net in joint.nets[worst])
     worst_coup = WorstCoup(
-        coup=deal(cards_that_give(labelled, worst_key, shoe), tableau=rules),
+        coup=deal(cards_that_give(labelled, worst_key, known.shoe), tableau=known.tableau),
         nets=dict(zip(keys, nets, strict=True)),
         needs_luck=len(worst_key[0]) > 1,
     )
     return Layout(
-        shoe=shoe,
-        tableau=rules,
+        _known=known,
         bets=dict(zip(keys, staked, strict=True)),
         stakes=dict(zip(keys, staked.values(), strict=True)),
         worst_coup=worst_coup,
@@ -242,7 +231,7 @@ def joint_chances(
     bets = list(bets)
     _check_shared_chance(bets)
     together = Together(tuple(map(LinesThatHold.of, bets)))
-    deals = tally_of(labelled_coups((together,), one_game(bets, tableau))).count(shoe)
+    deals = Known(shoe, tableau).for_bets(bets).count((together,))
     joint = _joint([(bet, Fraction(1)) for bet in bets], _cases(deals))
     weights: Counter[tuple[int, ...]] = Counter()
     for nets, weight in zip(joint.nets.tolist(), joint.weights.tolist(), strict=True):

@@ -77,7 +77,7 @@ class Risk(Shown):
     _exact: ExactEnding | None = field(repr=False, compare=False)
 
     _json = (
-        "*layout._setting",
+        "*layout._known",
         "bets=layout._staked",
         "*terms",
         "mean",
@@ -182,11 +182,7 @@ class Risk(Shown):
         }
         tables = [_summary(self), _chances(self), *_deals(self), _quantiles(self)]
         notes = ["Coups are independent, and each is dealt from the shoe as given."]
-        return Report("The risk of flat betting", facts, tables, notes, self.warnings)
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return self.layout.warnings
+        return Report("The risk of flat betting", facts, tables, notes)
 
     def _picture(self) -> Picture:
         return _bands_picture(self)

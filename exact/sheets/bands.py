@@ -8,9 +8,15 @@ from fractions import Fraction
 from statistics import NormalDist
 from typing import Literal
 
+from exact.bets.bet import number_text, share_text
 from exact.common.errors import InputError, argument, quote
-from exact.common.numbers import Estimate, Number, rational
+from exact.common.numbers import Approximation, Estimate, Number, rational
+from exact.display.cells import Cell, Quantity, percent
+from exact.display.report import Table
 from exact.distributions import Distribution
+from exact.risks.amounts import figure
+from exact.risks.lattice import Lattice
+from exact.risks.sums import LongSum
 
 GAMES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
 LEAST_CONFIDENCE, MOST_CONFIDENCE = Fraction(1, 2), Fraction(999, 1000)
@@ -19,36 +25,36 @@ LEAST_CONFIDENCE, MOST_CONFIDENCE = Fraction(1, 2), Fraction(999, 1000)
 MOST_SKEW = 0.1
 
 # The longest arrays for an exact band. More work is worth while where a normal one will not do.
-PLACES_IF_SOUND = 2**19
-PLACES_IF_UNSOUND = 2**21
+STEPS_IF_SOUND = 2**19
+STEPS_IF_UNSOUND = 2**21
 
 
 @dataclass(frozen=True)
 class ReturnBand:
     """Where the return to player should fall after so many games, each from the same shoe.
 
-    Attributes
-    ----------
-    games : int
-        The number of bets made.
-    low, high : Fraction, Estimate or float
-        The ends of the band, as shares of what was laid out.
-    method : {"exact", "normal"}
-        An exact band comes from the distribution of the sum. An end is an `Estimate` if rounding
-        leaves a choice of neighbouring results. A normal band's ends are floats.
-    normal_low, normal_high : float
-        The return, less and plus the volatility index over the root of `games`. Never below 0.
-    normal_is_sound : bool
-        False if rare awards skew the sum too much for the normal band to be trusted.
+    `low` and `high` are shares of what was laid out. By the "exact" `method` they come from the
+    distribution of the sum, and an end is an `Estimate` if rounding leaves a choice of neighbouring
+    results. By the "normal" one they are `normal_low` and `normal_high`: the return, less and plus
+    the volatility index over the root of the games. Where the first would cost too much and rare
+    awards make the second unsound, the method is "none" and the ends are None.
     """
 
     games: int
-    low: Fraction | Estimate | float
-    high: Fraction | Estimate | float
-    method: Literal["exact", "normal"]
+    low: Fraction | Estimate | float | None
+    high: Fraction | Estimate | float | None
+    method: Literal["exact", "normal", "none"]
     normal_low: float
     normal_high: float
     normal_is_sound: bool
+
+    _json = ("games", "*_ends", "method", "normal_is_sound")
+
+    @property
+    def _ends(self) -> dict[str, Quantity | None]:
+        """A float is marked as an approximation."""
+        ends = {name: getattr(self, name) for name in ("low", "high", "normal_low", "normal_high")}
+        return {name: Approximation(x) if isinstance(x, float) else x for name, x in ends.items()}
 
 
 def checked_confidence(confidence: Number) -> Fraction:
@@ -74,17 +80,20 @@ def return_bands(game: Distribution, confidence: Fraction) -> tuple[ReturnBand, 
     """`game` has the nets of one game, for each unit laid out."""
     mean_return = float(1 + game.mean)
     index = float(deviations(confidence)) * game.standard_deviation
+    least = min(0.0, float(1 + game.nets[0]))  # below 0 if more than the stake can be lost
     skew = _absolute_skew(game)
     bands = []
     for games in GAMES:
         reach = index / math.sqrt(games)
-        normal = max(0.0, mean_return - reach), mean_return + reach
+        normal = max(least, mean_return - reach), mean_return + reach
         is_sound = skew <= MOST_SKEW * math.sqrt(games)
-        most_places = PLACES_IF_SOUND if is_sound else PLACES_IF_UNSOUND
-        if ends := _exact_ends(game, games, confidence, most_places):
+        most_steps = STEPS_IF_SOUND if is_sound else STEPS_IF_UNSOUND
+        if ends := _exact_ends(game, games, confidence, most_steps):
             bands.append(ReturnBand(games, *ends, "exact", *normal, is_sound))
-        else:
+        elif is_sound:
             bands.append(ReturnBand(games, *normal, "normal", *normal, is_sound))
+        else:
+            bands.append(ReturnBand(games, None, None, "none", *normal, is_sound))
     return tuple(bands)
 
 
@@ -97,16 +106,12 @@ def _absolute_skew(game: Distribution) -> float:
 
 
 def _exact_ends(
-    game: Distribution, games: int, confidence: Fraction, most_places: int
+    game: Distribution, games: int, confidence: Fraction, most_steps: int
 ) -> tuple[Fraction | Estimate, Fraction | Estimate] | None:
     """Quantiles that leave out no more than half the doubt on each side. None if too costly."""
-    from exact.risks.amounts import figure
-    from exact.risks.lattice import Lattice
-    from exact.risks.sums import LongSum
-
     if not game.variance:
         return 1 + game.mean, 1 + game.mean
-    total = LongSum(Lattice.from_lowest(game.chances), games, most_places)
+    total = LongSum(Lattice.from_lowest(game.chances), games, most_steps)
     tail = (1 - confidence) / 2
     try:
         nets = [total.quantile(tail), total.quantile(1 - tail)]
@@ -114,3 +119,31 @@ def _exact_ends(
         return None
     low, high = (figure((net + games) / games) for net in nets)
     return low, high
+
+
+def bands_table(bands: tuple[ReturnBand, ...], confidence: Fraction) -> Table:
+    share = share_text(confidence)
+    note = (
+        f"An exact band holds the return in at least {share} of runs, with each game dealt "
+        "from this shoe. A normal one is the return, less and plus the volatility index "
+        f"({number_text(deviations(confidence))} standard deviations) over the root of the games."
+    )
+    if not all(band.normal_is_sound for band in bands):
+        note += " Its fit is unsound where rare awards skew the total too much."
+    if any(band.method == "none" for band in bands):
+        note += " No band is given where that is so and the exact one would take too much work."
+    rows: list[list[Cell]] = []
+    for band in bands:
+        low, high, *normal = (percent(end, 2) for end in band._ends.values())
+        fit = "sound" if band.normal_is_sound else "unsound"
+        rows.append([f"{band.games:,}", low, high, band.method, *normal, fit])
+    columns = [
+        "Games",
+        "Lowest",
+        "Highest",
+        "Method",
+        "Normal lowest",
+        "Normal highest",
+        "Normal fit",
+    ]
+    return Table(f"Return after many games, at {share} confidence", columns, rows, note)

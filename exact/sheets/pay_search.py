@@ -14,7 +14,7 @@ import numpy as np
 
 from exact.bets.bet import Bet, BetLike, as_bet, share_text
 from exact.bets.outcomes import outcomes
-from exact.bets.pays import ForOne, parse_pay, pay_text, pays_for_one
+from exact.bets.pays import ForOne, parse_pay, pay_text
 from exact.common.errors import InputError, argument, how_many, located, quote
 from exact.common.numbers import Number, Root, rational
 from exact.common.sequences import one_or_many
@@ -196,7 +196,7 @@ def _edge_range(edge: str | Sequence[Number]) -> tuple[Fraction, Fraction]:
 
 def _choices(bet: Bet, given: str | Iterable[Number] | None) -> list[Fraction]:
     """In rising order, and written as the bet's own pays are: to one, or for one."""
-    for_one = pays_for_one(bet.lines)
+    for_one = bet.pays_for_one
     if given is None:
         numbers = [Fraction(text) - for_one for text in ROUND_NUMBERS.split(",")]
         found = {number for number in numbers if number > 0}

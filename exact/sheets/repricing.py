@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -40,13 +40,13 @@ class CountedDeals:
     @cached_property
     def shares(self) -> dict[Held, Fraction]:
         """For each bet made, the chance of each set of lines that can hold together."""
-        weights: Counter[Held] = Counter()
+        weights: dict[Held, Fraction] = defaultdict(Fraction)
         for chances, count in self.deals:
             for hits, chance in chances:
                 if hits is not None and count:
-                    weights[hits] += chance * count  # type: ignore[assignment]
-        total = weights.total()
-        return {hits: Fraction(weight, total) for hits, weight in weights.items()}
+                    weights[hits] += chance * count
+        total = sum(weights.values())
+        return {hits: weight / total for hits, weight in weights.items()}
 
     def chance_of(self, line: int) -> Fraction:
         """That it is paid or, where several lines may be, that it holds."""
@@ -55,33 +55,31 @@ class CountedDeals:
 
     def nets(self, bet: Bet, pays: Mapping[int, Fraction]) -> Distribution:
         """For each unit laid out, when some lines, by their indices, have other pays."""
-        weights: Counter[Fraction] = Counter()
+        weights: dict[Fraction, Fraction] = defaultdict(Fraction)
         for hits, share in self.shares.items():
-            repaid = tuple(Hit(hit.line, pays.get(hit.line, hit.wins)) for hit in hits)
-            weights[net_of_outlay(payout(bet, repaid).pays, bet.fee)] += share  # type: ignore[assignment]
+            weights[net_of_outlay(payout(bet, _paying(hits, pays)).pays, bet.fee)] += share
         return Distribution.of(weights)
+
+    def break_even_pay(self, priced: Price, line: int) -> Fraction | None:
+        """The pay of a line that makes the bet fair, though it may outrank or add to others."""
+        holding = [each for each in self.shares.items() if any(hit.line == line for hit in each[0])]
+        others = -priced.house_edge - expected_net(priced.bet, holding)
+
+        def mean_at(pay: Fraction) -> Fraction:
+            repaid = [(_paying(hits, {line: pay}), share) for hits, share in holding]
+            return others + expected_net(priced.bet, repaid)
+
+        return fair_point(mean_at, least=LOSE)
+
+
+def _paying(hits: Held, pays: Mapping[int, Fraction]) -> Held:
+    return tuple(Hit(hit.line, pays.get(hit.line, hit.wins)) for hit in hits)
 
 
 def expected_net(bet: Bet, shares: list[tuple[Held, Fraction]]) -> Fraction:
     """What some cases add to the mean net for each unit laid out."""
     nets = (net_of_outlay(payout(bet, hits).pays, bet.fee) * share for hits, share in shares)
     return sum(nets, Fraction(0))
-
-
-def break_even_pay(priced: Price, shares: Mapping[Held, Fraction], line: int) -> Fraction | None:
-    """The pay of one line that makes the bet fair, even if it then outranks or adds to others."""
-    holding = [each for each in shares.items() if any(hit.line == line for hit in each[0])]
-    others = -priced.house_edge - expected_net(priced.bet, holding)
-
-    def mean_at(pay: Fraction) -> Fraction:
-        repaid = [(_paying(hits, line, pay), share) for hits, share in holding]
-        return others + expected_net(priced.bet, repaid)
-
-    return fair_point(mean_at, least=LOSE)
-
-
-def _paying(hits: Held, line: int, pay: Fraction) -> Held:
-    return tuple(Hit(line, pay) if hit.line == line else hit for hit in hits)
 
 
 def fair_point(mean_at: Callable[[Fraction], Fraction], least: Fraction) -> Fraction | None:

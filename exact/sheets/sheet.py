@@ -3,44 +3,86 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
-from exact.bets.bet import BetLike, as_bet
-from exact.bets.outcomes import outcomes, rules_for
-from exact.common.numbers import Number, Root
+from exact.bets.bet import (
+    Bet,
+    BetLike,
+    bet_facts,
+    conditions_table,
+    draws_table,
+    line_pay_text,
+    names_table,
+    share_text,
+)
+from exact.bets.choice import at_pays
+from exact.bets.outcomes import outcomes
+from exact.bets.pays import pay_text
+from exact.common.errors import listed
+from exact.common.numbers import Number, Root, decimal_text
 from exact.common.progress import OnProgress
+from exact.common.sequences import unique
+from exact.common.version import VERSION
+from exact.display.cells import Cell, combinations, decimal, percent
+from exact.display.json_format import members
 from exact.display.pictures import Picture
-from exact.display.report import Report
+from exact.display.report import Report, Table
+from exact.game import inputs
 from exact.game.shoe import Shoe, as_shoe
-from exact.game.tableau import Tableau, TableauLike, as_tableau
+from exact.game.tableau import (
+    Tableau,
+    TableauLike,
+    as_tableau,
+    by_third_card,
+    drawing_chart,
+    player_rule_text,
+    tableau_text,
+)
 from exact.pricing.many import USUAL_DECKS, other_shoes
-from exact.pricing.price import Price
-from exact.sheets import cautions
-from exact.sheets.bands import ReturnBand, checked_confidence, deviations, return_bands
-from exact.sheets.progressive import Progressive, funding_of, meter_name, progressive
-from exact.sheets.provenance import changes_from_file, file_hash
-from exact.sheets.repricing import CountedDeals, Held, break_even_pay
+from exact.pricing.price import (
+    Price,
+    conventions,
+    deals_note,
+    draw_removal,
+    large,
+    lines_paid,
+    one_in,
+    removal_table,
+    returns_tables,
+    shows_combinations,
+    summary_tables,
+)
+from exact.sheets.bands import ReturnBand, bands_table, checked_confidence, deviations, return_bands
+from exact.sheets.progressive import (
+    Progressive,
+    funding_of,
+    meter_name,
+    progressive,
+    progressive_table,
+)
+from exact.sheets.repricing import CountedDeals
+from exact.sheets.workbook import TOP_AWARD, TOP_AWARD_ODDS, LiveSheet
+
+LONGEST_ODDS = 100_000_000  # of a top award, past which a sheet warns
+
+_WHY_NEVER_PAID = {
+    "first": ", or an earlier line always takes it",
+    "highest": ", or a line that pays as much or more always takes it",
+    "all": "",
+}
 
 
 @dataclass(frozen=True)
 class Sheet(Price):
     """A bet's `Price` for one shoe, with what else a test lab asks for.
 
-    Attributes
-    ----------
-    shoe : Shoe
-    tableau : Tableau
-        The drawing rules, with any first card that the bet brings.
-    house_edge_by_decks : dict of str to Fraction
-        For fresh shoes of the usual sizes.
-    effects_of_removal : dict of str to Fraction
-        The change in the bettor's expected return when one card leaves.
-    confidence : Fraction
-        That of `volatility_index` and `return_bands`.
-    progressive : Progressive or None
-        The figures of the bet's meter, if it has one.
+    `house_edge_by_decks` is for fresh shoes of the usual sizes. `effects_of_removal` are the
+    changes in the bettor's expected return when one card leaves. `confidence` is that of the
+    volatility index and the return bands. `progressive` has the figures of any meter.
     """
 
     shoe: Shoe
@@ -50,7 +92,28 @@ class Sheet(Price):
     confidence: Fraction
     progressive: Progressive | None
     _deals: CountedDeals = field(repr=False, compare=False)
-    _about_the_file: tuple[str, ...] = field(repr=False, compare=False)
+
+    _json = (
+        "shoe",
+        "tableau?=tableau._variant",
+        "averaged_over?=_averaged_over",
+        *(key for key in Price._json if key != "lines"),
+        "lines=_lines_with_break_even",
+        "top_award",
+        "top_award_probability",
+        "confidence",
+        "volatility_index=_volatility",
+        "return_bands",
+        "progressive",
+        "by_pay_table=_pay_table_summaries",
+        "house_edge_by_decks",
+        "effects_of_removal",
+        "sha256",
+        "changed_from_file",
+        "warnings",
+        "version=_version",
+    )
+    _version = VERSION
 
     @property
     def top_award(self) -> Fraction:
@@ -65,7 +128,11 @@ class Sheet(Price):
     @property
     def volatility_index(self) -> float:
         """The standard deviation times the normal multiple for `confidence`: 1.96 for 95%."""
-        return float(volatility(self))
+        return float(self._volatility)
+
+    @property
+    def _volatility(self) -> Root:
+        return Root(deviations(self.confidence) ** 2 * self.variance)
 
     @cached_property
     def return_bands(self) -> tuple[ReturnBand, ...]:
@@ -75,9 +142,8 @@ class Sheet(Price):
     @cached_property
     def by_pay_table(self) -> dict[str, Price]:
         """The bet's price at each of its named pay tables."""
-        with cautions.quietly():
-            bets = {name: self.bet.with_pays(pays) for name, pays in self.bet.pay_tables}
-        return {name: self._deals.price(bet) for name, bet in bets.items()}
+        tables = self.bet.pay_tables
+        return {name: self._deals.price(self.bet.with_pays(pays)) for name, pays in tables}
 
     @cached_property
     def break_even_pays(self) -> tuple[Fraction | None, ...]:
@@ -87,75 +153,104 @@ class Sheet(Price):
         cannot hold or cannot make the bet fair alone.
         """
         pays: list[Fraction | None] = [None] * len(self.lines)
-        for row, line in fixed_win_rows(self).items():
-            pays[row] = break_even_pay(self, self._deals.shares, line)
+        for row, line in self._fixed_wins.items():
+            pays[row] = self._deals.break_even_pay(self, line)
         return tuple(pays)
 
     @property
+    def _fixed_wins(self) -> dict[int, int]:
+        """The rows of the return table for one winning line with a fixed pay, and their lines."""
+        return {
+            row: payout.lines[0]
+            for row, payout in enumerate(self.payouts)
+            if len(payout.lines) == 1 and self.bet.fixed_pays.get(payout.lines[0], 0) > 0
+        }
+
+    @property
     def sha256(self) -> str | None:
-        """The hash of the bet's file. None for a bet that was built in Python."""
-        return file_hash(self.bet)
+        """The hash of the text of the bet's file, in UTF-8. None for a bet built in Python."""
+        from hashlib import sha256
+
+        source = self.bet.source
+        return sha256(source.encode(errors="replace")).hexdigest() if source else None
 
     @cached_property
     def changed_from_file(self) -> tuple[str, ...]:
         """Those of "pays", "parameters" and "rules" that are not as the bet's file has them."""
-        return changes_from_file(self.bet)
+        if not self.bet.source:
+            return ()
+        used, filed = _aspects(self.bet), _aspects(Bet.parse(self.bet.source))
+        return tuple(name for name in used if used[name] != filed[name])
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """What is probably a mistake, or would trouble a reviewer."""
-        meter = self.progressive.meter if self.progressive else None
-        found = [
-            *cautions.never_paid(self),
-            *self._about_the_file,
-            *cautions.favouring_the_bettor(self, meter),
-            *cautions.losing_in_the_long_run(self.progressive),
-        ]
-        if self.top_award > 0:
-            found += cautions.long_odds(math.ceil(1 / self.top_award_probability))
-        return tuple(dict.fromkeys(found))
-
-    _json = ("*_data",)
+        return tuple(dict.fromkeys([*_never_paid(self), *self.bet.warnings, *_troubling(self)]))
 
     @property
-    def _data(self) -> object:
-        return self._report().data
+    def _averaged_over(self) -> str:
+        return inputs.averaged_over(self.shoe, outcomes(self.bet, self.tableau).needs)
+
+    @property
+    def _lines_with_break_even(self) -> list[dict[str, Any]]:
+        rows = zip(self.lines, self.break_even_pays, strict=True)
+        return [dict(members(line), break_even_pay=pay) for line, pay in rows]
+
+    @property
+    def _pay_table_summaries(self) -> dict[str, dict[str, Any]]:
+        return {name: price.summary for name, price in self.by_pay_table.items()}
 
     def _report(self) -> Report:
-        from exact.sheets.sheet_view import sheet_report
+        bet = self.bet
+        figures = _risk_figures(self)
+        meter = [progressive_table(self.progressive, self)] if self.progressive else []
+        bands = bands_table(self.return_bands, self.confidence)
+        pay_tables, break_even = _pay_tables_table(self), _break_even_table(self)
+        by_shoe = [_by_decks_table(self)]
+        if self.effects_of_removal:
+            by_shoe.append(removal_table(self.effects_of_removal))
+        chart = drawing_chart(self.tableau)
+        player_rule = player_rule_text(self.tableau)
+        start = f"A two-card 8 or 9 on either side ends the coup. Player {player_rule}."
+        tables = [
+            *summary_tables(self, figures),
+            conditions_table(bet),
+            *names_table(bet),
+            *draws_table(bet),
+            *meter,
+            *returns_tables(self),
+            bands,
+            *pay_tables,
+            *break_even,
+            *by_shoe,
+            replace(chart, title=f"Drawing chart: {chart.title}", note=f"{start} {chart.note}"),
+        ]
+        notes = conventions(self)
+        if shows_combinations(self):
+            notes.append(deals_note(self.shoe))
+        report = Report(f"{bet.name}: maths sheet", _facts(self), tables, notes, self.warnings)
 
-        return sheet_report(self)
+        def with_formulas() -> Report:
+            live = LiveSheet(self, self._deals, self.progressive, deviations(self.confidence))
+            if not live.can_calculate:
+                return report
+            # A printed page would shrink to fit the chart's twelve columns.
+            rules = replace(by_third_card(self.tableau), title="Drawing rules", note=start)
+            parts = live.tables(figures, meter, bands, pay_tables, break_even, by_shoe)
+            return replace(report, parts=[*parts, rules])
+
+        return replace(report, workbook=with_formulas)
 
     def _picture(self) -> Picture:
-        from exact.pricing.price import draw_removal
-
         return draw_removal(self)
-
-
-def volatility(shown: Sheet) -> Root:
-    """The volatility index, to any number of digits."""
-    return Root(deviations(shown.confidence) ** 2 * shown.variance)
-
-
-def fixed_win_rows(shown: Sheet) -> dict[int, int]:
-    """The rows of the return table for one winning line with a fixed pay, and each one's line."""
-    rows = {}
-    for row, payout in enumerate(shown.payouts):
-        match payout.lines:
-            case [line] if payout.pays > 0 and shown.bet.lines[line].wins is None:
-                rows[row] = line
-    return rows
-
-
-def shares_of(shown: Sheet) -> dict[Held, Fraction]:
-    """The chance of each set of lines that can hold together, which no fixed pay changes."""
-    return shown._deals.shares
 
 
 def sheet(
     bet: BetLike,
     shoe: Shoe | None = None,
     *,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
     tableau: TableauLike = None,
     confidence: Number = "95%",
     meter: str | None = None,
@@ -163,68 +258,151 @@ def sheet(
     contribution: Number | None = None,
     progress: OnProgress = None,
 ) -> Sheet:
-    """The maths sheet of a bet.
+    """The maths sheet of a bet. It holds its `warnings`, and does not also raise them.
 
-    Parameters
-    ----------
-    bet : Bet, str or path
-        A bet, a catalogue name or a TOML file. For other pays, use `Bet.with_pays`.
-    shoe : Shoe, optional
-        By default, eight fresh decks.
-    tableau : Tableau or path, optional
-        The drawing rules. By default, punto banco.
-    confidence : number or str, default "95%"
-        That of the volatility index and the return bands, from 50% to 99.9%.
-    meter : str, optional
-        The parameter that holds a progressive's meter. By default, "meter" or "jackpot".
-    reseed : number, optional
-        The value to which the house resets the meter. It goes with `contribution`.
-    contribution : number or str, optional
-        The share of each stake that feeds the meter, for the long-run return.
-    progress : callable, optional
-        Called with a `Progress` as the other shoes are priced.
+    `confidence`, from 50% to 99.9%, is that of the volatility index and the return bands. `meter`
+    names the parameter that holds a progressive's meter, if it is not "meter" or "jackpot". For the
+    long-run return, give the value to which it is reset, `reseed`, and the share of each stake that
+    feeds it, `contribution`.
 
-    Returns
-    -------
-    Sheet
-        Its `warnings` are held there, and not also raised.
-
-    Examples
-    --------
     >>> pair = sheet("player-pair")
     >>> pair.top_award, pair.top_award_probability
     (Fraction(11, 1), Fraction(31, 415))
     """
-    with cautions.quietly():
-        bet = as_bet(bet)
+    (bet,) = at_pays(Bet.load(bet), commission, tie_pays)
     shoe = as_shoe(shoe)
-    rules = rules_for(bet, as_tableau(tableau))
     checked = checked_confidence(confidence)
     meter = meter_name(bet, meter)
     funding = funding_of(bet, meter, reseed, contribution)
 
-    about_the_file = cautions.about_the_file(bet, rules)
-    with cautions.not_repeating(about_the_file):
-        compiled = outcomes(bet, rules)
-        deals = CountedDeals.of(compiled, shoe)
-        priced = deals.price(bet)
-    with cautions.quietly():
-        metered = progressive(priced, meter, shoe, rules, funding) if meter else None
+    compiled = outcomes(bet, as_tableau(tableau))
+    deals = CountedDeals.of(compiled, shoe)
+    priced = deals.price(bet)
     others = other_shoes(
         compiled, shoe, priced.house_edge, compiled.needs, decks=USUAL_DECKS, progress=progress
     )
     return Sheet(
-        bet=bet,
-        combinations=priced.combinations,
-        offered=priced.offered,
-        cases=priced.cases,
-        payouts=priced.payouts,
+        **{each.name: getattr(priced, each.name) for each in fields(Price)},
         shoe=shoe,
-        tableau=rules,
+        tableau=compiled.tableau,
         house_edge_by_decks=others.house_edge_by_decks,
         effects_of_removal=others.effects_of_removal,
         confidence=checked,
-        progressive=metered,
+        progressive=progressive(priced, meter, shoe, compiled.tableau, funding) if meter else None,
         _deals=deals,
-        _about_the_file=tuple(about_the_file),
     )
+
+
+def _aspects(bet: Bet) -> dict[str, object]:
+    lines = [(line.when, line.wins) for line in bet.lines]
+    names = replace(bet.scope, parameters=())
+    return {
+        "pays": list(map(pay_text, bet.fixed_pays.values())),
+        "parameters": bet.parameters,
+        "rules": (lines, names, bet.paid, bet.fee, bet.offered_when, bet.player_starts_with),
+    }
+
+
+def _never_paid(priced: Price) -> list[str]:
+    paid = lines_paid(priced)
+    bet = priced.bet
+    where = " where the bet is offered" if bet.offered_when else ""
+    return [
+        f"The line '{line.name}' can never be paid from this shoe: its condition cannot "
+        f"hold{where}{_WHY_NEVER_PAID[bet.paid]}."
+        for index, line in enumerate(bet.lines)
+        if index not in paid
+    ]
+
+
+def _troubling(shown: Sheet) -> Iterator[str]:
+    meter = shown.progressive
+    if shown.favours_bettor:
+        whole = "the stake and fee" if shown.bet.fee else "the stake"
+        advice = "Check that no pay meant 'for one' was entered as 'to one'."
+        if meter:
+            advice = f"That is with '{meter.meter}' at the value given."
+        share = decimal_text(-100 * shown.house_edge, 4)
+        yield f"This bet favours the bettor, by {share}% of {whole}. {advice}"
+    if meter and meter.long_run_return and meter.long_run_return > 1:
+        share = decimal_text(100 * meter.long_run_return, 4)
+        yield (
+            f"The long-run return is {share}%: at this reseed value and contribution, the house "
+            "pays out more than it takes. Lower one of them, or the fixed pays."
+        )
+    odds = math.ceil(1 / shown.top_award_probability)
+    if shown.top_award > 0 and odds > LONGEST_ODDS:
+        yield (
+            f"The top award is rarer than 1 in 100 million: about 1 in {odds:,}. Check whether "
+            "the rules that apply allow that, or require the odds to be shown to players."
+        )
+
+
+def _facts(shown: Sheet) -> dict[str, str]:
+    facts = bet_facts(shown.bet)
+    facts.pop("Game", None)  # the tableau says it
+    facts |= inputs.facts(shown.shoe, shown.tableau, needs=outcomes(shown.bet, shown.tableau).needs)
+    facts["Tableau"] = tableau_text(shown.tableau)
+    if shown.sha256:
+        facts["File SHA-256"] = shown.sha256
+    if shown.changed_from_file:
+        facts["Changed"] = (
+            f"the {listed(shown.changed_from_file)} in use differ from the file's own"
+        )
+    facts["Made by"] = f"exact {VERSION}"
+    return facts
+
+
+def _risk_figures(shown: Sheet) -> dict[str, Cell]:
+    figures = {f"Volatility index, {share_text(shown.confidence)}": decimal(shown._volatility)}
+    if (top := Fraction(shown.top_award)) > 0:
+        figures[TOP_AWARD] = combinations(top.numerator) if top.denominator == 1 else large(top)
+        figures[TOP_AWARD_ODDS] = one_in(shown.top_award_probability)
+    return figures
+
+
+def _compared(price: Price) -> dict[str, Cell]:
+    return {
+        "House edge": percent(price.house_edge),
+        "Return to player": percent(price.return_to_player),
+        "Hit frequency": percent(price.hit_frequency),
+        "Standard deviation": decimal(Root(price.variance), 4),
+    }
+
+
+def _pay_tables_table(shown: Sheet) -> list[Table]:
+    """Each pay table in a column, if the bet has any. Pays that are in none come first."""
+    if not shown.by_pay_table:
+        return []
+    in_use = shown.bet.pay_table
+    prices = list(shown.by_pay_table.values())
+    headings = [f"{name} (in use)" if name == in_use else name for name in shown.by_pay_table]
+    if in_use is None:
+        prices.insert(0, shown)
+        headings.insert(0, "In use")
+    columns = [[*map(line_pay_text, x.bet.lines), *_compared(x).values()] for x in prices]
+    labels = [*(line.name for line in shown.bet.lines), *_compared(shown)]
+    rows = list(zip(labels, *columns, strict=True))
+    return [Table("All pay tables", list(unique(["Line", *headings])), rows)]
+
+
+def _break_even_table(shown: Sheet) -> list[Table]:
+    """For the winning lines with fixed pays, if there are any."""
+    columns = ["Line", "Pays", "Break-even, to one"]
+    for_one = shown.bet.pays_for_one
+    if for_one:
+        columns.append("For one")
+    rows = []
+    for index in shown._fixed_wins:
+        line, pay = shown.lines[index], shown.break_even_pays[index]
+        row: list[Cell] = [line.name, pay_text(line.pays), decimal(pay, 4)]
+        if for_one:
+            row.append(None if pay is None else decimal(pay + 1, 4))
+        rows.append(row)
+    note = "A break-even pay makes the bet fair when the other pays stay as they are."
+    return [Table("Break-even pays", columns, rows, note)] if rows else []
+
+
+def _by_decks_table(shown: Sheet) -> Table:
+    rows = [[decks, percent(edge)] for decks, edge in shown.house_edge_by_decks.items()]
+    return Table("By number of fresh decks", ["Decks", "House edge"], rows)

@@ -123,3 +123,26 @@ def test_the_worst_coup_of_a_short_shoe():
     cards = ["Kh", "Kh", "Ks", "9d"]
     coup = exact.layout(["perfect-pair", "tie"], Shoe.parse(cards)).worst_coup.coup
     assert Counter(map(str, coup.player.cards + coup.banker.cards)) == Counter(cards)
+
+
+@pytest.mark.parametrize("known", [{"player": "K 6"}, {"given": "size == 6"}, {"after": "B"}])
+def test_a_layout_takes_what_is_known_of_the_coup(known):
+    shoe = exact.Shoe.parse("K K Q 6 6 5 4 4 3 2 A 9 8 7")
+    stakes = {"banker": 100, "player-pair": 5}
+    means = [-stake * exact.house_edge(bet, shoe, **known) for bet, stake in stakes.items()]
+    assert exact.layout(stakes, shoe, **known).mean == sum(means)
+
+
+@pytest.mark.parametrize("gone", ["K K 5", "0=120 A=32 2=32", "A=32 2=32 3=32 4=31"])
+def test_a_layout_on_a_shoe_known_in_part_shows_a_coup_that_it_can_deal(gone):
+    shoe = exact.Shoe.decks(8).without(gone)
+    found = exact.layout({"perfect-pair": 1, "tie": 2}, shoe)
+    edges = [exact.house_edge(bet, shoe) for bet in found.bets]
+    assert found.mean == -edges[0] - 2 * edges[1] and "Averaged over" in str(found)
+    coup = found.worst_coup.coup
+    assert shoe.without([*coup.player.cards, *coup.banker.cards]).size < shoe.size
+    settled = exact.deal(
+        [x for pair in zip(coup.player.cards, coup.banker.cards, strict=False) for x in pair],
+        bets=list(found.bets),
+    )
+    assert settled.bets["tie"].net == 8

@@ -68,13 +68,21 @@ def test_a_sum_in_fine_steps_gets_the_normal_band():
         assert (band.low, band.high) == (band.normal_low, band.normal_high)
 
 
-def test_a_band_that_is_normal_and_unsound_says_so():
+def test_no_band_is_given_where_only_an_unsound_one_could_be():
     sheet = exact.sheet(bet_of(("player.pair and banker.pair and tie", 900), ("tie", "0.9500001")))
-    assert (sheet.return_bands[0].method, sheet.return_bands[0].normal_is_sound) == (
-        "normal",
+    first = sheet.return_bands[0]
+    assert (first.low, first.high, first.method, first.normal_is_sound) == (
+        None,
+        None,
+        "none",
         False,
     )
-    assert "both normal and unsound" in exact.render(sheet, "html")
+    assert "No band is given" in exact.render(sheet, "html")
+
+
+def test_a_return_can_be_negative_where_more_than_the_stake_is_lost():
+    (first, *_) = exact.sheet(bet_of(("player.wins", 1), ("banker.wins", -9))).return_bands
+    assert first.low < first.high < 0 and first.normal_low == pytest.approx(first.low, abs=0.02)
 
 
 def test_a_certain_result():

@@ -4,6 +4,7 @@ import hashlib
 import pickle
 import warnings
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
@@ -49,7 +50,7 @@ def test_the_hash_is_that_of_the_file(tmp_path):
 
 
 FAULTY = """
-offered_when = "not tie or size == 7"
+offered_when = "player.initial < 9 or size == 7"
 [define]
 high = "margin > 9"
 [[line]]
@@ -70,7 +71,6 @@ FAULTS = [
     "'size == 7' can never hold",
     "'margin > 9' can never hold",
     "'player.total > 11' can never hold",
-    "reads the coup's result",
     "takes coups from",
     "'high' can never be paid",
     "'Again' can never be paid",
@@ -118,3 +118,19 @@ def test_a_sheet_can_be_pickled():
         bet_of(("tie", "wins meter"), ("size == 6", 1), head="[parameters]\nmeter = 3"), SHOE
     )
     assert exact.render(pickle.loads(pickle.dumps(sheet)), "json") == exact.render(sheet, "json")
+
+
+def test_a_sheet_takes_the_shared_pays():
+    assert exact.sheet("banker", commission="4%").house_edge == exact.house_edge(
+        "banker", commission="4%"
+    )
+    assert exact.sheet("tie", tie_pays=9).top_award == 9
+
+
+def test_a_shoe_known_in_part_is_averaged_over_and_the_sheet_says_so():
+    shoe = exact.Shoe.decks(8).without("K K 5")
+    sheet = exact.sheet("perfect-pair", shoe)
+    assert sheet.house_edge == Fraction(2066425031, 15872546685)
+    after_one_more = exact.house_edge("perfect-pair", shoe.without("Kh"))
+    assert sheet.effects_of_removal["Kh"] == sheet.house_edge - after_one_more
+    assert "Averaged over" in str(sheet) and "Combinations" not in str(sheet)

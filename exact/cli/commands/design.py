@@ -5,13 +5,15 @@ from typing import Any
 import click
 
 import exact
-from exact.bets.choice import with_settings
+from exact.bets.choice import at_pays
 from exact.cli.options import (
+    KNOWN,
     OUTPUT,
     PAYS,
     SHOE,
     bets_of,
     command,
+    known_of,
     option,
     pick,
     plot_option,
@@ -36,10 +38,7 @@ def sheet(bet: str, **options: Any) -> None:
 
     BET is a name from 'exact bets', or a TOML file.
     """
-    from exact.sheets.cautions import quietly
-
-    with quietly():
-        chosen = bets_of(options, bet)[0]
+    (chosen,) = bets_of(options, bet)
     given = pick(options, "tableau", "confidence", "meter", "reseed", "contribution")
     result = exact.sheet(chosen, shoe_of(options), **given)
     show(result, options)
@@ -58,7 +57,7 @@ def pays(bet: str, **options: Any) -> None:
     BET is a name from 'exact bets', or a TOML file. Each of its winning lines takes one of the
     pays, and a rarer line never pays less.
     """
-    (chosen,) = with_settings((exact.Bet.load(bet),), options["set"])
+    (chosen,) = at_pays(bet, settings=options["set"])
     wanted = pick(options, "edge", "tableau")
     show(exact.pays(chosen, shoe_of(options), from_=options["from"], **wanted), options)
 
@@ -67,6 +66,7 @@ def pays(bet: str, **options: Any) -> None:
 @click.argument("stakes", metavar="BET=STAKE...", nargs=-1, required=True)
 @SHOE
 @PAYS
+@KNOWN
 @OUTPUT
 def layout(stakes: tuple[str, ...], **options: Any) -> None:
     """Several bets at their stakes on one coup.
@@ -74,7 +74,7 @@ def layout(stakes: tuple[str, ...], **options: Any) -> None:
     BET is a name from 'exact bets', or a TOML file. With no STAKE it has one unit.
     """
     staked = stakes_of(options, stakes)
-    show(exact.layout(staked, shoe_of(options), tableau=options["tableau"]), options)
+    show(exact.layout(staked, shoe_of(options), **known_of(options)), options)
 
 
 TERMS = ("coups", "result", "streak", "rebate", "rolling", "bankroll", "goal")
