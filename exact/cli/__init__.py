@@ -16,7 +16,8 @@ def main() -> None:
         process.hear_stop_signals()
         process.use_one_blas_thread()
         process.prepare_streams()
-        gc.set_threshold(50_000)  # rows of a file make many small objects, and no cycles
+        # Imports and the rows of a file make many small objects, and few cycles.
+        gc.set_threshold(200_000)
         from exact.cli.group import cli
 
         # click would expand "log[1].csv" on Windows, and so could write over log1.csv.

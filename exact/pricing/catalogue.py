@@ -114,7 +114,7 @@ def catalogue(
             at_table = list(bets)
     known.count(())  # refuses at once what no bet could be priced for
     prices = {}
-    for bet in paced(at_table, len(at_table), "bets"):
+    for bet in at_table if known.off_the_top else paced(at_table, len(at_table), "bets"):
         with suppress(InputError):  # the report's note gives the possible causes
             prices[bet.key] = known.price(bet)
     return Catalogue(known, {bet.key: bet for bet in bets}, prices, shown)

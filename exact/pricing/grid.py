@@ -261,7 +261,7 @@ def grid(
     axes = tuple(map(parse_expression, texts))
     condition = parse_condition("True" if of is None else of)
     warn(*(text for each in (*axes, condition) for text in each.warnings))
-    if combinations and known.averages(*axes, condition):
+    if combinations and known.averaged_over(*axes, condition):
         raise InputError(
             "This is an average over cards that have gone and were not noted in full, so it has no "
             f"whole counts. Give their ranks and suits, or use {argument('joint', True)}."

@@ -21,7 +21,6 @@ from exact.language.expression import Expression, parse_condition
 from exact.language.questions import Key, Term
 from exact.language.tally import Tally, tally
 from exact.pricing.price import Price, by_outcome, deals_note, price, price_if_offered, price_of
-from exact.pricing.roads import deals_after
 
 _SEATS = ("first", "second", "third")
 
@@ -102,12 +101,14 @@ class Known:
     def count(self, terms: tuple[Term, ...], compiled: Tally | None = None) -> Counter[Key]:
         """The ordered deals that fit what is known, by the values of the terms.
 
-        Where that `averages` over cards that were not noted, all the counts are scaled alike.
+        Where that averages over cards that were not noted, all the counts are scaled alike.
         A caller that has `compiled` the terms already can save doing so again.
         """
         compiled = compiled or self.tally(terms)
         share = self._share_of_unread_detail(terms)
         if self.after:
+            from exact.pricing.roads import deals_after  # which most runs need not load
+
             deals = deals_after(self.after, compiled.polynomial, self.shoe, self.tableau)
         else:
             deals = compiled.deals(self.shoe)
@@ -219,9 +220,9 @@ class Known:
         ]
         return max(self._detail_read(()), *needs, "value", key=DETAILS.index)
 
-    def averages(self, *asked: Bet | Term) -> bool:
-        """Whether these read more of the cards that have gone than was noted."""
-        return bool(self.shoe.unnoted(self._needs(asked)))
+    def averaged_over(self, *asked: Bet | Term) -> str:
+        """In words, what these read of the cards that have gone but was not noted. Often empty."""
+        return inputs.averaged_over(self.shoe, self._needs(asked))
 
     def facts(self, *asked: Bet | Term) -> dict[str, str]:
         """What heads a report on these bets and terms."""
@@ -230,13 +231,13 @@ class Known:
 
     def notes(self, *counted: Term) -> list[str]:
         """What the combinations of these terms count. A report shows none of an average."""
-        if self.averages(*counted):
+        if self.averaged_over(*counted):
             return []
         if not self.after:
             return [deals_note(self.shoe)]
         if self.shoe.replacement:
             return ["Cards go back, so earlier results tell nothing.", deals_note(self.shoe)]
-        cards = min(MOST_CARDS * (len(self.after) + 1), self.shoe.size)
+        cards = min(MOST_CARDS * (len(self.after) + 1), self.shoe.size - self.shoe.unseen)
         return [
             "The shoe is as it was before the earlier coups. Their order makes no difference.",
             f"Combinations are ordered {cards}-card deals that start with those coups.",

@@ -51,6 +51,7 @@ class Odds(AboutCoup):
 
     _json = (
         "*_known",
+        "averaged_over?=_averaged_over",
         "probability=_chances",
         "without_ties",
         "combinations=_counts",
@@ -98,6 +99,10 @@ class Odds(AboutCoup):
         return (*self._known.warnings, *of_bets)
 
     @property
+    def _averaged_over(self) -> str:
+        return self._known.averaged_over(*(price.bet for price in self.bets.values()))
+
+    @property
     def _chances(self) -> dict[str, Fraction]:
         return {side: getattr(self, side) for side in WINNERS}
 
@@ -142,7 +147,7 @@ class Odds(AboutCoup):
         compared = _COMPARED if first else []
         columns = ["Result", "Probability", *compared, "Without ties", "Combinations", "Fraction"]
         table = Table("", columns, rows)
-        return table.without("Combinations") if self._known.averages() else table
+        return table.without("Combinations") if self._known.averaged_over() else table
 
     def _bets_table(self, first: Odds | None) -> Table:
         places = 6 if first else 4
@@ -277,7 +282,7 @@ class Chances(AboutCoup):
     expression: Expression
     deals: Counter[Any] = field(hash=False)
 
-    _json = ("*_known", "of=expression.text", "*_figures")
+    _json = ("*_known", "averaged_over?=_averaged_over", "of=expression.text", "*_figures")
 
     @classmethod
     def of(cls, expression: Expression, known: Known) -> Chances:
@@ -306,6 +311,10 @@ class Chances(AboutCoup):
         return (*self._known.warnings, *self.expression.warnings)
 
     @property
+    def _averaged_over(self) -> str:
+        return self._known.averaged_over(self.expression)
+
+    @property
     def _is_condition(self) -> bool:
         return all(isinstance(value, bool) for value in self.deals)
 
@@ -320,8 +329,10 @@ class Chances(AboutCoup):
         if not self._is_condition:
             return self.distribution
         counts = {"holds": str(self.deals[True]), "total": str(self.deals.total())}
-        averaged = self._known.averages(self.expression)
-        return {"chance": self.distribution.mean, "combinations": None if averaged else counts}
+        return {
+            "chance": self.distribution.mean,
+            "combinations": None if self._averaged_over else counts,
+        }
 
     def _report(self) -> Report:
         if not self._is_condition:
@@ -334,7 +345,7 @@ class Chances(AboutCoup):
             figures = [percent(chance, _PLACES_AFTER if self.after else 4), one_in(chance)]
             rows.append([name, *figures, combinations(count), fraction(chance)])
         table = Table("", ["Condition", "Probability", "1 in", "Combinations", "Fraction"], rows)
-        if self._known.averages(self.expression):
+        if self._averaged_over:
             table = table.without("Combinations")
         facts, notes = self._known.facts(self.expression), self._known.notes(self.expression)
         return Report(f"Chance of {self.expression.text}", facts, [table], notes, self.warnings)

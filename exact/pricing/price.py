@@ -27,7 +27,6 @@ from exact.display.cells import (
     fraction,
     percent,
 )
-from exact.display.json_format import members
 from exact.display.pictures import Picture, Shares, bar_chart
 from exact.display.report import Report, Table, figures_table
 from exact.display.shown import Shown
@@ -176,6 +175,8 @@ class Price(Shown):
     @property
     def _bet_json(self) -> dict[str, Any]:
         """`lines` are the rows of the return table here, so the bet's own become `bet_lines`."""
+        from exact.display.json_format import members
+
         keys = dict(members(self.bet))
         keys["bet_lines"] = keys.pop("lines")
         del keys["name"]

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from exact.bets.bet import Bet
-from exact.bets.outcomes import outcomes, rules_for
-from exact.bets.settling import Outcome
 from exact.common.cache import cached
-from exact.common.errors import InputError, argument, located, worded
+from exact.common.errors import InputError, argument, worded
 from exact.engine import multisets
 from exact.engine.arithmetic import Array
 from exact.engine.earlier_coups import Event, Run, TooManyCoups
@@ -21,44 +17,6 @@ from exact.game.counts import Counts
 from exact.game.coup import MOST_CARDS, WINNERS, Winner, results_text
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
-from exact.pricing.price import Price, price, price_of
-
-
-@dataclass(frozen=True)
-class Road:
-    """The results so far from a shoe. Only their numbers matter, not their order."""
-
-    results: tuple[Winner, ...]
-    shoe: Shoe
-
-    def winner_counts(self, tableau: Tableau) -> tuple[int, int, int, int]:
-        """The deals that start with these results: by the next winner, and in all."""
-        if self.shoe.replacement:
-            return self._winner_counts_with_replacement(tableau)
-        banker, player, tie = self._deals(winners(tableau), tableau)
-        return banker, player, tie, banker + player + tie
-
-    def price(self, bet: Bet, tableau: Tableau) -> Price:
-        """A bet's figures on the next coup."""
-        rules = rules_for(bet, tableau)
-        self.winner_counts(rules)  # refuses what the bet's own game cannot deal
-        if self.shoe.replacement:
-            return price(bet, self.shoe, tableau)
-        with located(bet.name):
-            compiled = outcomes(bet, rules).tally
-            deals = self._deals(compiled.polynomial, rules)
-        each = (Outcome.of(bet, key[0]) for key in compiled.keys)
-        return price_of(bet, zip(each, deals, strict=True))
-
-    def _winner_counts_with_replacement(self, tableau: Tableau) -> tuple[int, int, int, int]:
-        """Coups are then independent."""
-        counts = winner_counts(self.shoe, tableau)
-        if not all(counts[WINNERS.index(result)] for result in self.results):
-            raise _impossible(self.results)
-        return counts
-
-    def _deals(self, polynomial: Polynomial, tableau: Tableau) -> list[int]:
-        return deals_after(self.results, polynomial, self.shoe, tableau)
 
 
 def deals_after(
