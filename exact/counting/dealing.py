@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 
 import numpy as np
 
 from exact.common.cache import cached
-from exact.counting.procedure import Procedure
-from exact.counting.tags import Tags
+from exact.common.errors import InputError, argument
+from exact.common.numbers import whole
+from exact.common.progress import OnProgress, Pace
+from exact.common.workers import Runner
 from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS, Detail
 from exact.game.coup import FEWEST_CARDS, MOST_CARDS, WINNERS, outside_cards
@@ -19,66 +21,126 @@ from exact.game.shoe import Shoe
 from exact.game.tableau import NATURAL, VALUES, Tableau
 from exact.language.tally import UNDRAWN
 
+MAX_CARDS = 52_000
+MAX_EXTRA_COUPS = 100
+MAX_SHOES = 10**10
+
+# Cards in a piece of work. A seed's result depends on these. Counts of 52 kinds take more memory.
+PIECE_CARDS: dict[Detail, int] = {"value": 800_000, "rank": 800_000, "card": 200_000}
+
+_TEN = 10  # a ten-valued card burns this many
 _SUMS = 19  # two values add up to 0 to 18
 _PLAYER_DRAWS, _BANKER_DRAWS = 1, 2  # the bits of a coup's draws
 
 
-@dataclass(frozen=True, eq=False)
-class Shuffled:
-    """Shuffles of one shoe. `kinds[shoe, place]` is each card's place in `KINDS[detail]`."""
+@dataclass(frozen=True)
+class Procedure:
+    """`burn` is a number of cards burned unseen; "value" shows one card and burns its value.
 
-    detail: Detail
-    counts: tuple[int, ...]
-    kinds: Array
+    Once a coup leaves `cut` cards or fewer, `extra_coups` more are dealt. The shoe's own `unseen`
+    cards are burned as well.
+    """
+
+    burn: int | str
+    cut: int
+    extra_coups: int
+    unseen: int
 
     @classmethod
-    def of(cls, shoe: Shoe, detail: Detail, shoes: int, random: np.random.Generator) -> Shuffled:
-        counts = shoe.counts_by(detail)
-        in_order = np.repeat(np.arange(len(counts)), counts)
-        kinds = np.tile(in_order, (shoes, 1))
-        random.permuted(kinds, axis=1, out=kinds)
-        return cls(detail, counts, kinds)
+    def checked(cls, shoe: Shoe, burn: int | str, cut: int, extra_coups: int) -> Procedure:
+        """The procedure that the arguments describe, if it can deal this shoe."""
+        if shoe.size > MAX_CARDS:
+            raise InputError(
+                f"A shoe of {shoe.size:,} cards is too long to deal. Use {MAX_CARDS:,} or fewer."
+            )
+        if burn != "value":
+            burn = whole(burn, f"The burn ({argument('burn')}), if not 'value',", 0, MAX_CARDS)
+        cut = whole(cut, f"The cut card's place ({argument('cut')})", 0, MAX_CARDS)
+        if cut < (least := deepest_cut(extra_coups)):
+            fewer = f", or fewer {argument('extra_coups')}" if int(extra_coups) else ""
+            raise InputError(
+                f"A cut card at {cut} is too deep: the last coup could run out of cards. "
+                f"Use {argument('cut', least)} or more{fewer}."
+            )
+        left = max(0, shoe.size - shoe.unseen - (burn if isinstance(burn, int) else 1 + _TEN))
+        if left <= cut:
+            raise InputError(
+                f"A cut card at {cut} can come before the first coup, with as few as {left} "
+                f"cards left after the burn. Use a smaller {argument('cut')} or a larger shoe."
+            )
+        return cls(burn, cut, least // MOST_CARDS, shoe.unseen)
 
     @property
-    def most_coups(self) -> int:
-        """More coups than these shoes can deal. Every coup takes three of their cards or more."""
-        return self.kinds.size // (FEWEST_CARDS - 1)
+    def shown(self) -> int:
+        """How many cards are turned up before the burn."""
+        return int(self.burn == "value")
 
-    @cached_property
-    def values(self) -> Array:
-        values: Array = _values_of(self.detail).take(self.kinds)
-        return values
+    def burned(self, first_values: Array) -> Array:
+        """The number of cards burned unseen, from the value of each shoe's first card."""
+        burned = np.where(first_values, first_values, _TEN) if self.shown else self.burn
+        return np.full(len(first_values), burned, np.intp) + self.unseen
+
+
+def deepest_cut(extra_coups: int) -> int:
+    """The fewest cards behind the cut card with which the last coup is sure to finish."""
+    what = f"The number of extra coups ({argument('extra_coups')})"
+    return MOST_CARDS * (whole(extra_coups, what, 0, MAX_EXTRA_COUPS) + 1) - 1
+
+
+def checked_shoes(shoes: object, fewest: int) -> int:
+    return whole(shoes, f"The number of shoes ({argument('shoes')})", fewest, MAX_SHOES)
+
+
+def checked_seed(seed: object) -> int:
+    return whole(seed, f"The seed ({argument('seed')})", 0, 2**64 - 1)
+
+
+def dealing_text(burn: int | str, cut: str, extra_coups: int) -> str:
+    """`cut` names the number of cards behind the cut card."""
+    burning = "one card is shown and its value burned" if burn == "value" else f"{burn} burned"
+    verb = "is" if extra_coups == 1 else "are"
+    return f"{burning}; once a coup leaves {cut} or fewer, {extra_coups} more {verb} dealt"
 
 
 class Dealt:
-    """The coups of some shuffled shoes. Each array has an entry for each coup, shoe after shoe."""
+    """The coups of some shuffled shoes. Each array has an entry for each coup, shoe after shoe.
 
-    def __init__(self, shuffled: Shuffled, procedure: Procedure, tableau: Tableau) -> None:
-        self.detail = shuffled.detail
-        self.shoes, self.cards = shuffled.kinds.shape
-        self._shuffled = shuffled
+    `kinds[shoe, position]` is each card's index in `KINDS[detail]`.
+    """
+
+    def __init__(self, kinds: Array, detail: Detail, procedure: Procedure, rules: Tableau) -> None:
+        self.detail = detail
+        self.shoes, self.cards = kinds.shape
+        self._kinds = kinds
         self._procedure = procedure
-        self._outside = _outside(tableau, self.detail)
-        self._burned = procedure.burned(shuffled.values)
-        self._draws = _draws_from_each_place(shuffled.values, tableau)
+        self._tableau = rules
+        self._counts: list[int] = np.bincount(kinds[0], minlength=len(KINDS[detail])).tolist()
+        values = values_of(detail).take(kinds)
+        self._burned = procedure.burned(values[:, 0])
 
-        starts = self._coup_starts()
+        starts = self._coup_starts(values)
         # A coup is dealt unless the cut card was out before the extra coups that precede it.
         earlier = np.maximum(0, np.arange(starts.shape[1]) - procedure.extra_coups)
         cut_limits = self.cards - starts[:, earlier]
         is_dealt = cut_limits > procedure.cut
         self.shoe = np.repeat(np.arange(self.shoes), np.count_nonzero(is_dealt, axis=1))
-        self._start = starts[is_dealt]
-        self._cut_limits = cut_limits  # [shoe, coup]: a coup is dealt if the cut is less than this
-        self._place = self.shoe * self.cards + self._start
+        self.cut_limit = cut_limits[is_dealt]  # a coup is dealt if the cut is less than this
+        self._cut_limits = cut_limits
+        start = starts[is_dealt]
+        self._position = self.shoe * self.cards + start  # in `kinds.ravel()`
+        self.cards_unseen = self.cards - start + self._burned[self.shoe]  # with the burned ones
 
     def __len__(self) -> int:
         return len(self.shoe)
 
-    def _coup_starts(self) -> Array:
+    def _coup_starts(self, values: Array) -> Array:
         """[shoe, coup]: where each coup starts, until every shoe is past its last."""
-        third_cards = (self._draws & _PLAYER_DRAWS) + (self._draws >> 1)
-        lengths = FEWEST_CARDS - len(self._outside) + third_cards
+        outside = [np.array([card.value], values.dtype) for card in outside_cards(self._tableau)]
+        cards = np.concatenate([values.ravel(), np.zeros(FEWEST_CARDS, values.dtype)])
+        from_each_position = [cards[ahead:][: values.size] for ahead in range(FEWEST_CARDS + 1)]
+        draws = _who_draws([*outside, *from_each_position], self._tableau)
+        lengths = FEWEST_CARDS - len(outside) + (draws & _PLAYER_DRAWS) + (draws >> 1)
+
         shoe_starts = np.arange(self.shoes) * self.cards
         start = (self._procedure.shown + self._burned).astype(np.int32)
         starts = []
@@ -90,84 +152,78 @@ class Dealt:
                 extra_coups_left -= 1
         return np.array(starts).T.copy()
 
-    def before_cut(self, cut: int) -> Array:
-        """Which coups would still be dealt with the cut card further forward."""
-        dealt: Array = self._cut_limits[self._cut_limits > self._procedure.cut] > cut
-        return dealt
-
     def coups_by_shoe(self, cut: int) -> Array:
-        """How many coups each shoe deals with the cut card at this place."""
+        """How many coups each shoe deals with so many cards behind the cut card."""
         coups: Array = np.count_nonzero(self._cut_limits > cut, axis=1)
         return coups
-
-    def by_shoe(self, coups: Array, amounts: Array) -> Array:
-        """For each shoe, the sum of the amounts of those of these coups that it dealt."""
-        return np.bincount(self.shoe[coups], amounts, minlength=self.shoes)
-
-    @cached_property
-    def cards_unseen(self) -> Array:
-        """How many cards are unseen before each coup. The burned ones are among them."""
-        unseen: Array = self.cards - self._start + self._burned[self.shoe]
-        return unseen
 
     @cached_property
     def unseen(self) -> Array:
         """[coup, kind]: the cards unseen before each coup, in the smallest type that holds them."""
-        first_burned = self._procedure.shown
-        places = np.arange(first_burned + self._burned.max())
-        is_burned = (places >= first_burned) & (places < first_burned + self._burned[:, None])
-        counts = self._shuffled.counts
-        by_kind = np.empty((len(counts), len(self)), np.min_scalar_type(max(counts)))
-        for kind, seen in enumerate(_counts_before(self._shuffled, is_burned, self._place)):
-            np.subtract(counts[kind], seen, out=by_kind[kind])
+        count_type = np.min_scalar_type(max(self._counts))
+        by_kind = np.empty((len(self._counts), len(self)), count_type)
+        for kind, seen in enumerate(self._seen(count_type)):
+            np.subtract(self._counts[kind], seen, out=by_kind[kind])
         return by_kind.T
 
-    def running_counts(self, tags: Tags) -> Array:
-        """The running count before each coup, in the tags' `unit`."""
-        whole_tags = tags.by(self.detail).whole()
-        # The largest tag times the longest shoe fits in 32 bits.
-        counts = np.full(len(self), np.dot(whole_tags, self._shuffled.counts), np.int32)
-        for tag, unseen in zip(whole_tags, self.unseen.T, strict=True):
-            if tag:
-                counts -= np.multiply(unseen, tag, dtype=np.int32)
-        return counts
+    def _seen(self, count_type: np.dtype[np.generic]) -> Iterator[Array]:
+        """For each kind, how many were seen before each coup. Several share each 64-bit sum."""
+        top = np.arange(self._procedure.shown + self._burned.max()) - self._procedure.shown
+        is_burned = (top >= 0) & (top < self._burned[:, None])
+        kinds = len(self._counts)
+        to_a_sum = 8 // count_type.itemsize
+        sums = np.empty(self._kinds.shape, np.uint64)
+        for first in range(0, kinds, to_a_sum):
+            amounts = np.eye(kinds, to_a_sum, -first, count_type).view(np.uint64).ravel()
+            amounts.take(self._kinds, out=sums, mode="clip")  # any other mode buffers its output
+            sums[:, : len(top)][is_burned] = 0
+            own = sums.take(self._position)
+            np.cumsum(sums, axis=1, out=sums)
+            before = sums.take(self._position) - own
+            yield from before.view(count_type).reshape(-1, to_a_sum).T[: kinds - first]
 
-    def seated(self, coups: Array) -> Array:
-        """[coup, seat]: the kind of card in each of the six seats of these coups, or UNDRAWN."""
-        place = self._place[coups]
-        draws = self._draws[place]
-        player_draws = (draws & _PLAYER_DRAWS) > 0
-        banker_draws = (draws & _BANKER_DRAWS) > 0
-        outside = len(self._outside)
-        kinds: Array = self._shuffled.kinds.take(place[:, None] + np.arange(MOST_CARDS) - outside)
-        kinds[:, :outside] = self._outside
-        bankers_third = np.where(player_draws, kinds[:, 5], kinds[:, 4])
-        kinds[:, 4] = np.where(player_draws, kinds[:, 4], UNDRAWN)
-        kinds[:, 5] = np.where(banker_draws, bankers_third, UNDRAWN)
+    def next_cards(self, coups: Array) -> Array:
+        """[coup, 6]: the kinds of card that these coups are dealt from, in order."""
+        outside = outside_kinds(self._tableau, self.detail)
+        positions = self._position[coups, None] + np.arange(MOST_CARDS) - len(outside)
+        kinds: Array = self._kinds.take(positions)
+        kinds[:, : len(outside)] = outside
         return kinds
 
     def following(self, results: Sequence[str]) -> Array:
-        """The coups that come straight after these results, in this order and in one shoe."""
-        late = np.arange(len(results), len(self))
-        coups: Array = late[self.shoe[late] == self.shoe[late - len(results)]]
+        """Which coups come straight after these results, in this order and in one shoe."""
+        follows = np.ones(len(self), bool)
         for back, winner in enumerate(reversed(results), 1):
-            coups = coups[self._winners[coups - back] == WINNERS.index(winner)]
-        return coups
+            in_same_shoe = self.shoe[back:] == self.shoe[:-back]
+            follows[back:] &= in_same_shoe & (self._winners[:-back] == WINNERS.index(winner))
+            follows[:back] = False
+        return follows
 
     @cached_property
     def _winners(self) -> Array:
-        """Each coup's winner, as a place in WINNERS."""
-        value_of = np.append(_values_of(self.detail), 0)  # UNDRAWN takes the last
-        values = value_of[self.seated(np.arange(len(self)))]
+        """Each coup's winner, as an index in WINNERS."""
+        cards = seated(self.next_cards(np.arange(len(self))), self.detail, self._tableau)
+        values = np.append(values_of(self.detail), 0)[cards]  # UNDRAWN takes the last
         player = (values[:, 0] + values[:, 2] + values[:, 4]) % 10
         banker = (values[:, 1] + values[:, 3] + values[:, 5]) % 10
-        winners = np.full(len(self), WINNERS.index("tie"))
+        winners = np.full(len(self), WINNERS.index("tie"), np.int8)
         winners[player > banker] = WINNERS.index("player")
         winners[banker > player] = WINNERS.index("banker")
         return winners
 
 
-def _outside(tableau: Tableau, detail: Detail) -> list[int]:
+def seated(cards: Array, detail: Detail, tableau: Tableau) -> Array:
+    """[coup, seat]: the kind in each seat, or UNDRAWN, from six cards in the order of the deal."""
+    draws = _who_draws(list(values_of(detail).take(cards.T[:-1])), tableau)
+    player_draws = (draws & _PLAYER_DRAWS) > 0
+    bankers_third = np.where(player_draws, cards[:, 5], cards[:, 4])
+    seats = cards.copy()
+    seats[:, 4] = np.where(player_draws, cards[:, 4], UNDRAWN)
+    seats[:, 5] = np.where(draws & _BANKER_DRAWS, bankers_third, UNDRAWN)
+    return seats
+
+
+def outside_kinds(tableau: Tableau, detail: Detail) -> list[int]:
     """Kinds to stand for the cards that do not come from the shoe. They have the right values."""
     kinds = [kind.blurred("rank") for kind in KINDS[detail]]
     values = [kind.value for kind in kinds]
@@ -177,16 +233,13 @@ def _outside(tableau: Tableau, detail: Detail) -> list[int]:
     ]
 
 
-def _values_of(detail: Detail) -> Array:
+def values_of(detail: Detail) -> Array:
     return np.array([kind.value for kind in KINDS[detail]], np.int16)
 
 
-def _draws_from_each_place(values: Array, tableau: Tableau) -> Array:
-    """Who would draw in a coup that started at each place of `values.ravel()`."""
-    cards = np.concatenate([values.ravel(), np.zeros(FEWEST_CARDS, values.dtype)])
-    outside = [np.array([card.value], values.dtype) for card in outside_cards(tableau)]
-    from_shoe = [cards[later : later + values.size] for later in range(FEWEST_CARDS + 1)]
-    first, second, third, fourth, fifth = [*outside, *from_shoe][: FEWEST_CARDS + 1]
+def _who_draws(values: list[Array], tableau: Tableau) -> Array:
+    """The bits of each coup's draws, from the values of its first five cards."""
+    first, second, third, fourth, fifth = values[: FEWEST_CARDS + 1]
     case = first + third
     case *= _SUMS
     case += second
@@ -200,38 +253,61 @@ def _draws_from_each_place(values: Array, tableau: Tableau) -> Array:
 @cached
 def _draws_table(tableau: Tableau) -> Array:
     """Who draws, by Player's sum of two values, Banker's, and the value of the next card."""
-    cases = product(range(_SUMS), range(_SUMS), VALUES)
-    draws = [_who_draws(player % 10, banker % 10, card, tableau) for player, banker, card in cases]
-    return np.array(draws, np.int8)
+    table = np.zeros((_SUMS, _SUMS, len(VALUES)), np.int8)
+    for player, banker, card in product(range(_SUMS), range(_SUMS), VALUES):
+        if max(player % 10, banker % 10) < NATURAL:
+            player_draws = tableau.player_draws(player % 10)
+            banker_draws = tableau.banker_draws(banker % 10, card if player_draws else None)
+            table[player, banker, card] = player_draws + _BANKER_DRAWS * banker_draws
+    return table.ravel()
 
 
-def _who_draws(player: int, banker: int, next_card: int, tableau: Tableau) -> int:
-    if max(player, banker) >= NATURAL:
-        return 0
-    draws = 0
-    players_third = None
-    if tableau.player_draws(player):
-        draws = _PLAYER_DRAWS
-        players_third = next_card
-    if tableau.banker_draws(banker, players_third):
-        draws |= _BANKER_DRAWS
-    return draws
+# Watches the shoes that its tableau deals. It gets the coups and a uniform random number for each,
+# and gives an array that can be added to that of other shoes.
+Watcher = tuple[Tableau, Callable[[Dealt, Array], Array]]
 
 
-def _counts_before(shuffled: Shuffled, is_burned: Array, places: Array) -> Iterator[Array]:
-    """For each kind: how many such cards were seen before each place of `kinds.ravel()`.
+@dataclass
+class Dealer:
+    """Deals shuffles of one shoe, and never the same one twice.
 
-    `is_burned[shoe, place]` covers the top of each shoe. Several kinds share each 64-bit sum.
+    Each piece of the work has its own random numbers, fixed by the seed and the piece's number.
     """
-    kinds = len(shuffled.counts)
-    count_type = np.min_scalar_type(max(shuffled.counts))
-    to_a_sum = 8 // count_type.itemsize
-    sums = np.empty(shuffled.kinds.shape, np.uint64)
-    for first in range(0, kinds, to_a_sum):
-        amounts = np.eye(kinds, to_a_sum, -first, count_type).view(np.uint64).ravel()
-        amounts.take(shuffled.kinds, out=sums, mode="clip")  # any other mode buffers its output
-        sums[:, : is_burned.shape[1]][is_burned] = 0
-        own = sums.take(places)
-        np.cumsum(sums, axis=1, out=sums)
-        before = sums.take(places) - own
-        yield from before.view(count_type).reshape(-1, to_a_sum).T[: kinds - first]
+
+    shoe: Shoe
+    detail: Detail
+    procedure: Procedure
+    seed: int
+    piece_cards: int
+    _pieces_dealt: int = 0
+
+    def deal(
+        self, shoes: int, watchers: Sequence[Watcher], running: Runner, progress: OnProgress
+    ) -> list[Array]:
+        """For each watcher, the sum of what it makes of so many more shoes."""
+        step = max(1, self.piece_cards // self.shoe.size)
+        starts = range(0, shoes, step)
+        pieces = enumerate((min(step, shoes - start) for start in starts), self._pieces_dealt)
+        self._pieces_dealt += len(starts)
+        pace = Pace(shoes, "shoes", progress)
+        sums = [np.zeros(())] * len(watchers)
+        results = running.results(partial(self._piece, watchers), pieces)
+        for start, found in zip(starts, results, strict=True):
+            sums = list(map(np.add, sums, found))
+            pace.advance(min(step, shoes - start))
+        return sums
+
+    def _piece(self, watchers: Sequence[Watcher], piece: tuple[int, int]) -> list[Array]:
+        # glibc gives memory back to the system once it holds twice the largest block that was
+        # freed, and fresh pages would take a quarter of the time. So free a large one, untouched.
+        np.empty(30_000_000, np.uint8)
+        number, shoes = piece
+        # A seed repeats a run under one release of numpy, whose streams may change.
+        random = np.random.Generator(np.random.PCG64(np.random.SeedSequence([self.seed, number])))
+        counts = self.shoe.counts_by(self.detail)
+        kinds = np.tile(np.repeat(np.arange(len(counts)), counts), (shoes, 1))
+        random.permuted(kinds, axis=1, out=kinds)
+        games = {rules for rules, _ in watchers}
+        dealt = {rules: Dealt(kinds, self.detail, self.procedure, rules) for rules in games}
+        luck = random.random(max(map(len, dealt.values())))
+        return [watch(dealt[rules], luck) for rules, watch in watchers]

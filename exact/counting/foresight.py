@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.outcomes import one_game
+from exact.bets.outcomes import one_game, outcomes
 from exact.bets.settling import units_won
-from exact.common.errors import InputError, quote
+from exact.common.errors import InputError, listed, quote
 from exact.common.numbers import Number, whole
 from exact.common.sequences import one_or_many
-from exact.display.report import Report
+from exact.display.cells import Cell, percent
+from exact.display.report import Report, Table, figures_table
 from exact.display.shown import Shown
 from exact.engine.deals import PLAYER, SPARE
-from exact.game.cards import Card, Cards, counted_cards
+from exact.game import inputs
+from exact.game.cards import Card, Cards, Detail, counted_cards, finest
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau, spans
@@ -43,9 +45,9 @@ class _GroupAt:
             seats.remove(PLAYER[0])
         value = circuit.leaf("total", (seats[self.position - 1],))
         group = circuit.false
-        for place, values in enumerate(self.groups):
+        for index, values in enumerate(self.groups):
             inside = circuit.any(circuit.equal(value, each) for each in values)
-            group = circuit.choice(inside, place, group)
+            group = circuit.choice(inside, index, group)
         return words.scalar("number", group)
 
 
@@ -60,6 +62,8 @@ class Case:
     probability: Fraction
     house_edges: dict[str, Fraction]
 
+    _json = ("seen", "probability", "best_bet", "advantage", "house_edges")
+
     @property
     def best_bet(self) -> str | None:
         """The key of the best bet, or None if none favours the bettor."""
@@ -71,6 +75,11 @@ class Case:
         """The units that the best bet wins on average; 0 for sitting out."""
         return max(Fraction(0), -min(self.house_edges.values()))
 
+    @property
+    def _cells(self) -> list[Cell]:
+        seen = " / ".join(self.seen)
+        return [seen, percent(self.probability), self.best_bet or "none", percent(self.advantage)]
+
 
 @dataclass(frozen=True)
 class Foresight(Shown):
@@ -80,6 +89,10 @@ class Foresight(Shown):
     tableau: Tableau
     positions: tuple[int, ...]
     cases: tuple[Case, ...]
+    warnings: tuple[str, ...]
+    _needs: Detail = field(repr=False)
+
+    _json = ("shoe", "tableau?=tableau._variant", "positions", "bet_frequency", "gain", "cases")
 
     @property
     def gain(self) -> Fraction:
@@ -91,9 +104,17 @@ class Foresight(Shown):
         return sum((case.probability for case in self.cases if case.best_bet), Fraction(0))
 
     def _report(self) -> Report:
-        from exact.counting.foresight_view import foresight_report
-
-        return foresight_report(self)
+        totals = {"Bet frequency": percent(self.bet_frequency), "Gain per coup": percent(self.gain)}
+        cases = Table(
+            "",
+            ["Values seen", "Probability", "Best bet", "Advantage"],
+            [case._cells for case in self.cases],
+            "One unit goes on the best bet, or none if all lose. Gains are shares of that unit.",
+        )
+        cards = "card" if len(self.positions) == 1 else "cards"
+        title = f"Knowing {cards} {listed(self.positions)} of the shoe"
+        facts = inputs.facts(self.shoe, self.tableau, needs=self._needs)
+        return Report(title, facts, [figures_table("", totals), cases], warnings=self.warnings)
 
 
 def _groups(groups: Cards | Iterable[Cards] | None) -> tuple[frozenset[int], ...]:
@@ -138,45 +159,26 @@ def foresight(
 ) -> Foresight:
     """The best bet, and its edge, for each thing that may be known about the next cards.
 
-    Parameters
-    ----------
-    positions : int or iterable of int
-        The places in the shoe, 1 to 6, of the cards that are known.
-    shoe : Shoe, optional
-        Eight fresh decks by default.
-    groups : str or iterable of str, optional
-        Only the group of values that a card is in is known. Values left out form one more group.
-        By default each value is known.
-    bets : bet or iterable of bets, optional
-        Those to choose among. Banker, Player and Tie by default.
-    commission : number or str, optional
-        On the bet "banker", as in "4%".
-    tie_pays : number or str, optional
-        The pay of the bet "tie", as in 9.
-    tableau : Tableau or path, optional
-        Other drawing rules than those of punto banco.
+    `positions` are the places in the shoe, 1 to 6, of the cards that are known. With `groups`, such
+    as ["6 7 8 9"], only the group of values that a card is in is known, and the values left out
+    form one more. The best of the `bets` is made, and one offered in mid-coup is always taken.
 
-    Returns
-    -------
-    Foresight
-
-    Examples
-    --------
     >>> round(float(foresight(1, groups=["6 7 8 9"]).gain), 5)
     0.06765
     """
     shoe, known = as_shoe(shoe), _groups(groups)
-    places = sorted({whole(each, "A position", 1, MOST_CARDS) for each in one_or_many(positions)})
+    given = one_or_many(positions)
+    positions = sorted({whole(each, "A position", 1, MOST_CARDS) for each in given})
     chosen = choose_bets(bets, commission, tie_pays)
-    if not places or not chosen:
+    if not positions or not chosen:
         raise InputError("Give at least one position, from 1 to 6, and at least one bet.")
-    if len(known) ** len(places) > MAX_CASES:
+    if len(known) ** len(positions) > MAX_CASES:
         raise InputError(f"That makes over {MAX_CASES:,} cases. Use fewer positions or groups.")
-    if not shoe.replacement and shoe.size < places[-1]:
-        raise InputError(f"The shoe has no position {places[-1]}. Use one up to {shoe.size}.")
+    if not shoe.replacement and shoe.size < positions[-1]:
+        raise InputError(f"The shoe has no position {positions[-1]}. Use one up to {shoe.size}.")
     rules = one_game(chosen, as_tableau(tableau))
 
-    terms = tuple(_GroupAt(place, known, rules.player_starts_with is not None) for place in places)
+    terms = tuple(_GroupAt(each, known, rules.player_starts_with is not None) for each in positions)
     edges: dict[Key, dict[str, Fraction]] = defaultdict(dict)
     deals: dict[Key, int] = {}
     for bet in chosen:
@@ -189,4 +191,6 @@ def foresight(
     for seen in sorted(deals):
         described = tuple(spans(known[group]) for group in seen)
         cases.append(Case(described, Fraction(deals[seen], total), edges[seen]))
-    return Foresight(shoe, rules, tuple(places), tuple(cases))
+    warnings = tuple(warning for bet in chosen for warning in bet.warnings)
+    needs = finest(outcomes(bet, rules).needs for bet in chosen)
+    return Foresight(shoe, rules, tuple(positions), tuple(cases), warnings, needs)

@@ -1,4 +1,4 @@
-"""Perfect play: visiting every composition of the cards left.
+"""Perfect play at one depth: visiting every composition of the cards left.
 
 A composition is a first half and a second half of the kinds. The bet's return is the product of two
 short vectors, one from each half, so a block of compositions is one matrix product. The returns are
@@ -7,20 +7,23 @@ integers that the arithmetic holds exactly, so the choice to bet is always right
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
-from math import comb, fsum
-from time import perf_counter
+from itertools import accumulate, product
+from math import comb, fsum, perm
 from typing import NamedTuple
 
 import numpy as np
 
+from exact.common.cache import cached
 from exact.common.errors import InputError, argument
-from exact.counting import compositions
-from exact.counting.compositions import exact_weights, float_weights
+from exact.common.numbers import Estimate
+from exact.common.progress import OnProgress, Pace
+from exact.common.workers import Runner
+from exact.counting.strategies import Depth, call
+from exact.counting.wager import Wager
 from exact.engine.arithmetic import Array, exact_type
 from exact.engine.many_shoes import Factors, Forms, cofactor_bound, half_factors
 
@@ -28,21 +31,49 @@ MAX_COMPOSITIONS = 10**13
 MAX_HALF = 10_000_000  # half-compositions of one size
 MAX_LEFT = 100_000  # cards; with more, even counting the compositions is slow
 MAX_RATIONAL = 3_000_000  # compositions that are still summed in integers
+QUICK = 100_000_000  # compositions that a depth may have if it was not asked for
 BLOCK = 16_384  # half-compositions to a side of one piece
-SAMPLE_SIDES = (128, 384, 1280, 4096)  # of the corners that may be timed for a forecast
-SAMPLE_SECONDS = 0.1
 # Compositions to a side of one product, which stays in cache. Widths of 2^k are slower on BLAS.
 TILE = (288, 400)
-# Roughly how slow each type of arithmetic is.
-SLOWNESS: dict[type, int] = {np.float64: 1, np.int64: 10, object: 1000}
 
 # Every term is non-negative. It is rounded twice a kind in its weights, at most twice a term in
 # each of two dot products, and a few more times on the way in and out.
 RELATIVE_ERROR = (2 * 52 + 2 * sum(TILE) + 16) * 2.0**-53
 
+_UNDERFLOW = 1e-250  # weights smaller than this may be lost in floats
+_PYTHON_INTEGERS = 32  # huge pays need them, and they are this squared times slower than floats
 
-@dataclass(frozen=True)
-class Part:
+
+def perfect_play(
+    wager: Wager, depths: Sequence[int], only_quick: bool, running: Runner, progress: OnProgress
+) -> tuple[Depth, ...]:
+    """What perfect play is worth with each number of cards left."""
+    name = wager.bet.name
+    instead = f"Use {call('simulate')} with {argument('perfect', True)}, or {argument('tags')}."
+    if wager.outcomes.polynomial.suited:
+        raise InputError(f"{name} reads suits, so there are too many compositions. {instead}")
+    if wager.shown or not wager.outcomes.always_offered:
+        raise InputError(f"{name} is not always offered, which this method cannot count. {instead}")
+    won, _, scale = wager.outcomes.mean_return
+    forms = Forms(won.kinds, won.degree, won.coefficients())
+    jobs = [_Job(forms, won.grouping.of_shoe(wager.shoe), left) for left in depths]
+    if only_quick:
+        jobs = [job for job in jobs if job.compositions <= QUICK] or jobs[-1:]
+
+    pace = Pace(sum(job.compositions for job in jobs), "compositions", progress)
+    found = {}
+    for job in sorted(jobs, key=lambda job: -job.compositions):  # the largest foretell the time
+        pieces = sorted(job.pieces(), key=len, reverse=True)
+        frequency = gain = Fraction(0)
+        for piece, (bets, returns) in zip(pieces, running.results(job, pieces), strict=True):
+            frequency += bets
+            gain += returns / scale / perm(job.left, won.degree)
+            pace.advance(len(piece))
+        found[job.left] = Depth(job.left, job.figure(frequency), job.figure(gain))
+    return tuple(found[job.left] for job in jobs)
+
+
+class _Part(NamedTuple):
     """Some of one half's compositions: a range of those that hold so many cards."""
 
     cards: int
@@ -50,126 +81,157 @@ class Part:
 
     def held(self, counts: tuple[int, ...]) -> Array:
         """The compositions as [row, kind], given the shoe's counts of this half's kinds."""
-        table = compositions.of_size(counts, self.cards)
-        return table[self.rows.start : self.rows.stop].astype(np.int64)
+        return _compositions(counts, self.cards)[self.rows.start : self.rows.stop].astype(np.int64)
 
 
 @dataclass(frozen=True)
-class Piece:
+class _Piece:
     """A block of compositions: each row of one half with each row of the other."""
 
-    first: Part
-    second: Part
+    first: _Part
+    second: _Part
 
     def __len__(self) -> int:
         return len(self.first.rows) * len(self.second.rows)
 
-    def corner(self, side: int) -> Piece:
-        first = Part(self.first.cards, self.first.rows[:side])
-        second = Part(self.second.cards, self.second.rows[:side])
-        return Piece(first, second)
-
-
-class Worth(NamedTuple):
-    """Weighted sums over the compositions that favour the bet: of 1, and of the polynomial."""
-
-    bets: Fraction
-    gain: Fraction
-
 
 @dataclass(frozen=True, eq=False)
-class Job:
-    """One depth: `left` cards of a shoe of `counts`, and the polynomial of the bet's return.
+class _Job:
+    """One depth: `left` cards of a shoe of `counts`, and the polynomial of the bet's return."""
 
-    With `rational`, the sums are exact; otherwise they are within RELATIVE_ERROR.
-    """
-
-    coefficients: Array
-    degree: int
+    forms: Forms
     counts: tuple[int, ...]
     left: int
-    rational: bool = field(default=False, kw_only=True)
 
     @property
-    def halves(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    def _halves(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         split = len(self.counts) // 2
         return self.counts[:split], self.counts[split:]
 
-    def _blocks(self) -> list[tuple[int, int]]:
-        """For each number of cards in the first half, how many compositions each half has."""
-        first, second = (compositions.how_many(half, self.left) for half in self.halves)
-        return list(zip(first, reversed(second), strict=True))
+    def _blocks(self) -> list[tuple[int, int, int]]:
+        """Each number of cards in the first half, and how many compositions each half then has."""
+        first, second = (_how_many(half, self.left) for half in self._halves)
+        blocks = enumerate(zip(first, reversed(second), strict=True))
+        return [(cards, rows, columns) for cards, (rows, columns) in blocks if rows and columns]
 
+    @property
+    def _slowness(self) -> int:
+        arithmetic = exact_type(cofactor_bound(self.forms, self.left))
+        return _PYTHON_INTEGERS if arithmetic is object else 1
+
+    @cached_property
     def compositions(self) -> int:
         """How many there are to visit. Too many are refused."""
         if self.left <= MAX_LEFT:
-            blocks = [block for block in self._blocks() if all(block)]
-            total = sum(rows * columns for rows, columns in blocks)
-            if total <= MAX_COMPOSITIONS and max(map(max, blocks)) <= MAX_HALF:
+            blocks = self._blocks()
+            total = sum(rows * columns for _, rows, columns in blocks)
+            if total * self._slowness**2 <= MAX_COMPOSITIONS and max(map(max, blocks)) <= MAX_HALF:
                 return total
         raise InputError(
             f"{self.left:,} cards left have too many compositions to visit. "
             f"Use fewer cards left, or simulate with {argument('perfect', True)}."
         )
 
-    def effort(self) -> int:
-        """The compositions, weighted up where pays are too large for floats."""
-        dtype = exact_type(cofactor_bound(self._forms, self.left))
-        return self.compositions() * SLOWNESS[dtype]
+    @property
+    def _is_rational(self) -> bool:
+        return self.compositions <= MAX_RATIONAL
 
-    def pieces(self) -> Iterator[Piece]:
-        for first_cards, (rows, columns) in enumerate(self._blocks()):
-            if not rows or not columns:
-                continue
-            firsts = _parts(first_cards, rows)
-            seconds = _parts(self.left - first_cards, columns)
-            for first, second in product(firsts, seconds):
-                yield Piece(first, second)
+    def pieces(self) -> Iterator[_Piece]:
+        side = max(1, BLOCK // self._slowness)
 
-    def seconds(self) -> float:
-        """The time on one core, from a corner of the largest piece.
+        def parts(cards: int, rows: int) -> list[_Part]:
+            return [_Part(cards, range(rows)[start:][:side]) for start in range(0, rows, side)]
 
-        The corner grows until it can be timed, since huge pays make each composition far slower.
-        """
-        largest = max(self.pieces(), key=len)
-        self(largest.corner(1))  # the first run fills the caches
-        for side in SAMPLE_SIDES:
-            sample = largest.corner(side)
-            start = perf_counter()
-            self(sample)
-            taken = perf_counter() - start
-            if taken > SAMPLE_SECONDS or sample == largest:
-                break
-        return taken * self.compositions() / len(sample)
+        for cards, rows, columns in self._blocks():
+            for first, second in product(parts(cards, rows), parts(self.left - cards, columns)):
+                yield _Piece(first, second)
 
-    def __call__(self, piece: Piece) -> Worth:
+    def __call__(self, piece: _Piece) -> tuple[Fraction, Fraction]:
         """The piece's share of the chance of a bet, and of the polynomial's mean where positive."""
-        first_counts, second_counts = self.halves
+        first_counts, second_counts = self._halves
         first = piece.first.held(first_counts)
         second = piece.second.held(second_counts)
 
-        weigh = exact_weights if self.rational else float_weights
-        row_weights = weigh(first_counts, first)
-        column_weights = weigh(second_counts, second)
-        share = row_weights.unit * column_weights.unit / comb(sum(self.counts), self.left)
+        weigh = _exact_weights if self._is_rational else _float_weights
+        row_weights, row_unit = weigh(first_counts, first)
+        column_weights, column_unit = weigh(second_counts, second)
+        share = Fraction(row_unit * column_unit, comb(sum(self.counts), self.left))
 
-        tiles = _tiles(self._returns(first, second), row_weights.values, column_weights.values)
-        worth = _exact_worth(tiles) if self.rational else _float_worth(tiles)
-        return Worth(worth.bets * share, worth.gain * share)
+        tiles = _tiles(half_factors(self.forms, first, second), row_weights, column_weights)
+        bets, gain = _exact_worth(tiles) if self._is_rational else _float_worth(tiles)
+        return bets * share, gain * share
 
-    @cached_property
-    def _forms(self) -> Forms:
-        return Forms(len(self.counts), self.degree, self.coefficients[None])
+    def figure(self, total: Fraction) -> Fraction | Estimate:
+        """A sum over compositions, with a bound on its error if it was taken in floats."""
+        if self._is_rational:
+            return total
+        error = float(total) * RELATIVE_ERROR
+        if comb(sum(self.counts), self.left) > 1 / _UNDERFLOW:
+            error += _UNDERFLOW
+        return Estimate(float(total), error, "enumerated")
 
-    def _returns(self, first: Array, second: Array) -> Factors:
-        if self.degree == 0:  # a bet that reads no card returns the same everywhere
-            constant = np.full((len(first), 1), int(self.coefficients[0]), object)
-            return Factors(constant, np.ones((1, len(second)), object))
-        return half_factors(self._forms, first, second)
+
+def _how_many(counts: tuple[int, ...], most: int) -> list[int]:
+    """The number of compositions of each size up to `most`.
+
+    >>> _how_many((1, 2), 4)
+    [1, 2, 2, 1, 0]
+    """
+    of_size = [1] + [0] * most
+    for count in counts:
+        below = [0, *accumulate(of_size)]
+        of_size = [below[size + 1] - below[max(0, size - count)] for size in range(most + 1)]
+    return of_size
 
 
-def _parts(cards: int, rows: int) -> list[Part]:
-    return [Part(cards, range(start, min(start + BLOCK, rows))) for start in range(0, rows, BLOCK)]
+@cached
+def _compositions(counts: tuple[int, ...], size: int) -> Array:
+    """Every way to hold `size` cards, with no more of a kind than `counts`. One a row.
+
+    >>> _compositions((1, 2), 2).tolist()
+    [[0, 2], [1, 1]]
+    """
+    # The narrowest type lets the largest tables stay in the cache.
+    dtype = np.min_scalar_type(size)
+    rows = np.zeros((1, 0), dtype)
+    for kind, count in enumerate(counts):
+        wanted = size - rows.sum(axis=1, dtype=np.int64)
+        room_later = min(size, sum(counts[kind + 1 :]))
+        least = np.maximum(0, wanted - room_later)
+        most = np.minimum(min(size, count), wanted)
+        choices = most - least + 1
+        first_branch = choices.cumsum() - choices
+        taken = np.arange(choices.sum()) + np.repeat(least - first_branch, choices)
+        rows = np.column_stack([np.repeat(rows, choices, axis=0), taken.astype(dtype)])
+    return rows
+
+
+def _exact_weights(counts: tuple[int, ...], held: Array) -> tuple[Array, int]:
+    """The number of subsets of the shoe with each composition `held`, and their unit: 1."""
+    subsets = np.ones(len(held), object)
+    for count, taken in zip(counts, held.T, strict=True):
+        subsets *= np.array(_binomials(count, taken), object)[taken - taken.min()]
+    return subsets, 1
+
+
+def _float_weights(counts: tuple[int, ...], held: Array) -> tuple[Array, int]:
+    """The same as floats of at most 1, each rounded at most twice for each kind.
+
+    Powers of two are kept apart until the end, since the weights can be past the range of floats.
+    """
+    fractions = np.ones(len(held))
+    powers = np.zeros(len(held), np.int32)
+    for count, taken in zip(counts, held.T, strict=True):
+        binomials, index = _binomials(count, taken), taken - taken.min()
+        fractions *= np.array([each / 2 ** each.bit_length() for each in binomials]).take(index)
+        powers += np.array([each.bit_length() for each in binomials], np.int32).take(index)
+    highest = int(powers.max())
+    return np.ldexp(fractions, powers - highest), 2**highest
+
+
+def _binomials(count: int, taken: Array) -> list[int]:
+    """The ways to choose each number of cards, from the fewest taken to the most."""
+    return [comb(count, cards) for cards in range(taken.min(), taken.max() + 1)]
 
 
 class _Tile(NamedTuple):
@@ -194,7 +256,7 @@ def _tiles(returns: Factors, row_weights: Array, column_weights: Array) -> Itera
             yield _Tile(returns.first[rows] @ second, row_weights[rows], column_weights[columns])
 
 
-def _exact_worth(tiles: Iterator[_Tile]) -> Worth:
+def _exact_worth(tiles: Iterator[_Tile]) -> tuple[Fraction, Fraction]:
     bets = Fraction(0)
     gain = Fraction(0)
     for tile in tiles:
@@ -203,10 +265,10 @@ def _exact_worth(tiles: Iterator[_Tile]) -> Worth:
             won = won.astype(np.int64)
         gain += Fraction(tile.weighted(won.astype(object)))
         bets += Fraction(tile.weighted(np.minimum(won, 1).astype(object)))
-    return Worth(bets, gain)
+    return bets, gain
 
 
-def _float_worth(tiles: Iterator[_Tile]) -> Worth:
+def _float_worth(tiles: Iterator[_Tile]) -> tuple[Fraction, Fraction]:
     bets = []
     gains = []
     large_gain = Fraction(0)
@@ -219,4 +281,4 @@ def _float_worth(tiles: Iterator[_Tile]) -> Worth:
             gains.append(tile.weighted(won))
         favourable = np.minimum(won, 1, out=won)  # whole numbers, so this marks the bets
         bets.append(tile.weighted(favourable.astype(np.float64, copy=False)))
-    return Worth(Fraction(fsum(bets)), Fraction(fsum(gains)) + large_gain)
+    return Fraction(fsum(bets)), Fraction(fsum(gains)) + large_gain

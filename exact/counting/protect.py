@@ -1,32 +1,53 @@
-"""Which bets of a layout can be counted, and what the cut card does about it."""
+"""Which bets of a layout can be counted, and what the cut card does about it.
+
+Counts are chosen on a trial of shoes, and judged on others. A bet is cleared only by perfect play.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from fractions import Fraction
+from itertools import chain
+from math import ceil, inf, sqrt
+from typing import TYPE_CHECKING, Any
 
-from exact.bets.bet import Bet
+import numpy as np
+
+from exact.bets.bet import Bet, number_text, pays_text
 from exact.bets.choice import BetsLike, choose_bets
-from exact.bets.outcomes import shared_rules
-from exact.common.errors import InputError, argument
+from exact.common.errors import InputError, argument, listed
+from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
 from exact.common.runner import runner
 from exact.common.sequences import one_or_many
-from exact.counting.exposure import Exposure, Judging
-from exact.counting.procedure import Procedure
-from exact.counting.returns import Returns
-from exact.counting.scoring import scorer_for_many_coups
-from exact.counting.shoe_runs import ShoeSupply, checked_seed, checked_shoes
-from exact.counting.strategies import require_countable
-from exact.counting.systems import Effects
-from exact.counting.totals import FEWEST_SHOES
-from exact.counting.trial import Candidate, Pit, chosen_plans, tags_to_try
-from exact.counting.verdicts import ranked_findings, sample_warnings
-from exact.display.pictures import Picture
-from exact.display.report import Report
+from exact.counting.dealing import (
+    PIECE_CARDS,
+    Dealer,
+    Procedure,
+    checked_seed,
+    checked_shoes,
+    dealing_text,
+    deepest_cut,
+)
+from exact.counting.scoring import (
+    FEWEST_SHOES,
+    Bettor,
+    Scorer,
+    Totals,
+    Trial,
+    most_perfect_shoes,
+)
+from exact.counting.strategies import ByCount, Perfect, Tags, call, tags_text
+from exact.counting.systems import Effects, System, directions, first_true_count
+from exact.counting.wager import Wager
+from exact.display.cells import Cell, decimal, one_line, percent
+from exact.display.pictures import Picture, new_picture
+from exact.display.report import Report, Table
 from exact.display.shown import Shown
+from exact.engine.arithmetic import Array
+from exact.game import inputs
 from exact.game.cards import finest
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
@@ -37,41 +58,90 @@ if TYPE_CHECKING:
 USUAL_CUTS = (14, 26, 52)
 MAX_BETS = 100
 MAX_CUTS = 30
+
+# In units for 100 coups dealt:
+SERIOUS = 0.25  # a count that wins so much is worth a professional's time
+MATTERS = 0.05  # a bet is cleared if perfect play wins less
+
 TRIAL_SHOES = 8000
+FIRST_SHOES = 20_000
+MOST_SHOES = 200_000
+WANTED_ERROR = 0.02  # the standard error of a gain that matters, as a share of it
+
+_MARGIN = 1.1  # on the shoes that seem to be needed, so that one more round is usually the last
+_MOST_DRAWN = 10  # bets; more would repeat the colours
+
+_BY_COUNT, _PERFECT, _AT_LEAST = "Units per 100 coups", "Perfect play", "Perfect play, at least"
+_COUNT_LEGEND = (
+    "The other figures are the count's, and are blank where none was found to win. It bets one "
+    "unit at a true count of the trigger or more. The standard deviation is of its result for each "
+    "coup dealt, and desirability is 1,000 x mean / standard deviation."
+)
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """What can be won on the bet of this key, with `cut` cards behind the cut card.
+
+    Where perfect play costs too much its gain is None, and `least_perfect_gain_per_100_coups` may
+    bound it from below. The other figures are those of the count with this `system` and `trigger`,
+    as in a `Simulation`. With no system, the only bets made are on offers that favour the bettor
+    off the top. `standard_deviation` is of the result for each coup dealt, and `desirability` is
+    1,000 x mean / standard deviation.
+    """
+
+    bet: str
+    cut: int
+    perfect_gain_per_100_coups: Estimate | None
+    least_perfect_gain_per_100_coups: Estimate | None
+    gain_per_100_coups: Estimate
+    gain_per_shoe: Estimate
+    system: System | None
+    trigger: Fraction | None
+    either_way: bool
+    bet_frequency: Estimate
+    advantage: Estimate | None
+    standard_deviation: Estimate
+    desirability: Estimate | None
+
+    _json = (
+        *("bet", "cut", "perfect_gain_per_100_coups", "least_perfect_gain_per_100_coups"),
+        *("gain_per_100_coups", "gain_per_shoe", "trigger", "either_way", "bet_frequency"),
+        *("advantage", "standard_deviation", "desirability", "*_rating"),
+    )
+
+    @property
+    def _rating(self) -> dict[str, Any]:
+        keys = ("tags", "betting_correlation", "turning_count")
+        return self.system._rating if self.system else dict.fromkeys(keys)
+
+    @property
+    def _cells(self) -> dict[str, Cell]:
+        """The figures by name. Those of the count are blank where it makes no bet."""
+        of_count = {
+            _BY_COUNT: decimal(self.gain_per_100_coups),
+            "Units per shoe": decimal(self.gain_per_shoe),
+            "Trigger": None if self.trigger is None else int(self.trigger),
+            "Bet frequency": percent(self.bet_frequency),
+            "Advantage": percent(self.advantage),
+            "Standard deviation": decimal(self.standard_deviation),
+            "Desirability": decimal(self.desirability),
+        }
+        return {
+            _PERFECT: decimal(self.perfect_gain_per_100_coups),
+            _AT_LEAST: decimal(self.least_perfect_gain_per_100_coups),
+            **(of_count if self.system or self.advantage else dict.fromkeys(of_count)),
+        }
 
 
 @dataclass(frozen=True)
 class Protection(Shown):
-    """How open each bet of a layout is to counting, as `protect` returns it.
+    """How open each of a layout's `bets` is to counting, from the one most at risk.
 
-    Attributes
-    ----------
-    bets : dict of str to Bet
-        The bets by key, from the one on which a count wins most.
-    shoe : Shoe
-        The shoe that was shuffled.
-    tableau : Tableau
-        The drawing rules.
-    rows : tuple of Exposure
-        For each bet in that order, a row for each cut, from the deepest.
-    needs_protection : tuple of str
-        The keys of the bets on which a count wins 0.25 units in 100 coups at the deepest cut,
-        and of any that favour the bettor from the start.
-    advice : dict of str to str
-        For each bet, a verdict in words.
-    shoes : int
-        The shoes that the figures come from.
-    trial_shoes : int
-        The other shoes, on which the tags and triggers were chosen.
-    seed, burn, extra_coups
-        As they were given to `protect`.
-    warnings : tuple of str
-        Reasons to doubt the figures.
-
-    Examples
-    --------
-    >>> list(protect(["banker", "dragon-7"], shoes=2000).bets)
-    ['dragon-7', 'banker']
+    `rows` has an `Exposure` for each bet and cut, from the deepest cut. `needs_protection` and
+    `not_determined` hold the keys of the bets with those verdicts; the others need no protection.
+    `advice` gives each verdict in words. The figures come from so many `shoes`, and the counts were
+    chosen on `trial_shoes` others.
     """
 
     bets: dict[str, Bet]
@@ -79,6 +149,7 @@ class Protection(Shown):
     tableau: Tableau
     rows: tuple[Exposure, ...]
     needs_protection: tuple[str, ...]
+    not_determined: tuple[str, ...]
     advice: dict[str, str]
     shoes: int
     trial_shoes: int
@@ -87,15 +158,315 @@ class Protection(Shown):
     extra_coups: int
     warnings: tuple[str, ...]
 
-    def _report(self) -> Report:
-        from exact.counting.protect_view import protection_report
+    _json = (
+        *("shoe", "tableau?=tableau._variant", "shoes", "trial_shoes", "seed", "burn"),
+        *("extra_coups", "bets=_verdicts", "rows", "warnings"),
+    )
 
-        return protection_report(self)
+    @property
+    def _verdicts(self) -> dict[str, dict[str, object]]:
+        needs = {key: key in self.needs_protection for key in self.bets}
+        verdicts = needs | dict.fromkeys(self.not_determined)
+        return {
+            key: {"name": bet.name, "needs_protection": verdicts[key], "advice": self.advice[key]}
+            for key, bet in self.bets.items()
+        }
+
+    def _rows_of(self, key: str) -> list[Exposure]:
+        return [row for row in self.rows if row.bet == key]
+
+    def _headline(self) -> str:
+        names = _names(self.bets.values())
+        cleared = [key for key in names if key not in self.needs_protection + self.not_determined]
+        verdicts = {
+            "protect": self.needs_protection,
+            "not determined for": self.not_determined,
+            f"with the cut card at {self.rows[0].cut}, no protection needed for": cleared,
+        }
+        named = {said: [names[key] for key in keys] for said, keys in verdicts.items() if keys}
+        return "; ".join(f"{said} {listed(bets)}" for said, bets in named.items())
+
+    def _report(self) -> Report:
+        facts = inputs.facts(self.shoe, self.tableau)
+        facts["Dealing"] = dealing_text(self.burn, "the cut's cards", self.extra_coups)
+        facts["Sample"] = (
+            f"{self.shoes:,} shoes, seed {self.seed}; the counts were chosen on "
+            f"{self.trial_shoes:,} others"
+        )
+        facts["Verdict"] = self._headline()
+        counted = [k for k in self.bets if any(row._cells[_BY_COUNT] for row in self._rows_of(k))]
+        others = [key for key in self.bets if key not in counted]
+        tables = [
+            self._gains_table(counted, _BY_COUNT, "Units that a count wins in 100 coups dealt"),
+            *(self._bet_table(key, rank) for rank, key in enumerate(counted, 1)),
+            self._gains_table(others, _PERFECT, f"{_PERFECT}, where no count was found to win"),
+            self._gains_table(others, _AT_LEAST, f"{_AT_LEAST}, where no count was found to win"),
+        ]
+        legend = f"Perfect play is in units per 100 coups dealt. {_COUNT_LEGEND if counted else ''}"
+        return Report(
+            "Protecting a layout from counting",
+            facts,
+            [table for table in tables if table.rows],
+            [*(self.advice[key] for key in others), legend.strip()],
+            self.warnings,
+            flat=self._flat_table(),
+        )
+
+    def _by_cut(self, title: str, heading: str, rows: list[list[Cell]], note: str = "") -> Table:
+        cuts = dict.fromkeys(f"Cut at {row.cut}" for row in self.rows)
+        filled = [row for row in rows if any(cell is not None for cell in row[1:])]
+        return Table(title, [heading, *cuts], filled, note)
+
+    def _gains_table(self, keys: list[str], figure: str, title: str) -> Table:
+        names = _names(self.bets.values())
+        rows = [[names[key], *(row._cells[figure] for row in self._rows_of(key))] for key in keys]
+        return self._by_cut(title, "Bet", rows)
+
+    def _bet_table(self, key: str, rank: int) -> Table:
+        bet, exposures = self.bets[key], self._rows_of(key)
+        rows = [[name, *(row._cells[name] for row in exposures)] for name in exposures[0]._cells]
+        note = self.advice[key]
+        for row in exposures:
+            if row.system:
+                below = ", bet either way: also when as far below zero" if row.either_way else ""
+                note += f" The tags are {tags_text(row.system.tags)}{below}."
+                break
+        return self._by_cut(f"{rank}. {bet.name}, paying {pays_text(bet)}", "Figure", rows, note)
+
+    def _flat_table(self) -> Table:
+        names = [name for name in self.rows[0]._cells if name != _AT_LEAST]
+        rows: list[list[Cell]] = []
+        for row in self.rows:
+            cells, system = row._cells, row.system
+            count = [tags_text(system.tags), str(row.either_way)] if system else [None, None]
+            rows.append([row.bet, row.cut, *map(cells.get, names), *count, cells[_AT_LEAST]])
+        return Table("", ["Bet", "Cut", *names, "Tags", "Either way", _AT_LEAST], rows)
 
     def _picture(self) -> Picture:
-        from exact.counting.protect_view import draw_protection
+        keys = list(self.bets)[:_MOST_DRAWN]
+        title = "What the cut card does to counting"
+        if len(keys) < len(self.bets):
+            title += f": the {len(keys)} bets most at risk"
+        figure = new_picture(title, height=4.5)
+        counted, perfect = figure.subplots(1, 2, sharey=True)
+        lines = []
+        for number, key in enumerate(keys):
+            rows, colour = self._rows_of(key), f"C{number}"
+            lines.append(_draw(counted, rows, "gain_per_100_coups", color=colour))
+            _draw(perfect, rows, "perfect_gain_per_100_coups", color=colour)
+            _draw(perfect, rows, "least_perfect_gain_per_100_coups", color=colour, linestyle="--")
+        dashed = any(row.least_perfect_gain_per_100_coups for row in self.rows)
+        perfect_play = "Perfect play (dashed: at least)" if dashed else _PERFECT
+        for panel, name in ((counted, "The best practical count"), (perfect, perfect_play)):
+            panel.set_title(name, loc="left", fontsize="medium")
+            panel.set_xlabel("Cards behind the cut card")
+            panel.set_xticks(sorted({row.cut for row in self.rows}))
+            panel.grid(alpha=0.3)
+            panel.spines[["top", "right"]].set_visible(False)
+        counted.axhline(SERIOUS, color="0.4", linestyle=":", linewidth=1)
+        counted.set_ylabel("Units won in 100 coups dealt")
+        names = [one_line(self.bets[key].name) for key in keys]
+        legend = figure.legend(lines, names, loc="outside lower center", ncols=4, frameon=False)
+        for text in legend.get_texts():
+            text.set_parse_math(False)  # a name with dollar signs would be read as mathematics
+        return figure
 
-        return draw_protection(self)
+
+def _draw(panel: Any, rows: list[Exposure], figure: str, **style: str) -> Any:
+    gains = {row.cut: gain for row in rows if (gain := getattr(row, figure))}
+    values = [gain.value for gain in gains.values()]
+    errors = [gain.error for gain in gains.values()]
+    return panel.errorbar(list(gains), values, errors, marker="o", markersize=4, **style)
+
+
+def _names(bets: Iterable[Bet]) -> dict[str, str]:
+    """By key, names that tell the bets apart. A verdict holds only for the parameters given."""
+    names = {}
+    for bet in bets:
+        settings = ", ".join(f"{key} = {number_text(x)}" for key, x in bet.parameters.items())
+        names[bet.key] = f"{bet.name} ({settings})" if settings else bet.name
+    shared = [name for name in names.values() if list(names.values()).count(name) > 1]
+    return {key: f"{name} ({key})" if name in shared else name for key, name in names.items()}
+
+
+def _counts_to_try(effects: Effects) -> tuple[ByCount, ...]:
+    """Simplest first. Each has its true count off the top as its trigger."""
+    colours, *suits = [*map(directions, effects.suit_tags())] or [[]]
+    tried = [*colours, *((tags, False) for tags in effects.suggested_tags()), *chain(*suits)]
+    if effects.wager.house_edge < 0:  # a count that is always 0 bets on every coup
+        tried.insert(0, (Tags.parse({}), False))
+    counts = []
+    for tags, either_way in tried:
+        start = 0 if either_way else round(first_true_count(tags, effects.wager.shoe))
+        counts.append(ByCount(tags, Fraction(start), either_way=either_way))
+    return tuple(counts)
+
+
+class _Finding:
+    """One bet's count and perfect play at each cut, and the verdict on them."""
+
+    def __init__(self, trial: Trial, table: Array, effects: Effects, name: str) -> None:
+        self.wager = wager = trial.scorer.wager
+        self.name = name
+        self._counts = dict(zip(trial.cuts, trial.chosen(table), strict=True))
+        self._systems = {c.tags: effects.rate(c.tags) for c in self._counts.values() if c}
+        tracking = None if trial.scorer.by_result else Perfect()
+        plans = (*self._counts.items(), *((cut, tracking) for cut in trial.cuts))
+        self.bettor = Bettor(trial.scorer, plans, is_counter=True)
+        self._is_perfect = not (wager.is_costly or wager.shows_draw)
+        (mean_square,) = wager.before_the_coup(np.array([wager.counts(wager.needs)]), "mean_square")
+        self._deviation = sqrt(mean_square)
+        self._products = np.zeros(())
+        self.rows: list[Exposure] = []
+
+    def add(self, products: Array) -> None:
+        """Take in what the bettor made of more shoes."""
+        self._products = self._products + products
+        totals = list(map(Totals, self._products))
+        self._shoes = int(totals[0]["shoes"])
+        self.rows = list(map(self._row, self._counts, totals, totals[len(self._counts) :]))
+        self._coups = {cut: each["coups"] for cut, each in zip(self._counts, totals, strict=False)}
+
+    def _row(self, cut: int, counted: Totals, tracked: Totals) -> Exposure:
+        count = self._counts[cut]
+        gain = None if self.bettor.scorer.by_result else tracked.ratio("gain", "coups", 100)
+        standard_deviation, desirability = counted.spread()
+        return Exposure(
+            bet=self.wager.bet.key,
+            cut=cut,
+            perfect_gain_per_100_coups=gain if self._is_perfect else None,
+            least_perfect_gain_per_100_coups=None if self._is_perfect else gain,
+            system=self._systems[count.tags] if count else None,
+            trigger=count.trigger if count else None,
+            either_way=bool(count and count.either_way),
+            standard_deviation=standard_deviation,
+            desirability=desirability,
+            **counted.figures(),
+        )
+
+    def shoes_to_know(self) -> float:
+        """How many shoes would bring the gains that matter to the error that is wanted."""
+        gains = [gain for row in self.rows for gain in (row.gain_per_100_coups, _tracked(row))]
+        errors = [gain.error / gain.value for gain in gains if gain.value >= MATTERS]
+        return self._shoes * (max(errors, default=0) / WANTED_ERROR) ** 2
+
+    def shoes_to_clear(self, row: Exposure) -> float:
+        """How many shoes it takes to show that perfect play wins too little to matter.
+
+        The gain is allowed three standard errors. Those cannot speak for shoes too rare to have
+        come up, so it is also allowed three more shoes that each win the bet's standard deviation.
+        """
+        perfect = row.perfect_gain_per_100_coups
+        if not perfect or (room := MATTERS - max(perfect.value, row.gain_per_100_coups.value)) <= 0:
+            return inf
+        error, rare = 3 * perfect.error, 3 * 100 * self._deviation / self._coups[row.cut]
+        # With x times the shoes, the allowance would be error / sqrt(x) + rare / x.
+        return self._shoes * ((error + sqrt(error**2 + 4 * room * rare)) / (2 * room)) ** 2
+
+    def shoes_wanted(self) -> float:
+        """A costly bet could need hours, so it does not prolong the run."""
+        to_clear = self.shoes_to_clear(self.rows[0])
+        wanted = max(self.shoes_to_know(), to_clear if to_clear <= MOST_SHOES else 0)
+        return 0 if self.wager.is_costly else wanted
+
+    @property
+    def needs_protection(self) -> bool | None:
+        counted = self.rows[0].gain_per_100_coups
+        doubt = 2 * counted.error if counted.error > MATTERS else 0
+        if self.wager.house_edge < 0 or self.wager.good_offers or counted.value - doubt >= SERIOUS:
+            return True
+        return False if all(self.shoes_to_clear(row) <= self._shoes for row in self.rows) else None
+
+    def rank(self) -> tuple[int, float, float]:
+        """The verdict, then what the count wins at the deepest cut, then what perfect play does."""
+        risk = [False, None, True].index(self.needs_protection)
+        return risk, max(0.0, self.rows[0].gain_per_100_coups.value), _tracked(self.rows[0]).value
+
+    def advice(self) -> str:
+        name, deepest = self.name, self.rows[0]
+        where = f"in 100 coups with the cut card at {deepest.cut}"
+        if self.wager.house_edge < 0:
+            return (
+                f"{name} needs protection: it favours the bettor before any card is seen, so no "
+                "cut card can help. Lower its pays."
+            )
+        if self.wager.good_offers:
+            offers = self.wager.good_offers_text()
+            return f"{name} needs protection, and no cut card can help. {offers} Lower those pays."
+        counted = f"a count wins {_units(deepest.gain_per_100_coups)}"
+        if self.needs_protection:
+            return f"{name} needs protection: {counted} {where}. {self._remedy()}"
+        if self.needs_protection is False:
+            shown = f"even perfect play wins under {MATTERS} units {where}"
+            return f"{name} needs no protection: {shown}."
+        found = f"{counted if deepest.system else 'no count that was tried wins'} {where}"
+        if perfect := deepest.perfect_gain_per_100_coups:
+            found += f", and perfect play, as with a computer, wins {_units(perfect)}"
+        elif _tracked(deepest).value >= MATTERS:
+            found += f", and a computer wins {_units(_tracked(deepest))} or more"
+        watch = max(_tracked(deepest).value, deepest.gain_per_100_coups.value) >= MATTERS
+        verdict = "not determined, and worth watching" if watch else "not determined"
+        return f"{name} is {verdict}: {found}. {self._what_would_settle_it()}"
+
+    def _remedy(self) -> str:
+        for row in self.rows:
+            if row.gain_per_100_coups.value < SERIOUS:
+                gain = _units(row.gain_per_100_coups)
+                return f"A cut card at {row.cut} brings that down to {gain}."
+        last = self.rows[-1]
+        still = f"At {last.cut} it still wins {_units(last.gain_per_100_coups)}. "
+        return f"{still if len(self.rows) > 1 else ''}Cut off more, or lower its limit or its pays."
+
+    def _what_would_settle_it(self) -> str:
+        deepest = self.rows[0]
+        counted, tracked = deepest.gain_per_100_coups, _tracked(deepest)
+        if counted.value + 2 * counted.error >= SERIOUS and counted.error > WANTED_ERROR * SERIOUS:
+            return "More shoes would settle whether the count wins enough to need protection."
+        if max(counted.value, tracked.value) >= MATTERS:
+            cuts = [row.cut for row in self.rows if self.shoes_to_clear(row) <= self._shoes]
+            cut = f"A cut card at {cuts[0]} clears it." if cuts else "A shallower cut may clear it."
+            if tracked.value >= SERIOUS:
+                return f"Protect it wherever players can track every card, as online. {cut}"
+            return f"Multiply by the table's limit to settle whether that matters. {cut}"
+        if self.wager.shows_draw:
+            return (
+                "Its offer gives away a draw that its pay depends on. To settle it, protect a bet "
+                "for each value of that draw."
+            )
+        if self._is_perfect:
+            shoes = _rounded_up(_MARGIN * max(map(self.shoes_to_clear, self.rows)))
+            more = argument("shoes", shoes) if shoes else "more shoes"
+            return f"The sample is too small to clear it. To settle it, use {more}."
+        if not (most := most_perfect_shoes(self.wager)):
+            return "Only perfect play could clear it, and that costs too much for this bet."
+        return (
+            f"Perfect play costs too much here. To settle it, use {call('simulate')} with "
+            f"{argument('perfect', True)}, {argument('cut', deepest.cut)} and "
+            f"{argument('shoes', min(most, 2000))}: a gain well under {MATTERS} clears it."
+        )
+
+
+def _tracked(row: Exposure) -> Estimate:
+    """The most that a bettor who tracks every card was shown to win."""
+    nothing = Estimate(0.0, 0.0, "simulated")
+    return row.perfect_gain_per_100_coups or row.least_perfect_gain_per_100_coups or nothing
+
+
+def _units(gain: Estimate) -> str:
+    if gain.error > MATTERS:
+        return f"{gain.value:.2f} ± {gain.error:.2f} units"
+    return f"about {max(0.0, gain.value):.2f} units"
+
+
+def _rounded_up(shoes: float) -> int:
+    """To two digits, since the need is itself an estimate. 0 if no number of shoes will do.
+
+    >>> _rounded_up(41_433), _rounded_up(500), _rounded_up(7)
+    (42000, 500, 7)
+    """
+    whole = ceil(shoes) if shoes < inf else 0
+    step: int = 10 ** max(len(str(whole)) - 2, 0)
+    return whole + -whole % step
 
 
 def protect(
@@ -107,120 +478,94 @@ def protect(
     seed: int = 0,
     burn: int | str = "value",
     extra_coups: int = 1,
+    commission: Number | None = None,
+    tie_pays: Number | None = None,
     tableau: TableauLike = None,
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
     progress: OnProgress = None,
 ) -> Protection:
-    """What perfect play and the best practical count win on each bet, at each cut.
+    """What perfect play and the best practical count win on each bet, and a verdict on each.
 
-    The count is the simplest of those from `best_tags` that wins nine tenths of what the best of
-    them wins, at the best whole trigger. Both are chosen on a trial of other shoes.
+    `cut` is one place for the cut card or several: by default 14, 26 and 52. `shoes` are dealt
+    after a trial that chooses the counts. By default they are enough to know each gain that matters
+    to 2%, and at most 200,000. The other arguments are those of `simulate`.
 
-    Parameters
-    ----------
-    bets : str, path, Bet or list of them
-        The bets of the layout.
-    shoe : Shoe, optional
-        The cards to shuffle. Eight decks by default.
-    cut : int or list of int, optional
-        The numbers of cards behind the cut card. By default 14, 26 and 52.
-    shoes : int, optional
-        How many shoes to deal after the trial. By default, enough to bring the standard error of
-        each gain over 0.05 units in 100 coups to 2% of it, and at most 200,000.
-    seed : int, default 0
-        Fixes the result, wherever the work runs.
-    burn : int or "value", default "value"
-        Burn so many cards unseen; or show one card, and burn its value.
-    extra_coups : int, default 1
-        The coups that are dealt after the one in which the cut card comes out.
-    tableau : Tableau or path, optional
-        The drawing rules. Punto banco by default.
-    workers : int, optional
-        Threads to use. One for each core by default.
-    executor : concurrent.futures.Executor, optional
-        Run the work here, in place of threads.
-    scheduler : str, optional
-        Run the work on the Dask cluster at this address.
-    progress : callable, optional
-        Called with a `Progress` as the work goes on.
-
-    Returns
-    -------
-    Protection
-        The bets in order of risk, with a row for each cut and a verdict in words.
-
-    Examples
-    --------
-    >>> protect(["banker", "dragon-7"], cut=[14, 52], shoes=2000).needs_protection
+    >>> protect(["banker", "dragon-7"], cut=[14, 52], shoes=1000).needs_protection
     ('dragon-7',)
     """
-    layout, shoe, rules = _checked_bets(bets), as_shoe(shoe), as_tableau(tableau)
-    require_countable(shoe)
-    procedures = _procedures(shoe, cut, burn, extra_coups)
-    seed = checked_seed(seed)
-    trial_shoes = TRIAL_SHOES
-    if shoes is not None:
-        shoes = checked_shoes(shoes, fewest=FEWEST_SHOES)
-        trial_shoes = min(TRIAL_SHOES, shoes)
-
-    returns = [Returns.of(bet, rules) for bet in layout]
-    detail = finest(each.needs for each in returns)
-    effects = [Effects.of(each, shoe, each.needs) for each in returns]
-    candidates = tuple(
-        Candidate(
-            scorer=scorer_for_many_coups(each, shoe, detail, trial_shoes),
-            effects=its_effects,
-            tags=tags_to_try(each, its_effects),
-        )
-        for each, its_effects in zip(returns, effects, strict=True)
-    )
-    pit = Pit(candidates, procedures[0], tuple(procedure.cut for procedure in procedures))
-    with runner(workers, executor, scheduler) as running:
-        supply = ShoeSupply(shoe, detail, seed, running, progress)
-        judging = Judging(pit, chosen_plans(pit, supply, trial_shoes))
-        totals = judging.totals(supply, shoes)
-
-    findings = ranked_findings(judging, totals)
-    shoes = supply.shoes_dealt - trial_shoes
-    return Protection(
-        bets={found.bet.key: found.bet for found in findings},
-        shoe=shoe,
-        tableau=shared_rules(layout, rules),
-        rows=tuple(row for found in findings for row in found.rows),
-        needs_protection=tuple(found.bet.key for found in findings if found.needs_protection),
-        advice={found.bet.key: found.advice() for found in findings},
-        shoes=shoes,
-        trial_shoes=trial_shoes,
-        seed=seed,
-        burn=pit.procedure.burn_as_given,
-        extra_coups=pit.procedure.extra_coups,
-        warnings=sample_warnings(findings, shoes),
-    )
-
-
-def _checked_bets(bets: BetsLike) -> tuple[Bet, ...]:
-    layout = choose_bets(bets)
+    layout = choose_bets(bets, commission, tie_pays)
+    shoe, rules = as_shoe(shoe), as_tableau(tableau)
     if not 0 < len(layout) <= MAX_BETS:
         raise InputError(f"A layout has 1 to {MAX_BETS} bets, not {len(layout)}. Name that many.")
-    return layout
+    wagers = [Wager.of(bet, shoe, rules) for bet in layout]
+    procedures = _procedures(shoe, cut, burn, extra_coups)
+    cuts = tuple(procedure.cut for procedure in procedures)
+    more = FIRST_SHOES if shoes is None else checked_shoes(shoes, fewest=FEWEST_SHOES)
+    trial_shoes = min(TRIAL_SHOES, more)
+    detail = finest(wager.needs for wager in wagers)
+    dealer = Dealer(shoe, detail, procedures[0], checked_seed(seed), PIECE_CARDS[detail])
+
+    games = [wager.tableau for wager in wagers]
+    effects = list(map(Effects.of, wagers))
+    trials = [Trial(Scorer.of(e.wager, detail, more), _counts_to_try(e), cuts) for e in effects]
+    dealt = 0
+    with runner(workers, executor, scheduler) as running:
+        tables = dealer.deal(trial_shoes, list(zip(games, trials, strict=True)), running, progress)
+        findings = list(map(_Finding, trials, tables, effects, _names(layout).values()))
+        bettors = [(found.wager.tableau, found.bettor) for found in findings]
+        while more > 0:
+            sums = dealer.deal(more, bettors, running, progress)
+            for found, products in zip(findings, sums, strict=True):
+                found.add(products)
+            dealt += more
+            wanted = max(found.shoes_wanted() for found in findings) if shoes is None else 0
+            more = min(MOST_SHOES, ceil(wanted * _MARGIN)) - dealt if wanted > dealt else 0
+
+    findings.sort(key=_Finding.rank, reverse=True)
+    by_key = {found.wager.bet.key: found for found in findings}
+    return Protection(
+        bets={key: found.wager.bet for key, found in by_key.items()},
+        shoe=shoe,
+        tableau=games[0] if len(set(games)) == 1 else rules,
+        rows=tuple(row for found in findings for row in found.rows),
+        needs_protection=tuple(key for key in by_key if by_key[key].needs_protection),
+        not_determined=tuple(key for key in by_key if by_key[key].needs_protection is None),
+        advice={key: found.advice() for key, found in by_key.items()},
+        shoes=dealt,
+        trial_shoes=trial_shoes,
+        seed=dealer.seed,
+        burn=dealer.procedure.burn,
+        extra_coups=dealer.procedure.extra_coups,
+        warnings=_warnings(findings, dealt),
+    )
 
 
 def _procedures(
     shoe: Shoe, cuts: int | Iterable[int] | None, burn: int | str, extra_coups: int
 ) -> list[Procedure]:
-    """One for each cut, from the deepest. Of the usual cuts, those that this shoe allows."""
+    """One for each cut, from the deepest. The usual cuts go as deep as the extra coups allow."""
     if cuts is None:
-        allowed = []
-        for cut in USUAL_CUTS:
-            with suppress(InputError):
-                allowed.append(Procedure.checked(shoe.size, burn, cut, extra_coups).cut)
-        cuts = allowed or USUAL_CUTS
+        usual = [max(cut, deepest_cut(extra_coups)) for cut in USUAL_CUTS]
+        cuts = usual[:1]
+        with suppress(InputError):  # a small shoe has no room for the shallow ones
+            cuts.extend(Procedure.checked(shoe, burn, cut, extra_coups).cut for cut in usual)
     given = list(one_or_many(cuts))
     if not 0 < len(given) <= MAX_CUTS:
         raise InputError(
             f"{argument('cut')} has {len(given)} places for the cut card. Give 1 to {MAX_CUTS}."
         )
-    procedures = {Procedure.checked(shoe.size, burn, cut, extra_coups) for cut in given}
+    procedures = {Procedure.checked(shoe, burn, cut, extra_coups) for cut in given}
     return sorted(procedures, key=lambda procedure: procedure.cut)
+
+
+def _warnings(findings: list[_Finding], shoes: int) -> tuple[str, ...]:
+    warnings = [warning for found in findings for warning in found.wager.bet.warnings]
+    if unsure := [found for found in findings if found.shoes_to_know() > shoes]:
+        advised = _rounded_up(max(found.shoes_to_know() for found in unsure))
+        warnings.append(
+            f"Some gains on {listed(found.name for found in unsure)} have a standard error of over "
+            f"{WANTED_ERROR:.0%}. To bring it down to that, use {argument('shoes', advised)}."
+        )
+    return tuple(warnings)

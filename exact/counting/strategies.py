@@ -1,46 +1,252 @@
-"""The rules that say on which coups to bet."""
+"""The rules that say when to bet, and a count's tags: what each card adds to the running count."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil
+from functools import cached_property
+from math import ceil, gcd, lcm
+from operator import mul
+from typing import Any, NamedTuple, TypeAlias
 
-from exact.common.errors import InputError, argument, listed, worded
-from exact.common.numbers import Number, rational, yes_or_no
-from exact.counting.tags import Tags, TagsLike
-from exact.game.cards import Detail
+from exact.bets.bet import number_text
+from exact.common.errors import InputError, argument, listed, quote, worded
+from exact.common.numbers import Estimate, Number, rational, yes_or_no
+from exact.common.sequences import labels_of, values_of
+from exact.display.cells import Cell, decimal, percent
+from exact.game.cards import (
+    KINDS,
+    SUIT_SIGNS,
+    SUIT_WORDS,
+    SUITS,
+    Card,
+    Detail,
+    parse_card,
+    tokens,
+)
+from exact.game.counts import bare_labels, check_positions, ordered, some_are_lost
 from exact.game.coup import Results, Winner, parse_results
 from exact.game.shoe import Shoe
 
 DECK = 52
+MAX_TAG = 10_000
+WORTH_COLUMNS = ("Bet frequency", "Advantage when betting", "Units per coup dealt")
+
+TagsLike: TypeAlias = str | Mapping[Any, Number] | Iterable[Number]
+
+_BRACKETED = re.compile(r"\s*(?:\((.*)\)|\[(.*)\]|\{(.*)\})\s*", re.DOTALL)
+_DASHES = re.compile("[\u2212\u2013]")  # as articles print a minus sign
+_EXAMPLE = "'4=-1 5=-1 8=2'"
+# The suits that each way of writing a colour or a suit stands for.
+_SUIT_LABELS = {"red": "hd", "black": "sc", **SUIT_SIGNS} | {
+    word: SUIT_SIGNS[sign] for name, sign in SUIT_WORDS.items() for word in (name, name[:-1])
+}
+
+
+@dataclass(frozen=True)
+class Tags:
+    """One tag for each value, for each rank, or for each card."""
+
+    detail: Detail
+    values: tuple[Fraction, ...]
+
+    @classmethod
+    def parse(cls, tags: TagsLike, order: str | None = None) -> Tags:
+        """Read labelled tags, or bare ones in the given order. Unnamed cards count 0."""
+        entries = _entries(tags, order)
+        detail = _detail_of(entries)
+        by_kind: dict[Card, Fraction] = {}
+        for entry in entries:
+            tag = rational(entry.tag, f"The tag of {entry.label}")
+            for kind in _kinds_named(entry, entries, detail):
+                if kind in by_kind:
+                    raise InputError(f"The card {kind} has two tags. Give it one.")
+                by_kind[kind] = tag
+        parsed = cls(detail, tuple(by_kind.get(kind, Fraction(0)) for kind in KINDS[detail]))
+        if max(map(abs, parsed.whole)) > MAX_TAG:
+            raise InputError(f"The tags {quote(tags)} are too fine. Use small whole numbers.")
+        return parsed
+
+    def by(self, detail: Detail) -> Tags:
+        """The same tags in the same detail or finer."""
+        own = dict(zip(KINDS[self.detail], self.values, strict=True))
+        return Tags(detail, tuple(own[kind.blurred(self.detail)] for kind in KINDS[detail]))
+
+    def __neg__(self) -> Tags:
+        return Tags(self.detail, tuple(-tag for tag in self.values))
+
+    @cached_property
+    def unit(self) -> Fraction:
+        """The largest number of which every tag is a whole multiple."""
+        numerator = gcd(*(tag.numerator for tag in self.values))
+        denominator = lcm(*(tag.denominator for tag in self.values))
+        return Fraction(numerator or 1, denominator)
+
+    @cached_property
+    def whole(self) -> tuple[int, ...]:
+        """The tags as multiples of `unit`."""
+        return tuple(int(tag / self.unit) for tag in self.values)
+
+    def total(self, shoe: Shoe) -> int:
+        """The sum of the tags of a shoe's cards, in `unit`."""
+        return sum(map(mul, self.whole, shoe.counts_by(self.detail)))
+
+    def final_count(self, shoe: Shoe) -> int:
+        """The running count once every card is seen, in `unit`.
+
+        For balanced tags, the cards missing from whole decks count as seen, so it is 0 in any shoe.
+        Other tags start from 0.
+        """
+        return self.total(shoe) if self.total(Shoe.decks(1)) else 0
+
+    def starting_count(self, shoe: Shoe) -> Fraction:
+        return (self.final_count(shoe) - self.total(shoe)) * self.unit
+
+    def labelled(self) -> dict[str, Fraction]:
+        return dict(zip(map(str, KINDS[self.detail]), self.values, strict=True))
+
+
+def tags_text(tags: Mapping[str, Fraction]) -> str:
+    """The tags that are not 0, by colour, suit or rank wherever those cards share one.
+
+    >>> tags_text(Tags.parse("hearts=1 diamonds=1").labelled())
+    'red=1'
+    """
+    if len(tags) == DECK:
+        tags = _merged(tags)
+    return " ".join(f"{card}={number_text(tag)}" for card, tag in tags.items() if tag) or "all 0"
+
+
+def _of_suits(label: str) -> list[Card]:
+    return [card for card in KINDS["card"] if str(card.suit) in _SUIT_LABELS[label]]
+
+
+def _merged(tags: Mapping[str, Fraction]) -> dict[str, Fraction]:
+    for labels in (("red", "black"), SUIT_WORDS):
+        found = {label: {tags[str(card)] for card in _of_suits(label)} for label in labels}
+        if all(len(shared) == 1 for shared in found.values()):
+            return {label: shared.pop() for label, shared in found.items()}
+    merged = {}
+    for rank in KINDS["rank"]:
+        of_rank = {f"{rank}{suit}": tags[f"{rank}{suit}"] for suit in SUITS}
+        shared = set(of_rank.values())
+        merged |= {str(rank): shared.pop()} if len(shared) == 1 else of_rank
+    return merged
+
+
+class _Entry(NamedTuple):
+    """One tag as it was written. `card` is None where the label is a colour or a suit."""
+
+    label: str
+    card: Card | None
+    tag: object
+
+
+def _entry(label: object, tag: object) -> _Entry:
+    if isinstance(label, str) and label.strip().lower() in _SUIT_LABELS:
+        return _Entry(label.strip().lower(), None, tag)
+    card = parse_card(label)
+    return _Entry(str(card), card, tag)
+
+
+def _entries(tags: TagsLike, order: str | None) -> list[_Entry]:
+    if order is not None:
+        ordered(order)
+    labels = labels_of(tags)
+    if labels is not None and not some_are_lost(labels):
+        if order is not None:
+            raise InputError(
+                f"These tags have labels, so they take no {argument('order')}. Leave it out."
+            )
+        return list(map(_entry, labels, values_of(tags)))
+    parts = _parts(tags)
+    if any("=" in str(part) for part in parts):
+        return [_labelled_entry(str(part)) for part in parts]
+    if order is None and len(parts) != len(KINDS["value"]):
+        raise InputError(
+            f"The tags {quote(tags)} have no labels. Write them as {_EXAMPLE}, or give all of "
+            f"them with {argument('order', '0-9')}, A-T or A-K."
+        )
+    kinds = bare_labels(len(parts), order, "tags")
+    if labels is not None:
+        check_positions(labels, kinds, order)
+    return list(map(_entry, kinds, parts))
+
+
+def _parts(tags: object) -> list[object]:
+    if isinstance(tags, str):
+        text = _DASHES.sub("-", unicodedata.normalize("NFKC", tags))
+        if bracketed := _BRACKETED.fullmatch(text):
+            text = "".join(bracketed.groups(""))
+        return list(tokens(text))
+    if not isinstance(tags, Iterable):
+        raise InputError(f"{quote(tags)} holds no tags. Write them as {_EXAMPLE}.")
+    return list(tags)
+
+
+def _labelled_entry(part: str) -> _Entry:
+    label, equals, tag = part.partition("=")
+    if not equals:
+        raise InputError(f"The tag {quote(part)} has no label. Write it as in 8=2.")
+    return _entry(label.upper(), tag)
+
+
+def _tell_tens_apart(entries: list[_Entry]) -> bool:
+    """Whether T means the ten alone. It does once a picture, or a ten of one suit, is named."""
+    tens = [entry.card for entry in entries if entry.card and entry.card.value == 0]
+    return any(ten.suit or ten.rank in ("J", "Q", "K") for ten in tens)
+
+
+def _detail_of(entries: list[_Entry]) -> Detail:
+    apart = _tell_tens_apart(entries)
+    if apart and any(entry.card == Card(0) for entry in entries):
+        raise InputError(
+            "The tags mix 0 with T, J, Q or K. Tag either values (0 for all tens) or ranks."
+        )
+    if any(entry.card is None or entry.card.suit for entry in entries):
+        return "card"
+    if apart:
+        return "rank"
+    return "value"
+
+
+def _kinds_named(entry: _Entry, entries: list[_Entry], detail: Detail) -> Iterable[Card]:
+    """The kinds of card, in the tags' detail, that one label stands for."""
+    card = entry.card
+    if card is None:
+        return _of_suits(entry.label)
+    if card.suit:
+        return [card]
+    if _tell_tens_apart(entries):
+        return [kind for kind in KINDS[detail] if kind.rank == card.rank]
+    return [kind for kind in KINDS[detail] if kind.value == card.value]
 
 
 @dataclass(frozen=True)
 class ByCount:
-    """Bet when the true count, or else the running count, is at least the trigger."""
+    """Bet when the true count, or else the running count, reaches the trigger.
+
+    With `either_way`, a count as far below zero is bet on too.
+    """
 
     tags: Tags
     trigger: Fraction
     running_count: bool = False
-
-    def by(self, detail: Detail) -> ByCount:
-        """The same strategy, with its tags in the same detail or finer."""
-        return replace(self, tags=self.tags.by(detail))
+    either_way: bool = False
 
     def least_count(self, unseen: int) -> int:
         """The smallest running count that is bet on, in the tags' `unit`."""
-        if self.running_count:
-            return ceil(self.trigger / self.tags.unit)
-        return ceil(self.trigger * unseen / DECK / self.tags.unit)
+        decks = 1 if self.running_count else Fraction(unseen, DECK)
+        return ceil(self.trigger * decks / self.tags.unit)
 
     def warnings(self, shoe: Shoe) -> tuple[str, ...]:
         """Dividing by the cards left makes sense only for a count that does not drift."""
-        detail = self.tags.detail
-        in_deck = self.tags.total(Shoe.decks(1).counts_by(detail))
-        in_shoe = self.tags.total(shoe.counts_by(detail))
-        if self.running_count or in_deck == 0 or in_shoe == 0:
+        if self.running_count or not self.tags.final_count(shoe):
             return ()
+        in_deck = self.tags.total(Shoe.decks(1)) * self.tags.unit
         return (
             f"These tags are unbalanced: a deck adds up to {in_deck}, not 0, so their true count "
             "drifts as the shoe is dealt. Check the tags, or bet by the running count with "
@@ -62,48 +268,37 @@ class After:
 
 Strategy = ByCount | Perfect | After
 
-EVERY_COUP = After(())
-
 
 def chosen_strategy(
-    *,
     tags: TagsLike | None,
+    order: str | None,
     trigger: Number | None,
     running_count: bool,
-    order: str | None,
+    either_way: bool,
     perfect: bool,
     after: Results | None = None,
 ) -> Strategy:
     """The one strategy that the arguments describe."""
     running_count = yes_or_no(running_count, argument("running_count"))
-    perfect = yes_or_no(perfect, argument("perfect"))
-    counting = tags is not None or trigger is not None or running_count
+    either_way = yes_or_no(either_way, argument("either_way"))
+    counting = tags is not None or trigger is not None or running_count or either_way
     asked = {
         f"a count ({argument('tags')} with {argument('trigger')})": counting,
-        argument("perfect", True): perfect,
+        argument("perfect", True): yes_or_no(perfect, argument("perfect")),
         argument("after"): after is not None,
     }
     given = [name for name, is_given in asked.items() if is_given]
     if len(given) > 1:
         raise InputError(f"Say when to bet in one way: {listed(given[:2], 'or')}, not both.")
-    if counting:
-        return _by_count(tags, trigger, running_count, order)
     if perfect:
         return Perfect()
-    if after is not None:
-        return After(parse_results(after))
-    return EVERY_COUP
-
-
-def _by_count(
-    tags: TagsLike | None, trigger: Number | None, running_count: bool, order: str | None
-) -> ByCount:
-    if tags is None:
+    if not counting:
+        return After(() if after is None else parse_results(after))
+    parsed = None if tags is None else Tags.parse(tags, order)
+    if parsed is None or trigger is None:
         raise no_strategy()
-    parsed = Tags.parse(tags, order)
-    if trigger is None:
-        raise no_strategy()
-    return ByCount(parsed, rational(trigger, f"The trigger ({argument('trigger')})"), running_count)
+    least = rational(trigger, f"The trigger ({argument('trigger')})")
+    return ByCount(parsed, abs(least) if either_way else least, running_count, either_way)
 
 
 def no_strategy() -> InputError:
@@ -113,14 +308,39 @@ def no_strategy() -> InputError:
     )
 
 
-def require_countable(shoe: Shoe) -> None:
-    if shoe.replacement:
-        raise InputError(
-            "A shoe that is infinite or dealt with replacement never changes, so there is nothing "
-            "to count. Use a finite shoe."
-        )
-
-
 def call(function: str, command: str | None = None) -> str:
     """Another part of the product, as the caller would reach it."""
     return worded(python=f"exact.{function}()", command=f"'exact {command or function}'")
+
+
+@dataclass(frozen=True)
+class Depth:
+    """What a strategy is worth with so many cards `left` unseen.
+
+    `bet_frequency` is the chance of a bet, and `gain` the units won for each coup, bet on or not.
+    """
+
+    left: int
+    bet_frequency: Fraction | Estimate
+    gain: Fraction | Estimate
+
+    _json = ("left", "bet_frequency", "gain", "advantage")
+
+    @property
+    def advantage(self) -> Fraction | Estimate | None:
+        """The units won for each unit bet. None if no bet is made."""
+        gain, frequency = self.gain, self.bet_frequency
+        if isinstance(gain, Fraction) and isinstance(frequency, Fraction):
+            return gain / frequency if frequency else None
+        assert isinstance(gain, Estimate) and isinstance(frequency, Estimate)
+        if not frequency.value:
+            return None
+        value = gain.value / frequency.value
+        # The errors of both, and the second again for the rounding of the quotient.
+        error = (gain.error + 2 * value * frequency.error) / frequency.value
+        return Estimate(value, error, "enumerated")
+
+    @property
+    def _cells(self) -> list[Cell]:
+        """The figures under WORTH_COLUMNS."""
+        return [percent(self.bet_frequency), percent(self.advantage), decimal(self.gain, 10)]

@@ -290,11 +290,10 @@ def _foresight_gain(request: Request) -> Value:
 
 
 def _betting_correlation(request: Request) -> Value:
-    from exact.counting.systems import correlation, rated  # counting is slow to load
-    from exact.counting.tags import Tags
+    from exact.counting.systems import betting_correlation  # counting is slow to load
 
     shoe = request.before_the_deal()
-    return correlation(rated(Tags.parse(request["tags"]), request.bet, shoe, request.tableau))
+    return betting_correlation(request.bet, shoe, request["tags"], request.tableau)
 
 
 def _simulated(request: Request) -> Value:

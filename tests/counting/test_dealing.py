@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from exact import InputError, Shoe, Tableau
-from exact.counting.dealing import Dealt, Shuffled
-from exact.counting.procedure import Procedure
-from exact.counting.tags import Tags
+from exact.counting.dealing import Dealt, Procedure, Shuffled
+from exact.counting.strategies import Tags
 from tests import reference
 from tests.counting.plain import plain_coups
 from tests.helpers import DECK

@@ -3,14 +3,14 @@ from fractions import Fraction
 from types import SimpleNamespace
 
 import pytest
+from exact.counting.returns import Returns
+from exact.counting.tagged_deals import _few_enough
 
 import exact
 from exact import Bet, Depth, Estimate, InputError, Shoe, Tableau
 from exact.counting import by_composition, perfect
 from exact.counting.by_tags import within_reach
-from exact.counting.returns import Returns
-from exact.counting.tagged_deals import _few_enough
-from exact.counting.tags import Tags
+from exact.counting.strategies import Tags
 from tests import reference
 from tests.counting.plain import edge, subsets
 from tests.helpers import DRAGON_TAGS, bet_on, run, run_json

@@ -6,7 +6,7 @@ import pytest
 import exact
 from exact import Shoe
 from exact.counting import guess, scoring
-from exact.counting.guess import Guess
+from exact.counting.scoring import Guess
 
 
 def returns_of(name):

@@ -5,14 +5,16 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from exact.counting.returns import Returns
+from exact.counting.shoe_runs import Piece
+from exact.counting.trial import Game, Pit
 
 import exact
 from exact import InputError, Shoe, Tableau
 from exact.counting import exposure, returns, trial
-from exact.counting.dealing import Dealt, Shuffled
-from exact.counting.procedure import Procedure
-from exact.counting.returns import Returns
+from exact.counting.dealing import Dealt, Procedure, Shuffled
 from exact.counting.scoring import (
+    TRIGGERS,
     GuessingScorer,
     ResultScorer,
     Scorer,
@@ -20,12 +22,10 @@ from exact.counting.scoring import (
     rare_pay_warnings,
     scorer_for_perfect_play,
 )
-from exact.counting.shoe_runs import Piece
-from exact.counting.strategies import ByCount
+from exact.counting.strategies import ByCount, Tags
 from exact.counting.systems import Effects
-from exact.counting.tags import Tags
-from exact.counting.trial import TRIGGERS, Candidate, Game, Pit
 from exact.engine.polynomial import Polynomial
+from exact.logs.wagers.candidates import Candidate
 from tests.helpers import bet_on
 
 SHOE = Shoe.decks(1)

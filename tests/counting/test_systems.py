@@ -8,7 +8,7 @@ import pytest
 
 import exact
 from exact.counting import by_tags, systems, tag_search
-from exact.counting.tag_search import best_at_each_level
+from exact.counting.systems import best_at_each_level
 from tests.helpers import bet_on, fraction, refused, run, run_json
 
 

@@ -1,9 +1,10 @@
 from collections import namedtuple
 
 import pytest
+from exact.counting.tags import shortest_labels
 
 from exact import InputError
-from exact.counting.tags import Tags, shortest_labels
+from exact.counting.strategies import Tags
 from tests.helpers import DECK, DRAGON_TAGS
 
 

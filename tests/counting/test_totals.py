@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from exact.counting.exposure import Judging, shoes_needed, spread
+from exact.counting.totals import advantage, share
 
 from exact.counting import exposure
-from exact.counting.exposure import Judging, shoes_needed, spread
-from exact.counting.totals import Totals, advantage, share
+from exact.counting.scoring import Totals
 
 COUPS = np.array([80.0, 78, 83, 81, 79])
 GAIN = np.array([30.0, -4, 55, 0, 12])

@@ -27,6 +27,7 @@ STRATEGY = together(
     option("--tags", "TAGS", 'What each card seen adds to the count: "4=-1 8=2", "red=1".'),
     option("--trigger", "T", "Bet at this true count or more."),
     flag("--running-count", "The trigger is a running count, as for unbalanced tags."),
+    flag("--either-way", "Also bet when the count is as far below zero."),
     flag("--perfect", "Bet whenever the unseen cards favour it."),
 )
 DEALING = together(
@@ -47,7 +48,7 @@ def counting_arguments(bet: str, options: Options, *own: str) -> Options:
     shoe_options = options
     if options["tags"] is not None and options["counts"] is None:
         shoe_options = options | {"order": None}  # it is the order of bare tags, not of counts
-    strategy = pick(options, "tags", "trigger", "running_count", "perfect", "order")
+    strategy = pick(options, "tags", "trigger", "running_count", "either_way", "perfect", "order")
     others = pick(options, "tableau", "workers", "scheduler", *own)
     return {"bet": bets_of(options, bet)[0], "shoe": shoe_of(shoe_options), **strategy, **others}
 
@@ -98,7 +99,8 @@ def count(bet: str, **options: Any) -> None:
     With no strategy: the bet's effects of removal and its best tags.
     """
     arguments = counting_arguments(bet, options)
-    if options["perfect"] or options["running_count"] or pick(options, "tags", "trigger"):
+    flags = (options[name] for name in ("perfect", "running_count", "either_way"))
+    if any(flags) or pick(options, "tags", "trigger"):
         result = exact.count(**arguments, left=comma_list(options["left"]))
         show(result, options)
         return
