@@ -143,7 +143,7 @@ def test_each_place_adds_a_rounding_to_a_running_total():
 
 def test_each_place_adds_a_rounding_to_the_mean_length_of_play():
     found = solvers._in_floats(lattice({-1: 9, 1: 1}), Stops(0, 4999), Fraction(1))
-    assert found.mean_coups.error >= found.mean_coups.value * 5000 * ROUNDING
+    assert found.mean_coups.error >= float(found.mean_coups) * 5000 * ROUNDING
 
 
 def test_a_variance_far_from_zero_loses_no_digits():
