@@ -11,7 +11,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from exact.common.errors import argument
 from exact.common.numbers import whole
@@ -111,6 +112,14 @@ def can_start_threads() -> bool:
     return True
 
 
+@cache
+def _libraries() -> Any:
+    """Finding numpy's BLAS takes a millisecond, which is too long for every call."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 class _OneBlasThread:
     """The limit is on the whole process: the first caller in sets it, the last out lifts it."""
 
@@ -120,11 +129,9 @@ class _OneBlasThread:
         self._limit = ExitStack()
 
     def __enter__(self) -> None:
-        from threadpoolctl import threadpool_limits
-
         with self._lock:
             if not self._callers:
-                self._limit.enter_context(threadpool_limits(1, "blas"))
+                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
             self._callers += 1
 
     def __exit__(self, *_: object) -> None:

@@ -138,31 +138,20 @@ def recover(rough: Array, residues: Array, modulus: int) -> Array:
 def exactly(work: Callable[[type], Array], roundings: int) -> Array:
     """The exact result of sums and products of non-negative integers, in few machine passes.
 
-    `work(dtype)` does them in float64, uint64 or Python integers, taking its inputs through
-    `converted`, and gives an array of one or more dimensions. `roundings` is at least the number
-    of conversions, sums and products that any one term goes through.
+    The result must be within the range of floats, as the deals of any shoe are.
+    `work(dtype)` does them in float64, uint64 or Python integers, and gives an array. `roundings`
+    is at least the number of conversions, sums and products that any one term goes through.
 
-    >>> exactly(lambda dtype: converted([3**25], dtype) ** 2, roundings=3).tolist() == [3**50]
+    >>> exactly(lambda dtype: np.array([3**25], dtype) ** 2, roundings=3).tolist() == [3**50]
     True
     """
-    try:
-        with np.errstate(over="ignore", invalid="ignore"):
-            rough = work(np.float64)
-        largest = int(rough.max(initial=0))
-    except (OverflowError, ValueError):  # an input or a result is past the range of floats
-        return work(object)
+    rough = work(np.float64)
+    largest = int(rough.max(initial=0))
     if largest < FLOAT_LIMIT:
         return rough.astype(np.int64)
     if modulus_needed(largest, roundings) > WORD:
         return work(object)
     return recover(rough, work(np.uint64), WORD)
-
-
-def converted(integers: object, dtype: type) -> Array:
-    """Integers of any size as an array of this type. For uint64, that is modulo 2^64."""
-    if dtype is np.uint64:
-        integers = np.asarray(integers, object) % WORD
-    return np.array(integers, dtype)
 
 
 def coprime_moduli(needed: int, longest_sum: int) -> list[int]:

@@ -15,6 +15,7 @@ from itertools import product
 
 import numpy as np
 
+from exact.common.workers import one_blas_thread
 from exact.engine import arithmetic, multisets
 from exact.engine.arithmetic import Array, combined, coprime_moduli, integer_type
 from exact.engine.deals import run_starts
@@ -157,7 +158,8 @@ class Run:
         run: Blocks = {(0, 0): np.ones((1, 1), self.dtype)}
         for event in self.events:
             run = self._times(run, self._as_blocks(event))
-        deals = self._count_exactly(run)
+        with one_blas_thread:
+            deals = self._count_exactly(run)
         by_size = {size: np.zeros(multisets.count(self.kinds, size), object) for size in COUP_SIZES}
         for (left, right), block in deals.items():
             by_size[left + right][self._numbers(left, right)] = block

@@ -11,7 +11,7 @@ from math import comb, factorial
 import numpy as np
 
 from exact.common.cache import cached
-from exact.engine.arithmetic import Array, converted
+from exact.engine.arithmetic import Array
 
 
 def count(kinds: int, size: int) -> int:
@@ -86,11 +86,11 @@ def orderings(kinds: int, size: int) -> Array:
 
 
 def monomials(counts: Sequence[int], degree: int, replacement: bool, dtype: type) -> Array:
-    """For each multiset, the ways to deal one ordering of it. In uint64, that is modulo 2^64.
+    """For each multiset, the ways to deal one ordering of it.
 
     For the fewest steps, each is the product of two short ones, from each half of the kinds.
     """
-    factors = converted(counts, dtype)[:, None] - _gone(degree, replacement, dtype)
+    factors = np.array(counts, dtype)[:, None] - _gone(degree, replacement, dtype)
     factors[:, 0] = 1
     ways = np.multiply.accumulate(factors, axis=1)  # [kind, k], to deal k cards of that kind
     factors_of_halves, first, second = _halves(len(counts), degree)

@@ -6,6 +6,7 @@ This is the one place that chooses how a polynomial is evaluated, and in what ar
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -15,8 +16,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exact.common.cache import cached
+from exact.common.workers import one_blas_thread
 from exact.engine import many_shoes, multisets
 from exact.engine.arithmetic import (
+    FLOAT_LIMIT,
     INT64_LIMIT,
     Array,
     all_ways,
@@ -38,7 +41,7 @@ from exact.engine.deals import (
     run_starts,
     shoe_sizes,
 )
-from exact.engine.many_shoes import Forms, Table
+from exact.engine.many_shoes import Forms
 from exact.engine.suits import SuitedTerms
 from exact.game.cards import KINDS, Detail, is_finer
 from exact.game.counts import DETAIL_BY_LENGTH, Counts, detail_of, entries_of, tallied
@@ -46,6 +49,7 @@ from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 
 _FEW_COEFFICIENTS = 16_000  # up to so many, a full table of them is quickest for one shoe
+_LITTLE_WORK = 1_000_000  # BLAS does it on one thread by itself
 _COEFFICIENTS_A_CELL = 40  # in `effort`
 
 
@@ -82,17 +86,14 @@ class Polynomial:
         """The detail in which a shoe must be known."""
         return "card" if self.suited else self.grouping.needs
 
-    @property
+    @cached_property
     def effort(self) -> int:
         """The work for one shoe, in coefficients."""
-        return self._table_size + _COEFFICIENTS_A_CELL * sum(part.cells for part in self.suited)
+        coefficients = self.outputs * multisets.count(self.kinds, self.degree)
+        return coefficients + _COEFFICIENTS_A_CELL * sum(part.cells for part in self.suited)
 
     def seconds_for(self, sizes: Iterable[int]) -> float:  # TO GO, with its last caller
         return 2.5e-10 * self.effort * len(list(sizes))
-
-    @cached_property
-    def _table_size(self) -> int:
-        return self.outputs * multisets.count(self.kinds, self.degree)
 
     def require_known(self, counts: Array) -> None:
         """Refuse rows of counts that are less detailed than it needs."""
@@ -126,13 +127,19 @@ class Polynomial:
             averaged, scale = self.averaged_down(levels)
             cases = self.cases(shoe)
             return [value * cases // scale for value in averaged._by_parts(shoe, length)]
-        if length == self.degree and self._table_size <= _FEW_COEFFICIENTS and self._is_simple:
-            return _table(self).evaluate_one(self.grouping.of_shoe(shoe), shoe.replacement)
-        return self._by_parts(shoe, length)
+        if length == self.degree and self.effort <= _FEW_COEFFICIENTS and not self.suited:
+            coefficients, weight = _in_floats(self)
+            # The usual shoe: floats hold the sum of the sizes of all the terms, and so every step.
+            if ways(shoe.size, length, shoe.replacement) * weight < FLOAT_LIMIT:
+                by_face = self.grouping.of_shoe(shoe)
+                monomials = multisets.monomials(by_face, length, shoe.replacement, np.float64)
+                return list(map(int, coefficients.dot(monomials).tolist()))
+        with self._on_one_core(1):
+            return self._by_parts(shoe, length)
 
-    @cached_property
-    def _is_simple(self) -> bool:
-        return not self.suited and all(part.coefficient.min(initial=0) >= 0 for part in self.plain)
+    def _on_one_core(self, shoes: int) -> AbstractContextManager[None]:
+        """BLAS would start threads for large products, which gain nothing and then spin."""
+        return one_blas_thread if self.effort * shoes > _LITTLE_WORK else nullcontext()
 
     def _by_parts(self, shoe: Shoe, length: int) -> list[int]:
         def filled_out(counted: Array, used: int) -> Array:
@@ -206,11 +213,12 @@ class Polynomial:
             return exact_product(deals, all_ways(left, unread, replacement)) if unread else deals
 
         total = all_ways(sizes, length, replacement)
-        deals = self._plain_at_many(self.grouping.of_shoes(counts), replacement, workers)
-        deals = filled_out(deals, self.degree)
-        for part in self.suited:
-            counted = part.at_many(self.grouping.with_suits(counts), replacement)
-            deals = weighted_sum([1, 1], [deals, filled_out(counted, part.degree)])
+        with self._on_one_core(len(counts)):
+            deals = self._plain_at_many(self.grouping.of_shoes(counts), replacement, workers)
+            deals = filled_out(deals, self.degree)
+            for part in self.suited:
+                counted = part.at_many(self.grouping.with_suits(counts), replacement)
+                deals = weighted_sum([1, 1], [deals, filled_out(counted, part.degree)])
         if not replacement:
             for row in np.flatnonzero((sizes > 0) & (sizes < length)).tolist():
                 shoe = Shoe(tuple(counts[row].tolist()))
@@ -338,8 +346,11 @@ def _with_one_more_card(table: Array, kinds: int, degree: int) -> Array:
 
 
 @cached
-def _table(polynomial: Polynomial) -> Table:
-    return Table(polynomial.kinds, polynomial.degree, polynomial.coefficients())
+def _in_floats(polynomial: Polynomial) -> tuple[Array, int]:
+    """The coefficients, if floats hold them, and the largest weight that any deal has."""
+    coefficients = polynomial.coefficients()
+    weight = Terms.of_table(polynomial.kinds, polynomial.degree, coefficients).largest_weight
+    return coefficients.astype(np.float64 if weight < FLOAT_LIMIT else object), weight
 
 
 class _BatchPlan(NamedTuple):

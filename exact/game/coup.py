@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from exact.common.errors import InputError, quote
+from exact.display.cells import Cell
 from exact.display.report import Report, Table
 from exact.display.shown import Shown
 from exact.game.cards import Card, Cards, cards_text, parse_cards
@@ -92,6 +93,8 @@ class Coup(Shown):
     unused: tuple[Card, ...]
     player_starts_with: Card | None = None
 
+    _json = ("winner", "player", "banker", "steps", "unused=_unused_names")
+
     @property
     def winner(self) -> Winner:
         """The result: "banker", "player" or "tie"."""
@@ -107,9 +110,23 @@ class Coup(Shown):
             return dealt
         return dealt[1:]
 
+    @property
+    def _unused_names(self) -> list[str]:
+        return list(map(str, self.unused))
+
     def _report(self) -> Report:
 
-        return coup_report(self)
+        hands = {"player": self.player, "banker": self.banker}
+        rows: list[list[Cell]] = []
+        for side, hand in hands.items():
+            result = "tie" if self.winner == "tie" else "wins" if self.winner == side else "loses"
+            rows.append([side.title(), str(hand), hand.total, result])
+        totals = Table("", ["Hand", "Cards", "Total", "Result"], rows)
+        steps = Table("", ["Step", "What happens"], list(enumerate(self.steps, 1)))
+        low, high = sorted([self.player.total, self.banker.total])
+        headline = "Tie" if self.winner == "tie" else f"{self.winner.title()} wins"
+        notes = [f"Not dealt in this coup: {cards_text(self.unused)}."] if self.unused else []
+        return Report(f"{headline} {high}-{low}", {}, [steps, totals], notes, flat=totals)
 
 
 def player_rule(tableau: Tableau) -> str:
@@ -227,41 +244,6 @@ class _Dealer:
         self._hands[side] = hand
         self._steps.append(f"{side} draws {situation} ({rule}) and gets {card}: {hand.total}.")
         return card
-
-
-def hand_data(hand: Hand) -> dict[str, object]:
-    cards = list(map(str, hand.cards))
-    return {"cards": cards, "initial": hand.initial, "total": hand.total, "natural": hand.natural}
-
-
-def coup_report(played: Coup) -> Report:
-    low, high = sorted([played.player.total, played.banker.total])
-    result = "Tie" if played.winner == "tie" else f"{played.winner.title()} wins"
-    hands = {"player": played.player, "banker": played.banker}
-    unused = list(map(str, played.unused))
-    totals = Table(
-        "",
-        ["Hand", "Cards", "Total", "Result"],
-        [
-            [
-                side.title(),
-                str(hand),
-                hand.total,
-                {side: "wins", "tie": "tie"}.get(played.winner, "loses"),
-            ]
-            for side, hand in hands.items()
-        ],
-    )
-    steps = Table("", ["Step", "What happens"], list(enumerate(played.steps, 1)))
-    data = {"winner": played.winner, **{side: hand_data(hand) for side, hand in hands.items()}}
-    return Report(
-        f"{result} {high}-{low}",
-        {},
-        [steps, totals],
-        [f"Not dealt in this coup: {' '.join(unused)}."] if unused else [],
-        flat=totals,
-        data=data | {"steps": played.steps, "unused": unused},
-    )
 
 
 Results = str | Iterable[str]

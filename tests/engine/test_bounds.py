@@ -11,13 +11,15 @@ import pytest
 import exact
 from exact import InputError, Shoe
 from exact.common import cache
-from exact.engine import earlier_coups, low_rank, many_shoes, recovery, suits
+from exact.engine import arithmetic, earlier_coups, many_shoes, suits
 from exact.engine.deals import BY_VALUE, Column, Terms, classes_of, index_type, packed
-from exact.engine.many_shoes import Arithmetic, Forms, Table
-from exact.engine.polynomial import Polynomial, _sum_of_products
+from exact.engine.many_shoes import Arithmetic, Forms
+from exact.engine.polynomial import Polynomial
 from exact.engine.suits import Block
 from exact.engine.winners import winners
+from tests import reference
 from tests.engine.test_many_shoes import random_forms, term_by_term
+from tests.helpers import chances
 
 SHAPES = [(1, 1), (1, 12), (2, 7), (3, 2), (5, 4), (10, 6), (13, 3)]
 
@@ -50,48 +52,28 @@ def test_the_roundings_of_many_shoes(kinds, degree):
     assert (added - excess).item().roundings + of_the_coefficient <= forms.roundings
 
 
-@pytest.mark.parametrize(("kinds", "degree"), SHAPES)
-def test_the_roundings_of_one_shoe(kinds, degree, monkeypatch):
-    coefficients = random_forms(kinds, degree, scale=2**60, outputs=1).coefficients
-    margins = []
-
-    def counting(work, roundings):
-        monkeypatch.setattr(recovery, "converted", lambda numbers, _: rounded_like(numbers))
-        margins.append(roundings - work(object).item().roundings)
-        return np.zeros(1)
-
-    monkeypatch.setattr(recovery, "exactly", counting)
-    Table(kinds, degree, coefficients).evaluate_one([100] * kinds, False)
-    assert margins[0] >= 0
-
-
 @pytest.mark.parametrize(("kinds", "degree"), [*SHAPES, (9, 1), (4, 4)])
 def test_the_longest_sum(kinds, degree):
     forms = random_forms(kinds, degree)
-    in_folds = [fold.matrix.shape[2] for half in forms._halves for fold in half.folds]
+    in_folds = [matrix.shape[2] for half in forms.halves for _, matrix in half.folds]
     halves = np.array_split(np.ones((1, kinds), np.int64), [forms.split], axis=1)
-    in_pairing = sum(len(forms.half_vectors(k, halves[k], 1).monomials) for k in (0, 1))
+    in_pairing = sum(len(forms.half_vectors(k, halves[k], 1)[0]) for k in (0, 1))
     assert max(*in_folds, in_pairing) <= forms.longest_sum
 
 
 def test_the_modulus_allows_for_the_excess_as_well_as_what_was_added(monkeypatch):
     """Horner's step finds n(n - 1) as n^2 - n. For one card, each is the whole coefficient."""
     sizes = []
-    monkeypatch.setattr(recovery, "modulus_needed", lambda size, _: sizes.append(size) or 2**30)
+    monkeypatch.setattr(many_shoes, "modulus_needed", lambda size, _: sizes.append(size) or 2**30)
     forms = Forms(1, 2, np.array([[2**60]]))
     assert many_shoes.evaluate(forms, np.array([[1]]), False).tolist() == [[0]]
     assert sizes[0] >= 2 * 2**60
 
 
 def test_floats_must_hold_the_sum_and_not_just_each_term():
-    table = Table(2, 1, np.array([[recovery.FLOAT_RANGE // 16] * 2], object))
+    table = Forms(2, 1, np.array([[arithmetic.FLOAT_RANGE // 16] * 2], object))
     assert table.fits_floats(1)
     assert not table.fits_floats(8)
-
-
-def test_one_large_output_among_small_ones():
-    table = Table(1, 1, np.array([[1], [2**53 + 1]]))
-    assert table.evaluate_one([3], False) == [3, 3 * (2**53 + 1)]
 
 
 @pytest.mark.parametrize("count", [0, 1, 256, 257, 2**16, 2**16 + 1, 2**32 + 1])
@@ -115,7 +97,7 @@ def test_columns_that_fill_one_word_or_several(bits):
 
 def test_half_vectors_are_the_same_in_every_type():
     forms, counts = random_forms(10, 6, outputs=1), np.array([[3, 0, 7, 2, 5]])
-    found = [forms.half_vectors(0, counts, bound).cofactors for bound in (2**40, 2**52, 2**62)]
+    found = [forms.half_vectors(0, counts, bound)[1] for bound in (2**40, 2**52, 2**62)]
     assert [each.dtype.name for each in found] == ["float64", "int64", "object"]
     assert found[0].tolist() == found[1].tolist() == found[2].tolist()
 
@@ -136,13 +118,13 @@ def test_the_roundings_of_a_block_of_suits(degree):
 @pytest.mark.parametrize("dtype", [np.int64, object])
 def test_a_huge_row_of_no_weight(dtype):
     rows = [np.array([2**70], object), np.array([5], dtype)]
-    assert many_shoes.weighted_sum([0, 3], rows).tolist() == [15]
+    assert arithmetic.weighted_sum([0, 3], rows).tolist() == [15]
 
 
 @pytest.mark.parametrize("bits", [45, 50, 55, 58])
 def test_returns_that_are_all_large_losses(bits):
     forms = Forms(2, 2, np.array([[-(2**bits) - 1] * 3]))
-    factors = low_rank.factors(forms, np.array([[7]]), np.array([[9]]))
+    factors = many_shoes.half_factors(forms, np.array([[7]]), np.array([[9]]))
     found = int((factors.first @ factors.second).item())
     assert [[found]] == term_by_term(forms, [[7, 9]], False)
 
@@ -163,8 +145,7 @@ def test_the_heaviest_of_several_weights_chooses_the_type():
 def test_weights_on_weights_multiply():
     shoe = Shoe.parse("0=60")
     again = weighted_tens(1, 2**30).combined([[2**30]])
-    product = weighted_tens(1, 2**30) * weighted_tens(1, 2**30)
-    assert again.at(shoe) == product.at(shoe) == [2**60 * perm(60, 6)]
+    assert again.at(shoe) == [2**60 * perm(60, 6)]
 
 
 def test_filling_out_a_batch_can_pass_int64():
@@ -200,12 +181,12 @@ def test_single_cards_add_to_the_orderings_of_earlier_coups():
 def test_the_bound_on_a_cofactor():
     """(a + b)^2 is a^2 + 2ab + b^2. With all 50 cards in one half, a cofactor is 2,500."""
     cache.clear()  # so that the orderings are counted here
-    assert low_rank.cofactor_bound(Forms(2, 2, np.array([[1, 2, 1]])), 50) >= 50**2
-    assert low_rank.cofactor_bound(Forms(2, 2, np.array([[99, 0, 99]])), 50) >= 99 * 50**2
+    assert many_shoes.cofactor_bound(Forms(2, 2, np.array([[1, 2, 1]])), 50) >= 50**2
+    assert many_shoes.cofactor_bound(Forms(2, 2, np.array([[99, 0, 99]])), 50) >= 99 * 50**2
 
 
 def test_a_weight_times_a_row_can_pass_int64():
-    assert many_shoes.weighted_sum([2**31], [np.array([2**40])]).tolist() == [2**71]
+    assert arithmetic.weighted_sum([2**31], [np.array([2**40])]).tolist() == [2**71]
 
 
 def test_a_batch_with_a_shoe_of_one_card():
@@ -214,18 +195,32 @@ def test_a_batch_with_a_shoe_of_one_card():
 
 
 def test_a_product_of_factors_that_floats_hold_can_pass_floats():
-    odd = np.array([[2.0**30 + 1]])
-    assert int(low_rank._exact_product(odd, odd).item()) == (2**30 + 1) ** 2
+    forms = Forms(2, 2, np.array([[0, 2**30 + 1, 0]]))
+    first, second = many_shoes.half_factors(forms, np.array([[2**12 + 1]]), np.array([[2**12 + 1]]))
+    assert int((first @ second).item()) == (2**30 + 1) * (2**12 + 1) ** 2
 
 
-def test_a_sum_of_products_that_is_just_past_int64():
-    factors = np.array([2**31])
-    assert _sum_of_products(np.array([2**62]), factors, factors).tolist() == [2**63]
+def test_a_product_that_is_just_past_int64():
+    assert arithmetic.exact_product(np.array([2**32]), np.array([2**31])).tolist() == [2**63]
+
+
+@pytest.mark.parametrize(
+    "weight", [(2**53 - 1) // 720, 2**53 // 720 + 1, 2**63 // 720 + 1, 10**400]
+)
+def test_one_shoe_on_both_sides_of_floats_and_of_int64(weight):
+    polynomial = weighted_tens(6, 1).combined([[1], [weight], [-weight]])
+    assert polynomial.at(Shoe.parse("0=6")) == [720, 720 * weight, -720 * weight]
+
+
+@pytest.mark.parametrize("cards", [458, 459, 1450, 1451])
+def test_the_winners_of_one_shoe_on_both_sides_of_floats_and_of_int64(cards):
+    shoe = {"T": cards - 4, "4": 3, "9": 1}
+    assert chances(exact.odds(Shoe.from_counts(shoe))) == reference.odds(shoe)
 
 
 @pytest.mark.parametrize("true", [951, 1049])
 def test_a_float_may_be_out_by_almost_half_the_modulus(true):
-    assert recovery.recover(np.array([1000.0]), np.array([true % 100]), 100).tolist() == [true]
+    assert arithmetic.recover(np.array([1000.0]), np.array([true % 100]), 100).tolist() == [true]
 
 
 def test_a_batch_that_reads_no_card_counts_the_one_empty_deal():
@@ -241,18 +236,14 @@ def test_a_short_shoe_with_one_large_output_among_small_ones():
 
 def test_a_modulus_that_is_near_the_limit_of_int64():
     modulus = 2**63 - 9
-    assert recovery.recover(np.array([0.0]), np.array([modulus - 1]), modulus).tolist() == [-1]
+    assert arithmetic.recover(np.array([0.0]), np.array([modulus - 1]), modulus).tolist() == [-1]
 
 
 def test_all_the_ways_to_deal_can_be_just_past_int64():
-    assert many_shoes.all_ways(np.array([2**21]), 3, True).tolist() == [2**63]
+    assert arithmetic.all_ways(np.array([2**21]), 3, True).tolist() == [2**63]
 
 
 def test_each_earlier_coup_multiplies_the_orderings():
     """Eighteen cards can hold eight of the ten values twice."""
     counts = [200] * 10
     assert earlier_coups.Run(counts, [{}] * 3)._most_orderings(counts) >= perm(18, 18) // 2**8
-
-
-def test_one_count_past_the_range_of_floats():
-    assert Table(2, 1, np.array([[3, 1]])).evaluate_one([10**400, 1], False) == [3 * 10**400 + 1]

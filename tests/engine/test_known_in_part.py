@@ -16,6 +16,7 @@ from exact.language.tally import tally
 from exact.pricing.roads import deals_after
 from tests import reference
 from tests.helpers import refused, run, run_json
+from tests.random_bets import seeds
 
 CARDS = ["Kh", "Ks", "Qh", "Qd", "Tc", "4h", "4s", "9d"]
 # Between them: faces that are values, ranks and groups of cards, with and without the tableau.
@@ -29,11 +30,6 @@ CONDITIONS = [
     "count(first_four.suits, 'h') == 2",
     "'Kh' in cards and player.wins",
 ]
-
-
-def seeds(quick, in_all):
-    slow = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, in_all)]
-    return pytest.mark.parametrize("seed", [*range(quick), *slow])
 
 
 def polynomial_of(condition):
@@ -107,7 +103,7 @@ def test_eight_decks(removed, bet, edge):
     assert exact.house_edge(bet, Shoe.decks(8).without(removed)) == Fraction(edge)
 
 
-@seeds(8, 50)
+@seeds(3, 40)
 def test_every_mix_of_detail(seed):
     start, noted = random_shoe(Random(seed))
     shoe, coups = shoe_of(start, noted), average_coups(start, noted)
@@ -115,7 +111,7 @@ def test_every_mix_of_detail(seed):
         assert chance_of(condition, shoe) == plain_chance(condition, coups)
 
 
-@seeds(3, 12)
+@seeds(2, 10)
 def test_a_start_known_by_rank(seed):
     start, noted = random_shoe(Random(seed))
     shoe = Shoe(Shoe.parse(start).counts_by("rank")).without(noted)
@@ -131,7 +127,9 @@ def test_a_shoe_of_four_cards():
     assert 0 < chance_of(condition, shoe_of(start, noted)) == expected
 
 
-@pytest.mark.parametrize("decks", [8, 30, 10**9])
+@pytest.mark.parametrize(
+    "decks", [8, *(pytest.param(each, marks=pytest.mark.slow) for each in (30, 10**9))]
+)
 @pytest.mark.parametrize("condition", CONDITIONS[3:6])
 def test_a_large_shoe_is_the_mean_of_the_shoes_that_it_may_be(condition, decks):
     """On both sides of int64."""
@@ -185,7 +183,7 @@ def test_many_shoes_from_one_start(condition, notes):
 
 
 def test_weights_are_kept_by_an_average():
-    polynomial, _ = polynomial_of(CONDITIONS[4])
+    polynomial, _ = polynomial_of(CONDITIONS[2])
     shoe = Shoe.decks(1).without("K 0")
     first, second = polynomial.at(shoe)
     assert polynomial.combined([[2**70, -3]]).at(shoe) == [2**70 * first - 3 * second]

@@ -7,7 +7,7 @@ from math import perm, prod
 import numpy as np
 import pytest
 
-from exact.engine import bilinear, many_shoes, recovery
+from exact.engine import arithmetic, many_shoes
 from exact.engine.arithmetic import all_ways, weighted_sum
 from exact.engine.many_shoes import Forms, evaluate
 
@@ -40,8 +40,6 @@ def random_forms(kinds, degree, scale=1, outputs=2):
 def assert_exact(forms, shoes, replacement):
     expected = term_by_term(forms, shoes, replacement)
     assert evaluate(forms, np.array(shoes), replacement).tolist() == expected
-    for shoe, values in zip(shoes, zip(*expected, strict=True), strict=True):
-        assert forms.evaluate_one(shoe, replacement) == list(values)
 
 
 def random_shoes(kinds, limits):
@@ -105,7 +103,6 @@ def test_a_small_result_of_large_sums(coefficient):
 
 @pytest.mark.parametrize("workers", [1, 3])
 def test_chunks_and_pieces_join_up(monkeypatch, workers):
-    monkeypatch.setattr(bilinear, "CHUNK", 4)
     monkeypatch.setattr(many_shoes, "CHUNK", 4)
     monkeypatch.setattr(many_shoes, "PIECE", 11)
     forms = random_forms(4, 4)
@@ -126,12 +123,12 @@ def test_forms_can_be_sent_to_a_worker():
 
 @pytest.mark.parametrize("longest_sum", [1, 126, 31_824])
 def test_the_largest_sum_of_residues_is_reduced_exactly(longest_sum):
-    (modulus,) = recovery.coprime_moduli(2, longest_sum)
+    (modulus,) = arithmetic.coprime_moduli(2, longest_sum)
     worst = longest_sum * (modulus // 2 + 13) ** 2  # a factor is lowered by up to the degree
     assert worst < 2**52
     numbers = [sign * (worst - k * (modulus // 7)) for k in range(50) for sign in (1, -1)]
     residues = np.array(numbers, np.float64)
-    recovery.reduce(residues, modulus)
+    arithmetic.reduce(residues, modulus)
     assert abs(residues).max() <= modulus / 2 + 1
     assert [int(each) % modulus for each in residues] == [each % modulus for each in numbers]
 
@@ -143,7 +140,6 @@ def test_the_largest_sum_of_residues_is_reduced_exactly(longest_sum):
         (53, [np.float64, np.uint64]),
         (112, [np.float64, np.uint64]),
         (113, [np.float64, object]),
-        (1100, [np.float64, object]),
     ],
 )
 def test_one_shoe_takes_the_cheapest_exact_way(bits, types):
@@ -152,9 +148,9 @@ def test_one_shoe_takes_the_cheapest_exact_way(bits, types):
 
     def work(dtype):
         used.append(dtype)
-        return recovery.converted([factor], dtype) * recovery.converted([3], dtype)
+        return np.array([factor % 2**64 if dtype is np.uint64 else factor], dtype) * 3
 
-    assert recovery.exactly(work, roundings=4).tolist() == [3 * factor]
+    assert arithmetic.exactly(work, roundings=4).tolist() == [3 * factor]
     assert used == types
 
 

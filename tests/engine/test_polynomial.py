@@ -1,26 +1,21 @@
 """Parts of the engine that the main bets do not reach."""
 
-import random
-from collections import Counter
-from dataclasses import replace
+import re
 from fractions import Fraction
-from functools import cache
 from math import perm
+from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import exact
 from exact import Shoe
-from exact.engine import multisets
 from exact.engine.arithmetic import exact_type, integer_type
-from exact.engine.deals import BY_RANK, BY_VALUE, Grouping, Terms
-from exact.engine.polynomial import Polynomial
+from exact.engine.many_shoes import evaluate
 from exact.engine.winners import winners
 from tests import reference
-from tests.helpers import bet_on, random_rules, tableau_of
-
-WINNERS = ("banker", "player", "tie")
+from tests.helpers import bet_on
 
 
 def test_each_type_holds_its_bound():
@@ -65,63 +60,35 @@ def test_values_tell_the_ranks_of_a_batch_with_no_tens():
     assert list(edges) == [reference.house_edge(bet, cards)]
 
 
-def test_polynomials_in_different_faces_have_no_product():
-    by_value = winners(exact.Tableau())
-    with pytest.raises(TypeError):
-        by_value * replace(by_value, grouping=BY_RANK)
-
-
 def test_cards_that_the_coup_does_not_take():
     """Whether or not they are drawn, the fifth and sixth cards are any two of the shoe."""
     cases = exact.foresight([5, 6], Shoe.parse("999444"), bets="tie").cases
     assert [case.probability * 10 for case in cases] == [2, 3, 3, 2]
 
 
-def two_coups(cards, replacement, rules):
-    """The chance of each pair of winners, by dealing one coup and then the next."""
-    found = Counter()
-    after = cache(lambda left: reference.odds(list(left), replacement, rules))
-    for (player, banker), chance in reference.coups(cards, replacement, rules).items():
-        left = cards if replacement else cards - Counter(player + banker)
-        first = reference.winner(player, banker)
-        for second, then in zip(WINNERS, after(tuple(left.elements())), strict=True):
-            found[first, second] += chance * then
-    return [found[first, second] for first in WINNERS for second in WINNERS]
+def test_the_manuals_plain_enumeration_gives_the_readmes_counts():
+    root = Path(__file__).parents[2]
+    code = re.search(r"(?s)```py\n(.*?)```", (root / "docs/engine.md").read_text("utf-8"))[1]
+    names = {}
+    exec(code, names)
+    assert dict(names["deals"]) == {
+        side: getattr(exact.odds().combinations, side) for side in ("banker", "player", "tie")
+    }
+    readme = (root / "README.md").read_text("utf-8")
+    assert all(f"{count:,}" in readme for count in names["deals"].values())
 
 
-def on_three_values(polynomial):
-    """The same polynomial for shoes of tens, aces and twos, so that its products stay small."""
-    parts = []
-    for terms in polynomial.plain:
-        held = multisets.exponents(terms.kinds, terms.degree)[:, terms.multiset]
-        kept = ~held[3:].any(axis=0)
-        multiset = multisets.numbers(held[:3, kept])
-        parts.append(Terms(3, terms.degree, terms.output[kept], multiset, terms.coefficient[kept]))
-    return Polynomial(ThreeValues(BY_VALUE.faces[:3], (), "value"), 3, tuple(parts))
+def test_a_long_job_on_one_core_holds_blas_to_one_thread(monkeypatch):
+    """Idle threads of BLAS spin, and would double the processor time."""
+    threads = set()
 
+    def watched(*arguments):
+        threads.update(
+            each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"
+        )
+        return evaluate(*arguments)
 
-class ThreeValues(Grouping):
-    def of_shoe(self, shoe):
-        return shoe.counts_by("value")[:3]
-
-    def of_shoes(self, counts):
-        return counts[:, :3]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_product_is_one_coup_and_then_another(seed):
-    rng, replacement = random.Random(seed), seed == 3
-    rules = random_rules(rng) if seed % 2 else reference.PUNTO_BANCO
-    cards = Counter({card: rng.randint(4, 4 + 40 * (seed == 2)) for card in "TA2"})
-    shoe = Shoe(Shoe.from_counts(cards).counts_by("value"), replacement)
-    one = on_three_values(winners(tableau_of(rules)))
-    expected = two_coups(cards, replacement, rules)
-
-    total = shoe.size**12 if replacement else perm(shoe.size, 12)
-    assert [Fraction(deals, total) for deals in (one * one).at(shoe)] == expected
-    many = (one * one).at_many(np.array([shoe.counts]), replacement)
-    assert [Fraction(int(deals), int(many.total[0])) for deals in many.deals[:, 0]] == expected
-
-    weighted = one.combined([[10**18, -7, 0]]) * one.combined([[0, 1, -(10**9)]])
-    weights = np.outer(np.array([10**18, -7, 0], object), [0, 1, -(10**9)]).ravel()
-    assert Fraction(weighted.at(shoe)[0], total) == weights @ expected
+    monkeypatch.setattr("exact.engine.many_shoes.evaluate", watched)
+    with threadpool_limits(2, "blas"):
+        exact.batch_odds([[16] + [4] * 9] * 500, workers=1)
+    assert threads == {1}

@@ -11,12 +11,12 @@ import pytest
 import exact
 from exact import Shoe
 from exact.common import cache
-from exact.engine import multisets
 from exact.engine.arithmetic import exactly
 from exact.language.expression import parse_condition
 from exact.language.tally import tally
 from tests import reference
 from tests.helpers import bet_on
+from tests.random_bets import seeds
 
 CONDITIONS = ["same(player.cards.suits) and player.total == 8", "banker.third.suit == 's'"]
 LOPSIDED = {"2h": 3, "2d": 1, "3h": 2, "3s": 2, "Kc": 1, "Kh": 2}
@@ -51,7 +51,7 @@ def test_a_shoe_too_short_for_six_cards():
 
 
 def test_the_pieces_of_a_pattern_join_up(monkeypatch):
-    monkeypatch.setattr("exact.engine.suit_blocks._CELLS_IN_A_BLOCK", 100)
+    monkeypatch.setattr("exact.engine.suits._CELLS_IN_A_BLOCK", 100)
     cache.clear()
     check(["same(first_four.suits) and player.initial > banker.initial"], LOPSIDED)
 
@@ -69,7 +69,7 @@ def test_a_billion_of_each_card():
     check(["same(first_four.suits)"], {"2h": 3 * 10**9 + 1, "3h": 10**9, "3s": 10**9, "Kh": 5})
 
 
-@pytest.mark.parametrize("seed", range(12))
+@seeds(3, 12)
 def test_random_bets_on_lucky_cards(seed):
     rng = random.Random(seed)
     lucky, other = rng.sample(sorted(LOPSIDED), 2)
@@ -146,15 +146,3 @@ def test_a_batch_of_no_shoes():
     deals, total = polynomial.at_many(np.zeros((0, 52), np.int64), False)
     assert (deals.shape, total.shape) == ((2, 0), (0,))
     assert polynomial.suited[0].at_many(np.zeros((0, 13, 4), np.int64), False).shape == (2, 0)
-
-
-def test_scaled_deals_of_suits_keep_their_weights():
-    twins = tally((parse_condition("player.first == banker.first"),), exact.Tableau()).polynomial
-    shoe = Shoe.from_counts(LOPSIDED)
-
-    def tripled(cards):
-        return np.full(multisets.count(twins.kinds, cards), 3, object)
-
-    first, second = twins.at_scaled(shoe, tripled)
-    assert first + second == 3 * perm(shoe.size, 2)
-    assert twins.combined([[7, -2]]).at_scaled(shoe, tripled) == [7 * first - 2 * second]

@@ -1,6 +1,8 @@
 """Building and changing shoes."""
 
 import math
+import pickle
+from collections import namedtuple
 from types import MappingProxyType
 
 import numpy as np
@@ -56,6 +58,10 @@ def test_ways_to_build_one_shoe_agree():
         lambda: Shoe.from_counts({11: 4}),
         lambda: Shoe.from_counts({1: float("nan")}),
         lambda: Shoe((1, 2, 3)),
+        lambda: Shoe((5,) * 13, finer=((1,) * 52,)),
+        lambda: Shoe((1,) * 13, finer=((1,) * 13,)),
+        lambda: Shoe((1,) * 13, True, finer=((1,) * 52,)),
+        lambda: Shoe((1,) * 13, unseen=-1),
         lambda: exact.odds(8),
     ],
 )
@@ -69,3 +75,17 @@ def test_labelled_counts_are_not_taken_for_cards():
         Shoe.decks(8).without(MappingProxyType({"K": 3}))
     with pytest.raises(InputError, match="True or False"):
         Shoe((4,) * 10, "False")
+
+
+def test_a_row_that_has_lost_its_labels_is_read_only_in_a_stated_order():
+    """As from pandas' itertuples. The columns 2 to 9 could be in any order."""
+    row = namedtuple("Row", "A 9 8 7 6 5 4 3 2 T J Q K", rename=True)(*range(1, 14))
+    for build in (Shoe, Shoe.from_counts):
+        with pytest.raises(InputError, match="has lost labels"):
+            build(row)
+    assert Shoe.from_counts(row, order="A-K").counts == tuple(range(1, 14))
+
+
+def test_a_shoe_known_in_part_can_be_pickled():
+    shoe = Shoe.decks(8).without("Kh 5 0 ?")
+    assert pickle.loads(pickle.dumps(shoe)) == shoe

@@ -6,7 +6,8 @@ import exact
 from exact import InputError, Tableau
 from exact.game.tableau import spans
 from tests import reference
-from tests.helpers import tableau_of
+from tests.helpers import chances, tableau_of
+from tests.reference import VALUES
 
 
 @pytest.mark.parametrize("total", range(8))
@@ -22,6 +23,27 @@ def test_every_cell_of_the_tableau(total, third):
 def test_every_total_of_player(total):
     coup = exact.deal([total, 7, 0, 0, 0])
     assert len(coup.player.cards) == (3 if reference.PUNTO_BANCO[0][total] == "D" else 2)
+
+
+def flipped(row, column):
+    rules = list(reference.PUNTO_BANCO)
+    cell = {"D": "S", "S": "D"}[rules[row][column]]
+    rules[row] = rules[row][:column] + cell + rules[row][column + 1 :]
+    return tuple(rules)
+
+
+@pytest.mark.parametrize("row", range(9))
+def test_every_cell_flipped_changes_the_odds_as_the_enumerator_says(row):
+    """Row 0 is Player's, and row 1 + n is Banker's on n. A small shoe shows each flip."""
+    for column in range(len(reference.PUNTO_BANCO[row])):
+        total, other = (column, 3) if row == 0 else (row - 1, column if column < 10 else 6)
+        rules = flipped(row, column)
+        shoes = (f"TTT{VALUES[total]}{VALUES[other]}{extra * 2}" for extra in "93A24")
+        cards = next(
+            each for each in shoes if reference.odds(each, rules=rules) != reference.odds(each)
+        )
+        found = chances(exact.odds(exact.Shoe.parse(cards), tableau=tableau_of(rules)))
+        assert found == reference.odds(cards, rules=rules)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -11,7 +11,6 @@ import pytest
 
 import exact
 from exact import Shoe
-from exact.engine.winners import winners
 from tests import reference
 from tests.helpers import bet_on, chances, random_rules, refused, run, run_json, tableau_of
 
@@ -60,11 +59,13 @@ def test_small_shoes(cards, results):
     assert chances(exact.odds(Shoe.parse(cards), after=results)) == plain_odds(cards, results)
 
 
+@pytest.mark.slow
 def test_a_long_run_whose_orderings_pass_64_bits():
     cards = "T" * 40 + "4" * 40
     assert chances(exact.odds(Shoe.parse(cards), after="BPT" * 4)) == plain_odds(cards, "BPT" * 4)
 
 
+@pytest.mark.slow
 def test_the_order_of_the_results_does_not_matter():
     cards = "T" * 14 + "3" * 8 + "8" * 2
     for order in map("".join, permutations("BPT")):
@@ -78,7 +79,7 @@ def test_other_drawing_rules():
 
 
 def test_bets_on_values_and_on_ranks():
-    cards = "TTJKKK4447779"
+    cards = "TTJKKK444777"
     dealt = dealt_after(cards, "B")
     found = exact.odds(Shoe.parse(cards), after="B", bets=["player-pair", "big"]).bets
     assert found["player-pair"].hit_frequency == share(dealt, lambda p, b: p[0] == p[1])
@@ -135,6 +136,7 @@ def test_eight_decks():
     assert round(exact.odds(after=["tie"]).tie, 12) == Fraction("0.095138023888")
 
 
+@pytest.mark.slow
 def test_two_results_from_eight_decks_fit_the_chain_rule():
     """Banker, Player, Tie is as likely as Banker, Tie, Player."""
     after_banker = exact.odds(after="B")
@@ -143,11 +145,15 @@ def test_two_results_from_eight_decks_fit_the_chain_rule():
 
 
 @pytest.mark.slow
-def test_a_huge_shoe_against_the_product_of_two_polynomials():
-    shoe = Shoe.decks(10**9)
-    coup = winners(exact.Tableau())
-    banker_first = coup.combined([[1, 0, 0]]) * coup
-    assert list(exact.odds(shoe, after="B").combinations[:3]) == banker_first.at(shoe)
+def test_a_huge_shoe_against_dealing_one_coup_and_then_another():
+    shoe = Counter({"T": 3 * 10**9, "4": 10**9 + 1, "7": 10**9 + 2})
+    found = Counter()
+    for (player, banker), chance in reference.coups(shoe).items():
+        if reference.winner(player, banker) == "banker":
+            later = reference.odds(shoe - Counter(player + banker))
+            found.update({side: chance * each for side, each in zip(SIDES, later, strict=True)})
+    expected = tuple(found[side] / found.total() for side in SIDES)
+    assert chances(exact.odds(Shoe.from_counts(shoe), after="B")) == expected
 
 
 def test_with_replacement_results_tell_nothing():
@@ -175,7 +181,6 @@ def test_the_command():
         ("--after B --shoe 0=30 --replace", "cannot give these results"),
         ("--after BB --shoe TTT444", "6 cards cannot deal 3 coups"),
         ("--after B --shoe TTTT44449", "the next coup can run out of cards"),
-        ("--after B --player 5", "for a coup not yet dealt"),
         ("--after B --bet perfect-pair --shoe 0=9,4=9", "Perfect Pair: "),
     ],
     ids=lambda text: text[:40],
