@@ -10,6 +10,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from math import inf, prod
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from exact.language.scope import MAX_MAGNITUDE, Draw, LuckyCards
 from exact.language.syntax import MAX_DIGITS
 
 MAX_STEPS = 100_000
+_WIDEST_FRONT = 40  # nodes, past which the search for `narrows` gives up
 
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "+": np.add,
@@ -126,7 +128,6 @@ class Circuit:
     def __init__(self) -> None:
         self._nodes: dict[Hashable, Node] = {}
         self._steps = 0
-        self.memo: dict[Hashable, Any] = {}  # work that the expressions of one circuit share
         self.false = self.constant(0)
         self.true = self.constant(1)
 
@@ -154,7 +155,7 @@ class Circuit:
         return self._nodes[key]
 
     def constant(self, value: int) -> Node:
-        return self._node("constant", (), value, value)
+        return self._nodes.get(("constant", (), value)) or self._node("constant", (), value, value)
 
     def leaf(self, operation: str, seats: tuple[int, ...]) -> Node:
         """The "total" of some seats, or the "rank" or "suit" of one."""
@@ -285,6 +286,24 @@ def needed(*roots: Node, stop: Callable[[Node], bool] | None = None) -> list[Nod
         found |= fresh
         waiting += fresh
     return _in_order(found)
+
+
+def narrows(roots: Iterable[Node], few: int) -> list[Node]:
+    """Nodes that decide the roots, and have few values together: as near the leaves as can be.
+
+    Sorting deals by these, and evaluating the rest once for each class, saves most of the work.
+    """
+    front = {node for node in roots if not node.constant}
+    best, least = front, inf
+    while True:
+        values = prod(node.high - node.low + 1 for node in front)
+        if values <= max(least, few):
+            best, least = front, values
+        inner = [node for node in front if node.inputs]
+        if not inner or len(front) > _WIDEST_FRONT:
+            return _in_order(best)
+        last = _in_order(inner)[-1]
+        front = (front - {last}) | {node for node in last.inputs if not node.constant}
 
 
 def run(

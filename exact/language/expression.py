@@ -16,13 +16,7 @@ from exact.common.toml_file import Section
 from exact.engine.deals import SHAPES
 from exact.language import values
 from exact.language.circuit import Circuit, Node
-from exact.language.review import (
-    ALWAYS_HOLDS,
-    NEVER_HOLDS,
-    NEVER_MATCHES,
-    Review,
-    value_taken_for_a_rank,
-)
+from exact.language.review import Review, about_tens, ten_beside_a_value
 from exact.language.scope import EMPTY, MAX_NAMES, Scope, declared_scope
 from exact.language.syntax import GRAMMAR, Loop, Source, error_at, names_read, parse_source
 from exact.language.values import Entry, Items, Scalar, Text, Value, condition, constant, truth
@@ -37,6 +31,10 @@ from exact.language.vocabulary import (
 )
 
 _BLIND_TO_REPEATS = ("any", "all", "min", "max", "same")
+
+_NEVER_HOLDS = "can never hold"
+_ALWAYS_HOLDS = "always holds"
+_NEVER_MATCHES = "looks for a match that can never happen"
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Mod: "%"}
 _SIGNS = {ast.UAdd: "+", ast.USub: "-"}
@@ -72,7 +70,9 @@ class Expression:
 
     def compile(self, words: Vocabulary, review: Review | None = None) -> Scalar:
         """Its value in the coups of one shape."""
-        value = _names(words, self.scope, review).compile(parse_source(self.text))
+        if id(self.scope) not in words.scopes:  # so that expressions share their defines
+            words.scopes[id(self.scope)] = _Names(words, self.scope, review)
+        value = words.scopes[id(self.scope)].compile(parse_source(self.text))
         if isinstance(value, Scalar):
             return value
         example = "player.total == 7"
@@ -122,7 +122,8 @@ def _reviewed(expression: Expression) -> _Reviewed:
     circuit, review = Circuit(), Review()
     by_shape = [Vocabulary(circuit, shape) for shape in reversed(SHAPES)]
     compiled = [expression.compile(words, review) for words in by_shape]
-    return _Reviewed(compiled, review.warnings(), by_shape[0].result_was_read)
+    warnings = () if by_shape[0].slips else review.warnings()  # a refusal will say more
+    return _Reviewed(compiled, warnings, by_shape[0].result_was_read)
 
 
 def read_scope(file: Section) -> Scope:
@@ -164,13 +165,6 @@ def _check_name(name: str, places: Mapping[str, str]) -> None:
         raise InputError(f"{quote(name)} is defined twice: also under {places[name]}. Rename one.")
     if len(places) == MAX_NAMES:
         raise InputError(f"A bet may define at most {MAX_NAMES} names. Use fewer.")
-
-
-def _names(words: Vocabulary, scope: Scope, review: Review | None) -> _Names:
-    """The expressions of one circuit share their defines."""
-    key = (words.shape, words.pass_over, scope)
-    names: _Names | None = words.circuit.memo.get(key)
-    return names or words.circuit.memo.setdefault(key, _Names(words, scope, review))
 
 
 class _Names:
@@ -226,7 +220,7 @@ class _Names:
         raise InputError(f"Unknown name {quote(word)}. {suggest(word, known)}")
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Walk:
     """A walk over one expression's tree. `variables` are those of the loops that it is inside."""
 
@@ -345,30 +339,29 @@ class _Walk:
             if isinstance(right, Items):
                 self._note_search(tree, side, right, left)
             elif isinstance(operator, ast.NotEq):
-                self._note(tree, ALWAYS_HOLDS, side, circuit.negation(holds), left, right)
-            self._note(tree, NEVER_HOLDS, side, holds, left, right)
+                self._note(tree, _ALWAYS_HOLDS, side, circuit.negation(holds), left, right)
+            self._note(tree, _NEVER_HOLDS, side, holds, left, right)
             links.append(holds)
             needs += [left] if is_search else [left, right]
             left = right
         if len(links) > 1:  # 5 < x < 3 fails, though each link could hold
-            self._note(tree, NEVER_HOLDS, tree, circuit.all(links))
+            self._note(tree, _NEVER_HOLDS, tree, circuit.all(links))
         return condition(circuit, circuit.all(links), *needs)
 
     def _note_search(self, tree: ast.expr, key: Hashable, items: Items, wanted: Value) -> None:
         """Each item that `in` or `count` looks at should be able to match."""
         for index, (_, item) in enumerate(items.entries):
             match = values.equal(self.circuit, item, wanted)
-            self._note(tree, NEVER_MATCHES, (key, index), match, wanted, item)
+            self._note(tree, _NEVER_MATCHES, (key, index), match, wanted, item)
 
     def _note(self, tree: ast.expr, fault: str, key: Hashable, test: Node, *pair: Value) -> None:
         """A test that should hold in some coup. One of parameters alone is a mere switch."""
         if self.switched_off:
             return
-        text = self.source.part(tree)
-        if pair and (slip := value_taken_for_a_rank(text, *pair)):
-            self.names.words.slips.append(slip)
+        if pair and (ten := ten_beside_a_value(*pair)):
+            self.names.words.slips.append(about_tens(self.source.part(tree), ten))
         elif self.review and not self._is_constant(tree):
-            self.review.claim(text, fault, key, test, *pair)
+            self.review.claim(self.source.part(tree), fault, key, test, *pair)
 
     def _call(self, name: str, tree: ast.Call) -> Scalar:
         if name not in FUNCTIONS:
@@ -398,22 +391,17 @@ class _Walk:
         if words.pass_over:
             items = values.drawn(circuit, items)
         elif items.defined is not circuit.true:
-            words.doubts.append(self._two_readings(name, tree, items))
+            words.doubts[self.source.part(tree)] = self._passing_over(name, tree, items)
         return OF_A_LIST[name](circuit, items)
 
-    def _two_readings(self, name: str, tree: ast.Call, items: Items) -> str:
+    def _passing_over(self, name: str, tree: ast.Call, items: Items) -> str:
+        """A call, rewritten to leave out what has no value. Any comparison of that is false."""
         given = ", ".join(map(self.source.part, tree.args))
         if len(tree.args) > 1:
             given = f"[{given}]"
         numbers = [item for _, item in items.entries if isinstance(item, Scalar)]
         are_plain = numbers and all(x.kind == "number" and x.node.low >= 0 for x in numbers)
-        has_a_value = "x >= 0" if are_plain else "x == x"
-        return (
-            f"{quote(self.source.part(tree), 100)} can meet a card that was not drawn, and what "
-            "comes of the coup depends on whether that card is passed over or voids the whole. "
-            f"To pass over it, write {name}(x for x in {given} if {has_a_value}). To need every "
-            "card, join a test to the condition with 'and', such as size == 6 or player.size == 3."
-        )
+        return f"{name}(x for x in {given} if {'x >= 0' if are_plain else 'x == x'})"
 
     def _loop(self, tree: Loop, repeats_matter: bool) -> Items:
         """The list that writing the loop out would give: one item for each of its source's."""

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import comb, gcd, prod
 from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from exact.common.cache import cached
-from exact.common.errors import InputError
+from exact.common.errors import InputError, listed, quote
 from exact.common.progress import paced
 from exact.engine.arithmetic import Array
 from exact.engine.deals import PLAYER, SHAPES
@@ -113,8 +113,9 @@ class _ChanceReader:
 
     def read(self, columns: Columns) -> list[object]:
         if not self._random:
-            rows = zip(*(columns[node].tolist() for node in self.nodes), strict=True)
-            return [frozenset([(self._meaning(row), _CERTAIN)]) for row in rows]
+            rows = list(zip(*(columns[node].tolist() for node in self.nodes), strict=True))
+            certain = {x: frozenset([(self._meaning(x), _CERTAIN)]) for x in dict.fromkeys(rows)}
+            return [certain[row] for row in rows]
 
         situations = list(self._situations(columns))
         different = sorted(set(situations), key=itemgetter(1))  # so that cases are reused
@@ -268,7 +269,13 @@ class Questions:
 
         def refuse(values: Values) -> None:
             if values[0]:
-                raise InputError(" ".join(list(dict.fromkeys(words.doubts))[:_MOST_DOUBTS]))
+                calls = dict(islice(words.doubts.items(), _MOST_DOUBTS))
+                raise InputError(
+                    f"{listed(quote(call, 100) for call in calls)} can meet a card that was not "
+                    "drawn, and it matters whether that card is passed over or voids the whole. "
+                    f"To pass over it, write {listed(calls.values())}. To need every card, join a "
+                    "test to the condition with 'and', such as size == 6 or player.size == 3."
+                )
 
         return _ChanceReader(circuit, Reading((differs,), refuse))
 

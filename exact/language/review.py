@@ -18,10 +18,6 @@ from exact.language.circuit import Node, needed, run
 from exact.language.scope import Draw
 from exact.language.values import Scalar, Value
 
-NEVER_HOLDS = "can never hold"
-ALWAYS_HOLDS = "always holds"
-NEVER_MATCHES = "looks for a match that can never happen"
-
 # Beyond these, a proof is not tried.
 _MOST_TESTS = 40
 _MOST_NODES = 200
@@ -114,21 +110,25 @@ def _values(node: Node) -> range:
     return range(node.low, node.high + 1)[: _MOST_CASES + 1]
 
 
-def value_taken_for_a_rank(text: str, a: Value, b: Value) -> str | None:
-    """Why a comparison of a card's value with 10 to 13 is refused. None for any other."""
+def ten_beside_a_value(a: Value, b: Value) -> int | None:
+    """The number from 10 to 13 that is compared with a card's value, if one is."""
     for number, value in ((a, b), (b, a)):
         if not (isinstance(number, Scalar) and number.literal and number.denominator == 1):
             continue
-        if (written := number.node.low) in _TENS and _is_value(value):
-            rewritten, changes = re.subn(rf"(?<![\w.]){written}(?![\w.])", "0", text)
-            if not changes or "<" in text or ">" in text:
-                rewritten = ".value == 0"
-            return (
-                f"{quote(text, 100)} compares a card's value with {written}, but values run from 0 "
-                f"to 9: tens and pictures are worth 0. For any of them, write {rewritten}. For one "
-                f"rank, use .rank or .ranks, as in .rank == '{RANKS[written - 1]}'."
-            )
+        if number.node.low in _TENS and _is_value(value):
+            return number.node.low
     return None
+
+
+def about_tens(text: str, ten: int) -> str:
+    rewritten, changes = re.subn(rf"(?<![\w.]){ten}(?![\w.])", "0", text)
+    if not changes or "<" in text or ">" in text:
+        rewritten = ".value == 0"
+    return (
+        f"{quote(text, 100)} compares a card's value with {ten}, but values run from 0 to 9: tens "
+        f"and pictures are worth 0. For any of them, write {rewritten}. For one rank, use .rank or "
+        f".ranks, as in .rank == '{RANKS[ten - 1]}'."
+    )
 
 
 def _is_value(value: Value) -> bool:

@@ -50,7 +50,7 @@ from exact.engine.winners import require_playable
 from exact.game.cards import KINDS, SUITS, Card, Detail
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
-from exact.language.circuit import Node, needed, run
+from exact.language.circuit import Node, narrows, needed, run
 from exact.language.questions import (
     Columns,
     Key,
@@ -73,6 +73,8 @@ MAX_GROUPS = 15  # of cards that look alike; more are quicker to count as ranks 
 UNDRAWN = -1
 
 _WORKING_BYTES = 16_000_000
+_FEW_CLASSES = 250  # of faces, which cost no more than fewer would
+_FEW_CLASSES_WITH_SUITS = 32
 _FEW_SLICES = 30  # too quick to report on
 
 
@@ -169,11 +171,13 @@ class _Labelling:
         return Labelled(deals, by_faces.of_each, suit_class, np.vstack(tables))
 
     def _face_classes(self) -> Classes:
-        asked = [node for node in self._on_faces if node in self._asked]
+        few = _FEW_CLASSES_WITH_SUITS if self._on_suits else _FEW_CLASSES
+        asked = narrows((node for node in self._on_faces if node in self._asked), few)
+        nodes = needed(*asked)
         pieces = []
-        for rows in _slices(len(self._deals), _bytes_written(self._on_faces)):
+        for rows in _slices(len(self._deals), _bytes_written(nodes)):
             some = self._deals[rows]
-            pieces.append(_packed(asked, run(self._on_faces, {}, _leaf_of(some)), len(some)))
+            pieces.append(_packed(asked, run(nodes, {}, _leaf_of(some)), len(some)))
         return classes_of(
             parts[0]._replace(values=np.concatenate([part.values for part in parts]))
             for parts in zip(*pieces, strict=True)

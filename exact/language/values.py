@@ -41,7 +41,7 @@ _TO_GET_A_NUMBER = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Scalar:
     """A "number", which is `node / denominator`, or one of the NAMED kinds.
 
@@ -179,6 +179,8 @@ def constant(circuit: Circuit, value: Fraction | int) -> Scalar:
 def over_one_denominator(circuit: Circuit, values: Sequence[Value]) -> tuple[list[Node], int]:
     """The numerators of some numbers over their least common denominator, and that."""
     numbers = [as_number(value) for value in values]
+    if all(number.denominator == 1 for number in numbers):
+        return [number.node for number in numbers], 1
     denominator = lcm(*(number.denominator for number in numbers))
     require_in_range(denominator)
     numerators = []

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 from exact.common.errors import InputError, quote, suggest
 from exact.engine.deals import BANKER, FIRST_FOUR, PLAYER, Seats
@@ -55,9 +56,10 @@ class Vocabulary:
     circuit: Circuit
     shape: Seats
     pass_over: bool = False
-    doubts: list[str] = field(default_factory=list)  # for each call that those two ways may change
+    doubts: dict[str, str] = field(default_factory=dict)  # such calls, and how they could pass over
     slips: list[str] = field(default_factory=list)  # why no figure can be given
     totals_read: set[Seats] = field(default_factory=set)
+    scopes: dict[int, Any] = field(default_factory=dict)  # what is compiled of each, by its id
 
     def name(self, word: str) -> Value:
         """One of the COUP_WORDS."""

@@ -82,8 +82,8 @@ def test_the_printed_seven_never_comes_from_the_shoe():
         "risk seven-up-player tie --coups 2",
         "batch - --bet seven-up-player --bet tie",
         "protect seven-up-player dragon-7",
-        "foresight seven-up-player tie --sees player.second",
-        "page --bet seven-up-player --bet tie",
+        "foresight player.second --bet seven-up-player --bet tie",
+        "page --out - --bet seven-up-player --bet tie",
         "vectors --bet seven-up-player --bet tie",
     ],
 )

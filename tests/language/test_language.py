@@ -77,7 +77,10 @@ def test_the_meaning_of_words():
 
 
 def test_a_bet_needs_only_the_detail_that_it_reads():
-    by_value, by_rank = Shoe.from_counts([127] + [32] * 9), Shoe.from_counts([32] * 12 + [31])
+    by_value, by_rank = (
+        Shoe.from_counts([127] + [32] * 9, order="0-9"),
+        Shoe.from_counts([32] * 12 + [31]),
+    )
     assert chance("player.first.rank == '9'", by_value) == Fraction(32, 415)
     assert chance("player.pair", Shoe.parse("AA2345")) == Fraction(1, 15)
     with pytest.raises(InputError, match="T, J, Q and K"):

@@ -115,11 +115,12 @@ def test_two_readings_are_refused_and_the_advice_gives_each(condition):
     with pytest.raises(InputError, match=r"passed over or voids the whole.*size == 6") as caught:
         exact.house_edge(bet)
 
+    calls, advice = re.fullmatch(
+        r"Bet: (.*) can meet.*write (.*)\. To need.*", str(caught.value)
+    ).groups()
     passing_over = condition
-    for call, rewritten in re.findall(
-        r"""['"](.*?)['"] can .*?write (.*?)\. To need""", str(caught.value)
-    ):
-        passing_over = passing_over.replace(call, rewritten)
+    for call, rewritten in zip(calls.split(" and "), advice.split(" and "), strict=True):
+        passing_over = passing_over.replace(call[1:-1], rewritten)
     cards = ["Kh", "Ks", "9d", "As", "2h", "3h", "8s"]
     for text, pass_over in ((passing_over, True), (f"size == 6 and {condition}", False)):
         plain = condition if pass_over else text
@@ -221,7 +222,7 @@ def test_an_undrawn_card_is_not_counted_in_a_set():
     ],
 )
 def test_where_repeats_change_nothing_a_set_needs_no_more_detail_than_a_list(condition):
-    by_value = exact.Shoe.from_counts([127] + [32] * 9)
+    by_value = exact.Shoe.from_counts([127] + [32] * 9, order="0-9")
     as_list = condition.replace("{", "[").replace("}", "]")
     assert chance(condition, by_value) == chance(as_list, by_value)
 

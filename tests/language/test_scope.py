@@ -149,7 +149,7 @@ def test_mutated_files_are_accepted_or_explained():
     values += ['""', '"b"', '"lucky(cards)"', '"1/0"', "a", "d", "tie", '"é"', "9" * 900]
     rng = random.Random(0)
     accepted = 0
-    for _ in range(500):
+    for _ in range(1000):
         words = toml.split(" ")
         words[rng.randrange(len(words))] = rng.choice(values)
         try:
