@@ -9,8 +9,6 @@ import re
 import shlex
 from pathlib import Path
 
-import nbclient
-import nbformat
 import pytest
 from click.testing import CliRunner
 
@@ -37,8 +35,16 @@ def check_command(line, shown):
     assert re.fullmatch("".join(lines), result.stdout), f"{line}\n{result.stdout}"
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.name)
-def test_examples(page, tmp_path, monkeypatch):
+def page_cases():
+    """A page with examples that need pandas runs without them, and again whole as a slow test."""
+    for page in filter(blocks, PAGES):
+        yield pytest.param(page, False, id=page.name)
+        if any("pandas" in text for _, text in blocks(page)):
+            yield pytest.param(page, True, id=f"{page.name} with frames", marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(("page", "with_frames"), list(page_cases()))
+def test_examples(page, with_frames, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
     names = {}
@@ -48,7 +54,7 @@ def test_examples(page, tmp_path, monkeypatch):
         elif language == "console":
             for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
                 check_command(*example.split("\n", 1))
-        elif language == "pycon":
+        elif language == "pycon" and (with_frames or "pandas" not in text):
             test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
             assert doctest.DocTestRunner(verbose=False).run(test, clear_globs=False).failed == 0
             names = test.globs
@@ -73,5 +79,6 @@ def test_notebooks(path):
         outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
         return sum("image/png" in output.get("data", {}) for output in outputs)
 
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     saved = nbformat.read(path, 4)
     assert pictures(saved) == pictures(nbclient.execute(saved)) > 0
