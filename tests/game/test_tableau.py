@@ -38,12 +38,10 @@ def test_every_cell_flipped_changes_the_odds_as_the_enumerator_says(row):
     for column in range(len(reference.PUNTO_BANCO[row])):
         total, other = (column, 3) if row == 0 else (row - 1, column if column < 10 else 6)
         rules = flipped(row, column)
-        shoes = (f"TTT{VALUES[total]}{VALUES[other]}{extra * 2}" for extra in "93A24")
-        cards = next(
-            each for each in shoes if reference.odds(each, rules=rules) != reference.odds(each)
-        )
+        to_tie = (other - total) % 10 or 1  # a third card that changes the result
+        cards = ["T"] * 3 + [VALUES[each] for each in (total, other, to_tie, to_tie)]
         found = chances(exact.odds(exact.Shoe.parse(cards), tableau=tableau_of(rules)))
-        assert found == reference.odds(cards, rules=rules)
+        assert found == reference.odds(cards, rules=rules) != reference.odds(cards), column
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
