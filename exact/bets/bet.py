@@ -454,11 +454,3 @@ def draws_table(bet: Bet) -> list[Table]:
 # TO GO, with their last callers: all below
 def in_catalogue(bet: Bet) -> bool:
     return bet.in_catalogue
-
-
-def places_for(bet: Bet, pays: int) -> list[int]:
-    return bet.lines_for(pays)
-
-
-def offered_on_result(condition: object) -> str:
-    return "offered_when reads the coup's result."

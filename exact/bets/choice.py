@@ -1,6 +1,6 @@
 """The bets that a caller chose, at the pays and for the stakes that they chose."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -53,12 +53,12 @@ def at_pays(
         chosen = _repriced(chosen, "banker", "commission", 1 - parse_commission(commission))
     if tie_pays is not None:
         chosen = _repriced(chosen, "tie", "tie_pays", tie_pays)
-    chosen = with_settings(chosen, settings)
+    chosen = _with_settings(chosen, settings)
     keyed = zip(chosen, unique(bet.key for bet in chosen), strict=True)
     return tuple(bet if bet.key == key else replace(bet, key=key) for bet, key in keyed)
 
 
-def with_settings(bets: Sequence[Bet], settings: Iterable[str]) -> list[Bet]:
+def _with_settings(bets: list[Bet], settings: Iterable[str]) -> list[Bet]:
     """Each setting, NAME=VALUE, changes that parameter in all the bets that have it."""
     values: dict[str, Number] = {}
     known = dict.fromkeys(name for bet in bets for name in bet.parameters)

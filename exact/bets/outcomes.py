@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -10,12 +9,11 @@ from typing import NamedTuple
 from exact.bets.bet import Bet
 from exact.bets.settling import LinesThatHold, Outcome, whole_scale
 from exact.common.cache import cached
-from exact.common.errors import InputError, InputWarning, listed, located, worded
+from exact.common.errors import InputError, listed, located
 from exact.engine.polynomial import Polynomial
-from exact.game.cards import Card, Detail
+from exact.game.cards import Detail
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
-from exact.language.situation import Situation
 from exact.language.tally import Tally, tally
 
 
@@ -32,20 +30,8 @@ def rules_for(bet: Bet, tableau: Tableau) -> Tableau:
     return replace(tableau, player_starts_with=start)
 
 
-def shared_rules(bets: Iterable[Bet], tableau: Tableau) -> Tableau:
-    """The game of all these bets, if they have one. Otherwise each keeps its own."""
-    return _shared({rules_for(bet, tableau) for bet in bets}, tableau)
-
-
-def shared_rules_under_way(
-    bets: Iterable[Bet], tableau: Tableau, shoe: Shoe, situation: Situation
-) -> Tableau:
-    """The same, when some of Player's cards may be given."""
-    return _shared({rules_under_way(bet, tableau, shoe, situation) for bet in bets}, tableau)
-
-
-def _shared(games: set[Tableau], otherwise: Tableau) -> Tableau:
-    return games.pop() if len(games) == 1 else otherwise
+def shared_rules(bets: Iterable[Bet], tableau: Tableau) -> Tableau:  # TO GO: use one_game
+    return one_game(bets, tableau)
 
 
 def one_game(bets: Iterable[Bet], tableau: Tableau) -> Tableau:
@@ -57,45 +43,6 @@ def one_game(bets: Iterable[Bet], tableau: Tableau) -> Tableau:
             "card. Choose bets of one game, or give a tableau with player_starts_with."
         )
     return next(iter(games), tableau)
-
-
-def rules_under_way(bet: Bet, tableau: Tableau, shoe: Shoe, situation: Situation) -> Tableau:
-    """The same as `rules_for`, when some of Player's cards may be given.
-
-    The bet's card can also be added to the shoe and then dealt from it, which is the same game.
-    That is how Player's cards are read unless the shoe is fresh, since any other may hold it.
-    """
-    rules = rules_for(bet, tableau)
-    start = bet.player_starts_with
-    if rules is tableau or start is None or not situation.player or _is_fresh(shoe):
-        return rules
-    with located(bet.name):
-        situation.check_start(start)
-    if not _is_fresh_but_for(shoe, start):
-        warnings.warn(_taken_from_shoe(bet, start), InputWarning, stacklevel=1)
-    return tableau
-
-
-def _is_fresh(shoe: Shoe) -> bool:
-    counts = list(shoe.counts)
-    if shoe.known_by == "value":
-        counts = [counts[0], *(4 * count for count in counts[1:])]
-    return len(set(counts)) == 1
-
-
-def _is_fresh_but_for(shoe: Shoe, card: Card) -> bool:
-    try:
-        return _is_fresh(shoe.without([card]))
-    except InputError:
-        return False
-
-
-def _taken_from_shoe(bet: Bet, start: Card) -> str:
-    add = worded(python=f"shoe.with_cards('{start}')", command=f"--add {start}")
-    return (
-        f"{bet.name}: Player's cards are given, so the first {start} is taken from the shoe with "
-        f"the others. In this game it comes from outside: add it with {add}, unless you have."
-    )
 
 
 class MeanReturn(NamedTuple):

@@ -227,15 +227,3 @@ class BetRules:
 # TO GO, with their last callers: all below
 def scope_of(bet: BetRules) -> Scope:
     return bet.scope
-
-
-def fixed_pays(bet: BetRules) -> tuple[Fraction, ...]:
-    return tuple(bet.fixed_pays.values())
-
-
-def pays_by_place(lines: Any) -> dict[int, Fraction]:
-    return BetRules("", lines).fixed_pays
-
-
-def pays_for_one(lines: Any) -> bool:
-    return BetRules("", lines).pays_for_one

@@ -407,7 +407,7 @@ class _EveryLine(LinesThatHold):
         return amount if defined else Fraction(-MAX_PAY)
 
 
-def shadowed_lines(bet: BetRules, _: object = None) -> list[str]:
+def shadowed_lines(bet: BetRules) -> list[str]:
     """A warning for each line that takes coups from a later one that pays more in them."""
     if bet.paid != "first" or all(a[0] >= b[1] for a, b in pairwise(bet.pay_bounds)):
         return []

@@ -53,10 +53,6 @@ class Expression:
         return _reviewed(self).warnings
 
     @property
-    def warning(self) -> str | None:  # TO GO, with sheets/cautions.py
-        return next(iter(self.warnings), None)
-
-    @property
     def reads_result(self) -> bool:
         """Whether it reads who won: `.wins`, `tie`, `margin` or both final totals."""
         return _reviewed(self).reads_result

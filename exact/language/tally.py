@@ -11,7 +11,7 @@ for every sequence of suits. Each falls into classes, and the rest is evaluated 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
@@ -48,6 +48,7 @@ from exact.engine.polynomial import Polynomial
 from exact.engine.suits import SuitedTerms, suit_sequences
 from exact.engine.winners import require_playable
 from exact.game.cards import KINDS, SUITS, Card, Detail
+from exact.game.counts import detail_of
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.language.circuit import Node, narrows, needed, run
@@ -432,58 +433,60 @@ def keys_of_coups(
 def cards_that_give(labelled: LabelledCoups, key: Key, shoe: Shoe) -> list[Card]:
     """The cards, in deal order, of one coup from this shoe that has this key."""
     label = labelled.keys.index(key) + 1
-    held = np.array(labelled.grouping.of_shoe(shoe), object)
     for part in labelled.parts:
-        can_give = (part.labels == label).any(axis=1)
-        deals = np.flatnonzero(can_give[part.face_class])
+        deals = np.flatnonzero((part.labels == label).any(axis=1)[part.face_class])
         faces = part.deals.faces[:, deals]
-        fit = _copies(faces, shoe) <= np.minimum(held, len(faces)).astype(np.int8)[faces]
-        for deal in deals[fit.all(axis=0)].tolist():
-            if cards := _real_cards(labelled, part, deal, label, shoe):
-                return cards
+        held = labelled.grouping.of_shoe(Shoe(shoe.require(labelled.grouping.needs)[0]))
+        for deal in deals[_fit(faces, held, shoe)].tolist():
+            for choices in _choices(labelled.grouping, part, deal, label, shoe):
+                if cards := _dealt([], choices, shoe):
+                    return cards
     raise AssertionError("the key was counted in this shoe")
 
 
-def _copies(sequences: Array, shoe: Shoe) -> Array:
-    """How many cards like each one its sequence, a column, takes from the shoe."""
-    if shoe.replacement:
-        return np.ones_like(sequences)
-    return np.array([(sequences == card).sum(axis=0) for card in sequences])
+def _fit(sequences: Array, held: Sequence[int], shoe: Shoe) -> Array:
+    """Whether each sequence, a column, takes no more of any kind than is held."""
+    copies = [1 if shoe.replacement else (sequences == card).sum(axis=0) for card in sequences]
+    most = np.array([min(count, len(sequences)) for count in held], np.int8)
+    fitting: Array = (np.vstack(copies) <= most[sequences]).all(axis=0)
+    return fitting
 
 
-def _real_cards(
-    labelled: LabelledCoups, part: Labelled, deal: int, label: int, shoe: Shoe
-) -> list[Card] | None:
-    """Cards of the shoe with the faces of this deal, in suits that give it this label."""
+def _choices(
+    grouping: Grouping, part: Labelled, deal: int, label: int, shoe: Shoe
+) -> Iterator[list[list[Card]]]:
+    """Each way to give a deal this label, as the cards that may stand in each seat."""
     faces = part.deals.faces[:, deal].astype(np.intp)
-    labels = part.labels[part.face_class[deal]]
-    if (labels == label).all():
-        if labelled.grouping.needs != "card":
-            return [part.deals.cards[face] for face in faces]
-        return _taken(labelled, [(face, None) for face in faces], shoe)
-    if shoe.known_by != "card":
-        return None
+    fitting = part.labels[part.face_class[deal]] == label
+    if fitting.all() and grouping.needs != "card":
+        yield [[grouping.faces[face]] for face in faces]
+        return
+    pairs = list(zip(KINDS["card"], grouping.face_of_card, strict=True))
+    of_face = [[card for card, its_face in pairs if its_face == face] for face in faces]
+    if fitting.all():
+        yield of_face
+        return
+    suits = suit_sequences(len(faces))[:, fitting[part.suit_class]]
+    held = grouping.of_shoe_with_suits(Shoe(shoe.require("card")[0])).ravel().tolist()
+    for wanted in suits.T[_fit(faces[:, None] * len(SUITS) + suits, held, shoe)]:
+        seats = zip(of_face, wanted, strict=True)
+        yield [[card for card in cards if card.suit == SUITS[suit]] for cards, suit in seats]
 
-    suits = suit_sequences(len(faces))[:, labels[part.suit_class] == label]
-    held = labelled.grouping.of_shoe_with_suits(shoe).ravel()
-    wanted = faces[:, None] * len(SUITS) + suits
-    fitting = np.flatnonzero((_copies(wanted, shoe) <= held[wanted]).all(axis=0))
-    if not len(fitting):
-        return None
-    return _taken(labelled, list(zip(faces, suits[:, fitting[0]], strict=True)), shoe)
 
-
-def _taken(labelled: LabelledCoups, wanted: list[tuple[int, int | None]], shoe: Shoe) -> list[Card]:
-    """A card of the shoe for each face and suit. A suit of None is any."""
-    left = Counter(dict(enumerate(shoe.counts)))
-    cards = []
-    for face, suit in wanted:
-        index = next(
-            index
-            for index, its_face in enumerate(labelled.grouping.face_of_card)
-            if its_face == face and suit in (None, index % len(SUITS)) and left[index]
-        )
-        if not shoe.replacement:
-            left[index] -= 1
-        cards.append(KINDS["card"][index])
-    return cards
+def _dealt(taken: list[Card], choices: list[list[Card]], shoe: Shoe) -> list[Card] | None:
+    """One card for each further seat, such that the shoe can hold them all, as far as is known."""
+    if len(taken) == len(choices):
+        return taken
+    for card in choices[len(taken)]:
+        cards = [*taken, card]
+        for level in shoe.require(card.detail):
+            detail = detail_of(level)
+            alike = [each.blurred(detail) for each in cards].count(card.blurred(detail))
+            if level[KINDS[detail].index(card.blurred(detail))] < (
+                1 if shoe.replacement else alike
+            ):
+                break
+        else:
+            if found := _dealt(cards, choices, shoe):
+                return found
+    return None
