@@ -173,7 +173,7 @@ def _csv_cells(field: Field) -> list[str]:
     if field.kind == "text":
         return text_fields(field.values)
     if field.kind == "fraction":
-        return ["'" + value if value else "" for value in field.values]
+        return [f"'{value}" if value else "" for value in field.values]
     if field.kind == "share" and str not in set(map(type, field.values)):
         return float_texts(field.values)
     return ["" if value is None else str(value) for value in field.values]

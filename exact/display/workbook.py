@@ -246,8 +246,8 @@ class _List:
     def _write(self, column: int, kind: str, value: Any) -> None:
         if kind == "text":
             self._pen.text(self._sheet, self._row, column, value)
-        elif isinstance(value, str):
-            self._pen.digits_as_text(self._sheet, self._row, column, value)
+        elif isinstance(value, str) or kind == "fraction":
+            self._pen.digits_as_text(self._sheet, self._row, column, str(value))
         elif kind == "share":
             format = self._pen.number_format(decimal_format(value, self._places, "%"))
             self._sheet.write_number(self._row, column, value, format)

@@ -56,7 +56,7 @@ class _Rows:
 
     def fields(self, digits: int | None) -> list[Field]:
         shares, exact = share_fields(self.figures, digits, " exact")
-        total = [Field("Total", "fraction", list(map(str, self.totals)))] if self.totals else []
+        total = [Field("Total", "fraction", self.totals)] if self.totals else []
         return [Field("Shoe", "number", list(self.shoes)), *shares, *total, *exact]
 
 

@@ -23,7 +23,7 @@ from exact.game.cards import KINDS
 from exact.game.coup import MOST_CARDS, WINNERS
 from exact.game.shoe import Shoe
 from exact.game.tableau import PUNTO_BANCO, Tableau
-from exact.pricing.many import ManyOdds, ManyPrices, Ratios
+from exact.pricing.many import ManyOdds, ManyPrices, Ratios, Start
 from exact.pricing.odds import Odds
 
 NOTE = "All figures are exact; decimals are rounded once. * marks a bet that favours the bettor."
@@ -64,7 +64,7 @@ class Shoes(NamedTuple):
 
     rows: Array
     counts: Array
-    start: Shoe | None = None
+    start: Start = None
 
 
 class Group(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -15,21 +16,24 @@ from exact.bets.bet import Bet
 from exact.bets.outcomes import Outcomes, outcomes
 from exact.bets.settling import Outcome, whole_scale
 from exact.common.cache import cached
-from exact.common.errors import located
+from exact.common.errors import InputError, located
 from exact.common.progress import OnProgress, Pace
-from exact.engine.arithmetic import FLOAT_LIMIT, Array, all_deals, weighted_sum
+from exact.engine.arithmetic import FLOAT_LIMIT, Array, weighted_sum
 from exact.engine.polynomial import Counted, Polynomial, stacked
 from exact.engine.winners import winners
 from exact.game.cards import KINDS, Detail
+from exact.game.counts import detail_of
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.pricing.known import Known
 from exact.pricing.odds import Combinations, Odds
-from exact.pricing.price import Price, price_if_offered
+from exact.pricing.price import price_if_offered
 
 USUAL_DECKS = ("1", "2", "4", "6", "8", "inf")
 _EFFORT_AT_ONCE = 3_000_000_000  # progress is reported after so much work on suits
+
+Start = Shoe | Sequence[Array] | None
 
 
 class Ratios(NamedTuple):
@@ -68,7 +72,8 @@ class Ratios(NamedTuple):
 class ManyPrices:
     """One bet's figures in shoes that can all finish their coup. Each is found when asked for.
 
-    `start` is the shoe that they are left from, if it is known in more detail than they are.
+    A bet that reads more than the counts say is averaged from their `start`: the one shoe that all
+    are left from, or else an array for each level of `Shoe.finer`, with a row for each shoe.
     A unit is one laid out, stake and fee together.
     """
 
@@ -78,7 +83,7 @@ class ManyPrices:
         counts: Array,
         tableau: Tableau,
         replacement: bool = False,
-        start: Shoe | None = None,
+        start: Start = None,
         workers: int = 1,
         progress: OnProgress = None,
     ) -> None:
@@ -86,16 +91,23 @@ class ManyPrices:
         self.compiled = outcomes(bet, tableau)
         self._workers, self._progress = workers, progress
         self.polynomial = self.compiled.polynomial  # with an output for each outcome
+        self._finer = _finer(start, self.counts)
         with located(bet.name):
-            self.polynomial.require_known(self.counts)
+            self.polynomial.require_known([*self._finer, self.counts][0])
+
+    @property
+    def is_averaged(self) -> bool:
+        return bool(self._finer) and self.counts.shape[1] < len(KINDS[self.polynomial.needs])
 
     def _count(self, polynomial: Polynomial) -> Counted:
         shoes, pace = len(self.counts), Pace(len(self.counts), "shoes", self._progress)
-        size = max(1, _EFFORT_AT_ONCE // polynomial.effort if polynomial.suited else shoes)
+        is_slow = polynomial.suited and not (self.is_averaged and len(self._finer[0]) == 1)
+        size = max(1, _EFFORT_AT_ONCE // polynomial.effort if is_slow else shoes)
         found = []
         for first in range(0, shoes or 1, size):
             piece = self.counts[first : first + size]
-            found.append(polynomial.at_many(piece, self.replacement, self._workers))
+            finer = [x if len(x) == 1 else x[first : first + size] for x in self._finer]
+            found.append(polynomial.at_many(piece, self.replacement, self._workers, finer=finer))
             if size < shoes or self._progress:
                 pace.advance(len(piece))
         return found[0] if len(found) == 1 else Counted(*map(np.hstack, zip(*found, strict=True)))
@@ -112,7 +124,7 @@ class ManyPrices:
         if "counted" in vars(self):
             counted = self.counted
         else:
-            polynomial, handed_back, withheld = _with_few_outputs(self.compiled, self.polynomial)
+            polynomial, handed_back, withheld = _with_few_outputs(self.compiled)
             counted = self._count(polynomial)
         dealt = weighted_sum([scale], [counted.total])
         staked = _less(dealt, withheld, counted)
@@ -158,22 +170,18 @@ class ManyPrices:
         deals = list(self.counted.deals)
         return Ratios(*(weighted_sum([int(x * scale) for x in row], deals) for row in amounts))
 
-    def price(self, row: int) -> Price | None:
-        """All that `odds` gives for one shoe. None if the bet cannot be offered from it."""
-        deals = _of_six_cards(self.counted, self.counts, row, self.replacement)
-        return price_if_offered(self.bet, zip(self.compiled.each, deals, strict=True))
+
+def _finer(start: Start, counts: Array) -> Sequence[Array]:
+    if isinstance(start, Shoe):
+        levels = () if start.replacement else start.levels
+        return [np.array([level]) for level in levels if len(level) > counts.shape[1]]
+    return start or ()
 
 
 def _chance(outcome: Outcome, counts: Callable[[Fraction], bool]) -> Fraction:
     """That the bet is made, and has a pay that counts."""
     cases = sum(weight for payout, weight in outcome.weights.items() if counts(payout.pays))
     return Fraction(cases, outcome.cases)
-
-
-def _of_six_cards(counted: Counted, counts: Array, row: int, replacement: bool) -> list[int]:
-    """One shoe's deals, filled out, since a batch counts only the cards that it reads."""
-    fillings = all_deals(sum(counts[row].tolist()), replacement) // int(counted.total[row])
-    return [deals * fillings for deals in counted.deals[:, row].tolist()]
 
 
 def _less(outlay: Array, amounts: Sequence[int], counted: Counted) -> Array:
@@ -195,9 +203,7 @@ def _amounts(compiled: Outcomes) -> tuple[int, list[int], list[int]]:
 
 
 @cached
-def _with_few_outputs(
-    compiled: Outcomes, polynomial: Polynomial
-) -> tuple[Polynomial, list[int], list[int]]:
+def _with_few_outputs(compiled: Outcomes) -> tuple[Polynomial, list[int], list[int]]:
     """Outcomes with whole amounts share one output, whose amounts are given as by `_amounts`.
 
     The others are scaled afterwards, since scaling first would push the sums past what floats hold.
@@ -214,7 +220,7 @@ def _with_few_outputs(
 
     back = rows_by_factor(handed_back) or {0: handed_back}  # a polynomial needs some output
     held = rows_by_factor(withheld)
-    combined = polynomial.combined([*back.values(), *held.values()])
+    combined = compiled.polynomial.combined([*back.values(), *held.values()])
     return combined, [*back, *[0] * len(held)], [*[0] * len(back), *held]
 
 
@@ -230,11 +236,16 @@ class ManyOdds:
         counts: Array,
         rules: Tableau,
         replacement: bool = False,
-        start: Shoe | None = None,
+        start: Start = None,
     ) -> None:
-        self.counts, self.rules, self.replacement, self.start = counts, rules, replacement, start
+        self.counts, self.rules, self.replacement = counts, rules, replacement
+        self._finer = _finer(start, counts)
         self.prices = [ManyPrices(bet, counts, rules, replacement, start) for bet in bets]
-        plain = [prices.polynomial for prices in self.prices if not prices.polynomial.suited]
+        plain = [
+            prices.polynomial
+            for prices in self.prices
+            if not (prices.polynomial.suited or prices.is_averaged)
+        ]
         found: dict[Polynomial, Counted] = {}
         for together, members in _stacks((winners(rules), *plain)):
             deals, total = together.at_many(counts, replacement)
@@ -247,14 +258,25 @@ class ManyOdds:
         for prices in self.prices:
             prices.counted = found.get(prices.polynomial) or prices.counted
 
-    def shoe(self, row: int) -> Shoe:
-        return Shoe(tuple(self.counts[row].tolist()), self.replacement)
-
     def odds(self, row: int) -> Odds:
         """Those of one shoe. A bet that cannot be offered from it is left out."""
-        deals = _of_six_cards(self.winners, self.counts, row, self.replacement)
-        prices = tuple(filter(None, (each.price(row) for each in self.prices)))
-        return Odds(Known(self.shoe(row), self.rules), Combinations(*deals, sum(deals)), prices)
+        *finer, counts = (tuple(x[row % len(x)].tolist()) for x in (*self._finer, self.counts))
+        if finer and (detail_of(finer[-1]), detail_of(counts)) == ("card", "value"):
+            finer.append(Shoe(finer[-1]).counts_by("rank"))  # as `Shoe.without` leaves them
+        shoe = Shoe(counts, self.replacement, finer=tuple(finer))
+
+        def deals(counted: Counted, polynomial: Polynomial) -> list[int]:
+            """As one shoe counts them. A batch counts only the cards that it reads."""
+            total, of_batch = polynomial.all_deals(shoe), int(counted.total[row])
+            return [count * total // of_batch for count in counted.deals[:, row].tolist()]
+
+        prices = []
+        for each in self.prices:
+            by_outcome = zip(each.compiled.each, deals(each.counted, each.polynomial), strict=True)
+            prices.append(price_if_offered(each.bet, by_outcome, each.polynomial.cases(shoe)))
+        wins = deals(self.winners, winners(self.rules))
+        combinations = Combinations(*wins, sum(wins))
+        return Odds(Known(shoe, self.rules), combinations, tuple(filter(None, prices)))
 
 
 @cached
@@ -290,17 +312,20 @@ def other_shoes(
     smaller = {}
     if not shoe.replacement and shoe.size > MOST_CARDS:  # or else a coup may need every card
         with located(compiled.bet.name):
-            whole = Shoe(shoe.counts_by(detail))
-        held = [card for card, count in zip(KINDS[detail], whole.counts, strict=True) if count]
-        smaller = {str(card): whole.without([card]) for card in held}
-    shoes, found = [*fresh.values(), *smaller.values()], {}
-    for replacement in {each.replacement for each in shoes}:
-        alike = [each for each in shoes if each.replacement == replacement]
-        counts = np.array([each.counts_by(compiled.needs) for each in alike])
-        report = None if replacement else progress
-        prices = ManyPrices(compiled.bet, counts, compiled.tableau, replacement, progress=report)
-        edges = zip(alike, prices.house_edge.fractions(), strict=True)
-        found |= {each: its_edge for each, its_edge in edges if its_edge is not None}
+            *finer, counts = shoe.require(detail)
+        whole = Shoe(counts, finer=tuple(finer))
+        for card in KINDS[detail]:
+            with suppress(InputError):  # the shoe has no such card
+                smaller[str(card)] = whole.without([card])
+    found = {}
+    for alike in (list(fresh.values()), list(smaller.values())):
+        for replacement in {each.replacement for each in alike}:
+            shoes = [each for each in alike if each.replacement == replacement]
+            *start, rows = map(np.array, zip(*(each.levels for each in shoes), strict=True))
+            report = progress if shoes[0] in smaller.values() else None
+            prices = ManyPrices(compiled.bet, rows, compiled.tableau, replacement, start, 1, report)
+            edges = zip(shoes, prices.house_edge.fractions(), strict=True)
+            found |= {each: its_edge for each, its_edge in edges if its_edge is not None}
     by_decks = {number: found[each] for number, each in fresh.items() if each in found}
     return OtherShoes(
         by_decks, {card: edge - found[x] for card, x in smaller.items() if x in found}

@@ -97,7 +97,7 @@ def _bare_card(name: str) -> Card | None:
 def _heading_card(cell: Any) -> Card | None:
     """As in count_A, n0 or 2s."""
     name = _last_field(cell)
-    match = _AFFIXED.fullmatch(name) if len(name) < 30 else None
+    match = _AFFIXED.fullmatch(name) if len(name) < 30 and name[-1:] not in ",]" else None
     card = match and _bare_card(match[1])
     return card if card and not card.suit else _bare_card(name)
 

@@ -150,7 +150,7 @@ def _encoding_of(sample: bytes) -> str:
 
     # It judges by language, so figures and English headings would only mislead it.
     words = b" ".join(dict.fromkeys(_FOREIGN_WORD.findall(sample)))
-    found = chardet.detect(words + b" ", include_encodings=_CODE_PAGES, compat_names=False)
+    found = chardet.detect(words, include_encodings=_CODE_PAGES, compat_names=False)
     return (found["encoding"] or _CODE_PAGES[0]).lower()
 
 

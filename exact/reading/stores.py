@@ -8,13 +8,13 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from exact.common.errors import InputError, located, quote
 from exact.reading.contents import Content, stamp_of
-from exact.reading.part import HEAD, Fields, Part, Row, flattened, unpacked
+from exact.reading.part import HEAD, Fields, IsHeading, Part, Row, flattened, unpacked
 
 MAX_UNPACKED = 2_000_000_000
 MAX_PART = 100_000_000  # any part of a workbook but a sheet is held in memory
@@ -123,24 +123,35 @@ class Sheet(Part):
 
     def _stored_rows(self) -> Iterator[Row]:
         self._book.content.require_unchanged()
-        rows = enumerate(self._values(), 1)
-        while True:
+        rows = self._values()
+        for line in count(1):
             with self._book.explained():
-                some = list(islice(rows, 100))
-            if not some:
+                cells = next(rows, None)
+            if cells is None:
                 return
-            if some[-1][0] > MAX_ROWS:
+            if line > MAX_ROWS:
                 raise InputError(f"{self.name} has over {MAX_ROWS:,} rows. Save it as CSV.")
-            yield from ((line, list(map(_unescaped, cells))) for line, cells in some)
+            yield line, list(map(_unescaped, cells))
+
+    def is_unrelated(self, is_heading: IsHeading) -> bool:
+        """Whether it cannot be read, as a summary of formulas may not, and has no header."""
+        rows: list[Row] = []
+        try:
+            rows.extend(islice(self._stored_rows(), HEAD))
+        except InputError:
+            headings = ([x for x in cells if x and is_heading(str(x))] for _, cells in rows)
+            return max(map(len, headings), default=0) < 2
+        return False
 
 
-def sheets(content: Content, named: str | None) -> list[Part]:
+def sheets(content: Content, named: str | None, is_heading: IsHeading) -> list[Part]:
     """A hidden sheet is read only if it is named."""
     book = _Workbook(content)
-    titles = [x.title for x in book.values.worksheets if x.sheet_state == "visible"]
-    if named not in titles and any(x.title == named for x in book.values.worksheets):
-        titles.append(named)
-    return [Sheet(book, title) for title in titles]
+    states = {sheet.title: sheet.sheet_state for sheet in book.values.worksheets}
+    found = [Sheet(book, title) for title in states if states[title] == "visible" or title == named]
+    if named is None and len(found) > 1 and book.has_formulas:
+        found = [sheet for sheet in found if not sheet.is_unrelated(is_heading)] or found
+    return list(found)
 
 
 # A table WITHOUT ROWID is stored in its primary key, the one index that the schema does not list.

@@ -33,7 +33,7 @@ def _parts_of(content: Content, sheet: str | None, is_heading: IsHeading) -> lis
     """The format is told from a file's bytes, never from its name. A new one is added here."""
     start = content.read(0, BLOCK)
     if start.startswith(b"PK\x03\x04"):
-        return sheets(content, sheet)
+        return sheets(content, sheet, is_heading)
     if start.startswith(b"SQLite format 3\x00"):
         return database_tables(content, sheet)
     if start.startswith(b"PAR1\x15"):

@@ -231,7 +231,8 @@ class _Cursor:
         except JSONDecodeError as error:
             if sign in ("[", "{"):
                 return _Long(sign == "[", self._entries(sign == "[", depth + 1))
-            if not error.msg.startswith("Unterminated") or self._has_ended:
+            runs_on = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 12
+            if self._has_ended or not runs_on:
                 raise self._fault(error.msg.lower().removesuffix(" at")) from None
             self.require_short(self.offset + start - len(self._text))
             self._look_ahead(len(self._text))

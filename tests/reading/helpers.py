@@ -1,11 +1,17 @@
-"""Files made in memory, and what the product reads from them."""
+"""Files made in memory, and what is read from them."""
 
 import io
+import sqlite3
+from contextlib import closing
 
 import openpyxl
 
 import exact
-from tests import reference
+from exact.reading.tables import Body, only_one, open_parts
+
+SHOES = [(128, *[32] * 9), (64, 15, 18, 12, 17, 16, 19, 13, 20, 14), (9, 2, 0, 3, 1, 4, 0, 2, 3, 1)]
+SHOE_ROWS = [["name", *"A23456789T"], *([f"shoe {n}", *s[1:], s[0]] for n, s in enumerate(SHOES))]
+SHOE_RECORDS = [dict(zip(SHOE_ROWS[0], row, strict=True)) for row in SHOE_ROWS[1:]]
 
 
 def opened(data):
@@ -15,27 +21,26 @@ def opened(data):
     return io.BytesIO(data) if isinstance(data, bytes) else data
 
 
-def tracked(data, shoe=None, **options):
-    return exact.track(exact.read_log(opened(data), **options), shoe)
+def part_of(data, **options):
+    """The one part that no other lies around."""
+    parts = open_parts(opened(data), **options)
+    outer = [x for x in parts if not any(x is not y and x.is_inside(y) for y in parts)]
+    return only_one(outer[-1:] if len({x.title for x in outer}) == 1 else outer, "rows")
 
 
-def logged(data, **options):
-    return list(exact.read_log(opened(data), **options))
+def rows_of(data, **options):
+    return [cells for _, cells in part_of(data, **options).rows()]
 
 
-def hands_of(result):
-    """The hands of a log that has no problem, written as the reference writes them."""
-    assert result.causes == {}
-    coups = [coup.logged for coup in result]
-    return [(tuple(map(str, coup.player)), tuple(map(str, coup.banker))) for coup in coups]
+def records_in(part, **how):
+    """The rows under the first, by way of the chunks."""
+    body = Body(part, 1, True)
+    rows = (row for chunk in body.chunks(**how) for row in zip(*chunk.columns, strict=True))
+    return [dict(zip(body.names, row, strict=True)) for row in rows]
 
 
-def as_tuples(coups):
-    return [(tuple(player), tuple(banker)) for player, banker in coups]
-
-
-def shoe_starts(result):
-    return [coup.coup for coup in result if coup.logged.starts_shoe]
+def records_of(data, **options):
+    return records_in(part_of(data, **options))
 
 
 def shoes(data, **options):
@@ -48,17 +53,19 @@ def workbook(*sheets):
         sheet = book.create_sheet(f"Day {number + 1}")
         for row in rows:
             sheet.append(row)
+    book.remove(book.active)
     book.save(out := io.BytesIO())
     return out.getvalue()
 
 
-def records(coups):
-    return [
-        {"id": n, "player": list(p), "banker": list(b), "winner": reference.winner(p, b)}
-        for n, (p, b) in enumerate(coups, 1)
-    ]
+def fill(connection, table, rows):
+    header, *body = rows
+    connection.execute(f"CREATE TABLE {table} ({', '.join(f'[{name}]' for name in header)})")
+    connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(header))})", body)
+    connection.commit()
 
 
-SHOES = [(128, *[32] * 9), (64, 15, 18, 12, 17, 16, 19, 13, 20, 14), (9, 2, 0, 3, 1, 4, 0, 2, 3, 1)]
-SHOE_ROWS = [["name", *"A23456789T"], *([f"shoe {n}", *s[1:], s[0]] for n, s in enumerate(SHOES))]
-SHOE_RECORDS = [dict(zip(SHOE_ROWS[0], row, strict=True)) for row in SHOE_ROWS[1:]]
+def database(rows):
+    with closing(sqlite3.connect(":memory:")) as connection:
+        fill(connection, "log", rows)
+        return connection.serialize()

@@ -5,153 +5,117 @@ import shutil
 import sqlite3
 from contextlib import closing
 
-import pandas as pd
 import pytest
 
 from exact import InputError
-from exact.common.errors import InputWarning
-from exact.reading.formats import database
-from tests.helpers import refused, run
 from tests.reading.helpers import (
     SHOE_RECORDS,
+    SHOE_ROWS,
     SHOES,
-    as_tuples,
-    hands_of,
-    logged,
-    records,
+    database,
+    fill,
+    part_of,
+    rows_of,
     shoes,
-    tracked,
 )
-from tests.made_logs import dealt
-
-COUPS = as_tuples(dealt(30))
-ROWS = [(" ".join(player), " ".join(banker)) for player, banker in COUPS]
 
 
 @pytest.fixture(params=["copied", "in place"])
 def path(request, tmp_path, monkeypatch):
     if request.param == "in place":
-        monkeypatch.setattr("exact.reading.content.MAX_HELD", 100)
+        monkeypatch.setattr("exact.reading.contents.MAX_HELD", 100)
     return tmp_path / "a ?#% log.db"
 
 
-def fill(connection, table="rounds", rows=ROWS):
-    connection.execute(f"CREATE TABLE {table} (player_cards, banker_cards)")
-    connection.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
-    connection.commit()
-
-
 @pytest.mark.parametrize("journal", ["delete", "wal"])
-def test_the_table_with_coups_is_read_in_order_and_nothing_is_written(path, journal):
+def test_the_table_of_shoes_is_read_in_order_and_nothing_is_written(path, journal):
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(
-            f"PRAGMA journal_mode = {journal}; CREATE TABLE users (name);"
-            "INSERT INTO users VALUES ('x'); CREATE TABLE unused (player, banker)"
-        )
-        fill(connection, '"odd ""name"""')
-        connection.execute('CREATE INDEX sorted ON "odd ""name""" (banker_cards, player_cards)')
+        connection.executescript(f"PRAGMA journal_mode = {journal}; CREATE TABLE unused (a, b)")
+        fill(connection, "users", [["name"], ["x"]])
+        fill(connection, '"odd ""name"""', SHOE_ROWS)
     before = path.read_bytes()
-    assert hands_of(tracked(path)) == hands_of(tracked(before)) == COUPS
+    assert shoes(path) == shoes(before) == SHOES
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
-def test_rows_still_in_the_write_ahead_log_are_read(path):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA journal_mode = wal")
-        fill(connection)
-        result = tracked(path)
-        assert hands_of(result) == COUPS
-        connection.execute("DELETE FROM rounds")
-        connection.commit()
-        assert hands_of(result) == COUPS
-
-
-def test_several_likely_tables_are_refused(path):
-    with closing(sqlite3.connect(path)) as connection:
-        fill(connection, "monday")
-        fill(connection, "tuesday", ROWS[:5])
-        connection.execute("CREATE VIEW few AS SELECT * FROM monday LIMIT 2")
-    message = refused("track", path)
-    assert "2 tables with coups: 'monday' and 'tuesday'. Choose one with --sheet" in message
-    assert "No problems in 5 coups" in run("track", path, "--sheet", "tuesday").stdout
-    assert hands_of(tracked(path, sheet="few")) == COUPS[:2]
-    assert "Did you mean 'monday'" in refused("track", path, "--sheet", "mondy")
-
-
-def test_cells_of_json_and_tables_of_shoes(path):
-    with closing(sqlite3.connect(path)) as connection:
-        payloads = pd.DataFrame({"payload": map(json.dumps, records(COUPS))})
-        payloads.to_sql("events", connection, index=False)
-        pd.DataFrame(SHOE_RECORDS).to_sql("shoes", connection, index=False)
-    assert (hands_of(tracked(path)), shoes(path)) == (COUPS, SHOES)
-
-
-def test_a_database_that_is_cut_off(path):
-    with closing(sqlite3.connect(path)) as connection:
-        fill(connection, rows=ROWS * 200)
-    path.write_bytes(path.read_bytes()[:50_000])
-    assert "cut off" in refused("track", path)
-
-
-def test_the_write_ahead_log_is_found_from_a_link_and_from_an_open_file(path):
+def test_the_write_ahead_log_is_found_from_a_path_a_link_and_an_open_file(path):
     link = path.with_name("latest.db")
     link.symlink_to(path)
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA journal_mode = wal")
-        fill(connection, rows=ROWS[:10])
-        connection.execute("PRAGMA wal_checkpoint")
-        connection.executemany("INSERT INTO rounds VALUES (?, ?)", ROWS[10:])
-        connection.commit()
-        assert hands_of(tracked(link)) == COUPS
+        fill(connection, "shoes", SHOE_ROWS)
         with path.open("rb") as file:
-            assert hands_of(tracked(file)) == COUPS
+            assert shoes(path) == shoes(link) == shoes(file) == SHOES
+        part = part_of(path)
+        assert part.head
+        connection.execute("DELETE FROM shoes")
+        connection.commit()
+        assert [cells for _, cells in part.rows()] == SHOE_ROWS
+
+
+def test_several_likely_tables_are_refused(path):
+    with closing(sqlite3.connect(path)) as connection:
+        fill(connection, "monday", SHOE_ROWS)
+        fill(connection, "tuesday", SHOE_ROWS[:2])
+        connection.execute("CREATE VIEW few AS SELECT * FROM monday LIMIT 2")
+    with pytest.raises(InputError, match="2 tables with shoes: 'monday' and 'tuesday'"):
+        shoes(path)
+    assert (shoes(path, sheet="tuesday"), shoes(path, sheet="few")) == (SHOES[:1], SHOES[:2])
+    with pytest.raises(InputError, match="Did you mean 'monday'"):
+        shoes(path, sheet="mondy")
+
+
+def test_cells_of_json_and_blobs():
+    assert shoes(database([["payload"], *([json.dumps(x)] for x in SHOE_RECORDS)])) == SHOES
+    assert rows_of(database([["a", "b"], [b"K\xff", "{no"]]))[1] == ["K\ufffd", "{no"]
+
+
+def test_a_database_that_is_cut_off(path):
+    path.write_bytes(database(SHOE_ROWS + SHOE_ROWS[1:] * 1000)[:50_000])
+    with pytest.raises(InputError, match="cut off"):
+        shoes(path)
 
 
 def test_rows_that_were_never_committed_are_not_read(path):
     """A writer that died leaves them in the file, and a journal from which to undo them."""
     live = path.with_name("live.db")
     with closing(sqlite3.connect(live)) as connection:
-        fill(connection, rows=ROWS * 200)
+        fill(connection, "shoes", SHOE_ROWS + SHOE_ROWS[1:] * 2000)
         connection.execute("PRAGMA cache_size = 1")
-        connection.execute("UPDATE rounds SET player_cards = '9 K'")
+        connection.execute("UPDATE shoes SET A = 77")
         shutil.copy(live, path)
         shutil.copy(f"{live}-journal", f"{path}-journal")
-    assert "in use" in refused("track", path)
+    with pytest.raises(InputError, match="in use"):
+        shoes(path)
 
 
 @pytest.mark.parametrize("storage", ["", "WITHOUT ROWID"])
 def test_an_index_does_not_change_the_order(path, storage):
+    rows = [[number, -number] for number in range(30)]
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute(f"CREATE TABLE rounds (id INT PRIMARY KEY, player, banker) {storage}")
-        numbered = [(number, *row) for number, row in enumerate(ROWS)]
-        connection.executemany("INSERT INTO rounds VALUES (?, ?, ?)", numbered)
-        connection.executescript("CREATE INDEX sorted ON rounds (banker, player)")
-    assert hands_of(tracked(path)) == COUPS
+        connection.execute(f"CREATE TABLE log (id INT PRIMARY KEY, a) {storage}")
+        connection.executemany("INSERT INTO log VALUES (?, ?)", rows)
+        connection.executescript("CREATE INDEX sorted ON log (a, id)")
+    assert rows_of(path)[1:] == rows
 
 
-@pytest.mark.filterwarnings("error")
-def test_a_view_that_an_index_may_reorder_is_warned_of(path):
+def test_a_view_that_an_index_reorders_is_refused(path):
     with closing(sqlite3.connect(path)) as connection:
-        fill(connection)
+        fill(connection, "shoes", SHOE_ROWS)
         connection.executescript(
-            "CREATE INDEX sorted ON rounds (banker_cards);"
-            "CREATE VIEW loose AS SELECT * FROM rounds WHERE banker_cards BETWEEN '0' AND 'z';"
-            "CREATE VIEW ordered AS SELECT * FROM rounds WHERE banker_cards > '' ORDER BY rowid"
+            "CREATE INDEX sorted ON shoes (T);"
+            "CREATE VIEW loose AS SELECT * FROM shoes WHERE T BETWEEN 0 AND 999;"
+            "CREATE VIEW ordered AS SELECT * FROM shoes WHERE T > 0 ORDER BY rowid"
         )
-    with pytest.warns(InputWarning, match="Give it an ORDER BY"):
-        logged(path, sheet="loose")
-    assert hands_of(tracked(path, sheet="ordered")) == COUPS
+    with pytest.raises(InputError, match="Give it an ORDER BY"):
+        shoes(path, sheet="loose")
+    assert shoes(path, sheet="ordered") == SHOES
 
 
-def test_an_sqlite_that_cannot_hold_a_copy_reads_in_place(path, monkeypatch):
-    monkeypatch.setattr(database, "_CAN_COPY", False)
-    with closing(sqlite3.connect(path)) as connection:
-        fill(connection)
-    assert hands_of(tracked(path)) == COUPS
+def test_the_limit_on_a_piped_database(monkeypatch):
+    data = database(SHOE_ROWS)
+    monkeypatch.setattr("exact.reading.stores.MAX_PIPED", len(data))
+    assert shoes(data) == SHOES
+    monkeypatch.setattr("exact.reading.stores.MAX_PIPED", len(data) - 1)
     with pytest.raises(InputError, match="Give its path"):
-        tracked(path.read_bytes())
-
-
-def test_windows_paths_as_uris():
-    assert database._without_host("file:///C:/logs/a.db") == "file:///C:/logs/a.db"
-    assert database._without_host("file://pit/logs/a.db") == "file:////pit/logs/a.db"
+        shoes(data)

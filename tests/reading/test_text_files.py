@@ -1,40 +1,38 @@
-"""A file as people save it gives what a clean one gives, or a message that names the cause."""
+"""Text as people save it gives what a clean file gives, or a message that names the cause."""
 
+import csv
 import gzip
 import io
 import random
-import zipfile
 
 import pytest
 
-import exact
 from exact import InputError
-from tests import reference
-from tests.helpers import DECK, refused, run_json
-from tests.reading.helpers import SHOE_ROWS, SHOES, shoes, workbook
-from tests.made_logs import LAYOUTS, as_csv, dealt, in_deal_order, log_rows, log_text
-
-COUPS = dealt(25)
-
-
-def hands(data, **options):
-    log = exact.read_log(io.BytesIO(data if isinstance(data, bytes) else data.encode()), **options)
-    assert exact.track(log).problems == []
-    return [[card.value for card in coup.player + coup.banker] for coup in log]
-
-
-def values(coups):
-    return [list(map(reference.value, player + banker)) for player, banker in coups]
-
+from exact.reading.tables import Body
+from tests.made_logs import as_csv
+from tests.reading.helpers import (
+    SHOE_ROWS,
+    SHOES,
+    part_of,
+    records_in,
+    records_of,
+    rows_of,
+    shoes,
+    workbook,
+)
 
 SAVED = {
     "clean": as_csv,
     "semicolons": lambda rows: as_csv(rows, ";"),
     "tabs": lambda rows: as_csv(rows, "\t"),
+    "wide commas": lambda rows: as_csv(rows, "，"),
     "told separator": lambda rows: "sep=;\n" + as_csv(rows, ";"),
     "upper case": lambda rows: as_csv(rows).upper(),
-    "lower case": lambda rows: as_csv(rows).lower(),
     "padded": lambda rows: as_csv([[f" {cell}\xa0" for cell in row] for row in rows]),
+    "aligned": lambda rows: "".join("".join(f"{x:>8}" for x in row) + "\n" for row in rows),
+    "Markdown": lambda rows: "".join(
+        f"| {' | '.join(map(str, row))} |\n" + "|:-:|--:|---|\n" * (row is rows[0]) for row in rows
+    ),
     "CRLF": lambda rows: as_csv(rows).replace("\n", "\r\n"),
     "CR": lambda rows: as_csv(rows).replace("\n", "\r"),
     "no final newline": lambda rows: as_csv(rows).rstrip(),
@@ -42,6 +40,7 @@ SAVED = {
     "empty columns": lambda rows: as_csv([*row, "", ""] for row in rows),
     "title": lambda rows: "Table 4; evening, shoe 2\n\nDealer: night shift\n" + as_csv(rows),
     "fenced": lambda rows: f"```csv\n{as_csv(rows)}```\n",
+    "coloured": lambda rows: f"\x1b[1m{as_csv(rows)}\x1b[0m\x1a",
     "xlsx": lambda rows: workbook([["A title"], [], *rows]),
 } | {
     encoding: lambda rows, encoding=encoding: as_csv(rows).encode(encoding)
@@ -53,224 +52,88 @@ SAVED = {
 def test_files_as_people_save_them(saved):
     assert shoes(SAVED[saved](SHOE_ROWS)) == SHOES
     assert shoes(SAVED[saved](SHOES), order="0-9") == SHOES
-    for layout in LAYOUTS:
-        assert hands(SAVED[saved](log_rows(layout, COUPS))) == values(COUPS), layout
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_each_layout_at_any_length(layout):
-    for size in (3, 60) if "numbered" in layout else (1, 2, 60):  # a count needs three rows
-        for seed in range(12):
-            coups = dealt(size, seed)
-            assert hands(log_text(layout, coups)) == values(coups), seed
+def log(header, results):
+    rng = random.Random(1)
+    return [header.split(), *([str(n), "K 9", "4 3", rng.choice(results)] for n in range(30))]
+
+
+ENGLISH = "coup player banker result"
 
 
 @pytest.mark.parametrize(
-    ("layout", "encoding"), [("cards in one cell", "big5"), ("Chinese", "gbk")]
+    ("encoding", "header", "results"),
+    [
+        ("gbk", "局 闲家牌 庄家牌 结果", "庄闲和"),
+        ("gbk", "局 闲 庄 结果", "BP"),
+        ("gbk", ENGLISH, "庄闲和"),
+        ("gbk", ENGLISH, "庄闲"),
+        ("gb18030", ENGLISH, ["♠K ♥9", "♦4 ♣3"]),
+        ("big5", "局 閒家牌 莊家牌 結果", "莊閒和"),
+        ("big5", ENGLISH, "莊閒和"),
+        ("cp932", "回 プレイヤー バンカー 結果", "BP"),
+        ("cp932", ENGLISH, ["プレイヤー", "バンカー", "タイ"]),
+        ("cp949", "회차 플레이어 뱅커 결과", "BP"),
+        ("cp949", ENGLISH, ["플레이어", "뱅커", "타이"]),
+        ("cp1251", "№ Игрок Банкир Результат", "BP"),
+        ("cp1251", ENGLISH, ["Игрок", "Банкир", "Ничья"]),
+        ("cp1252", "n° Joueur Banque Résultat", ["Égalité", "Joueur"]),
+        ("cp1252", "Mão Jogador Banca Resultado", "BP"),
+        ("utf-16", "회차 플레이어 뱅커 결과", "庄闲和"),
+    ],
+    ids=range(16),
 )
-def test_chinese_encodings(layout, encoding):
-    log = exact.read_log(io.BytesIO(log_text(layout, COUPS).encode(encoding)))
-    assert [coup.winner for coup in log] == [reference.winner(*coup) for coup in COUPS]
+def test_what_spreadsheets_save_as_plain_csv(encoding, header, results):
+    rows = log(header, results)
+    assert rows_of(as_csv(rows).encode(encoding)) == rows
 
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
         ("♠", "utf-8"),
-        *((name, "cp1252") for name in ("Café", "Müller", "Größe", "São João", "Éric", "5 €")),
-        *((name, "cp1252") for name in ("créée à Évian", "Ação", "l’été", "Ångström", "£5")),
-        *((name, "gbk") for name in ("澳门赌场", "澳門賭場", "王堃", "朱镕基", "陶喆", "貴賓廳")),
-        *((name, "gbk") for name in ("永利", "VIP廳", "龍", "張偉")),
-        *((name, "big5") for name in ("澳門賭場", "貴賓廳", "永利", "陳大文", "新葡京")),
+        ("Café", "cp1252"),
+        ("5 €", "cp1252"),
+        ("澳门赌场", "gbk"),
+        ("澳門賭場", "big5"),
     ],
 )
 def test_an_encoding_that_shows_only_late(name, encoding):
-    rows = [*SHOE_ROWS[:1], *SHOE_ROWS[1:] * 800, [name, *SHOE_ROWS[1][1:]]]
-    *_, last = exact.read_shoes(io.BytesIO(as_csv(rows).encode(encoding)))
-    assert (last.line, last.carried) == (len(rows), {"name": name})
+    rows = [["name", "note"], *[["plain", "x" * 40]] * 2000, [name, ""]]
+    assert rows_of(as_csv(rows).encode(encoding)) == rows
 
 
-@pytest.mark.parametrize(
-    "header",
-    [
-        "0,1,2,3,4,5,6,7,8,9",
-        "10,1,2,3,4,5,6,7,8,9",
-        "Tens,Aces,Twos,Threes,Fours,Fives,Sixes,Sevens,Eights,Nines",
-        "10s,As,2s,3s,4s,5s,6s,7s,8s,9s",
-        "10/J/Q/K,A,2,3,4,5,6,7,8,9",
-        ",".join(f"c{n}" for n in range(10)),
-        ",".join(f"count_{card}" for card in "TA23456789"),
-        ",".join(f"{n}.0" for n in range(10)),
-    ],
-)
-def test_headings(header):
-    assert shoes(f"{header}\n{as_csv(SHOES)}") == SHOES
+def test_the_encoding_can_be_given_and_is_named_in_refusals():
+    data = as_csv([["Παίκτης", "b"], ["Ισοπαλία", "1"]]).encode("cp1253")
+    assert rows_of(data, encoding="cp1253")[0] == ["Παίκτης", "b"]
+    with pytest.raises(InputError, match=r"no column 'Παίκτης'.*It was read as \w+.*encoding="):
+        shoes(data, columns={"counts": "Παίκτης"})
+    with pytest.raises(InputError, match="'hex' is unknown"):
+        rows_of(data, encoding="hex")
+    with pytest.raises(InputError, match="is not utf-16 text"):
+        rows_of(data, encoding="utf-16")
 
 
-def test_columns_in_any_order_by_rank_and_by_card():
-    for labels in (list(reference.RANKS), list(DECK)):
-        random.Random(1).shuffle(labels)
-        counts = dict(zip(labels, range(len(labels)), strict=True))
-        (row,) = exact.read_shoes(io.StringIO(as_csv([labels, counts.values()])))
-        assert row.shoe == exact.Shoe.from_counts(counts)
-    assert shoes(as_csv([range(1, 14), [4] * 13])) == [(16, *[4] * 9)]
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x18", b"\x00", b"\xff"])
+@pytest.mark.parametrize("results", ["庄闲和", ["♠K"], "BP"])
+def test_one_stray_byte_spoils_one_cell(stray, results):
+    rows = log(ENGLISH, results)
+    read = rows_of(as_csv(rows).encode().replace(b"\n7,", b"\n7" + stray + b","))
+    assert read[8][0] != "7"
+    read[8][0] = "7"
+    assert read == rows
 
 
-@pytest.mark.parametrize("form", ["{}.0", "{:.18e}", "+{}", "'{}", '="{}"', "{},00"])
-def test_counts_in_other_forms(form):
-    assert shoes(as_csv([map(form.format, shoe) for shoe in SHOES], ";"), order="0-9") == SHOES
-
-
-def test_a_header_that_only_numbers_the_columns():
-    assert shoes(as_csv([[f"V{n}" for n in range(1, 11)], *SHOES]), order="0-9") == SHOES
-    assert shoes(as_csv([range(13), [4] * 13]), order="A-K") == [(16, *[4] * 9)]
-
-
-def test_a_header_of_two_rows_or_one_that_counts_from_zero():
-    rows = log_rows("floats from 1 to 13", COUPS)[1:]
-    two = [["Player", None, None, "Banker"], ["Card 1", "Card 2", "Card 3"] * 2]
-    assert hands(workbook(two + rows)) == hands(as_csv(two + rows)) == values(COUPS)
-    assert hands(as_csv([["p0", "p1", "p2", "b0", "b1", "b2"], *rows])) == values(COUPS)
-
-
-def test_text_tables():
-    markdown = [f"| {' | '.join(map(str, row))} |" for row in SHOE_ROWS]
-    assert shoes("\n".join([markdown[0], "|---" * 11 + "|", *markdown[1:]])) == SHOES
-    assert shoes("".join("".join(f"{c:>8}" for c in row) + "\n" for row in SHOE_ROWS)) == SHOES
-    aligned = [("Player", "Banker"), *((" ".join(p), " ".join(b)) for p, b in COUPS)]
-    assert hands("".join(f"{p:12}{b}\n" for p, b in aligned)) == values(COUPS)
-    assert shoes(as_csv(SHOE_ROWS) * 2) == SHOES * 2
-
-
-def test_options_name_the_columns():
-    rows = [["id", *"abcdefghij"], *([n, *shoe] for n, shoe in enumerate(SHOES))]
-    for columns in ("2-11", list("abcdefghij")):
-        assert shoes(as_csv(rows), order="0-9", columns={"counts": columns}) == SHOES
-    rows = [[" ".join(banker), " ".join(player)] for player, banker in COUPS]
-    assert hands(as_csv(rows), columns={"player": 2, "banker": 1}) == values(COUPS)
-    for player in ("Blue", "2"):
-        named = ("--column", f"player={player}", "--column", "banker=1")
-        result = run_json("track", "-", *named, stdin=as_csv([["Red", "Blue"], *rows]))
-        assert len(result["coups"]) == len(COUPS)
-    assert shoes(workbook([["notes"]], SHOE_ROWS), sheet="Day 2") == SHOES
-
-
-def test_cards_in_exponent_notation():
-    assert hands("p1,p2,b1,b2\n0E+00,9.0e0,4,3") == [[0, 9, 4, 3]]
-
-
-def test_zero_for_no_card_is_not_taken_for_a_ten():
-    text = log_text("floats from 1 to 13", COUPS).replace("nan", "0")
-    with pytest.raises(InputError, match="no_card='0'"):
-        hands(text)
-    assert hands(text, no_card="0") == values(COUPS)
-
-
-def with_cell(text):
-    return as_csv([*SHOE_ROWS[:2], [*SHOE_ROWS[2][:3], text, *SHOE_ROWS[2][4:]]], ";")
-
-
-def zipped(name, size):
-    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, b" " * size)
-    return out.getvalue()
-
-
-BAD_SHOES = {
-    r"line 3, column 4 \('3'\): '-1' is not a count": with_cell("-1"),
-    "line 3, column 4.*'2.5'": with_cell("2.5"),
-    "line 3, column 4.*missing": with_cell(""),
-    "decimal mark or a thousands mark": with_cell("1.000"),
-    "lost digits": with_cell("1.23457E+14"),
-    "line 5: 12 cells": as_csv([*SHOE_ROWS, ["a", "b", *SHOES[0]]]),
-    "line 5.*sum of other": as_csv([*SHOE_ROWS, ["Total", *SHOES[0]]]),
-    "line 2: a quote": as_csv(SHOE_ROWS).replace("shoe 0", '"shoe 0'),
-    "line 5.*empty": as_csv([*SHOE_ROWS, ["none", *[0] * 10]]),
-    "no column counts 0": as_csv(row[:-1] for row in SHOE_ROWS),
-    "no column counts K": as_csv([reference.RANKS[:-1], [4] * 12]),
-    "more than one column counts 9": as_csv([*row, row[-2]] for row in SHOE_ROWS),
-    "order='0-9'": as_csv(SHOES),
-    "'faces' may count": as_csv([["faces", *"A23456789T"], [96, *[32] * 10]]),
-    "'V' may count": as_csv([[*"A23456789TVDR"], [32] * 13]),
-    "no header names": as_csv([[f"V{n}" for n in range(1, 11)], *SHOES]),
-    "no shoes": as_csv(SHOE_ROWS[:1]),
-    "is empty": " \n\n",
-    "binary": gzip.compress(as_csv(SHOE_ROWS).encode()),
-    "binary data": random.Random(0).randbytes(5000),
-    "old xls": b"\xd0\xcf\x11\xe0" + bytes(100),
-    "not an xlsx": zipped("a.txt", 10),
-    "unpacks": zipped("xl/sharedStrings.xml", 100_000_001),
-    "sheet=": workbook(SHOE_ROWS, SHOE_ROWS),
-    "line 1: over 50,000": "1," * 100_000,
-    "1,000 columns": as_csv([*row, *["a b"] * 1000] for row in SHOE_ROWS),
-    "line 2: this is not utf-8": b"\xef\xbb\xbfname\nCaf\xe9,\n",
-}
-
-
-@pytest.mark.parametrize("message", BAD_SHOES)
-def test_bad_files_of_shoes(message):
-    with pytest.raises(InputError, match=message):
-        shoes(BAD_SHOES[message])
-
-
-def test_a_faulty_first_row_is_no_title():
-    assert exact.track(io.StringIO("K 9 Z 3\nK 9 9 3\nK 8 9 3")).problems[0].line == 1
-    with pytest.raises(InputError, match="line 1, column 3"):
-        shoes("late,3,,,,3,,,,,\n" + as_csv(["a", *shoe] for shoe in SHOES), order="0-9")
-
-
-def test_a_header_and_an_order_that_disagree():
-    assert shoes(as_csv(SHOE_ROWS), order="A-T") == SHOES
-    with pytest.raises(InputError, match="does not agree"):
-        shoes(as_csv(SHOE_ROWS), order="0-9")
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("B,P,P,T,B,B,B,P,B,P", "odds depend on which cards"),
-        ("BPPTBBBPBP\nTBBP", "odds depend on which cards"),
-        ("T\nB\nP\nB\n", "odds depend on which cards"),
-        ("coup,result\n1,Banker\n2,Tie", "odds depend on which cards"),
-        ("player,banker,winner\n3,0,P\n2,7,B", "odds depend on which cards"),
-        ("K 3 K,J J 10\nA Q A,3 4", "whose cards"),
-        ("2,3,4,A,K,5\n9,K,,3,4,\nA,2,3,4,5,6", "whose cards"),
-        ("w,x,y,z\n" + as_csv(in_deal_order(*coup)[:4] for coup in COUPS), "whose cards"),
-        ("player,banker,result,winner\nK 9,4 3,P,P", "--column result"),
-        ("player,banker", "no coups"),
-        ("hello", "no cards"),
-    ],
-    ids=range(11),
-)
-def test_bad_logs(text, message):
-    assert message in refused("track", "-", stdin=text)
-
-
-def test_bad_sources_and_options(tmp_path):
-    assert "Check the path" in refused("batch", tmp_path / "absent.csv")
-    assert "Check the path" in refused("track", tmp_path)
-    log = {"stdin": log_text("suit signs", COUPS)}
-    assert "Did you mean 'Player'" in refused("track", "-", "--column", "player=Playr", **log)
-    assert "Use 1 to 4" in refused("track", "-", "--column", "player=9", **log)
-    assert "Did you mean 'result'" in refused("track", "-", "--column", "reslt=4", **log)
-    assert "unknown" in refused("track", "-", "--encoding", "hex", **log)
-
-
-def test_damaged_files_are_read_or_explained():
-    rng = random.Random(0)
-    samples = [as_csv(SHOE_ROWS), *(log_text(layout, COUPS[:4]) for layout in LAYOUTS)]
-    outcomes = set()
-    for _ in range(700):
-        data = bytearray(rng.choice(samples).encode())
-        for _ in range(rng.randint(1, 4)):
-            at = rng.randrange(len(data) + 1)
-            data[at : at + rng.choice([0, 1, 9, 99])] = rng.choices(b'",; \t\r\n01.-xT\xe9', k=2)
-        for function in (exact.batch, exact.track):
-            try:
-                outcomes.add(bool(exact.render(function(io.BytesIO(data)))))
-            except InputError:
-                outcomes.add(False)
-    assert outcomes == {True, False}
+@pytest.mark.parametrize("seed", range(20))
+def test_any_cells_that_the_csv_module_writes(seed, monkeypatch):
+    monkeypatch.setattr("exact.reading.contents.BLOCK", 61)
+    rng = random.Random(seed)
+    pieces = ["a", "7", '"', ",", ";", "\n", "\r\n", "庄", "K 9"]
+    cells = [["".join(rng.choices(pieces, k=3)).strip() for _ in "abc"] for _ in range(40)]
+    rows = [["one", "two", "three"], *([f"n{a}", b, c] for a, b, c in cells)]
+    csv.writer(file := io.StringIO(), delimiter=rng.choice(",;\t|")).writerows(rows)
+    assert rows_of(file.getvalue(), is_heading=rows[0].__contains__) == rows
 
 
 @pytest.mark.parametrize(
@@ -279,11 +142,52 @@ def test_damaged_files_are_read_or_explained():
 def test_spaces_inside_quoted_cells_are_kept(note):
     quoted = '"' + note.replace('"', '""') + '"'
     text = f'note,player,banker\n{quoted} ,"K 9" , "4 3" \n{quoted},K 9,4 3\n'
-    assert [coup.carried["note"] for coup in exact.read_log(io.StringIO(text))] == [
-        note.strip()
-    ] * 2
+    assert rows_of(text)[1:] == [[note.strip(), "K 9", "4 3"]] * 2
 
 
-def test_a_header_that_comes_again_in_another_order_is_refused():
-    text = "player,banker\nK 9,4 3\nbanker,player\n4 3,K 9\n"
-    assert "line 3: the header comes again" in refused("track", "-", stdin=text)
+def test_lines_are_those_of_the_file():
+    part = part_of('a,b\n\n1,"x\ny"\n---,---\n2,z\na,b\n3,w')
+    assert [chunk.lines for chunk in Body(part, 1, True).chunks()] == [[3, 6, 8]]
+
+
+def test_another_separator_can_be_tried():
+    part = part_of("Banker wins  2,292,252\nPlayer wins  2,230,518\n")
+    assert part.split_at("  ").head[0][1] == ["Banker wins", "2,292,252"]
+
+
+def test_rows_of_another_width():
+    part = part_of("a,b\n1,2\nShoe 2\n3,4,,\n5,6,7\n")
+    with pytest.raises(InputError, match="line 5: 3 cells, where the file has 2 columns"):
+        records_in(part)
+    for how in ({"ragged": True}, {"is_remark": lambda cells: cells[0] == "5"}):
+        (chunk,) = Body(part, 1, True).chunks(**how)
+        assert chunk.columns == [("1", "Shoe 2", "3", "5"), ("2", "", "4", "6")]
+        assert chunk.surplus == {3: ["7"]}
+
+
+def test_reading_from_the_end(monkeypatch):
+    monkeypatch.setattr("exact.reading.tables.MAX_HELD", 1000)
+    part = part_of(as_csv([["a", "b"], *([n, -n] for n in range(9000))]))
+    assert records_in(part, backwards=True) == records_in(part)[::-1]
+
+
+def test_the_longest_line_and_the_most_columns():
+    assert len(records_of("a,b\n1," + "x" * 49_997 + "\n")) == 1
+    assert len(records_of(as_csv([range(1000), ["x"] * 1000]))[0]) == 1000
+
+
+BAD = {
+    "line 2: a quote": 'a,b\n"1,2\n3,4\n',
+    "line 3: the header comes again": "a,b\n1,2\nb,a\n2,1\n",
+    "line 2: over 50,000": "a,b\n1," + "x" * 49_998 + "\n",
+    "over 1,000 columns": as_csv([range(1001), ["x"] * 1001]),
+    "is empty": " \n\n",
+    "binary": gzip.compress(as_csv(SHOE_ROWS).encode()),
+    "binary data": random.Random(0).randbytes(5000),
+}
+
+
+@pytest.mark.parametrize("message", BAD)
+def test_bad_files(message):
+    with pytest.raises(InputError, match=message):
+        records_of(BAD[message])

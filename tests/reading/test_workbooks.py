@@ -2,25 +2,13 @@
 
 import io
 import zipfile
+from datetime import datetime
 
 import pytest
 import xlsxwriter
 
 from exact import InputError
-from tests.reading.helpers import (
-    SHOE_ROWS,
-    SHOES,
-    as_tuples,
-    hands_of,
-    logged,
-    shoe_starts,
-    shoes,
-    tracked,
-    workbook,
-)
-from tests.made_logs import dealt, log_rows
-
-COUPS = as_tuples(dealt(30))
+from tests.reading.helpers import SHOE_ROWS, SHOES, rows_of, shoes, workbook
 
 
 def edited(data, *changes):
@@ -45,54 +33,76 @@ def with_tens_as_a_formula(value):
 AS_A_SPREADSHEET_SAVES = (b' fullCalcOnLoad="1"', b"")
 
 
+def test_cells_are_as_they_were_stored():
+    rows = [["a", "b", "c", "d"], [0, 0.95, datetime(2024, 4, 8), True]]
+    assert rows_of(workbook(rows)) == rows
+    assert rows_of(workbook([["K_x000D_\n9", "_x005F_x000D_"]])) == [["K\r\n9", "_x000D_"]]
+
+
 def test_formulas_that_were_never_calculated_are_refused():
     with pytest.raises(InputError, match=r"cell K2: the formula '=4\*B2' was never calculated"):
         shoes(with_tens_as_a_formula(0))
-    log = workbook([["player", "banker", "result"], ["K 9", "4 3", '="Banker"']])
-    for data in (log, edited(log, AS_A_SPREADSHEET_SAVES)):
-        with pytest.raises(InputError, match=r"cell C2.*recalculate"):
-            logged(data)
+    book = workbook([["a", "b"], ["K 9", '="Banker"']])
+    for data in (book, edited(book, AS_A_SPREADSHEET_SAVES)):
+        with pytest.raises(InputError, match=r"cell B2.*recalculate"):
+            rows_of(data)
 
 
 def test_calculated_formulas_give_their_values():
     assert shoes(edited(with_tens_as_a_formula(128), AS_A_SPREADSHEET_SAVES)) == SHOES[:1]
-    log = workbook([["player", "banker", "note"], ["K 9", "4 3", '=""']])
-    empty_text = (b'<c r="C2">', b'<c r="C2" t="str">')
-    assert logged(edited(log, AS_A_SPREADSHEET_SAVES, empty_text))[0].carried == {"note": ""}
+    empty_text = (b'<c r="B1">', b'<c r="B1" t="str">')
+    book = edited(workbook([["a", '=""']]), AS_A_SPREADSHEET_SAVES, empty_text)
+    assert rows_of(book) == [["a", None]]
 
 
-def test_escapes_are_undone():
-    rows = [["player_x000D_\ncards", "banker", "note"], ["K_x000D_\n9", "4 3", "a_x000D_\nb"]]
-    (coup,) = logged(workbook(rows))
-    assert (len(coup.player), coup.carried) == (2, {"note": "a\r\nb"})
+@pytest.mark.parametrize("other", [[["Notes"], ["none"]], [[2024, 1, 2, 3, 4, 5]], [["=1+1"]], []])
+def test_an_unrelated_sheet_is_passed_over(other):
+    assert shoes(workbook(other, SHOE_ROWS)) == shoes(workbook(SHOE_ROWS, other)) == SHOES
 
 
-def test_a_password_and_the_strict_format_are_named():
-    locked = b"\xd0\xcf\x11\xe0" + bytes(1000) + "EncryptedPackage".encode("utf-16-le")
-    with pytest.raises(InputError, match="with a password"):
-        shoes(locked)
-    usual = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
-    with pytest.raises(InputError, match="Strict Open XML"):
-        shoes(edited(workbook(SHOE_ROWS), (usual, b"purl.oclc.org/ooxml/spreadsheetml/main")))
+def test_a_second_sheet_of_shoes_is_not_passed_over_for_a_fault():
+    for second in (SHOE_ROWS, [row[:-1] for row in SHOE_ROWS], [*SHOE_ROWS, ["x", "=4*8"]]):
+        with pytest.raises(InputError, match=r"sheet=|never calculated"):
+            shoes(workbook(SHOE_ROWS, second))
+        assert shoes(workbook(SHOE_ROWS, second), sheet="Day 1") == SHOES
 
 
-def test_each_sheet_of_a_log_is_a_shoe():
-    first = log_rows("suit signs", COUPS[:20])
-    second = [["A title"], *log_rows("run together", COUPS[20:])]
-    data = workbook([["Notes"], ["none"]], first, second)
-    result = tracked(data)
-    assert (hands_of(result), shoe_starts(result)) == (COUPS, [1, 21])
-    assert [coup.logged.shoe for coup in result][19:21] == ["Day 2", "Day 3"]
-    assert result.to_dict()["cards_left"][20] == 416
-    assert "No coups were found in 'Day 1'" in result.warnings[0]
-    assert hands_of(tracked(data, sheet="Day 3")) == COUPS[20:]
+def test_a_hidden_sheet_is_read_only_if_it_is_named():
+    book = edited(
+        workbook(SHOE_ROWS[:2], SHOE_ROWS), (b'"1" state="visible"', b'"1" state="hidden"')
+    )
+    assert (shoes(book), shoes(book, sheet="Day 1")) == (SHOES, SHOES[:1])
 
 
 @pytest.mark.filterwarnings("error")
 def test_what_only_excel_shows_is_passed_over_in_silence():
     with xlsxwriter.Workbook(file := io.BytesIO()) as book:
         sheet = book.add_worksheet()
-        sheet.write_row(0, 0, ["player", "banker"])
-        sheet.write_row(1, 0, ["9 K", "4 3"])
+        sheet.write_row(0, 0, ["9 K", "4 3"])
         sheet.conditional_format("C1:C2", {"type": "data_bar", "data_bar_2010": True})
-    assert hands_of(tracked(file.getvalue())) == [(("9", "K"), ("4", "3"))]
+    assert rows_of(file.getvalue()) == [["9 K", "4 3"]]
+
+
+def zipped(name, size):
+    with zipfile.ZipFile(
+        out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as archive:
+        archive.writestr(name, b" " * size)
+    return out.getvalue()
+
+
+OLD = b"\xd0\xcf\x11\xe0" + bytes(1000)
+USUAL = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
+BAD = {
+    "old xls": lambda: OLD,
+    "with a password": lambda: OLD + "EncryptedPackage".encode("utf-16-le"),
+    "Strict Open XML": lambda: edited(workbook(SHOE_ROWS), (USUAL, b"purl.oclc.org/ooxml/main")),
+    "not an xlsx": lambda: zipped("a.txt", 10),
+    "unpacks": lambda: zipped("xl/sharedStrings.xml", 100_000_001),
+}
+
+
+@pytest.mark.parametrize("message", BAD)
+def test_workbooks_that_cannot_be_read(message):
+    with pytest.raises(InputError, match=message):
+        shoes(BAD[message]())

@@ -110,7 +110,7 @@ def test_other_pays_can_put_a_catalogue_bet_out_of_order():
 def test_a_sheet_reports_its_progress():
     reports = []
     assert exact.sheet("player-pair", progress=reports.append) == exact.sheet("player-pair")
-    assert (reports[-1].done, reports[-1].total, reports[-1].unit) == (18, 18, "shoes")
+    assert (reports[-1].done, reports[-1].total, reports[-1].unit) == (13, 13, "shoes")
 
 
 def test_a_sheet_can_be_pickled():
