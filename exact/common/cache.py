@@ -6,6 +6,7 @@ since every caller gets the same ones.
 
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
@@ -17,6 +18,10 @@ from cachetools.keys import hashkey
 MAX_BYTES = 200_000_000
 
 _COLLECTIONS = (tuple, list, frozenset)
+_ATOMS = {int, str, bool, type(None)}
+
+# Of the results that are still alive, by identity, so that one inside another is not walked again.
+_sizes: dict[int, int] = {}
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -43,14 +48,20 @@ def _freeze(value: object) -> int:
         if id(part) in seen:
             continue
         seen.add(id(part))
-        if isinstance(part, np.ndarray):
+        if id(part) in _sizes:
+            size += _sizes[id(part)]
+        elif isinstance(part, np.ndarray):
             part.setflags(write=False)
             size += part.nbytes
             if part.dtype.hasobject:
                 waiting.extend(part.flat)
         else:
             size += sys.getsizeof(part)
-            waiting.extend(_parts(part))
+            if type(part) not in _ATOMS:
+                waiting.extend(_parts(part))
+    if hasattr(value, "__weakref__"):
+        _sizes[id(value)] = size
+        weakref.finalize(value, _sizes.pop, id(value), None)
     return size
 
 

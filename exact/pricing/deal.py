@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -52,11 +52,7 @@ class SettledCoup(Coup):
 
     bets: dict[str, Settlement] = field(default_factory=dict, hash=False)
 
-    _json = ("*_coup", "bets")
-
-    @property
-    def _coup(self) -> Coup:
-        return Coup(**{each.name: getattr(self, each.name) for each in fields(Coup)})
+    _json = (*Coup._json, "bets")
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ from exact.common.numbers import Number, yes_or_no
 from exact.common.progress import paced
 from exact.common.sequences import one_or_many
 from exact.display.cells import fraction, one_line, percent
-from exact.display.latex import Latex
+from exact.display.latex import latex_text
 from exact.display.report import Report, Table
 from exact.display.shown import Shown
 from exact.game.cards import KINDS, Cards
@@ -185,7 +185,7 @@ class Formula(Shown):
             (f"{label}: {fact}", []) for label, fact in self._known.facts().items()
         ]
         for number, line in enumerate(self.lines, 1):
-            caption = f"Probability of {line.name} ({pay_text(line.pays)})"
+            caption = f"{line.name} ({pay_text(line.pays)}) has the probability"
             found.append((caption, _equation(f"P_{{{number}}}", line.probability)))
         measure, figure = self._headline
         rows = _equation("E" if self.bet else "P", figure)
@@ -197,10 +197,10 @@ class Formula(Shown):
     def _mathematics(self) -> str:
         text = "% This needs \\usepackage{amsmath}.\n"
         for caption, rows in self._equations():
-            text += Latex().paragraphs([one_line(caption)], "text")
-            if rows:
-                body = " \\\\\n".join(rows)
-                text += f"{{\\allowdisplaybreaks\n\\begin{{align*}}\n{body}\n\\end{{align*}}}}\n"
+            body = " \\\\\n".join(rows)
+            display = f"\\begin{{align*}}\n{body}\n\\end{{align*}}\n" if rows else ""
+            words = latex_text(one_line(caption))
+            text += f"{{\\raggedright\\allowdisplaybreaks {words}\n{display}\\par}}\n"
         return text
 
     def _repr_latex_(self) -> str:
@@ -238,6 +238,7 @@ def _broken(symbol: str, latex: str) -> list[str]:
     if _width(latex) <= _LINE:
         return [f"{symbol} &= {latex}"]
     terms = re.sub(r" (?![+-] )", "", re.sub(r"\\frac\{(.*?)\}\{(.*?)\}", r"\1/(\2)", latex))
+    terms = terms.replace("/", "/ ")
     breakable = re.sub(rf"\d{{{_LINE - 10}}}(?=\d)", r"\g<0> ", terms)
     first, *rest = textwrap.wrap(breakable, _LINE, break_long_words=False, break_on_hyphens=False)
     return [f"{symbol} &= {first}", *(rf"&\quad {{}}{row}" for row in rest)]

@@ -503,10 +503,3 @@ def draw_removal(result: HasEffects) -> Picture:
         measure="Change in the bettor's return",
         series=series,
     )
-
-
-def prices_by(terms: Any, bet: Bet, shoe: Shoe, tableau: Tableau, situation: Any) -> Any:  # TO GO
-    from exact.pricing.known import Known
-
-    known = Known(shoe, tableau, situation.player, situation.banker, situation.given)
-    return known.prices_by(terms, bet)
