@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Rational
 from typing import Any
 
 from exact.chemin_de_fer.chemin_game import BankerStrategy, Decision, Game, PlayerStrategy, game_of
@@ -177,7 +176,9 @@ def _solve(game: Game, tableau: Tableau) -> tuple[PlayerStrategy, BankerStrategy
 
 
 def _best_chances(
-    gains: Sequence[Rational], slopes: Sequence[Sequence[int]], leads: Sequence[Rational]
+    gains: Sequence[Fraction | int],
+    slopes: Sequence[Sequence[int]],
+    leads: Sequence[Fraction | int],
 ) -> list[Fraction]:
     """The chances x that maximise gains . x, less each regret: max(0, slope . x - lead)."""
     from sympy import Matrix, eye, zeros

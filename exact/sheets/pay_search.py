@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import accumulate, groupby
 from math import ceil, floor, lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -171,7 +171,7 @@ def pays(
         tableau=compiled.tableau,
         edge=(low, high),
         lines=tuple(bet.lines[line].name for line in lines),
-        count=found.count,
+        count=found.in_range,
         tables=tuple(sorted(roundest, key=lambda table: (table.house_edge, table.pays))),
         nearest=tuple(map(priced, found.nearest)),
         _roundest=tuple(roundest[:MOST_PRINTED]),
@@ -264,7 +264,7 @@ class _Halves(NamedTuple):
 
 
 class _Found(NamedTuple):
-    count: int
+    in_range: int
     roundest: list[list[int]]
     nearest: list[list[int]]
 
@@ -346,18 +346,12 @@ class _Search:
                 _roundest(runs), key=lambda x: (x[0], abs(2 * total(x[1]) - self._low - self._high))
             )
             return _Found(count, [table(*pair) for _, pair in ranked[:MOST_KEPT]], [])
-        above, below = [], []
-        for run in runs:
-            for ends, pairs, best in (
-                (run.stops, above, np.argmin),
-                (run.starts - 1, below, np.argmax),
-            ):
-                held = (ends >= 0) & (ends < len(run.others))
-                ways, others = run.ways[held], run.others[ends[held]]
-                if len(ways):
-                    index = best(common.totals[ways] + rare.totals[others])
-                    pairs.append((ways[index], others[index]))
-        nearest = [min(above, key=total, default=None), max(below, key=total, default=None)]
+        above = [_next_to(run, run.stops, common, rare, np.argmin) for run in runs]
+        below = [_next_to(run, run.starts - 1, common, rare, np.argmax) for run in runs]
+        nearest = [
+            min(filter(None, above), key=total, default=None),
+            max(filter(None, below), key=total, default=None),
+        ]
         return _Found(0, [], [table(*pair) for pair in nearest if pair])
 
     def _runs(self, common: _Halves, rare: _Halves) -> list[_Run]:
@@ -375,6 +369,18 @@ class _Search:
                 stops = np.searchsorted(rare.totals[others], self._high - totals, "right")
                 runs.append(_Run(costs + cost, ways, starts, np.maximum(starts, stops), others))
         return runs
+
+
+def _next_to(
+    run: _Run, ends: Array, common: _Halves, rare: _Halves, best: Callable[[Array], Any]
+) -> tuple[int, int] | None:
+    """The best by its total of the tables that lie just past one end of the range."""
+    held = (ends >= 0) & (ends < len(run.others))
+    if not held.any():
+        return None
+    ways, others = run.ways[held], run.others[ends[held]]
+    index = best(common.totals[ways] + rare.totals[others])
+    return ways[index], others[index]
 
 
 def _roundest(runs: list[_Run]) -> list[tuple[int, tuple[int, int]]]:

@@ -31,6 +31,7 @@ BENCHMARKS = {
     "simulate-perfect": counting.simulation_of_perfect_play,
     "protect": protect.layout,
     "risk": risk.flat_betting,
+    "pays": risk.pay_search,
     "roads": risk.earlier_results,
 }
 

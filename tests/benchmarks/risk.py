@@ -20,6 +20,10 @@ def flat_betting():
     _row("exact risk, bankroll 1,000, 100,000 coups", "risk banker --bankroll 1000 --coups 100000")
 
 
+def pay_search():
+    _row("exact pays, a bet of seven lines", "pays dragon-bonus-player --edge 2%-8%", 3)
+
+
 def earlier_results():
     _row("exact odds --after B", "odds --after B")
     _row("exact odds --after BP", "odds --after BP", 20)
