@@ -409,7 +409,7 @@ class Terms:
         """
         base, kinds = self.degree + 1, cards.shape[1]
         dtype = integer_type(max(int(cards.sum()), base) ** self.degree * self.largest_weight)
-        deals = self.coefficient.astype(dtype)
+        deals: Array = self.coefficient.astype(dtype)
         faces = multisets.codes(self.kinds, self.degree)[self.multiset]
         keys = np.array([self.output, np.zeros_like(faces), faces])  # the kinds grow as faces go
         for face, kind in np.argwhere(cards).tolist():

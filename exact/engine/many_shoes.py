@@ -256,7 +256,8 @@ class Forms:
         """Values [output, shoe] as `added - excess`. Each is a sum of non-negative terms."""
         scratch, chunks = self._chunks(len(counts), at_once, arithmetic.dtype)
         first, second = (_Buffers(half, arithmetic, scratch) for half in self.halves)
-        added, excess = np.empty((2, len(self.coefficients), len(counts)), arithmetic.dtype)
+        added: Array = np.empty((len(self.coefficients), len(counts)), arithmetic.dtype)
+        excess = np.empty_like(added)
         for chunk in chunks:
             first.fill(counts[chunk, : self.split], replacement)
             second.fill(counts[chunk, self.split :], replacement)

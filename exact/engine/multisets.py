@@ -90,7 +90,7 @@ def monomials(counts: Sequence[int], degree: int, replacement: bool, dtype: type
 
     For the fewest steps, each is the product of two short ones, from each half of the kinds.
     """
-    factors = np.array(counts, dtype)[:, None] - _gone(degree, replacement, dtype)
+    factors: Array = np.array(counts, dtype)[:, None] - _gone(degree, replacement, dtype)
     factors[:, 0] = 1
     ways = np.multiply.accumulate(factors, axis=1)  # [kind, k], to deal k cards of that kind
     factors_of_halves, first, second = _halves(len(counts), degree)

@@ -157,9 +157,9 @@ class Polynomial:
 
     def deals_by(self, start: Counts, detail: Detail) -> dict[int, Array]:
         """By degree, the deals from a shoe as `[output, multiset of ranks or of values]`."""
-        kinds, tables = len(KINDS[detail]), {}
+        tables: dict[int, Array] = {}
         for terms in self._deals_by(start, detail):
-            shape = (self.outputs, multisets.count(kinds, terms.degree))
+            shape = (self.outputs, multisets.count(len(KINDS[detail]), terms.degree))
             table = np.zeros(shape, terms.coefficient.dtype)
             table[terms.output, terms.multiset] = terms.coefficient
             tables[terms.degree] = tables.get(terms.degree, 0) + table
@@ -326,7 +326,7 @@ def _averaged(polynomial: Polynomial, start: Counts, detail: Detail) -> Averaged
         common = np.gcd(terms.coefficient, ways)
         in_lowest_terms.append((terms, terms.coefficient // common, ways // common))
     scale = lcm(*{each for *_, ways in in_lowest_terms for each in np.unique(ways).tolist()})
-    scales = np.array([scale], integer_type(scale))
+    scales: Array = np.array([scale], integer_type(scale))
     parts = tuple(
         replace(terms, coefficient=exact_product(deals, scales // ways))
         for terms, deals, ways in in_lowest_terms

@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Literal
 
@@ -58,12 +57,8 @@ class Card:
             return Card(self.value, self.rank)
         return Card(0)
 
-    @cached_property
-    def _text(self) -> str:
-        return (self.rank or "0") + (self.suit or "")
-
     def __str__(self) -> str:
-        return self._text
+        return (self.rank or "0") + (self.suit or "")
 
 
 Cards = str | Iterable[str | int | Card]
@@ -155,8 +150,6 @@ def _read_token(token: str) -> tuple[Card, ...]:
         raise InputError(
             f"{quote(token)} could be a picture card or two cards. Write J, Q or K, or use a space."
         )
-    if len(token) <= _LONGEST_KEPT:
-        return _kept_runs(token)
     return _run_together(token)
 
 
@@ -184,11 +177,6 @@ def _run_together(token: str) -> tuple[Card, ...]:
         cards.append(_IN_A_RUN[first_spelling[start]])
         start += len(first_spelling[start])
     return tuple(cards)
-
-
-# Logs repeat short runs. Long ones are not kept, so that the cache stays small.
-_LONGEST_KEPT = 24
-_kept_runs = lru_cache(maxsize=4096)(_run_together)
 
 
 def tokens(text: str) -> list[str]:
@@ -253,18 +241,14 @@ def _refuse_slips(words: list[str]) -> None:
 
 def _is_list_of_cards(cards: object) -> bool:
     """A mapping or a pandas row could hold its cards as labels or as values, so it is not one."""
-    if not isinstance(cards, Iterable) or isinstance(cards, bytes):
-        return False
-    if hasattr(cards, "items"):
+    if not isinstance(cards, Iterable) or isinstance(cards, bytes) or hasattr(cards, "items"):
         return False
     return not all_name_cards(labels_of(cards))
 
 
 def all_name_cards(labels: Sequence[str] | None) -> bool:
     """Whether there are labels, and each is the name of a card."""
-    if not labels:
-        return False
-    return all(map(find_card, labels))
+    return bool(labels and all(map(find_card, labels)))
 
 
 def parse_cards(cards: Cards, most: int, what: str) -> tuple[Card, ...]:
@@ -281,7 +265,7 @@ def parse_cards(cards: Cards, most: int, what: str) -> tuple[Card, ...]:
 
 
 def cards_text(cards: Iterable[Card]) -> str:
-    return " ".join([card._text for card in cards])
+    return " ".join(map(str, cards))
 
 
 def coarsest(details: Iterable[Detail]) -> Detail:

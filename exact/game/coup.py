@@ -157,9 +157,35 @@ def deal(cards: Cards, *, tableau: TableauLike = None) -> Coup:
     ('banker', 8, 6)
     """
     rules = as_tableau(tableau)
-    dealer = _Dealer(_in_deal_order(cards, rules), rules)
-    dealer.play()
-    return dealer.coup()
+    dealt = _in_deal_order(cards, rules)
+    hands = {"Player": Hand(dealt[0:4:2]), "Banker": Hand(dealt[1:4:2])}
+    undealt = list(dealt[FEWEST_CARDS:])
+    start = rules.player_starts_with
+    steps = [f"Player starts with {start}, which is not from the shoe."] if start else []
+    steps += [f"{side} is dealt {hand}: {hand.total}." for side, hand in hands.items()]
+
+    def act(side: str, draws: bool, situation: str, rule: str) -> int | None:
+        """Gives the value of the side's third card, or None if it stands."""
+        if not draws:
+            steps.append(f"{side} stands {situation} ({rule}).")
+            return None
+        if not undealt:
+            raise InputError(f"{side} draws {situation}, but no card is left. Add another card.")
+        card = undealt.pop(0)
+        hands[side] = Hand((*hands[side].cards, card))
+        steps.append(f"{side} draws {situation} ({rule}) and gets {card}: {hands[side].total}.")
+        return card.value
+
+    naturals = [f"{side} has a natural {own.total}" for side, own in hands.items() if own.natural]
+    if naturals:
+        steps.append(f"{' and '.join(naturals)}, so neither side draws.")
+    else:
+        player, banker = hands["Player"].total, hands["Banker"].total
+        third = act("Player", rules.player_draws(player), f"on {player}", player_rule(rules))
+        seen = "after Player stands" if third is None else f"against a third card worth {third}"
+        rule = banker_rule(banker, third, rules)
+        act("Banker", rules.banker_draws(banker, third), f"on {banker} {seen}", rule)
+    return Coup(hands["Player"], hands["Banker"], tuple(steps), tuple(undealt), start)
 
 
 def _in_deal_order(cards: Cards, tableau: Tableau) -> tuple[Card, ...]:
@@ -178,72 +204,6 @@ def _in_deal_order(cards: Cards, tableau: Tableau) -> tuple[Card, ...]:
             f"Give them in deal order: {order}."
         )
     return outside + given
-
-
-class _Dealer:
-    """Plays a coup from cards in deal order, and notes each step."""
-
-    def __init__(self, cards: tuple[Card, ...], tableau: Tableau) -> None:
-        self._tableau = tableau
-        self._hands = {"Player": Hand((cards[0], cards[2])), "Banker": Hand((cards[1], cards[3]))}
-        self._undealt = list(cards[FEWEST_CARDS:])
-        self._steps: list[str] = []
-
-    def play(self) -> None:
-        for card in outside_cards(self._tableau):
-            self._steps.append(f"Player starts with {card}, which is not from the shoe.")
-        naturals = []
-        for side, hand in self._hands.items():
-            self._steps.append(f"{side} is dealt {hand}: {hand.total}.")
-            if hand.natural:
-                naturals.append(f"{side} has a natural {hand.total}")
-        if naturals:
-            self._steps.append(f"{' and '.join(naturals)}, so neither side draws.")
-        else:
-            player_third = self._player_acts()
-            self._banker_acts(player_third)
-
-    def coup(self) -> Coup:
-        return Coup(
-            player=self._hands["Player"],
-            banker=self._hands["Banker"],
-            steps=tuple(self._steps),
-            unused=tuple(self._undealt),
-            player_starts_with=self._tableau.player_starts_with,
-        )
-
-    def _player_acts(self) -> int | None:
-        """Gives the value of Player's third card, or None if Player stands."""
-        total = self._hands["Player"].total
-        rule = player_rule(self._tableau)
-        if self._tableau.player_draws(total):
-            return self._draw("Player", f"on {total}", rule).value
-        self._stand("Player", f"on {total}", rule)
-        return None
-
-    def _banker_acts(self, player_third: int | None) -> None:
-        total = self._hands["Banker"].total
-        rule = banker_rule(total, player_third, self._tableau)
-        if player_third is None:
-            situation = f"on {total} after Player stands"
-        else:
-            situation = f"on {total} against a third card worth {player_third}"
-        if self._tableau.banker_draws(total, player_third):
-            self._draw("Banker", situation, rule)
-        else:
-            self._stand("Banker", situation, rule)
-
-    def _stand(self, side: str, situation: str, rule: str) -> None:
-        self._steps.append(f"{side} stands {situation} ({rule}).")
-
-    def _draw(self, side: str, situation: str, rule: str) -> Card:
-        if not self._undealt:
-            raise InputError(f"{side} draws {situation}, but no card is left. Add another card.")
-        card = self._undealt.pop(0)
-        hand = Hand((*self._hands[side].cards, card))
-        self._hands[side] = hand
-        self._steps.append(f"{side} draws {situation} ({rule}) and gets {card}: {hand.total}.")
-        return card
 
 
 Results = str | Iterable[str]
@@ -275,10 +235,6 @@ def parse_results(results: Results) -> tuple[Winner, ...]:
 
 
 def results_text(winners: Iterable[str]) -> str:
-    """
-    >>> results_text(["banker", "tie"])
-    'Banker, Tie'
-    """
     return ", ".join(winner.capitalize() for winner in winners)
 
 

@@ -187,13 +187,8 @@ def spans(numbers: Iterable[int]) -> str:
             runs[-1].append(number)
         else:
             runs.append([number])
-    return ", ".join(map(_run_text, runs)) or "nothing"
-
-
-def _run_text(run: list[int]) -> str:
-    if len(run) == 1:
-        return str(run[0])
-    return f"{run[0]}-{run[-1]}"
+    texts = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return ", ".join(texts) or "nothing"
 
 
 THIRD_CARDS = (*VALUES, None)
