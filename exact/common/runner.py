@@ -6,7 +6,14 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 from exact.common.errors import InputError, argument, listed, quote
-from exact.common.workers import ExecutorRunner, Runner, can_start_threads, on_threads, worker_count
+from exact.common.workers import (
+    ExecutorRunner,
+    Runner,
+    can_start_threads,
+    inline,
+    on_threads,
+    worker_count,
+)
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -19,8 +26,8 @@ def runner(
 
     With one worker, or where threads cannot start, the work runs inline.
 
-    >>> with runner(workers=1) as inline:
-    ...     list(inline.results(abs, [-1, -2]))
+    >>> with runner(workers=1) as running:
+    ...     list(running.results(abs, [-1, -2]))
     [1, 2]
     """
     _require_one_place(workers=workers, executor=executor, scheduler=scheduler)
@@ -37,7 +44,7 @@ def runner(
     threads = worker_count(workers)
     if threads > 1 and can_start_threads():
         return on_threads(threads)
-    return nullcontext(Runner())
+    return inline()
 
 
 def _require_one_place(**places: object) -> None:

@@ -145,6 +145,13 @@ one_blas_thread = _OneBlasThread()
 
 
 @contextmanager
+def inline() -> Iterator[Runner]:
+    """A runner on one core. Threads of BLAS would spin on the others between its products."""
+    with one_blas_thread:
+        yield Runner()
+
+
+@contextmanager
 def on_threads(workers: int) -> Iterator[Runner]:
     """A runner that drops its work, and waits for none, if the caller is interrupted."""
     from concurrent.futures import ThreadPoolExecutor

@@ -14,6 +14,8 @@ BENCHMARKS = {
     "batch-peak": engine.beside_blas,
     "batch-decks": engine.large_shoes,
     "batch-scale": engine.at_scale,
+    "one-core": engine.idle_threads,
+    "known-in-part": engine.known_in_part,
     "commands": commands.whole_runs,
     "first-evaluations": commands.first_evaluations,
     "suits-sheet": commands.sheets_on_suits,

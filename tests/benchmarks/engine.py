@@ -14,7 +14,7 @@ from icepool import Deck
 
 import exact
 from tests import reference
-from tests.benchmarks.measure import fastest, peak_megabytes, show
+from tests.benchmarks.measure import beside_odds, command, fastest, peak_megabytes, python, show
 from tests.benchmarks.yardsticks import baseline, depleted_shoes, fresh
 
 SHOES = 100_000
@@ -131,3 +131,30 @@ def at_scale():
     megabytes = peak_megabytes(f"exact.batch_odds(depleted_shoes({len(counts)}))")
     show(f"{len(counts):,} shoes", one, (f"{SHOES:,} shoes", tenth), megabytes=megabytes)
     show(f"the same on {cores} cores", every, ("one core", one))
+
+
+# The benchmarks hold BLAS to one thread, so this needs a process that leaves it free.
+_WITH_THREADS_FREE = """
+import os, time
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.pop(name, None)
+import exact, numpy
+pieces = numpy.random.default_rng(0).binomial([128] + [32] * 9, 0.6, (100, 3000, 10))
+exact.batch_odds(pieces[0], workers=1)
+time.sleep(0.5)  # BLAS's threads spin once as they start
+processor, wall = time.process_time(), time.perf_counter()
+for counts in pieces:
+    exact.batch_odds(counts, workers=1)
+print(time.process_time() - processor, time.perf_counter() - wall)
+"""
+
+
+def idle_threads():
+    processor, wall = map(float, python("-c", _WITH_THREADS_FREE).output.split())
+    show("Processor time of batches on one core", processor, ("wall time", wall), 1.2)
+
+
+def known_in_part():
+    for bet in ("perfect-pair", "lucky-8-player"):
+        run = partial(command, "odds", "--remove", "K K 5 0", "--bet", bet)
+        beside_odds(f"exact odds, {bet}, less K K 5 0", run, rounds=3)
