@@ -1,1 +1,9 @@
-"""The questions that users ask, each answered by the engine and returned as a value."""
+"""Exact figures for one coup.
+
+price: what a bet is worth, and its tables. known: what is known of a coup, of which every question
+is asked; roads counts the deals after earlier results for it.
+The questions, each with its result and report: odds (with chances and distributions), deal, grid,
+formula, catalogue and layout.
+Many shoes at once: many prices them, batch_pricing takes arrays, shoe_file reads files, and batch
+and figures report on them.
+"""

@@ -1,4 +1,4 @@
-"""What a bet is worth, from the number of deals that end in each of its outcomes."""
+"""What a bet is worth, from the deals that end in each of its outcomes; and the tables of that."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 from math import lcm
-from typing import Any, Protocol, cast
+from typing import Any, ClassVar, Protocol, cast
 
-from exact.bets.bet import Bet, bet_facts, names_table
+from exact.bets.bet import Bet, bet_facts, names_table, number_text
 from exact.bets.outcomes import never_offered, outcomes
 from exact.bets.pays import pay_text
 from exact.bets.settling import NO_LINE, Outcome, OutcomeDeals, Payout, net_of_outlay
@@ -38,6 +38,17 @@ from exact.game.tableau import Tableau
 from exact.language.questions import Key
 
 ANYTHING_ELSE = "Anything else"
+RETURNS = "Return table"
+
+MOST_CASES_COUNTED = 100_000  # past this, as with lucky cards, nobody could check a count by eye
+LONGEST_FRACTION = 45  # a longer one would push every other figure away from its label
+RARE = Fraction(1, 1000)
+
+_SUMMED = ["Probability", "Return", "Paid back"]
+_AS_A_FRACTION = "House edge as a fraction"
+_SUIT_NAMES = ("Spades", "Hearts", "Diamonds", "Clubs")
+
+Effects = Mapping[str, Fraction]  # of removal, by card
 
 
 @dataclass(frozen=True)
@@ -95,7 +106,7 @@ class Price(Shown):
     cases: int
     payouts: tuple[Payout, ...] = field(repr=False)  # the bet's lines behind each row
 
-    _json = (
+    _json: ClassVar[tuple[str, ...]] = (
         *("*_bet_json", "*summary", "return_to_player", "offered", "cases=_cases", "lines"),
         "distribution=distribution.rows",
     )
@@ -188,22 +199,23 @@ class Price(Shown):
 
     def _report(self) -> Report:
         tables = [*summary_tables(self, {}), *names_table(self.bet), *returns_tables(self)]
-        warnings = self.bet.warnings
-        return Report(self.bet.name, bet_facts(self.bet), tables, conventions(self), warnings)
+        return Report(
+            self.bet.name, bet_facts(self.bet), tables, conventions(self), self.bet.warnings
+        )
 
 
 def lines_paid(price: Price) -> set[int]:
-    """The places of the bet's lines that can be paid, alone or with others."""
+    """The indices of the bet's lines that can be paid, alone or with others."""
     rows = zip(price.payouts, price.combinations, strict=True)
-    return {place for payout, count in rows if count for place in payout.lines}
+    return {index for payout, count in rows if count for index in payout.lines}
 
 
 def payout_name(bet: Bet, payout: Payout) -> str:
-    return " + ".join(bet.lines[place].name for place in payout.lines) or ANYTHING_ELSE
+    return " + ".join(bet.lines[index].name for index in payout.lines) or ANYTHING_ELSE
 
 
 def _condition(bet: Bet, payout: Payout) -> str | None:
-    conditions = [bet.lines[place].when for place in payout.lines]
+    conditions = [bet.lines[index].when for index in payout.lines]
     if len(conditions) > 1:
         return " and ".join(f"({condition})" for condition in conditions)
     return conditions[0] if conditions else None
@@ -249,7 +261,7 @@ def payout_counts(deals: Iterable[tuple[Outcome, int]], cases: int) -> Counter[P
 
 def table_rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
     """In the order of the lines. A line with a fixed pay has its row even if it cannot be paid."""
-    fixed = [Payout((place,), pay) for place, pay in bet.fixed_pays.items()]
+    fixed = [Payout((index,), pay) for index, pay in bet.fixed_pays.items()]
     rows = {*fixed, *occurring} - {NO_LINE}
     return (*sorted(rows, key=lambda row: (len(row.lines), row.lines, -row.pays)), NO_LINE)
 
@@ -268,13 +280,6 @@ def by_outcome(bet: Bet, counts: Counter[Key]) -> dict[Key, OutcomeDeals]:
     for key, deals in counts.items():
         found[key[:-1]].append((outcome_of[key[-1]], deals))
     return dict(found)
-
-
-MOST_CASES_COUNTED = 100_000  # past this, as with lucky cards, nobody could check a count by eye
-RARE = Fraction(1, 1000)
-
-RETURNS = "Return table"
-_SUMMED = ["Probability", "Return", "Paid back"]
 
 
 def shows_combinations(price: Price) -> bool:
@@ -349,16 +354,18 @@ def returns_table(price: Price) -> Table:
     return table if shows_combinations(price) else table.without("Combinations")
 
 
-def _subtotal(returns: Table, column: str, places: list[int]) -> Cell:
-    figures = [cast(Figure, returns.rows[place][returns.columns.index(column)]) for place in places]
+def _subtotal(returns: Table, column: str, indices: list[int]) -> Cell:
+    figures = [
+        cast(Figure, returns.rows[index][returns.columns.index(column)]) for index in indices
+    ]
     total = sum((cast(Fraction, figure.value) for figure in figures), Fraction(0))
     return Figure(total, figures[0].style, figures[0].places)
 
 
 def rows_by_line(returns: Table) -> list[list[int]]:
-    """The places of each line's rows in a return table, and last that of its total."""
-    *places, total = range(len(returns.rows))
-    lines = groupby(places, lambda place: returns.rows[place][0])
+    """The indices of each line's rows in a return table, and last that of its total."""
+    *indices, total = range(len(returns.rows))
+    lines = groupby(indices, lambda index: returns.rows[index][0])
     return [*(list(rows) for _, rows in lines), [total]]
 
 
@@ -368,8 +375,8 @@ def subtotals_table(returns: Table) -> list[Table]:
     if len(lines) == len(returns.rows):
         return []
     rows = [
-        [returns.rows[places[0]][0], *(_subtotal(returns, column, places) for column in _SUMMED)]
-        for places in lines
+        [returns.rows[indices[0]][0], *(_subtotal(returns, column, indices) for column in _SUMMED)]
+        for indices in lines
     ]
     return [Table("Return by line", ["Line", *_SUMMED], rows)]
 
@@ -377,10 +384,6 @@ def subtotals_table(returns: Table) -> list[Table]:
 def returns_tables(price: Price) -> list[Table]:
     returns = returns_table(price)
     return [*subtotals_table(returns), returns]
-
-
-LONGEST_FRACTION = 45  # a longer one would push every other figure away from its label
-_AS_A_FRACTION = "House edge as a fraction"
 
 
 def deals_note(shoe: Shoe) -> str:
@@ -405,9 +408,10 @@ def paid_note(bet: Bet) -> str:
         return "Of the lines that hold, the one that pays most is paid; if none, the stake is lost."
     if bet.pays_for_one:
         return "Every line that holds is paid, for one: the pays add up, and the stake is kept."
+    most = "the stake" if bet.stakes_at_risk == 1 else f"{number_text(bet.stakes_at_risk)} stakes"
     return (
         "Every line that holds is paid: the pays add up, the stake comes back once, and no more "
-        "than the stake is lost. If none holds, the stake is lost."
+        f"than {most} is lost. If none holds, the stake is lost."
     )
 
 
@@ -447,11 +451,6 @@ def summary_tables(price: Price, more: dict[str, Cell]) -> list[Table]:
     if len(edge.text(None)) > LONGEST_FRACTION:
         return [figures_table("Summary", figures), figures_table(_AS_A_FRACTION, {"Edge": edge})]
     return [figures_table("Summary", figures | {_AS_A_FRACTION: edge})]
-
-
-Effects = Mapping[str, Fraction]
-
-_SUIT_NAMES = ("Spades", "Hearts", "Diamonds", "Clubs")
 
 
 class HasEffects(Protocol):
