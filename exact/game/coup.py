@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from exact.common.errors import InputError, quote
 from exact.display.cells import Cell
@@ -93,7 +93,13 @@ class Coup(Shown):
     unused: tuple[Card, ...]
     player_starts_with: Card | None = None
 
-    _json = ("winner", "player", "banker", "steps", "unused=_unused_names")
+    _json: ClassVar[tuple[str, ...]] = (
+        "winner",
+        "player",
+        "banker",
+        "steps",
+        "unused=_unused_names",
+    )
 
     @property
     def winner(self) -> Winner:
