@@ -1,5 +1,6 @@
 """A check catches what is wrong, and a table shows it."""
 
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,8 +71,39 @@ def test_a_failure_leaves_no_files(tmp_path):
     broken = changed(tmp_path, "lucky-6", '"macau"', '"macao"')
     assert "macau" in refused("tables", "headline", broken, "--out", tmp_path / "out")
     assert not (tmp_path / "out").exists()
-    assert "Cannot make" in refused("tables", "headline", "--out", broken)
+    assert "Cannot make" in refused("tables", "headline", "pair", "--out", broken)
 
 
 def test_an_unknown_name_gets_the_nearest():
     assert "Did you mean 'dragon-bonus'" in refused("tables", "dragon-bonnus")
+
+
+def test_a_table_that_is_taken_for_a_bet_gets_its_command():
+    for command in (["odds", "--bet"], ["sheet"], ["bets"]):
+        assert "exact tables banker-streak" in refused(*command, "banker-streak")
+
+
+def test_one_table_goes_to_a_file(tmp_path):
+    run("tables", "lucky-6", "--out", tmp_path / "six.tex", "--title", "Six & more")
+    text = (tmp_path / "six.tex").read_text("utf-8")
+    assert r"\toprule" in text and r"Six \& more" in text
+    run("tables", "lucky-6", "pair", "--check", "--out", tmp_path / "check.json")
+    assert '"unexplained": 0' in (tmp_path / "check.json").read_text("utf-8")
+    assert "--out DIR" in refused("tables", "lucky-6", "pair", "--out", tmp_path / "two.md")
+
+
+def test_a_name_with_no_extension_is_a_folder(tmp_path):
+    run("tables", "pair", "--out", tmp_path / "book", "--format", "latex", "--title", "Mine")
+    assert sorted(path.name for path in (tmp_path / "book").iterdir()) == ["index.tex", "pair.tex"]
+    assert "Mine" in (tmp_path / "book" / "index.tex").read_text("utf-8")
+
+
+def test_labels_are_words():
+    shown = run("tables", "after-four-cards").stdout + run("tables", "small-6-big-6").stdout
+    assert "Player's two-card total" in shown and "Small Tiger" in shown
+    assert "initial" not in shown and "small-tiger" not in shown
+
+
+def test_equal_calls_give_equal_results_that_pickle():
+    check = exact.check_tables("headline")
+    assert check == exact.check_tables("headline") == pickle.loads(pickle.dumps(check))
