@@ -47,7 +47,7 @@ _SIGNS = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212", "------", "*`â€ â
 Line = tuple[int, list[str]]  # its number, and its cells
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     """`figures` are by the role of their column. The pay is not among them: it is not compared."""
 
@@ -69,6 +69,10 @@ class Copied:
     unchecked: list[str] = field(default_factory=list)
     unreadable: list[Line] = field(default_factory=list)
     name: str = ""  # of its file
+
+    @property
+    def columns(self) -> list[str]:
+        return [role for role in self.roles if role != _OTHER]
 
 
 def _tidy(cell: object) -> str:
@@ -200,7 +204,8 @@ def _tables(lines: Sequence[Line], guessed: Sequence[str] = ()) -> list[Copied]:
             continue  # repeated at the top of a page
         roles = [role for role, _ in found]
         is_weak = len(set(roles) - {_OTHER}) == 1  # as a title or a label may be
-        if found and not (is_weak and (table.rows or re.search(r"\d%?$", cells[-1]))):
+        is_open = bool(table.rows) and not table.totals
+        if found and not (is_weak and (is_open or re.search(r"\d%?$", cells[-1]))):
             first = next(index for index, role in enumerate(roles) if role != _OTHER)
             others = [
                 f"the column {text}" for role, text in found[first:] if role == _OTHER and text
@@ -279,14 +284,15 @@ def _commas_as_points(text: str) -> str:
 
 def _merit(tables: list[Copied]) -> int:
     rows = [row for table in tables for row in table.rows + table.totals]
-    return sum(_suits(figure, role) for row in rows for role, figure in row.figures.items())
+    # Squares make whole rows count for more than the same figures, each taken as a row.
+    return sum(sum(_suits(x, role) for role, x in row.figures.items()) ** 2 for row in rows)
 
 
 def copied_tables(part: Part) -> list[Copied]:
     """The return tables in a text, a sheet or a frame. There may be none."""
     if len(part.head) > MAX_LINES or len(str(part.head)) > MAX_TEXT:
         raise InputError(
-            f"{part.name} has over {MAX_LINES} lines or {MAX_TEXT:,} characters. Copy just the table."
+            f"{part.name} has over {MAX_LINES} lines or {MAX_TEXT:,} characters. Copy less."
         )
     readings = []
     for split, with_points in product(_splits(part), (str, _commas_as_points)):

@@ -7,36 +7,28 @@ outvoted by the rest of its row. A table with no bet is taken as one line of cha
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple, TypeVar
 
 from exact.common.errors import InputError, listed, quote
 from exact.common.numbers import Approximation, decimal_text
 from exact.common.sequences import unique
-from exact.pricing.price import LineOdds, Price
+from exact.pricing.price import Price
 from exact.published.copied import COMBINATIONS, PAYS, PROBABILITY, RETURN, Copied, Row
-from exact.published.results import (
-    Cell,
-    Printed,
-    Value,
-    agrees,
-    judged,
-    lost_in_spreadsheet,
-    read_printed,
-)
+from exact.published.results import Cell, Printed, agrees, judged, lost_in_spreadsheet, read_printed
 
-_SURE_DIGITS = 5  # a figure that agrees in so many does not do so by chance
+SURE_DIGITS = 5  # figures that agree in so many do not do so by chance
 _LONGEST_RUNS = 24  # the most rows or lines among which any run of neighbours is tried as one
 ZERO, ONE = Fraction(0), Fraction(1)
 
 Item = TypeVar("Item")
-Lines = tuple[LineOdds, ...]
 
 
 class NoMatchError(InputError):
-    """The figures are not those of this bet and shoe. So many rows were `matched`."""
+    """The figures are not those of this bet and shoe, though so many rows were `matched`."""
 
     matched = 0
 
@@ -47,54 +39,31 @@ class Chance(NamedTuple):
     value: Fraction
     slack: Fraction = ZERO
 
-
-class Terms(NamedTuple):
-    """How a table counts. Its returns have the `stake` in them if that is 1, and not 0."""
-
-    base: Fraction | None
-    stake: int = 0
-    fee: Fraction = ZERO
-
-    def scale(self, role: str, pay: Fraction | None) -> Fraction | None:
-        if role == RETURN:
-            return None if pay is None else (pay - self.fee) / (1 + self.fee) + self.stake
-        return self.base if role == COMBINATIONS else ONE
-
-    def chances(self, row: Row, pay: Fraction | None) -> dict[str, Chance]:
-        """What each figure says the row's chance is. The return of a push says nothing."""
-        found = {}
-        for role, figure in row.figures.items():
-            if scale := self.scale(role, pay):
-                slack = figure.unit / 2 + lost_in_spreadsheet(figure)
-                found[role] = Chance(figure.value / scale, slack / abs(scale))
-        return found
+    def times(self, scale: Fraction) -> "Chance":
+        return Chance(self.value * scale, self.slack * abs(scale))
 
 
-@dataclass
-class Checked:
-    """A table's cells, and how well it fits: `oddities` are what a better bet would not have."""
+@dataclass(frozen=True, eq=False)
+class _Line:
+    """A line of the bet, or several `parts` taken as one, whose `pay` is then their mean."""
 
-    cells: list[Cell] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    oddities: int = 0
-    other_pays: int = 0
-    regrouped_pays: bool = False  # rows or lines that pay differently were taken as one
+    name: str
+    chance: Fraction
+    pay: Fraction
+    parts: tuple["_Line", ...] = ()
 
-    @property
-    def differences(self) -> int:
-        return sum(cell.verdict == "unexplained" for cell in self.cells)
+    def goes_against(self, row: Row) -> bool:
+        """Whether the row wins where the bet loses, or loses where it wins."""
+        sign = row.pay.numerator if row.pay else 0
+        return any(sign * each.pay.numerator < 0 for each in self.parts or [self])
 
-    @property
-    def is_borne_out(self) -> bool:
-        """Whether the figures alone show that this is the bet."""
-        agreeing = (cell.printed for cell in self.cells if cell.printed and not cell.differs)
-        digits = sum(_digits(each) for each in agreeing if abs(each.value) != 1)
-        return digits > _SURE_DIGITS and not self.regrouped_pays
+    def pay_for(self, row: Row) -> Fraction:
+        return self.pay if row.pay is None or self.goes_against(row) else row.pay
 
 
 @dataclass
 class _Entry:
-    """A row with the chance and pay that it is held to. `source` is a figure that gave the chance."""
+    """A row, with the chance and pay that it is held to. The chance may be from a `source` in it."""
 
     row: Row
     chance: Chance
@@ -102,26 +71,9 @@ class _Entry:
     source: str = ""
 
 
-def _digits(figure: Printed) -> int:
-    return len(str(abs(round(figure.value / figure.unit))).lstrip("0"))
-
-
-def _chance_of(lines: Lines) -> Fraction:
-    return sum((line.probability for line in lines), ZERO)
-
-
-def _pay_of(row: Row, lines: Lines) -> Fraction:
-    """The row's own pay, or else the bet's: for several lines, their mean."""
-    if row.pay is not None and not _is_reversed(row, lines):
-        return row.pay
-    if len({line.pays for line in lines}) == 1:
-        return lines[0].pays
-    return sum((line.pays * line.probability for line in lines), ZERO) / _chance_of(lines)
-
-
-def _is_reversed(row: Row, lines: Lines) -> bool:
-    """Whether the row wins where the bet loses, or loses where it wins."""
-    return any((row.pay or 0) * line.pays < 0 for line in lines)
+def _merged(lines: tuple[_Line, ...]) -> _Line:
+    chance = sum((line.chance for line in lines), ZERO)
+    return _Line("", chance, sum(line.pay * line.chance for line in lines) / chance, lines)
 
 
 def _groups(items: Sequence[Item], *keys: Callable[[Item], Hashable]) -> list[tuple[Item, ...]]:
@@ -135,237 +87,279 @@ def _groups(items: Sequence[Item], *keys: Callable[[Item], Hashable]) -> list[tu
     return groups
 
 
-def _support(row: Row, lines: Lines, terms: Terms) -> tuple[int, int] | None:
-    """How many of a row's figures are those of the lines, and how many nearly. None if too few."""
-    chance, said = _chance_of(lines), terms.chances(row, _pay_of(row, lines))
-    right = [role for role, each in said.items() if abs(each.value - chance) <= each.slack]
-    # A figure that was cut off, and not rounded, is a difference, but still shows its line.
-    near = sum(abs(each.value - chance) <= 2 * each.slack for each in said.values())
-    is_sure = any(_digits(row.figures[role]) >= _SURE_DIGITS for role in right)
-    return (len(right), near) if is_sure or 2 * near >= len(said) > 0 else None
-
-
-def _own_chance(row: Row, pay: Fraction | None, terms: Terms) -> tuple[_Entry, Chance] | None:
-    """The row held to its most exact figure that others bear out; and a chance that spans them."""
-    said = terms.chances(row, pay)
-    if not said:
-        return None
-
-    def backing(role: str) -> list[Chance]:
-        value, slack = said[role]
-        return [each for each in said.values() if abs(each.value - value) <= each.slack + slack]
-
-    best = max(said, key=lambda role: (len(backing(role)), -said[role].slack))
-    value, slack = said[best]
-    spanned = backing(best) if len(backing(best)) > 1 else said.values()
-    span = Chance(value, max(abs(each.value - value) + each.slack for each in spanned))
-    if best == COMBINATIONS and row.figures[best].unit == 1:  # a whole count was not rounded
-        slack = lost_in_spreadsheet(row.figures[best]) / (terms.base or ONE)
-    return _Entry(row, Chance(value, slack), pay, source=best), span
-
-
 def _sum(chances: Iterable[Chance]) -> Chance:
     return Chance(*(sum(each, ZERO) for each in zip(Chance(ZERO), *chances, strict=True)))
 
 
-class _Matching:
-    """One table beside one bet, under one set of terms."""
+def digits(figure: Printed) -> int:
+    """How many significant digits a figure has."""
+    return len(str(abs(round(figure.value / figure.unit))).lstrip("0"))
 
-    def __init__(self, table: Copied, lines: Iterable[LineOdds], terms: Terms) -> None:
-        self.table, self.terms = table, terms
-        self.rows, self.lines = list(table.rows), list(lines)  # those still to match
-        self.entries: list[_Entry] = []
-        self.sums: list[tuple[str, list[_Entry], Fraction]] = []
-        self.checked = Checked()
 
-    def fail(self, row: Row, cause: str) -> NoMatchError:
+class Matching:
+    """A table beside a bet's lines. Its counts are out of the `base`, and its returns have the
+    `stake` in them if that is 1.
+
+    Once it is made, `cells` and `notes` are its findings. Each note is a way in which the table is
+    not simply the bet's.
+    """
+
+    def __init__(self, table: Copied, base: Fraction | None, stake: int, fee: Fraction) -> None:
+        self._table, self._base, self._stake, self._fee = table, base, stake, fee
+        self._rows, self._lines = list(table.rows), list[_Line]()  # those still to match
+        self._entries: list[_Entry] = []
+        self._sums: list[tuple[str, list[_Entry], Fraction]] = []
+        self._said = cache(self._chances)
+        self.cells: list[Cell] = []
+        self.notes: list[str] = []
+        self.other_pays = 0  # rows that do not pay what the bet does
+        self.regroups_pays = False  # rows or lines that pay differently were taken as one
+
+    @property
+    def differences(self) -> int:
+        return sum(cell.verdict == "unexplained" for cell in self.cells)
+
+    def _scale(self, role: str, pay: Fraction | None) -> Fraction | None:
+        if role == RETURN:
+            return None if pay is None else (pay - self._fee) / (1 + self._fee) + self._stake
+        return self._base if role == COMBINATIONS else ONE
+
+    def _chances(self, row: Row, pay: Fraction | None) -> dict[str, Chance]:
+        """What each figure says the row's chance is. The return of a push says nothing."""
+        return {
+            role: Chance(figure.value, figure.unit / 2 + lost_in_spreadsheet(figure)).times(
+                1 / scale
+            )
+            for role, figure in row.figures.items()
+            if (scale := self._scale(role, pay))
+        }
+
+    def _no_match(self, row: Row, cause: str) -> NoMatchError:
         error = NoMatchError(f"the row {quote(row.label)} (line {row.line}) {cause}")
-        error.matched = len(self.entries)
+        error.matched = len(self._entries)
         return error
 
-    def match(self) -> None:
-        self._take_best([(line,) for line in self.lines])
-        self.lines = [line for line in self.lines if line.probability]
-        self._take_best(_groups(self.lines, lambda line: line.pays, lambda line: line.name))
-        for line, rows in product(list(self.lines), _groups(self.rows, lambda row: row.pay)):
-            if line in self.lines and all(row in self.rows for row in rows):
-                self._take_if_split(line, rows)
-        if len(self.rows) == 1 and self.lines and self.entries:
-            self._take_if_misprinted(self.rows[0])
-        if self.rows:
-            raise self.fail(self.rows[0], "has the figures of none of its lines")
-        turned = [each.row for each in self.entries if each.row.pay not in (None, each.pay)]
+    def match(self, lines: list[_Line]) -> None:
+        """Rows take lines of their own, then merged ones, then share those that are left."""
+        self._lines = lines
+        self._take_best(lines)
+        self._lines = [line for line in self._lines if line.chance]
+        if self._rows and (self._entries or min(len(self._rows), len(self._lines)) <= 3):
+            groups = _groups(self._lines, lambda line: line.pay, lambda line: line.name)
+            self._take_best(list(map(_merged, groups)))
+            for line, rows in product(self._lines, _groups(self._rows, lambda row: row.pay)):
+                if line in self._lines and all(row in self._rows for row in rows):
+                    self._take_if_split(line, rows)
+        if len(self._rows) == 1 and self._lines and self._entries:
+            self._take_if_misprinted(self._rows[0])
+        if self._rows:
+            raise self._no_match(self._rows[0], "has the figures of none of its lines")
+        turned = [each.row for each in self._entries if each.row.pay not in (None, each.pay)]
         if len(turned) > 1:
-            raise self.fail(turned[0], "has the chance of a line that goes the other way")
-        if missing := list(dict.fromkeys(quote(line.name) for line in self.lines)):
-            self._note(f"The table has no row for {listed(missing)}.")
+            raise self._no_match(turned[0], "has the chance of a line that goes the other way")
+        if self._lines:
+            self.notes.append(f"The table has no row for {_names(self._lines)}.")
 
-    def _note(self, note: str) -> None:
-        self.checked.notes.append(note)
-        self.checked.oddities += 1
+    def _support(self, row: Row, line: _Line) -> tuple[int, ...]:
+        """How many of a row's figures are the line's, and how many nearly. Empty if too few."""
+        said = self._said(row, line.pay_for(row))
+        errors = {role: abs(each.value - line.chance) / each.slack for role, each in said.items()}
+        right = [role for role in said if errors[role] <= 1]
+        near = sum(error <= 2 for error in errors.values())  # as when cut off, and not rounded
+        is_sure = any(digits(row.figures[role]) >= SURE_DIGITS for role in right)
+        is_likely = 2 * near >= len(said) if said else line.pay <= 0
+        return (len(right), near) if is_sure or is_likely else ()
 
-    def _take_best(self, choices: list[Lines]) -> None:
-        """Pair rows with lines, the surest pairs first. Pays settle which of two equal chances."""
+    def _take_best(self, lines: list[_Line]) -> None:
+        """The surest pairs go first. Pays settle which of two equal chances a row has."""
         pairs = []
-        for row, lines in product(self.rows, choices):
-            if len(lines) > 1 and _is_reversed(row, lines):
-                continue
-            if support := _support(row, lines, self.terms):
-                is_alike = (row.pay == lines[0].pays, not _is_reversed(row, lines))
-                pairs.append(((*support, *is_alike, -len(lines)), row, lines))
-        for _, row, lines in sorted(pairs, key=lambda pair: pair[0], reverse=True):
-            if row in self.rows and all(line in self.lines for line in lines):
-                self._take(row, lines)
+        for row, line in product(self._rows, lines):
+            if not (line.parts and line.goes_against(row)) and (found := self._support(row, line)):
+                rank = (*found, row.pay == line.pay, not line.goes_against(row), -len(line.parts))
+                pairs.append((rank, row, line))
+        for _, row, line in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+            if row in self._rows and all(each in self._lines for each in line.parts or [line]):
+                self._take(row, line)
 
-    def _take(self, row: Row, lines: Lines) -> None:
-        self.entries.append(_Entry(row, Chance(_chance_of(lines)), _pay_of(row, lines)))
-        self.rows.remove(row)
-        self.lines = [line for line in self.lines if not any(line is each for each in lines)]
-        self.checked.other_pays += row.pay not in (None, lines[0].pays)
-        if len(names := list(dict.fromkeys(quote(line.name) for line in lines))) > 1:
-            self._note(f"The row {quote(row.label)} holds the lines {listed(names)}.")
-            self.checked.regrouped_pays |= len({line.pays for line in lines}) > 1
-
-    def _take_if_split(self, line: LineOdds, rows: tuple[Row, ...]) -> None:
-        found = [_own_chance(row, _pay_of(row, (line,)), self.terms) for row in rows]
-        if None in found or any(_is_reversed(row, (line,)) for row in rows):
-            return
-        span = _sum(each[1] for each in found if each)
-        if abs(span.value - line.probability) > span.slack or 20 * span.slack > line.probability:
-            return
-        entries = [each[0] for each in found if each]
-        self.entries += entries
-        self.sums.append((" + ".join(row.label for row in rows), entries, line.probability))
-        self.rows = [row for row in self.rows if row not in rows]
-        self.lines.remove(line)
-        self.checked.regrouped_pays |= len({row.pay for row in rows}) > 1
-        self._note(
-            f"The rows {listed(quote(row.label) for row in rows)} share the line "
-            f"{quote(line.name)}. Their sum is checked against it, and each against itself."
-        )
+    def _take(self, row: Row, line: _Line) -> None:
+        self._entries.append(_Entry(row, Chance(line.chance), line.pay_for(row)))
+        self._rows.remove(row)
+        self._lines = [each for each in self._lines if each not in (line, *line.parts)]
+        self.other_pays += row.pay not in (None, line.pay)
+        if len({each.name for each in line.parts}) > 1:
+            self.notes.append(f"The row {quote(row.label)} holds the lines {_names(line.parts)}.")
+            self.regroups_pays |= len({each.pay for each in line.parts}) > 1
 
     def _take_if_misprinted(self, row: Row) -> None:
-        """The last row, if its only figure is wrong, has the line that is left, or the nearest."""
+        """The last row, if it has one figure, takes the last line, or the nearest with its pay."""
 
-        def distance(line: LineOdds) -> tuple[bool, Fraction]:
-            said = self.terms.chances(row, _pay_of(row, (line,))).values()
-            return row.pay != line.pays, sum((abs(x.value - line.probability) for x in said), ZERO)
+        def errors(line: _Line) -> list[Fraction]:
+            return [abs(x.value - line.chance) for x in self._said(row, line.pay_for(row)).values()]
 
-        line = min(self.lines, key=distance)
-        is_plain = len(self.lines) == 1 or row.pay == line.pays
-        if is_plain and len(self.terms.chances(row, _pay_of(row, (line,)))) <= 1:
-            self._take(row, (line,))
+        lines = [line for line in self._lines if len(self._lines) == 1 or line.pay == row.pay]
+        if lines and len(errors(line := min(lines, key=errors))) <= 1:
+            self._take(row, line)
 
-    def _returned(self, entries: Iterable[_Entry]) -> Chance | None:
-        scaled = [(self.terms.scale(RETURN, each.pay), each.chance) for each in entries]
-        if any(scale is None for scale, _ in scaled):
-            return None
-        return _sum(Chance(s * c.value, abs(s) * c.slack) for s, c in scaled if s is not None)
+    def _take_if_split(self, line: _Line, rows: Sequence[Row]) -> None:
+        if any(line.goes_against(row) or not self._said(row, line.pay_for(row)) for row in rows):
+            return
+        entries, slack = self._shares({row: line.pay_for(row) for row in rows}, line.chance)
+        error = abs(sum(each.chance.value for each in entries) - line.chance)
+        if error <= slack <= line.chance / 20:  # figures much rougher would fit by chance
+            self._entries += entries
+            self._sums.append((" + ".join(row.label for row in rows), entries, line.chance))
+            self._rows = [row for row in self._rows if row not in rows]
+            self._lines = [each for each in self._lines if each is not line]
+            self.regroups_pays |= len({row.pay for row in rows}) > 1
+            self.notes.append(
+                f"The rows {listed(quote(row.label) for row in rows)} share the line "
+                f"{quote(line.name)}. Their sum is checked against it, and each against itself."
+            )
+
+    def _shares(
+        self, pays: dict[Row, Fraction | None], whole: Fraction
+    ) -> tuple[list[_Entry], Fraction]:
+        """Rows that share a chance, and how far off their sum could be by their roughest figures.
+
+        Each is held to its most exact figure among those that most others bear out. If none
+        bears another out, it is held to the one that makes the sum right.
+        """
+        sources, rough = {}, ZERO
+        for row, pay in pays.items():
+            said = self._said(row, pay) or {"": Chance(ZERO, ONE)}
+            backing = {
+                role: [x.slack for x in said.values() if abs(x.value - value) <= x.slack + slack]
+                for role, (value, slack) in said.items()
+            }
+            most = max(map(len, backing.values()))
+            best = sorted((said[x].slack, x) for x in said if len(backing[x]) == most)
+            sources[row] = [(role, said[role]) for _, role in (best if most == 1 else best[:1])]
+            rough += 2 * max(max(backing[role]) for _, role in best)
+        gap = whole - sum(choices[0][1].value for choices in sources.values())
+        entries = []
+        for row, choices in sources.items():
+            wanted = choices[0][1].value + gap
+            role, chance = min((abs(x[1].value - wanted), x) for x in choices)[1]
+            if role == COMBINATIONS and row.figures[role].unit == 1:  # a count is not rounded
+                chance = Chance(
+                    chance.value, lost_in_spreadsheet(row.figures[role]) / (self._base or ONE)
+                )
+            entries.append(_Entry(row, chance, pays[row], source=role))
+        return entries, rough
+
+    def share_out(self) -> None:
+        """With no bet, the rows share a chance of 1. If they all win, the other coups lose."""
+        self._entries, _ = self._shares({row: row.pay for row in self._rows}, ONE)
+        total = _sum(each.chance for each in self._entries)
+        if all((row.pay or 0) > 0 for row in self._rows) and total.value + total.slack < 1:
+            self._lines = [_Line("", 1 - total.value, -ONE)]
+        elif total.slack < 1:
+            self._sums.append(("Sum of the rows", self._entries, ONE))
+
+    def _returned(self, entries: Iterable[_Entry]) -> Chance:
+        """The return of some rows. One with no pay must be taken at its word."""
+        shares = []
+        for each in entries:
+            scale, figure = self._scale(RETURN, each.pay), each.row.figures.get(RETURN)
+            own = Chance(figure.value, figure.unit / 2) if figure else Chance(ZERO)
+            shares.append(own if scale is None else each.chance.times(scale))
+        return _sum(shares)
 
     def _blame_a_pay(self, total: Printed) -> None:
         """If a row's return and the total both show another round pay, the pay is the misprint."""
-        for entry in self.entries:
-            figure, chance = entry.row.figures.get(RETURN), entry.chance.value
-            if not figure or not chance or entry.row.pay is None:
-                continue
-            net = figure.value / chance - self.terms.stake
-            printed_pay, before = entry.pay, self._returned(self.entries)
-            entry.pay = round(net * (1 + self.terms.fee) + self.terms.fee, 2)
-            own, after = self._returned([entry]), self._returned(self.entries)
-            is_mended = own and after and agrees(figure, *own) and agrees(total, *after)
-            if not is_mended or (before and agrees(total, *before)):
-                entry.pay = printed_pay
+        for entry in self._entries:
+            figure, chance, pay = entry.row.figures.get(RETURN), entry.chance.value, entry.pay
+            if agrees(total, *self._returned(self._entries)):
+                return
+            if figure and chance and entry.row.pay is not None:
+                net = figure.value / chance - self._stake
+                entry.pay = round(net * (1 + self._fee) + self._fee, 2)
+                is_mended = agrees(total, *self._returned(self._entries))
+                if not (is_mended and agrees(figure, *self._returned([entry]))):
+                    entry.pay = pay
 
-    def _cell(self, label: str, role: str, found: Chance | None, figure: Printed | None) -> Cell:
-        value: Value = found.value if found else None
-        if found and role == COMBINATIONS:
-            value = Fraction(round(found.value))
-        elif found and found.slack:
-            value = Approximation(float(found.value))
-        if not (found and figure):
-            return Cell(label, role.title(), role, value)
-        verdict, why = judged(figure, found.value, slack=found.slack)
-        return Cell(
-            label, role.title(), role, value, figure, verdict, why * (verdict != "unexplained")
-        )
-
-    def _row_cells(self, label: str, entry: _Entry, roles: list[str]) -> list[Cell]:
-        cells = []
-        for role in roles:
-            scale, (chance, slack) = self.terms.scale(role, entry.pay), entry.chance
-            found = None if scale is None else Chance(scale * chance, abs(scale) * slack)
-            figure = entry.row.figures.get(role) if role != entry.source else None
-            cell = self._cell(label, role, found, figure)
+    def _row_cells(self, label: str, entry: _Entry, returned: Chance | None = None) -> list[Cell]:
+        cells, row = [], entry.row
+        for role in self._table.columns:
+            scale = self._scale(role, entry.pay)
+            found = None if scale is None else entry.chance.times(scale)
+            figure = row.figures.get(role) if role != entry.source else None
+            cell = _cell(label, role, returned or found if role == RETURN else found, figure)
             if role == PAYS:
                 cell = replace(cell, value=entry.pay)
-            if role == PAYS and entry.row.pay not in (None, entry.pay):
-                printed = Printed(entry.row.pay_text, entry.row.pay or ZERO, 0, False)
+            if role == PAYS and row.pay is not None and row.pay != entry.pay:
                 why = "The other figures are those of another pay."
+                printed = Printed(row.pay_text, row.pay, 0, False)
                 cell = replace(cell, printed=printed, verdict="unexplained", why=why)
             cells.append(cell)
         return cells
 
-    def _sum_cells(self, label: str, entries: list[_Entry], chance: Fraction) -> list[Cell]:
-        """The sum of some rows' own figures, as if it had been printed, beside its right value."""
-        total, slack = _sum(each.chance for each in entries)
-        role, scale, places = COMBINATIONS, self.terms.base or ONE, 0
-        if any(each.source != COMBINATIONS for each in entries):
-            role, scale = PROBABILITY, ONE
-            places = max(6, len(str(int(1 / slack))) if slack else 0)
-        figure = read_printed(decimal_text(total * scale, places))
-        cell = self._cell(label, role, Chance(chance * scale, slack * scale), figure)
-        return [replace(cell, value=chance * scale)]
-
-    def _total_cells(self, label: str, row: Row, roles: list[str]) -> list[Cell]:
-        """A total is of the whole bet, or of just the rows above it."""
-        left_out = [_Entry(row, Chance(line.probability), line.pays) for line in self.lines]
-        choices = []
-        for entries in (self.entries + left_out, self.entries):
-            chance = ONE - (
-                ZERO if len(entries) > len(self.entries) else _chance_of(tuple(self.lines))
-            )
-            cells = self._row_cells(label, _Entry(row, Chance(chance), None), roles)
-            returned = self._cell(label, RETURN, self._returned(entries), row.figures.get(RETURN))
-            choices.append([returned if cell.figure == RETURN else cell for cell in cells])
+    def _total_cells(self, label: str, row: Row) -> list[Cell]:
+        """A total is of the whole bet, or of just the rows that the table has."""
+        left_out = [_Entry(row, Chance(line.chance), line.pay) for line in self._lines]
+        shown = Chance(1 - _sum(each.chance for each in left_out).value)
+        totals = [(Chance(ONE), self._entries + left_out), (shown, self._entries)]
+        choices = [
+            self._row_cells(label, _Entry(row, x, None), self._returned(y)) for x, y in totals
+        ]
         return min(choices, key=lambda cells: sum(cell.differs for cell in cells))
 
-    def judged(self) -> Checked:
-        table, cells = self.table, self.checked.cells
-        roles = [role for role in table.roles if role in (PAYS, COMBINATIONS, PROBABILITY, RETURN)]
+    def _sum_cell(self, label: str, entries: list[_Entry], chance: Fraction) -> Cell:
+        """The sum of some rows' own figures, as if it had been printed, beside its right value."""
+        total, slack = _sum(each.chance for each in entries)
+        role, scale, places = COMBINATIONS, self._base or ONE, 0
+        if any(each.source != COMBINATIONS for each in entries):
+            role, scale, places = PROBABILITY, ONE, len(str(int(1 / slack)))
+        figure = read_printed(decimal_text(total * scale, places))
+        cell = _cell(label, role, Chance(chance, slack).times(scale), figure)
+        return replace(cell, value=chance * scale)
+
+    def judge(self) -> None:
+        table = self._table
         if table.totals and RETURN in table.totals[0].figures:
             self._blame_a_pay(table.totals[0].figures[RETURN])
-        self.entries.sort(key=lambda entry: table.rows.index(entry.row))
-        labels = iter(unique([row.label for row in table.rows + table.totals]))
-        for entry in self.entries:
-            cells += self._row_cells(next(labels), entry, roles)
-        self._require_few_differences()
-        for total in table.totals:
-            cells += self._total_cells(next(labels), total, roles)
-        for label, entries, chance in self.sums:
-            cells += self._sum_cells(label, entries, chance)
-        return self.checked
-
-    def _require_few_differences(self) -> None:
-        """A column that is wrong throughout means something else than we took it to."""
-        rows = dict(zip(unique(row.label for row in self.table.rows), self.entries, strict=True))
+        self._entries.sort(key=lambda entry: table.rows.index(entry.row))
+        labels = unique(row.label for row in table.rows + table.totals)
         compared, wrong = Counter[str](), defaultdict(list)
-        for cell in self.checked.cells:
-            if cell.printed and cell.value is not None:
-                compared[cell.figure] += 1
-                # Rounding is not enough, even that of a chance before it was multiplied by its pay.
-                times = max(1, abs(rows[cell.row].pay or 1)) if cell.figure == RETURN else 1
-                error = abs(float(cell.value) - cell.printed.value)
-                if cell.verdict == "unexplained" and error > times * cell.printed.unit:
-                    wrong[cell.figure].append(rows[cell.row].row)
-        for role, found in wrong.items():
-            if len(found) > max(1, compared[role] / 2):
-                raise self.fail(found[0], f"is wrong under {role.title()}, and so are most others")
+        for label, entry in zip(labels, self._entries, strict=False):
+            self.cells += (cells := self._row_cells(label, entry))
+            compared.update(cell.figure for cell in cells if cell.printed)
+            for cell in filter(lambda cell: _is_far_out(cell, entry.pay), cells):  # noqa: B023
+                wrong[cell.figure].append(entry.row)
+        for role, rows in wrong.items():  # such a column means something else than we took it to
+            if len(rows) > max(1, compared[role] / 2):
+                raise self._no_match(rows[0], f"is wrong under {role.title()}, as most rows are")
+        for total in table.totals:
+            self.cells += self._total_cells(labels[-1], total)
+        self.cells += [self._sum_cell(*each) for each in self._sums]
 
 
-def _stakes(table: Copied) -> list[int]:
-    """Returns that are never negative may count the stake in."""
-    returns = [row.figures[RETURN] for row in table.rows + table.totals if RETURN in row.figures]
-    return [0, 1] if returns and all(each.value >= 0 for each in returns) else [0]
+def _names(lines: Iterable[_Line]) -> str:
+    return listed(dict.fromkeys(quote(line.name) for line in lines))
+
+
+def _cell(label: str, role: str, found: Chance | None, figure: Printed | None) -> Cell:
+    if found is None:
+        return Cell(label, role.title(), role, None)
+    value = Approximation(float(found.value)) if found.slack else found.value
+    cell = Cell(
+        label, role.title(), role, Fraction(round(found.value)) if role == COMBINATIONS else value
+    )
+    if figure is None:
+        return cell
+    verdict, why = judged(figure, found.value, slack=found.slack)
+    return replace(
+        cell, printed=figure, verdict=verdict, why="" if verdict == "unexplained" else why
+    )
+
+
+def _is_far_out(cell: Cell, pay: Fraction | None) -> bool:
+    """By more than rounding explains, even that of a chance before it was multiplied by its pay."""
+    if cell.verdict != "unexplained" or cell.printed is None or cell.value is None:
+        return False
+    times = max(1, abs(pay or 1)) if cell.figure == RETURN else 1
+    value = cell.value if isinstance(cell.value, Fraction) else Fraction(float(cell.value))
+    return abs(value - cell.printed.value) > times * cell.printed.unit
 
 
 def _counts(rows: Iterable[Row]) -> list[Printed]:
@@ -373,61 +367,49 @@ def _counts(rows: Iterable[Row]) -> list[Printed]:
 
 
 def _base(table: Copied, price: Price) -> Fraction:
-    """The number of deals that the counts are out of: the one that most of them bear out."""
+    """The number of deals that the counts are out of: ours, unless they bear out another better."""
     counts = _counts(table.rows + table.totals)
     chances = {ONE, *(line.probability for line in price.lines)} - {ZERO}
-    implied = [{count.value / chance for chance in chances} for count in counts]
-    votes = Counter(base for bases in implied for base in bases if base.denominator == 1 and base)
-    ours = Fraction(sum(line.combinations for line in price.lines))
+    implied = [count.value / chance for count in counts for chance in chances if count.value > 0]
+    votes = Counter(base for base in implied if base.denominator == 1)
 
     def borne_out(base: Fraction) -> int:
-        return sum(
-            any(judged(count, base * chance)[0] != "unexplained" for chance in chances)
-            for count in counts
-        )
+        """A count that fits only by being rounded does half as well."""
+        pairs = product(counts, [base * chance for chance in chances])
+        fits = {
+            count: 1 + (x.denominator == 1)
+            for count, x in pairs
+            if judged(count, x)[0] != "unexplained"
+        }
+        return sum(fits.values())
 
-    # Of those that do equally well, the largest count is the likeliest to be the whole.
-    likely = sorted(votes, key=lambda base: (votes[base], base), reverse=True)[:3]
-    return max([ours, *likely], key=borne_out)
+    # Of those with equal votes, the largest count is the likeliest to be the whole.
+    likely = sorted(votes, key=lambda base: (votes[base], base), reverse=True)[:2]
+    ours = Fraction(sum(line.combinations for line in price.lines))
+    return max(dict.fromkeys([ours, *likely]), key=borne_out) if likely else ours
 
 
-def _best(matchings: Iterable[_Matching], prepare: Callable[[_Matching], None]) -> Checked:
+def matched(table: Copied, price: Price | None) -> Matching:
+    """A table checked against a bet's price, or else against itself. It may raise `NoMatchError`."""
+    bases: list[Fraction | None] = [_base(table, price)] if price else []
+    if not price:
+        sums = [_counts(table.totals), _counts(table.rows), []]
+        bases = list(dict.fromkeys(sum((x.value for x in each), ZERO) or None for each in sums))
+    returns = [row.figures[RETURN] for row in table.rows + table.totals if RETURN in row.figures]
+    stakes = [0, 1] if returns and all(each.value >= 0 for each in returns) else [0]
     found, errors = [], []
-    for matching in matchings:
+    for base, stake in product(bases, stakes):
+        matching = Matching(table, base, stake, price.bet.fee if price else ZERO)
         try:
-            prepare(matching)
-            found.append(matching.judged())
+            if price:
+                matching.match([_Line(x.name, x.probability, x.pays) for x in price.lines])
+            else:
+                matching.share_out()
+            matching.judge()
+            found.append(matching)
         except NoMatchError as error:
             errors.append(error)
     if not found:
         raise max(errors, key=lambda error: error.matched)
-    return max(found, key=lambda each: sum(1 - 3 * x.differs for x in each.cells if x.printed))
-
-
-def against_bet(table: Copied, price: Price) -> Checked:
-    """Raises `NoMatchError`, which names a row, if the table is not of this bet and shoe."""
-    base = _base(table, price)
-    every_terms = (Terms(base, stake, price.bet.fee) for stake in _stakes(table))
-    return _best((_Matching(table, price.lines, terms) for terms in every_terms), _Matching.match)
-
-
-def against_itself(table: Copied) -> Checked:
-    """That the chances sum to 1, and each row's figures and the total follow from them."""
-    pays = [row.pay for row in table.rows]
-    only_wins = all(pay is not None and pay > 0 for pay in pays)
-
-    def take_all(matching: _Matching) -> None:
-        for row in table.rows:
-            found = _own_chance(row, row.pay, matching.terms)
-            matching.entries.append(found[0] if found else _Entry(row, Chance(ZERO, ONE), row.pay))
-        total = _sum(each.chance for each in matching.entries)
-        if only_wins and total.value + total.slack < 1:  # the other coups lose
-            rest = LineOdds("", -ONE, 0, 1 - total.value, -ONE, None)
-            matching.lines.append(rest)
-        elif total.slack < 1:
-            matching.sums.append(("Sum of the rows", matching.entries, ONE))
-
-    bases: list[Fraction | None] = [each.value for each in _counts(table.totals)]
-    bases += [sum((each.value for each in _counts(table.rows)), ZERO), None]
-    every_terms = (Terms(base or None, stake) for base in bases for stake in _stakes(table))
-    return _best((_Matching(table, (), terms) for terms in every_terms), take_all)
+    # Leaving a column out must not be a way to hide one difference in it.
+    return max(found, key=lambda x: sum(bool(c.printed) for c in x.cells) - 2 * x.differences)

@@ -20,8 +20,16 @@ from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.pricing.price import price
 from exact.published.copied import Copied, copied_tables
-from exact.published.matching import Checked, NoMatchError, against_bet, against_itself
-from exact.published.results import Listing, Part, PublishedTable, Source, TableCheck, TableList
+from exact.published.matching import SURE_DIGITS, Matching, NoMatchError, digits, matched
+from exact.published.results import (
+    Cell,
+    Listing,
+    Part,
+    PublishedTable,
+    Source,
+    TableCheck,
+    TableList,
+)
 from exact.published.table_file import TableFile
 from exact.reading.contents import content_of
 from exact.reading.tables import open_parts
@@ -80,7 +88,9 @@ def table(
             file = parse_toml("".join(content.texts()), content.name)
     if not file:
         copies = _copies(source, sheet, encoding)
-        return _checked_copies(path.stem, copies, bet, decks, as_tableau(tableau))
+        return _checked_copies(
+            path.stem, copies, None if bet is None else as_bet(bet), decks, as_tableau(tableau)
+        )
     if bet is not None:
         raise InputError(
             f"{argument('bet')} is for a table copied off a page. {path.stem} names its own bets."
@@ -165,117 +175,109 @@ def _copies(source: Any, sheet: str | None, encoding: str | None) -> list[Copied
 
 
 class _Fit(NamedTuple):
-    checked: Checked
+    matching: Matching
     bet: Bet
     decks: int | str
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """The lowest is best. A rare number of decks must explain two more figures than a usual."""
+        differences = self.matching.differences + (self.decks in _OTHER_DECKS)
+        return differences, len(self.matching.notes), self.matching.other_pays
+
+    @property
+    def is_borne_out(self) -> bool:
+        """Whether the figures alone show that this is the bet."""
+        agreeing = [x.printed for x in self.matching.cells if x.printed and not x.differs]
+        evidence = sum(digits(figure) for figure in agreeing if figure.value != 1)
+        return evidence > SURE_DIGITS and not self.matching.regroups_pays
+
+    def likeness(self, copy: Copied) -> float:
+        """Words choose only among bets whose figures fit equally well."""
+        theirs = " ".join([copy.title, *(row.label for row in copy.rows)])
+        ours = " ".join([self.bet.name, *(line.name for line in self.bet.lines)])
+        return SequenceMatcher(None, theirs[:200].lower(), ours[:200].lower()).ratio()
 
 
 def _fits(
     copy: Copied, bets: list[Bet], decks: Iterable[int | str], tableau: Tableau
 ) -> tuple[list[_Fit], list[tuple[NoMatchError, Bet]]]:
-    """The bets and shoes that a table matches, and why it does not match the others."""
+    """The bets and shoes that a table matches, and the misses, the nearest first."""
     fits, misses = [], []
-    for bet, number in product(bets, decks):
+    for bet, (number, shoe) in product(bets, [(each, Shoe.decks(each)) for each in decks]):
         try:
-            fits.append(
-                _Fit(against_bet(copy, price(bet, Shoe.decks(number), tableau)), bet, number)
-            )
+            fits.append(_Fit(matched(copy, price(bet, shoe, tableau)), bet, number))
         except NoMatchError as error:
             misses.append((error, bet))
-        except InputError:  # a catalogue bet may not be one of this tableau
+        except InputError:  # not every bet of the catalogue goes with every tableau
             if len(bets) == 1:
                 raise
-    return fits, misses
-
-
-def _rank(fit: _Fit) -> tuple[int, ...]:
-    """A rare number of decks must explain two more figures than a usual one does."""
-    differences = fit.checked.differences + (fit.decks in _OTHER_DECKS)
-    return differences, fit.checked.oddities, fit.checked.other_pays
-
-
-def _named_fit(copy: Copied, bet: Bet, decks: int | str | None, tableau: Tableau) -> _Fit:
-    fits, misses = _fits(copy, [bet], _USUAL_DECKS if decks is None else [decks], tableau)
-    if decks is None and all(fit.checked.differences > 1 for fit in fits):
-        fits += _fits(copy, [bet], _OTHER_DECKS, tableau)[0]
-    if not fits:
-        error, _ = max(misses, key=lambda miss: miss[0].matched)
-        shoe = "any number of decks" if decks is None else Shoe.decks(decks)
-        raise InputError(
-            f"{copy.name} does not match {bet.name}, on {shoe}: {error}. Check that row and the "
-            f"bet, or leave out {argument('bet')} to have the catalogue searched."
-        )
-    return min(fits, key=_rank)
+    return fits, sorted(misses, key=lambda miss: -miss[0].matched)
 
 
 def _checked_copy(
     copy: Copied, bet: Bet | None, decks: int | str | None, tableau: Tableau
-) -> tuple[Checked, _Fit | None]:
-    if bet:
-        fit, others = _named_fit(copy, bet, decks, tableau), []
-    else:
-        bets = list(map(Bet.load, catalogue_names()))
-        fits, misses = _fits(copy, bets, _USUAL_DECKS if decks is None else [decks], tableau)
-        fits = [fit for fit in fits if fit.checked.is_borne_out]
-        if not fits:
-            return _checked_alone(copy, *max(misses, key=lambda miss: miss[0].matched)), None
-        fits.sort(key=lambda fit: (_rank(fit), -_likeness(copy, fit.bet)))
-        fit = fits[0]
-        others = [x.bet.key for x in fits if _rank(x) == _rank(fit) and x.bet is not fit.bet]
-    shoe = str(Shoe.decks(fit.decks)).split(",")[0]
-    said = f"The figures are those of {fit.bet.name}"
-    said += f", on {shoe}." if bet else f" ({fit.bet.key}), on {shoe}."
-    if others:
-        said += f" They fit {some_of(list(dict.fromkeys(others)), 5)} as well."
-    return replace(fit.checked, notes=[said, *fit.checked.notes]), fit
+) -> tuple[list[Cell], list[str], _Fit | None]:
+    """A table's cells, what is to be said of them, and its bet and shoe if they are found."""
+    bets = [bet] if bet else list(map(Bet.load, catalogue_names()))
+    fits, misses = _fits(copy, bets, _USUAL_DECKS if decks is None else [decks], tableau)
+    if bet and decks is None and all(fit.matching.differences > 1 for fit in fits):
+        fits += _fits(copy, bets, _OTHER_DECKS, tableau)[0]
+    if bet and not fits:
+        shoe = "any usual number of decks" if decks is None else Shoe.decks(decks)
+        raise InputError(
+            f"{copy.name} does not match {bet.name}, on {shoe}: {misses[0][0]}. Check that row and "
+            f"the bet, or leave out {argument('bet')} to have the catalogue searched."
+        )
+    fits = [fit for fit in fits if bet or fit.is_borne_out]
+    if not fits:
+        return *_checked_alone(copy, *misses[0]), None
+    fit, *others = sorted(fits, key=lambda fit: (fit.rank, -fit.likeness(copy)))
+    said = f"Checked against {fit.bet.name}"
+    if not bet:
+        said = f"The figures are those of {fit.bet.name} ({fit.bet.key})"
+    said += f", on {re.split(' [(]|,', str(Shoe.decks(fit.decks)))[0]}."
+    if equals := {x.bet.key: x for x in others if x.rank == fit.rank and x.bet is not fit.bet}:
+        said += f" They fit {some_of(list(equals), 5)} as well."
+    return fit.matching.cells, [said, *fit.matching.notes], fit
 
 
-def _likeness(copy: Copied, bet: Bet) -> float:
-    """Words choose only among bets whose figures fit equally well."""
-    theirs = f"{copy.title} {' '.join(row.label for row in copy.rows)}".lower()
-    ours = f"{bet.name} {' '.join(line.name for line in bet.lines)}".lower()
-    return SequenceMatcher(None, theirs[:500], ours).ratio()
-
-
-def _checked_alone(copy: Copied, miss: NoMatchError, nearest: Bet) -> Checked:
+def _checked_alone(copy: Copied, miss: NoMatchError, nearest: Bet) -> tuple[list[Cell], list[str]]:
     try:
-        checked = against_itself(copy)
+        cells = matched(copy, None).cells
     except NoMatchError as error:
         raise InputError(
             f"{copy.name} is of no catalogue bet, and does not agree with itself: {error}. "
             "Check that the columns are those of one return table."
         ) from None
     first = copy.rows[0]
-    pay = first.pay if first.pay is not None else "..."
-    line = f'name = "{first.label}", when = "CONDITION", pays = "{pay}"'
-    checked.notes += [
+    example = worded(python="Bet.load('lucky-6').source is", command="'exact bets lucky-6' prints")
+    notes = [
         "No catalogue bet has these figures. So only the table's own arithmetic was checked: that "
-        "its chances sum to 1, that counts and returns follow from them, and its totals. The "
+        "its chances sum to 1, and that its counts, returns and totals follow from them. The "
         "chances themselves may be wrong.",
-        f"To check them, write the bet in a file, with a [[line]] for each row that does not lose, "
-        f"such as: {line}. Then give {argument('bet', 'FILE.toml')}. "
-        + worded(python="Bet.load('lucky-6').source is", command="'exact bets lucky-6' prints")
-        + " a file to start from.",
+        "To check them, write the bet in a file, with a [[line]] for each row that does not lose: "
+        f'name = "{first.label}", when = "CONDITION", pays = "{first.pay or "PAY"}", each on its '
+        f"own line. Then give {argument('bet', 'FILE.toml')}. {example} a file to start from.",
     ]
     if 2 * miss.matched >= len(copy.rows) > 2:
-        checked.notes.append(f"The nearest bet is {nearest.key}, but {miss}.")
-    return checked
+        notes.append(f"The nearest bet is {nearest.key}, but {miss}.")
+    return cells, notes
 
 
 def _checked_copies(
-    name: str, copies: list[Copied], bet: BetLike | None, decks: int | str | None, tableau: Tableau
+    name: str, copies: list[Copied], bet: Bet | None, decks: int | str | None, tableau: Tableau
 ) -> PublishedTable:
-    chosen = None if bet is None else as_bet(bet)
-    parts, bets, notes = [], [], []
+    parts, bets, all_notes = [], [], []
     for number, copy in enumerate(copies, 1):
-        checked, fit = _checked_copy(copy, chosen, decks, tableau)
+        cells, notes, fit = _checked_copy(copy, bet, decks, tableau)
         if copy.unchecked:
-            checked.notes.append(f"Not checked: {some_of(list(map(quote, copy.unchecked)), 5)}.")
+            notes.append(f"Not checked: {some_of(list(map(quote, copy.unchecked)), 5)}.")
         title = f"{number}. {copy.title}".strip(". ") if copies[1:] else ""
-        cells = {(cell.row, cell.column): cell for cell in checked.cells}
-        parts.append(Part(title, fit and Shoe.decks(fit.decks), "", "", cells))
-        bets.append(fit and fit.bet.key)
-        notes += [f"Table {number}: {note}" if title else note for note in checked.notes]
+        shoe = Shoe.decks(fit.decks) if fit else None
+        parts.append(Part(title, shoe, "", "", {(cell.row, cell.column): cell for cell in cells}))
+        bets.append(fit.bet.key if fit else None)
+        all_notes += [f"Table {number}: {note}" if title else note for note in notes]
     title = name if copies[1:] else copies[0].title or (fit.bet.name if fit else name)
-    found = (tuple(parts), tuple(bets), tuple(notes))
+    found = (tuple(parts), tuple(bets), tuple(all_notes))
     return PublishedTable(name, title, "", Source(), tableau, *found)

@@ -8,7 +8,7 @@ import click
 
 import exact
 from exact.cli.messages import say
-from exact.cli.options import FORMAT, READING, TABLEAU, bets_of, command, flag, option, pick, refuse
+from exact.cli.options import FORMAT, READING, TABLEAU, command, flag, option, pick, refuse
 from exact.cli.output import DIFFERENCES, check, show
 from exact.common.errors import InputError, listed
 from exact.display.files import FORMATS, checked_digits
@@ -58,7 +58,9 @@ def tables(names: tuple[str, ...], **options: Any) -> None:
     if options["bet"] is None:
         refuse(options, "set", "is for the bet of a copied table. Name it with --bet.")
     else:
-        (settings["bet"],) = bets_of(options, options["bet"])
+        from exact.bets.choice import choose_bets
+
+        (settings["bet"],) = choose_bets(options["bet"], settings=options["set"])
 
     if not options["check"] and not folder:
         if len(names) > 1:
