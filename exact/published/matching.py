@@ -5,6 +5,7 @@ Rows find their lines by those chances, so labels and order do not matter, and a
 outvoted by the rest of its row. A table with no bet is taken as one line of chance 1, split up.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -139,12 +140,13 @@ class Matching:
         error.matched = len(self._entries)
         return error
 
-    def match(self, lines: list[_Line]) -> None:
+    def match(self, lines: list[_Line], is_named: bool) -> None:
         """Rows take lines of their own, then merged ones, then share those that are left."""
         self._lines = lines
         self._take_best(lines)
         self._lines = [line for line in self._lines if line.chance]
-        if self._rows and (self._entries or min(len(self._rows), len(self._lines)) <= 3):
+        # If no row has a line of its own, the rest is worth its time only for a short, named bet.
+        if self._rows and (self._entries or (is_named and len(self._lines) <= 4)):
             groups = _groups(self._lines, lambda line: line.pay, lambda line: line.name)
             self._take_best(list(map(_merged, groups)))
             for line, rows in product(self._lines, _groups(self._rows, lambda row: row.pay)):
@@ -251,6 +253,8 @@ class Matching:
         """With no bet, the rows share a chance of 1. If they all win, the other coups lose."""
         self._entries, _ = self._shares({row: row.pay for row in self._rows}, ONE)
         total = _sum(each.chance for each in self._entries)
+        if self._base is None and COMBINATIONS in self._table.columns:
+            self.notes.append("The counts were not checked: no total says what they are out of.")
         if all((row.pay or 0) > 0 for row in self._rows) and total.value + total.slack < 1:
             self._lines = [_Line("", 1 - total.value, -ONE)]
         elif total.slack < 1:
@@ -324,8 +328,8 @@ class Matching:
         for label, entry in zip(labels, self._entries, strict=False):
             self.cells += (cells := self._row_cells(label, entry))
             compared.update(cell.figure for cell in cells if cell.printed)
-            for cell in filter(lambda cell: _is_far_out(cell, entry.pay), cells):  # noqa: B023
-                wrong[cell.figure].append(entry.row)
+            for cell in cells:
+                wrong[cell.figure] += [entry.row] * _is_far_out(cell, entry.pay)
         for role, rows in wrong.items():  # such a column means something else than we took it to
             if len(rows) > max(1, compared[role] / 2):
                 raise self._no_match(rows[0], f"is wrong under {role.title()}, as most rows are")
@@ -372,16 +376,16 @@ def _base(table: Copied, price: Price) -> Fraction:
     chances = {ONE, *(line.probability for line in price.lines)} - {ZERO}
     implied = [count.value / chance for count in counts for chance in chances if count.value > 0]
     votes = Counter(base for base in implied if base.denominator == 1)
+    errors = {count.value: max(count.unit / 2, lost_in_spreadsheet(count)) for count in counts}
 
     def borne_out(base: Fraction) -> int:
         """A count that fits only by being rounded does half as well."""
-        pairs = product(counts, [base * chance for chance in chances])
-        fits = {
-            count: 1 + (x.denominator == 1)
-            for count, x in pairs
-            if judged(count, x)[0] != "unexplained"
-        }
-        return sum(fits.values())
+        ours = sorted(base * chance for chance in chances)
+        near = [
+            ours[bisect_left(ours, count - error) : bisect_right(ours, count + error)]
+            for count, error in errors.items()
+        ]
+        return sum(1 + (found[0].denominator == 1) for found in near if found)
 
     # Of those with equal votes, the largest count is the likeliest to be the whole.
     likely = sorted(votes, key=lambda base: (votes[base], base), reverse=True)[:2]
@@ -389,11 +393,13 @@ def _base(table: Copied, price: Price) -> Fraction:
     return max(dict.fromkeys([ours, *likely]), key=borne_out) if likely else ours
 
 
-def matched(table: Copied, price: Price | None) -> Matching:
+def matched(table: Copied, price: Price | None, is_named: bool = False) -> Matching:
     """A table checked against a bet's price, or else against itself. It may raise `NoMatchError`."""
     bases: list[Fraction | None] = [_base(table, price)] if price else []
     if not price:
-        sums = [_counts(table.totals), _counts(table.rows), []]
+        sums = [_counts(table.totals), _counts(table.rows)]
+        if all((row.pay or 0) > 0 for row in table.rows):  # then neither may be the whole
+            sums.append([])
         bases = list(dict.fromkeys(sum((x.value for x in each), ZERO) or None for each in sums))
     returns = [row.figures[RETURN] for row in table.rows + table.totals if RETURN in row.figures]
     stakes = [0, 1] if returns and all(each.value >= 0 for each in returns) else [0]
@@ -402,7 +408,9 @@ def matched(table: Copied, price: Price | None) -> Matching:
         matching = Matching(table, base, stake, price.bet.fee if price else ZERO)
         try:
             if price:
-                matching.match([_Line(x.name, x.probability, x.pays) for x in price.lines])
+                matching.match(
+                    [_Line(x.name, x.probability, x.pays) for x in price.lines], is_named
+                )
             else:
                 matching.share_out()
             matching.judge()
@@ -411,5 +419,4 @@ def matched(table: Copied, price: Price | None) -> Matching:
             errors.append(error)
     if not found:
         raise max(errors, key=lambda error: error.matched)
-    # Leaving a column out must not be a way to hide one difference in it.
     return max(found, key=lambda x: sum(bool(c.printed) for c in x.cells) - 2 * x.differences)

@@ -206,7 +206,7 @@ def _fits(
     fits, misses = [], []
     for bet, (number, shoe) in product(bets, [(each, Shoe.decks(each)) for each in decks]):
         try:
-            fits.append(_Fit(matched(copy, price(bet, shoe, tableau)), bet, number))
+            fits.append(_Fit(matched(copy, price(bet, shoe, tableau), len(bets) == 1), bet, number))
         except NoMatchError as error:
             misses.append((error, bet))
         except InputError:  # not every bet of the catalogue goes with every tableau
@@ -244,7 +244,7 @@ def _checked_copy(
 
 def _checked_alone(copy: Copied, miss: NoMatchError, nearest: Bet) -> tuple[list[Cell], list[str]]:
     try:
-        cells = matched(copy, None).cells
+        matching = matched(copy, None)
     except NoMatchError as error:
         raise InputError(
             f"{copy.name} is of no catalogue bet, and does not agree with itself: {error}. "
@@ -262,7 +262,7 @@ def _checked_alone(copy: Copied, miss: NoMatchError, nearest: Bet) -> tuple[list
     ]
     if 2 * miss.matched >= len(copy.rows) > 2:
         notes.append(f"The nearest bet is {nearest.key}, but {miss}.")
-    return cells, notes
+    return matching.cells, [*notes, *matching.notes]
 
 
 def _checked_copies(
