@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cached_property
 from heapq import heappop, heappush, nlargest
 from itertools import accumulate, groupby, pairwise, product
-from math import comb, gcd, lcm
+from math import comb, floor, gcd, lcm, log10
 from numbers import Real
 from typing import Any
 
@@ -315,6 +315,20 @@ class _Rows(Sequence[list[Cell]]):
         return self.row(range(self.size)[index])
 
 
+def _run_of(distribution: Distribution) -> Callable[[int], object]:
+    """What the indices of the results that share a row of a long table have in common."""
+    nets, weights = distribution.nets, distribution.weights
+    alone = set(nlargest(_SHOWN_ALONE, range(len(nets)), key=weights.__getitem__))
+    if 2 * sum(weights[index] for index in alone) > distribution._total:
+        # The likeliest stand alone, and rarer ones with their neighbours of as many digits.
+        return lambda i: i if i in alone else (nets[i] < 0, len(str(abs(int(nets[i])))))
+    # A sum of many results is spread thin, and goes in bands of a round width.
+    low, high = distribution.quantile("0.1%"), distribution.quantile("99.9%")
+    power = Fraction(10) ** floor(log10((high - low) / _MOST_ROWS))
+    width = next(n * power for n in (2, 5, 10, 20) if n * power * _MOST_ROWS > 1.2 * (high - low))
+    return lambda i: min(max(nets[i], low), high) // width
+
+
 def distribution_table(distribution: Distribution, title: str = "") -> Table:
     """Each result, with the chance of it or a higher one. A long table is cut short."""
     nets, weights, total = distribution.nets, distribution.weights, distribution._total
@@ -336,14 +350,11 @@ def distribution_table(distribution: Distribution, title: str = "") -> Table:
     if len(nets) <= _MOST_ROWS:
         return Table(title, columns, list(rows))
 
-    # The likeliest results stand alone, and others with their neighbours of as many digits.
-    alone = set(nlargest(_SHOWN_ALONE, order, key=weights.__getitem__))
-    runs = groupby(order, lambda i: i if i in alone else (nets[i] < 0, len(str(abs(int(nets[i]))))))
     shared = []
-    for _, run in runs:
+    for _, run in groupby(order, _run_of(distribution)):
         low, *higher = sorted(run)
         high = max(higher, default=low)
         shared.append([result(low), result(high) if higher else "", *chances(low, high)])
-    note = f"Rarer results share a row. CSV and JSON list all {len(nets):,}."
+    note = f"Neighbouring results share a row. CSV and JSON list all {len(nets):,}."
     in_full = Table(title, columns, rows)
     return Table(title, [name, "Up to", *columns[1:]], shared, note, in_full=in_full)

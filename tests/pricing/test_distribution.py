@@ -2,6 +2,7 @@ import dataclasses
 import operator
 import pickle
 import random
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -122,7 +123,8 @@ def test_what_is_too_large_points_to_risk():
     banker = exact.odds().bets["banker"].distribution
     hundred = 100 @ banker
     assert hundred.variance == 100 * banker.variance
-    assert "Rarer results share a row" in str(hundred)
+    between = hundred.at_least(5) - hundred.at_least(10)
+    assert re.search(rf"\n +5.00 +9.95 +{float(between):.4%}", str(hundred))
     for job in (lambda: 5000 @ banker, lambda: 10**18 @ banker, lambda: hundred + hundred):
         with pytest.raises(InputError, match=r"too large to hold exactly.*exact\.risk"):
             job()
