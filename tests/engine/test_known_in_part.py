@@ -15,7 +15,7 @@ from exact.language.expression import parse_condition
 from exact.language.tally import tally
 from exact.pricing.roads import deals_after
 from tests import reference
-from tests.helpers import refused, run, run_json
+from tests.helpers import bet_on, refused, run, run_json
 from tests.random_bets import seeds
 
 CARDS = ["Kh", "Ks", "Qh", "Qd", "Tc", "4h", "4s", "9d"]
@@ -248,3 +248,40 @@ def test_unseen_cards_change_no_odds(unseen):
 
 def test_all_that_a_shoe_can_spare_may_be_burned():
     assert exact.odds(Shoe.decks(1).without(["?"] * 46)).tie == exact.odds(Shoe.decks(1)).tie
+
+
+START = ["Kh"] * 3 + ["Ks", "Qh", "Qh", "4h", "4h", "4s", "4s"]
+NOTED = ["0", "4", "?"]
+TWINS = "player.first == player.second"
+
+
+@pytest.mark.parametrize("first", ["Kh", "K", "0"])
+@pytest.mark.parametrize("condition", [TWINS, "player.pair", "tie"])
+def test_a_card_on_the_table_in_any_detail(first, condition):
+    fitting = {
+        hands: chance
+        for hands, chance in average_coups(START, NOTED).items()
+        if first in (hands[0][0], hands[0][0][0], blurred(hands[0][0], "value"))
+    }
+    found = exact.odds(shoe_of(START, NOTED), bets=bet_on(condition), player=first)
+    expected = plain_chance(condition, fitting) / sum(fitting.values())
+    assert found.bets["Bet"].hit_frequency == expected
+    assert found.tie == plain_chance("tie", fitting) / sum(fitting.values())
+
+
+def test_a_condition_a_grid_and_a_layout():
+    shoe, coups, bet = shoe_of(START, NOTED), average_coups(START, NOTED), bet_on(TWINS)
+    both = plain_chance(f"({TWINS}) and banker.wins", coups)
+    assert exact.odds(shoe, given=TWINS).banker == both / plain_chance(TWINS, coups)
+    assert exact.grid(TWINS, "banker.wins", shoe=shoe)[True, True] == both
+    results = exact.layout({bet: 1, "banker": 20}, shoe).distribution
+    assert Fraction(results.weights[results.nets.index(20)], sum(results.weights)) == both
+
+
+def test_a_sheets_effects_of_removal():
+    bet = bet_on(TWINS)
+    noted = NOTED[:2]
+    effects = exact.sheet(bet, shoe_of(START, noted)).effects_of_removal
+    before = plain_chance(TWINS, average_coups(START, noted))
+    after = plain_chance(TWINS, average_coups(START, [*noted, "Kh"]))
+    assert effects["Kh"] == 2 * (after - before)
