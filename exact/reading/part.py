@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -77,8 +77,8 @@ def cell_text(cell: Any) -> str:
     >>> cell_text(3.0), cell_text(None), cell_text(["K", 9])
     ('3', '', '["K", 9]')
     """
-    if cell is None:
-        return ""
+    if type(cell) is str or cell is None:
+        return cell or ""
     if isinstance(cell, list | tuple | dict):
         return _as_json(cell)
     if isinstance(cell, float) and cell.is_integer():
@@ -118,12 +118,13 @@ def distinct(column: Sequence[Any]) -> tuple[list[Any], NDArray[np.intp]]:
     >>> distinct([["K"], 1, True, ["K"]])
     ([['K'], 1, True], array([0, 1, 2, 0]))
     """
+    seen: dict[Any, int] = defaultdict(count().__next__)
     # Lists have no hash, and 1, 1.0 and True have the same one.
-    is_plain = set(map(type, column)) <= {str, int, NoneType}
-    keys = column if is_plain else list(map(repr, column))
-    cells = dict(zip(keys, column, strict=True))
-    indices = map(dict(zip(cells, count())).__getitem__, keys)
-    return list(cells.values()), np.fromiter(indices, np.intp, len(keys))
+    if set(map(type, column)) <= {str, int, NoneType}:
+        indices = np.fromiter(map(seen.__getitem__, column), np.intp, len(column))
+        return list(seen), indices
+    indices = np.fromiter(map(seen.__getitem__, map(repr, column)), np.intp, len(column))
+    return [column[row] for row in np.unique(indices, return_index=True)[1].tolist()], indices
 
 
 def flat_columns(records: Sequence[Mapping[Any, Any]], depth: int = 0) -> Fields:
@@ -132,7 +133,9 @@ def flat_columns(records: Sequence[Mapping[Any, Any]], depth: int = 0) -> Fields
     >>> flat_columns([{"id": 1, "scores": {"Player": 4}}, {"id": 2}])
     {'id': [1, 2], 'scores.Player': [4, None]}
     """
-    keys = dict.fromkeys(chain.from_iterable(records))
+    keys: dict[Any, Any] = {}
+    for record in records:
+        keys.update(record)
     if len(keys) > MAX_COLUMNS:
         raise InputError(f"The records have over {MAX_COLUMNS:,} fields. Drop some.")
     return flattened({str(key): [record.get(key) for record in records] for key in keys}, depth)
@@ -244,8 +247,9 @@ class Part:
         return iter(self.head) if self._is_short else self._filled_rows()
 
     def _filled_rows(self) -> Iterator[Row]:
-        for line, stored in self._record_rows() if self.has_fields else self._stored_rows():
-            cells = [cell.strip() if type(cell) is str else cell for cell in stored]
+        rows = self._record_rows() if self.has_fields else self._stored_rows()
+        for line, stored in rows:
+            cells = list(stored) if self.has_fields else _stripped(stored)
             if any(cells) or any(cell not in ("", None) for cell in cells):
                 yield line, cells
 
@@ -263,10 +267,10 @@ class Part:
         for size, fields in self._batches():
             if not done:
                 header = dict.fromkeys(fields)
-                yield 0, list(header)
+                yield 0, _stripped(header)
             for field in fields.keys() - header.keys():
                 self._refuse_if_needed(field, fields[field], done)
-            columns = [fields.get(field) or [None] * size for field in header]
+            columns = [_stripped(fields.get(field) or [None] * size) for field in header]
             yield from enumerate(zip(*columns, strict=True), done + 1)
             done += size
 
@@ -278,6 +282,10 @@ class Part:
                 "records, from which the layout was taken. Give it to the first record too, as "
                 "null if need be."
             )
+
+
+def _stripped(cells: Iterable[Any]) -> list[Any]:
+    return [cell.strip() if type(cell) is str else cell for cell in cells]
 
 
 def record_batches(records: Iterable[Mapping[Any, Any]]) -> Iterator[tuple[int, Fields]]:

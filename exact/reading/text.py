@@ -108,8 +108,7 @@ def _split(
     try:
         for stored in rows:
             cells = list(map(str.strip, stored))
-            start = next(filter(None, cells), "")
-            if (start and not (start[-1] in "-=+:`" or start[0] == "`")) or _has_data(cells):
+            if (cells and cells[0].isalnum()) or not all(map(_RULE.fullmatch, cells)):
                 yield line, cells
             line = (line if spaced else reader.line_num) + 1
     except csv.Error:
@@ -118,10 +117,6 @@ def _split(
                 f"{name}, line {line}: a quote opens here and does not close at the end of a "
                 "cell. Close it, or remove it."
             ) from None
-
-
-def _has_data(cells: list[str]) -> bool:
-    return not all(map(_RULE.fullmatch, cells))
 
 
 def _separator_of(lines: list[str], is_heading: IsHeading) -> str:
@@ -148,7 +143,7 @@ def _separator_of(lines: list[str], is_heading: IsHeading) -> str:
 
 _WINDOW = 250_000  # the characters of JSON that are in view
 _SAMPLED = 1_000_000  # the characters of a long list in which its layout is looked for
-_GAP = r"(?:\s+|(?://|```).*)*+"  # with the comments, or the fence, that JSON was copied with
+_GAP = r"\s*+(?:(?://|```).*\s*)*+"  # with the comments, or the fence, that JSON was copied with
 _TO_A_VALUE = re.compile(_GAP)
 _JSON_START = re.compile(
     rf'{_GAP}(?:[\s\[]*\{{{_GAP}(?:"[^"]*"\s*:|"[^"]*$|\}}|$)'  # an object, perhaps in lists
@@ -194,8 +189,9 @@ class _Cursor:
         while True:
             if len(self._text) - self._index < _WINDOW and not self._has_ended:
                 self._look_ahead(_WINDOW)
-            start, gap = self._index, _TO_A_VALUE.match(self._text, self._index)
-            self._index = gap.end() if gap else start
+            gap = _TO_A_VALUE.match(self._text, self._index)
+            assert gap  # it may be empty
+            start, self._index = gap.span()
             if self._index - start < _WINDOW // 2:
                 return self._text[self._index : self._index + 1]
 
@@ -383,7 +379,7 @@ class JsonList(Part):
         for number, document in enumerate(cursor.documents(), 1):
             around = {"list": str(number)} if self._is_lines and self.path else {}
             for item, beside in self._walk(document, 0, around):
-                yield cursor.whole(item), beside
+                yield cursor.whole(item) if type(item) is _Long else item, beside
 
     def _walk(self, value: Any, step: int, around: dict[str, Any]) -> Iterator[tuple[Any, Any]]:
         if step == len(self.path):
@@ -411,7 +407,7 @@ class JsonList(Part):
             if self._by_column:
                 yield from column_records(item)
             elif type(item) is dict or item is None:
-                yield around | (item or {})
+                yield around | (item or {}) if around or not item else item
             else:
                 raise InputError(
                     f"{self.name}: {quote(item)} stands among records with fields. Take it out."
