@@ -56,8 +56,8 @@ def numbers(held: Array) -> Array:
 @cached
 def grown(kinds: int, size: int) -> Array:
     """grown[multiset, kind] is the number of the multiset that has one more card of that kind."""
-    one_card = np.eye(kinds, dtype=np.intp)
-    return numbers(exponents(kinds, size)[:, :, None] + one_card[:, None, :])
+    # Adding a card keeps multisets in order, and gives just those that hold its kind.
+    return np.column_stack([np.flatnonzero(held) for held in exponents(kinds, size + 1)])
 
 
 @cached
