@@ -79,9 +79,9 @@ def all_ways(cards: Array, dealt: int, replacement: bool) -> Array:
     """For each size of shoe, the number of ordered deals of so many cards."""
     if int(cards.max(initial=0)) ** dealt >= INT64_LIMIT:
         # Python's integers are slow, and a batch seldom has many different sizes.
-        sizes, places = np.unique(cards, return_inverse=True)
+        sizes, indices = np.unique(cards, return_inverse=True)
         totals = [ways(size, dealt, replacement) for size in sizes.tolist()]
-        return np.array(totals, object)[places]
+        return np.array(totals, object)[indices]
     cards = cards.astype(np.int64, copy=False)
     total = np.ones_like(cards)
     for gone in range(dealt):

@@ -132,7 +132,7 @@ class Deals:
 
     cards: Faces
     seats: Seats
-    faces: Array  # [place in `seats`, deal]
+    faces: Array  # [index in `seats`, deal]
     values: Array  # likewise
     multiset: Array  # the number of each deal's multiset of faces
     outside: Card | None = None
@@ -148,13 +148,13 @@ class Deals:
         """One of the `card_parts` of the card in a seat."""
         if self.outside and seat == PLAYER[0]:
             return np.repeat(card_parts((self.outside,))[name], len(self))
-        place = self.seats.index(seat)
+        index = self.seats.index(seat)
         if name == "total":
-            return np.asarray(self.values[place])
+            return np.asarray(self.values[index])
         by_face = card_parts(self.cards)[name]
         if by_face.tolist() == list(range(self.kinds)):
-            return np.asarray(self.faces[place])
-        return np.asarray(by_face.take(self.faces[place]))
+            return np.asarray(self.faces[index])
+        return np.asarray(by_face.take(self.faces[index]))
 
     def total(self, seats: Seats) -> Array:
         """The baccarat total of the cards in these seats; for one seat, the card's value."""
@@ -239,7 +239,7 @@ _SMALL_TABLE = 100_000  # a look-up table of this size costs next to nothing
 
 
 class Classes(NamedTuple):
-    """The class of each thing, and the place of one thing in each class."""
+    """The class of each thing, and the index of one thing in each class."""
 
     of_each: Array
     examples: Array
@@ -294,16 +294,16 @@ def classes_of(words: Iterable[Column]) -> Classes:
 def _equal_numbers(numbers: Array, size: int) -> Classes:
     """For numbers under `size`."""
     if size > max(_SMALL_TABLE, 4 * len(numbers)):
-        _, examples, places = np.unique(numbers, return_index=True, return_inverse=True)
-        return Classes(places.astype(index_type(len(examples))), examples)
+        _, examples, indices = np.unique(numbers, return_index=True, return_inverse=True)
+        return Classes(indices.astype(index_type(len(examples))), examples)
     if size <= _FEW_NUMBERS:
-        places_of = np.array([(numbers == number).argmax() for number in range(size)])
-        occurs = numbers[places_of] == np.arange(size)
+        examples_of = np.array([(numbers == number).argmax() for number in range(size)])
+        occurs = numbers[examples_of] == np.arange(size)
     else:
-        places_of = np.full(size, -1, np.int32)
-        places_of[numbers] = np.arange(len(numbers), dtype=np.int32)
-        occurs = places_of >= 0
-    examples = places_of[occurs]
+        examples_of = np.full(size, -1, np.int32)
+        examples_of[numbers] = np.arange(len(numbers), dtype=np.int32)
+        occurs = examples_of >= 0
+    examples = examples_of[occurs]
     if occurs[: len(examples)].all():  # there are no gaps to close
         return Classes(numbers, examples)
     new_numbers = (occurs.cumsum() - 1).astype(index_type(len(examples)))
@@ -315,7 +315,7 @@ def equal_rows(table: Array) -> Classes:
     table = np.ascontiguousarray(table)
     as_bytes = table.view(f"V{table.shape[1] * table.itemsize}").ravel().tolist()
     first_seen: dict[bytes, int] = {}
-    firsts = [first_seen.setdefault(row, place) for place, row in enumerate(as_bytes)]
+    firsts = [first_seen.setdefault(row, index) for index, row in enumerate(as_bytes)]
     examples = np.array(list(first_seen.values()), np.intp)
     return Classes(examples.searchsorted(firsts), examples)
 

@@ -97,7 +97,7 @@ class ShoeHalf:
             ways = np.ones(len(self._codes(size)), np.int64)
             for powers, held in zip(falling, self.held(size).T, strict=True):
                 ways = ways * powers[held] % modulus
-            of_sum[size] = np.append(ways, 0.0)  # the last place is BEYOND
+            of_sum[size] = np.append(ways, 0.0)  # the last entry is BEYOND
         return {sizes: of_sum[sum(sizes)][self.sums(*sizes)] for sizes in both_sizes}
 
     def _falling_powers(self, cards: int, modulus: int) -> Array:

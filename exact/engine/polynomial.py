@@ -170,13 +170,29 @@ class Polynomial:
         plain = [terms.deals_by(cards) for terms in self.plain]
         return plain + [part.deals_by(self.grouping, start, detail) for part in self.suited]
 
+    @cached
     def averaged(self, start: Counts, detail: Detail) -> Averaged:
         """For what is left of one start, this as a plain polynomial in counts by rank or by value.
 
         Whichever cards have gone, those left of a rank are a random sample of the start's. So given
-        a deal's ranks, each output has the same chance as it had at the start.
+        a deal's ranks, each output has the same chance as it had at the start. A coefficient is
+        then the start's deals of a multiset, over its ways to deal one ordering.
         """
-        return _averaged(self, start, detail)
+        counts = tallied(entries_of(start), detail)
+        in_lowest_terms = []
+        for terms in self._deals_by(start, detail):
+            dtype = integer_type(sum(start) ** terms.degree)
+            ways = multisets.monomials(counts, terms.degree, False, dtype)[terms.multiset]
+            common = np.gcd(terms.coefficient, ways)
+            in_lowest_terms.append((terms, terms.coefficient // common, ways // common))
+        scale = lcm(*{each for *_, ways in in_lowest_terms for each in np.unique(ways).tolist()})
+        scales: Array = np.array([scale], integer_type(scale))
+        parts = tuple(
+            replace(terms, coefficient=exact_product(deals, scales // ways))
+            for terms, deals, ways in in_lowest_terms
+        )
+        grouping = BY_RANK if detail == "rank" else BY_VALUE
+        return Averaged(Polynomial(grouping, self.outputs, parts), scale)
 
     def averaged_down(self, levels: Sequence[Counts]) -> Averaged:
         """The same, in the detail of the last of a shoe's levels, by way of the others."""
@@ -201,7 +217,7 @@ class Polynomial:
         shoe or one for them all.
         """
         fine_enough = sum(level.shape[1] >= len(KINDS[self.needs]) for level in (*finer, counts))
-        if 0 < fine_enough <= len(finer) and len(counts):
+        if 0 < fine_enough <= len(finer):
             return self._at_many_in_part([*finer[fine_enough - 1 :], counts], workers, length)
         self.require_known(counts)
         sizes = shoe_sizes(counts)
@@ -315,26 +331,6 @@ class Averaged(NamedTuple):
     scale: int
 
 
-@cached
-def _averaged(polynomial: Polynomial, start: Counts, detail: Detail) -> Averaged:
-    """A coefficient is the start's deals of a multiset, over its ways to deal one ordering."""
-    counts = tallied(entries_of(start), detail)
-    in_lowest_terms = []
-    for terms in polynomial._deals_by(start, detail):
-        dtype = integer_type(sum(start) ** terms.degree)
-        ways = multisets.monomials(counts, terms.degree, False, dtype)[terms.multiset]
-        common = np.gcd(terms.coefficient, ways)
-        in_lowest_terms.append((terms, terms.coefficient // common, ways // common))
-    scale = lcm(*{each for *_, ways in in_lowest_terms for each in np.unique(ways).tolist()})
-    scales: Array = np.array([scale], integer_type(scale))
-    parts = tuple(
-        replace(terms, coefficient=exact_product(deals, scales // ways))
-        for terms, deals, ways in in_lowest_terms
-    )
-    grouping = BY_RANK if detail == "rank" else BY_VALUE
-    return Averaged(Polynomial(grouping, polynomial.outputs, parts), scale)
-
-
 def _with_one_more_card(table: Array, kinds: int, degree: int) -> Array:
     """`[output, multiset]` for the same deals, each followed by any card."""
     longer = np.zeros((len(table), multisets.count(kinds, degree + 1)), table.dtype)
@@ -357,7 +353,7 @@ class _BatchPlan(NamedTuple):
     """Forms with no negative coefficient and no output twice, and how to get the outputs back."""
 
     forms: Forms
-    added: Array | None  # for each output, then each negative part, its place among the forms
+    added: Array | None  # for each output, then each negative part, its index among the forms
     has_negatives: bool
 
 
@@ -369,9 +365,9 @@ def _batch_plan(polynomial: Polynomial) -> _BatchPlan:
         table = np.vstack([np.maximum(table, 0), np.maximum(-table, 0)])
     added = None
     if table.dtype != object:
-        places, different = equal_rows(table)
+        indices, different = equal_rows(table)
         if len(different) < len(table):
-            table, added = table[different], places
+            table, added = table[different], indices
     return _BatchPlan(Forms(polynomial.kinds, polynomial.degree, table), added, has_negatives)
 
 

@@ -47,7 +47,7 @@ _CELLS_AT_ONCE = 400_000  # shoes are taken a few at a time, so that a block sta
 _FEW_SHOES = 1500
 _MANY_CELLS = 20_000
 
-Group = tuple[int, ...]  # the places, among a deal's cards, of those that share a face
+Group = tuple[int, ...]  # the indices, among a deal's cards, of those that share a face
 
 
 @dataclass(frozen=True, eq=False)
@@ -295,16 +295,16 @@ class SuitedTerms:
         if not len(counts):
             outputs = self.label_count - 1 if self.weights is None else len(self.weights)
             return np.zeros((outputs, 0), np.int64)
-        places: slice | Array = slice(None)
+        indices: slice | Array = slice(None)
         if 1 < len(counts) <= _FEW_SHOES and self.cells > _MANY_CELLS:
-            places, different = equal_rows(self._renamed_alike(counts))
+            indices, different = equal_rows(self._renamed_alike(counts))
             counts = counts[different]
         step = max(1, _CELLS_AT_ONCE // max(block.cells for block in self.blocks))
         pieces = []
         for start in range(0, len(counts), step):
             counting = _Counting(self, counts[start : start + step], replacement)
             pieces.append(exactly(counting.totals, self.roundings))
-        by_label = np.hstack(pieces)[1:, places]
+        by_label = np.hstack(pieces)[1:, indices]
         if self.weights is None:
             return by_label
         return np.array([weighted_sum(row, list(by_label)) for row in self.weights.tolist()])

@@ -43,11 +43,7 @@ class Card:
     @property
     def detail(self) -> Detail:
         """How well the card is known: by "card", "rank" or "value"."""
-        if self.suit:
-            return "card"
-        if self.rank:
-            return "rank"
-        return "value"
+        return "card" if self.suit else "rank" if self.rank else "value"
 
     def blurred(self, detail: Detail) -> Card:
         """This card with no more than the given detail."""
@@ -155,7 +151,7 @@ def _read_token(token: str) -> tuple[Card, ...]:
 
 def _run_together(token: str) -> tuple[Card, ...]:
     """Split text into short spellings, if there is just one way to do that."""
-    # From each place: the number of ways to read the rest, as far as two, and its first spelling.
+    # From each index: the number of ways to read the rest, as far as two, and its first spelling.
     readings = [0] * len(token) + [1]
     first_spelling = [""] * len(token)
     for start in reversed(range(len(token))):

@@ -35,9 +35,7 @@ def winner_of(player_total: int, banker_total: int) -> Winner:
 
 def outside_cards(tableau: Tableau) -> tuple[Card, ...]:
     """The cards that begin the deal order and do not come from the shoe: one, or none."""
-    if tableau.player_starts_with is None:
-        return ()
-    return (tableau.player_starts_with,)
+    return (tableau.player_starts_with,) if tableau.player_starts_with else ()
 
 
 @dataclass(frozen=True)
@@ -109,12 +107,9 @@ class Coup(Shown):
     @property
     def from_shoe(self) -> tuple[Card, ...]:
         """The cards that the coup took from the shoe, in deal order."""
-        player = self.player.cards
-        banker = self.banker.cards
+        player, banker = self.player.cards, self.banker.cards
         dealt = (player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:])
-        if self.player_starts_with is None:
-            return dealt
-        return dealt[1:]
+        return dealt[1:] if self.player_starts_with else dealt
 
     @property
     def _unused_names(self) -> list[str]:
