@@ -52,6 +52,7 @@ class LinesThatHold:
     amounts: tuple[Expression | None, ...]
     offered_when: Expression | None
     only_first: bool
+    in_words = True
 
     @classmethod
     def of(cls, bet: BetRules) -> Self:
@@ -132,6 +133,7 @@ class Together:
     """Several bets on one coup, so that they share its draws. Its meaning is `Hits` for each."""
 
     bets: tuple[LinesThatHold, ...]
+    in_words = True
 
     def compile(self, words: Vocabulary) -> Reading:
         readings = [bet.compile(words) for bet in self.bets]

@@ -127,7 +127,8 @@ def card_parts(cards: Faces) -> dict[str, Array]:
 class Deals:
     """Sequences of cards from the shoe that fill the same seats, one a column.
 
-    `outside` is Player's first card if that does not come from the shoe.
+    `outside` is Player's first card if that does not come from the shoe. For each pair of seats in
+    `either_order`, only deals whose faces do not fall are listed. Each stands for its mirror too.
     """
 
     cards: Faces
@@ -136,6 +137,7 @@ class Deals:
     values: Array  # likewise
     multiset: Array  # the number of each deal's multiset of faces
     outside: Card | None = None
+    either_order: tuple[Seats, ...] = ()
 
     def __len__(self) -> int:
         return len(self.multiset)
@@ -172,6 +174,23 @@ class Deals:
         else:
             faces, values = self.faces.take(chosen, axis=1), self.values.take(chosen, axis=1)
         return replace(self, faces=faces, values=values, multiset=self.multiset[chosen])
+
+    @property
+    def stands_for(self) -> Array:
+        """For each deal, the number of deals that it is counted as: 1, 2 or 4."""
+        counted = np.ones(len(self), np.int8)
+        for pair in self.either_order:
+            first, second = (self.faces[self.seats.index(seat)] for seat in pair)
+            counted <<= first != second
+        return counted
+
+    def in_either_order(self, pairs: tuple[Seats, ...]) -> Deals:
+        """Up to four times fewer deals, for questions that cannot tell each pair's cards apart."""
+        deals = replace(self, either_order=pairs)
+        for pair in pairs:
+            first, second = (deals.faces[self.seats.index(seat)] for seat in pair)
+            deals = deals.where(first <= second)
+        return deals
 
     def where(self, keep: Array) -> Deals:
         return self[np.flatnonzero(keep)]
@@ -210,13 +229,15 @@ def any_cards(cards: Faces, seats: Seats, outside: Card | None = None) -> Deals:
 
 
 @cached
-def coups(tableau: Tableau, cards: Faces) -> dict[Seats, Deals]:
+def coups(
+    tableau: Tableau, cards: Faces, either_order: tuple[Seats, ...] = ()
+) -> dict[Seats, Deals]:
     """Every coup that the tableau can deal, by shape."""
     player_rule = np.array([tableau.player_draws(total) for total in VALUES])
     thirds = [*VALUES, None]
     banker_rule = np.array([[tableau.banker_draws(t, third) for third in thirds] for t in VALUES])
 
-    opened = any_cards(cards, FIRST_FOUR, tableau.player_starts_with)
+    opened = any_cards(cards, FIRST_FOUR, tableau.player_starts_with).in_either_order(either_order)
     player = opened.total(PLAYER[:2])
     banker = opened.total(BANKER[:2])
     no_natural = (player < NATURAL) & (banker < NATURAL)
@@ -347,19 +368,34 @@ class Terms:
     @classmethod
     def counting(cls, deals: Deals, classes: Array, labels: Array) -> Terms:
         """Count each deal in output `labels[its class] - 1`. Label 0 leaves a class out."""
-        degree = len(deals.seats)
-        size = multisets.count(deals.kinds, degree)
+        weights = deals.stands_for if deals.either_order else None
+        return cls.summing(deals.kinds, len(deals.seats), labels, classes, deals.multiset, weights)
+
+    @classmethod
+    def summing(
+        cls,
+        kinds: int,
+        degree: int,
+        labels: Array,
+        classes: Array,
+        multiset: Array,
+        weights: Array | None,
+    ) -> Terms:
+        """The same, for things that each stand for so many orderings of a multiset, or for one."""
+        size = multisets.count(kinds, degree)
         pairs = (labels.astype(np.int64) * size)[classes]  # `take` would first widen the classes
-        pairs += deals.multiset
-        if int(labels.max(initial=0)) * size <= 4 * len(deals):
-            orderings = np.bincount(pairs)
-            pairs = np.flatnonzero(orderings)
+        pairs += multiset
+        # bincount adds weights in floats, which is exact: nine cards have under 2^53 orderings.
+        if int(labels.max(initial=0)) * size <= 16 * len(pairs):
+            orderings = np.bincount(pairs, weights)
+            pairs = np.flatnonzero(orderings > 0)  # quicker on truths than on numbers
             orderings = orderings[pairs]
         else:
-            pairs, orderings = np.unique(pairs, return_counts=True)
+            pairs, index = np.unique(pairs, return_inverse=True)
+            orderings = np.bincount(index, weights)
         kept = slice(pairs.searchsorted(size), None)
         output, multiset = np.divmod(pairs[kept] - size, size)
-        return cls(deals.kinds, degree, output, multiset, orderings[kept])
+        return cls(kinds, degree, output, multiset, orderings[kept].astype(np.int64))
 
     @classmethod
     def of_table(cls, kinds: int, degree: int, table: Array) -> Terms:

@@ -76,6 +76,7 @@ class Block:
     second_faces: Array  # for each row
     class_starts: Array  # where each face class's rows begin
     labels: Array  # [first half's suit class, second half's suit class, face class]
+    stands_for: int  # as in `Deals`. It is a power of two, so that it adds no rounding
 
     @property
     def cells(self) -> int:
@@ -212,7 +213,7 @@ def _suit_classes(
 
 def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) -> Iterator[Block]:
     """Arrange deals whose label is `labels[face_class[deal], suit_class[suit sequence]]`."""
-    halves = _Halves()
+    halves, stands_for = _Halves(), deals.stands_for
     by_card = suit_class.reshape((len(SUITS),) * len(deals.seats))
     for groups, members, face_classes, present in _patterns(deals, face_class):
         first, second = _split(tuple(groups), deals.seats)
@@ -237,6 +238,7 @@ def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) ->
                 second_faces=second_faces,
                 class_starts=class_starts,
                 labels=labels[classes[class_starts]].T[suits.whole],
+                stands_for=int(stands_for[members[0]]),
             )
 
 
@@ -352,7 +354,7 @@ class _Counting:
             first, second = (as_type(ways, dtype) for ways in self._by_row(block, dtype))
             of_classes = np.add.reduceat(first[:, None] * second, block.class_starts, axis=3)
             indices = block.labels[:, :, None].astype(np.intp) * self._shoes + offsets
-            np.add.at(totals, indices.ravel(), of_classes.ravel())
+            np.add.at(totals, indices.ravel(), of_classes.ravel() * block.stands_for)
         return totals.reshape(-1, self._shoes)
 
     def _by_row(self, block: Block, dtype: type) -> tuple[Array, Array]:
@@ -472,6 +474,7 @@ class _ByMultiset:
         shape = (len(block.class_starts), first_ways.shape[2], second_ways.shape[2], len(codes))
         deals = (face_class, first, second, codes.searchsorted(first_codes + second_codes))
         different, repeats = np.unique(np.ravel_multi_index(deals, shape), return_counts=True)
+        repeats *= block.stands_for
 
         step = max(1, _CELLS_IN_A_BLOCK // (len(first_ways) * len(second_ways) * splits))
         for start in range(0, len(different), step):

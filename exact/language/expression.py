@@ -46,6 +46,7 @@ class Expression:
 
     text: str
     scope: Scope = EMPTY
+    in_words = True
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -245,6 +246,8 @@ class _Walk:
             else:
                 items = values.listing(self.circuit, map(self.value, tree.elts))
             if repeats_matter and isinstance(tree, ast.Set | ast.SetComp):
+                if any(item.kind == "list" for _, item in items.entries):  # compared seat by seat
+                    self.names.words.seats_named.update(self.names.words.shape)
                 return values.without_repeats(self.circuit, items)
             return items
         except InputError as error:

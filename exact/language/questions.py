@@ -67,7 +67,11 @@ class Reading(NamedTuple):
 
 
 class Term(Hashable, Protocol):
-    """Anything that has one value, or one set of chances, in each coup."""
+    """Anything that has one value, or one set of chances, in each coup.
+
+    One that reads the cards only through expressions may say so, with `in_words = True`. The order
+    of a hand's first two cards then matters only if they are named.
+    """
 
     def compile(self, words: Vocabulary) -> Scalar | Reading: ...
 
@@ -246,6 +250,8 @@ class Questions:
         self._holds = circuit.all([_condition(each.compile(words)) for each in given])
         if words.slips:
             raise InputError(words.slips[0])
+        in_words = all(getattr(term, "in_words", False) for term in (*terms, *given))
+        self.seats_named = words.seats_named if in_words else set(words.shape)
         self._checks = [self._doubt(words, terms, given)] if words.doubts else []
         card_nodes = [node for each in self._checks + self._readers for node in each.card_nodes]
         self.roots = list(dict.fromkeys([self._holds, *card_nodes]))

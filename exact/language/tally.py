@@ -21,7 +21,6 @@ import numpy as np
 from exact.common.cache import cached
 from exact.common.errors import InputError
 from exact.common.progress import paced
-from exact.engine import multisets
 from exact.engine.arithmetic import Array
 from exact.engine.deals import (
     BANKER,
@@ -297,7 +296,7 @@ def _hands(shape: Seats) -> list[Seats]:
 def _endings(tableau: Tableau) -> tuple[tuple[Deals, Terms], ...]:
     """For each shape, a coup with each pair of final totals, and the count of those like it."""
     found = []
-    for shape, deals in coups(tableau, BY_VALUE.faces).items():
+    for shape, deals in coups(tableau, BY_VALUE.faces, _either_order(tableau, set())).items():
         player, banker = map(deals.total, _hands(shape))
         totals = 10 * player + banker
         ending, examples = classes_of([Column(totals, 0, 99)])
@@ -313,13 +312,9 @@ def _from_endings(by_shape: Sequence[Questions], tableau: Tableau) -> Tally:
     for questions, (examples, terms) in zip(by_shape, _endings(tableau), strict=True):
         values = run(needed(*questions.roots), {}, _leaf_of(examples))
         columns = {root: np.broadcast_to(values[root], len(examples)) for root in questions.roots}
-        of_ending = _labels_of(questions.keys(columns), labels).astype(np.int64)
-        size = multisets.count(terms.kinds, terms.degree)
-        pairs = (of_ending * size)[terms.output] + terms.multiset
-        # bincount adds in floats, which is exact: a multiset has at most 720 orderings.
-        orderings = np.bincount(pairs, terms.coefficient)[size:].astype(np.int64)
-        kept = np.flatnonzero(orderings)
-        plain.append(Terms(terms.kinds, terms.degree, *np.divmod(kept, size), orderings[kept]))
+        of_ending = _labels_of(questions.keys(columns), labels)
+        counted = terms.output, terms.multiset, terms.coefficient
+        plain.append(Terms.summing(terms.kinds, terms.degree, of_ending, *counted))
     keys = tuple(key for key in labels if key is not None)
     return Tally(tableau, keys, Polynomial(BY_VALUE, len(keys), tuple(plain)))
 
@@ -338,16 +333,22 @@ def _labelled_coups(by_shape: list[Questions], tableau: Tableau, by_rank: bool) 
     grouping = _lookalikes(roots, plays_the_coup) or (BY_RANK if reads_ranks else BY_VALUE)
 
     if plays_the_coup:
+        named = {seat for questions in by_shape for seat in questions.seats_named}
+        every_coup = coups(tableau, grouping.faces, _either_order(tableau, named)).values()
         deals = [
             each.dealing(*(seat for seat in seats_read(questions.roots) if seat in SPARE))
-            for questions, each in zip(
-                by_shape, coups(tableau, grouping.faces).values(), strict=True
-            )
+            for questions, each in zip(by_shape, every_coup, strict=True)
         ]
     else:
         read = any_cards(grouping.faces, tuple(seats_read(roots)), tableau.player_starts_with)
         deals = [read if read.seats else read.dealing(BANKER[0])]  # a polynomial needs some card
     return LabelledCoups(tableau, grouping, *_label_all(by_shape, deals))
+
+
+def _either_order(tableau: Tableau, named: set[int]) -> tuple[Seats, ...]:
+    """Each hand's first two seats, unless something tells them apart."""
+    hands = [BANKER[:2]] if tableau.player_starts_with else [PLAYER[:2], BANKER[:2]]
+    return tuple(seats for seats in hands if named.isdisjoint(seats))
 
 
 def _lookalikes(roots: Sequence[Node], plays_the_coup: bool) -> Grouping | None:

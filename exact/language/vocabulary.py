@@ -59,6 +59,7 @@ class Vocabulary:
     doubts: dict[str, str] = field(default_factory=dict)  # such calls, and how they could pass over
     slips: list[str] = field(default_factory=list)  # why no figure can be given
     totals_read: set[Seats] = field(default_factory=set)
+    seats_named: set[int] = field(default_factory=set)  # no function minds the order of a list
     scopes: dict[int, Any] = field(default_factory=dict)  # what is compiled of each, by its id
 
     def name(self, word: str) -> Value:
@@ -140,7 +141,9 @@ class Vocabulary:
                 ranks = [circuit.leaf("rank", (seat,)) for seat in first_two]
                 return self.scalar("truth", circuit.equal(*ranks))
             case "first" | "second" | "third":
-                return self.card(seats[_PLACES.index(word)])
+                seat = seats[_PLACES.index(word)]
+                self.seats_named.add(seat)
+                return self.card(seat)
             case "cards":
                 return self._cards(seats)
             case "first_two":

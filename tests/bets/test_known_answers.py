@@ -82,7 +82,7 @@ def test_the_printed_seven_never_comes_from_the_shoe():
         "risk seven-up-player tie --coups 2",
         "batch - --bet seven-up-player --bet tie",
         "protect seven-up-player dragon-7",
-        "foresight player.second --bet seven-up-player --bet tie",
+        "foresight 1 --bet seven-up-player --bet tie",
         "page --out - --bet seven-up-player --bet tie",
         "vectors --bet seven-up-player --bet tie",
     ],

@@ -218,3 +218,18 @@ def test_both_sides_of_the_limits_on_work(monkeypatch, limit, enough, message):
         exact.house_edge(bet)
     monkeypatch.setattr(f"exact.language.{limit}", enough)
     assert exact.house_edge(bet) == -Fraction(7, 2) - Fraction(45, 13)
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        "player.first.value < player.second.value and same(banker.cards.suits)",
+        "banker.second.rank == 'K' and pattern(player.cards) == '2'",
+        "count({player.first_two.values, banker.first_two.values}) == 1 and size > 4",
+        "same(player.cards.suits) and max(banker.cards.values) == 4",
+    ],
+)
+def test_the_order_of_two_cards_counts_just_where_it_is_read(when):
+    cards = ["Kh", "Kh", "Ks", "4h", "4s", "2h", "Qh"]
+    expected, _ = reference.line_chances([when], reference.coups(cards))
+    assert chance(when, Shoe.parse(cards)) == expected > 0
