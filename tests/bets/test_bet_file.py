@@ -148,7 +148,8 @@ def test_every_command_warns_of_a_shadowed_line_once(tmp_path, command):
     source = bet_of({"tie": 8, "tie and size == 6": "meter"}).source
     (file := tmp_path / "mine.toml").write_text(source)
     result = run(*(file if word == "{}" else word for word in command.split()))
-    assert " ".join(result.stderr.split()).count("takes coups") == 1
+    said = result.stdout if command.startswith("sheet") else result.stderr
+    assert " ".join(said.split()).count("takes coups") == 1
 
 
 def test_the_catalogue_passes_the_checks_that_loading_it_skips():

@@ -225,7 +225,6 @@ def test_both_sides_of_the_limits_on_work(monkeypatch, limit, enough, message):
     [
         "player.first.value < player.second.value and same(banker.cards.suits)",
         "banker.second.rank == 'K' and pattern(player.cards) == '2'",
-        "count({player.first_two.values, banker.first_two.values}) == 1 and size > 4",
         "same(player.cards.suits) and max(banker.cards.values) == 4",
     ],
 )
@@ -233,3 +232,11 @@ def test_the_order_of_two_cards_counts_just_where_it_is_read(when):
     cards = ["Kh", "Kh", "Ks", "4h", "4s", "2h", "Qh"]
     expected, _ = reference.line_chances([when], reference.coups(cards))
     assert chance(when, Shoe.parse(cards)) == expected > 0
+
+
+def test_a_set_of_lists_minds_their_order():
+    alike = (
+        "player.first.value == banker.first.value and player.second.value == banker.second.value"
+    )
+    in_a_set = "count({player.first_two.values, banker.first_two.values}) == 1"
+    assert chance(f"{in_a_set} and size > 4") == chance(f"{alike} and size > 4")
