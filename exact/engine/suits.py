@@ -76,7 +76,7 @@ class Block:
     second_faces: Array  # for each row
     class_starts: Array  # where each face class's rows begin
     labels: Array  # [first half's suit class, second half's suit class, face class]
-    stands_for: int  # as in `Deals`. It is a power of two, so that it adds no rounding
+    stands_for: int = 1  # as in `Deals`. It is a power of two, so that it adds no rounding
 
     @property
     def cells(self) -> int:
