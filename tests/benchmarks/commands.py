@@ -32,9 +32,10 @@ print(time.process_time() - start)
 def whole_runs():
     jobs = partial(command, "odds"), partial(python, "-c", "import numpy")
     odds, numpy = fastest_runs(*jobs, rounds=15)
-    show("exact odds", odds.seconds, ("import numpy", numpy.seconds), megabytes=odds.megabytes)
-    for line in ("chemin", "sheet dragon-bonus-player", "bets", "tables --check"):
-        beside_odds(f"exact {line}", partial(command, *line.split()))
+    show("exact odds", odds.seconds, ("import numpy", numpy.seconds), 2, odds.megabytes)
+    targets = {"chemin": None, "sheet dragon-bonus-player": None, "bets": 4, "tables --check": None}
+    for line, target in targets.items():
+        beside_odds(f"exact {line}", partial(command, *line.split()), target)
 
 
 def _first_evaluation(bet):

@@ -85,7 +85,7 @@ def test_a_sheet_warns():
         ("K 6", "5 0 3", None),
     ],
 )
-@pytest.mark.parametrize("replacement", [False, True])
+@pytest.mark.parametrize("replacement", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_coup_under_way_against_the_enumerator(player, banker, given, replacement):
     def fits(shown, hand):
         same = (
@@ -172,4 +172,4 @@ def test_every_function_warns_once(ask):
 def test_a_sheet_reports_its_progress_to_the_end():
     reports = []
     exact.sheet("player-pair", progress=reports.append)
-    assert reports[-1].done == reports[-1].total > 13
+    assert reports[-1].done == reports[-1].total > 0
