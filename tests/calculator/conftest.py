@@ -10,10 +10,13 @@ from tests.calculator.visitor import Visitor
 # Playwright keeps an event loop running, so it must stop before any other package's tests.
 @pytest.fixture(scope="package")
 def tab():
+    pytest.importorskip("playwright")
     if find_browser() is None:
         pytest.skip("The page's tests need Chromium. Install it, or set EXACT_TEST_BROWSER.")
     with running_browser() as browser:
-        yield browser.new_page()
+        context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+        context.set_default_timeout(20_000)
+        yield context.new_page()
 
 
 @pytest.fixture(scope="package")

@@ -10,7 +10,7 @@ from tests.calculator.visitor import DESKTOP, IN_BROWSER, PHONE, library_figures
 pytestmark = IN_BROWSER
 
 # A coup is under way, a bet favours the bettor, and a pay has been changed.
-BUSY = "decks=8&gone=(8=20,9=20),A,2,4,3,5&pays.tie.1=9"
+BUSY = "decks=8&gone=(8=20,9=20),9,9,K,K,A,2,4,3,5&pays.tie.1=9"
 
 OPEN_EVERYTHING = """() => new Promise((done) => {
     for (const details of document.querySelectorAll("details")) details.open = true;
@@ -45,6 +45,7 @@ def test_all_text_has_enough_contrast(usual, scheme):
     usual.go_to(BUSY)
     usual.tab.check("#burn")
     usual.enter("#decks", "x")
+    usual.tab.click('#coups [data-step="2"]')
     usual.tab.evaluate(OPEN_EVERYTHING)
     pairs = {tuple(pair) for pair in usual.tab.evaluate(READ_COLOURS)}
     assert len(pairs) > 10
@@ -66,7 +67,7 @@ def test_nothing_is_wider_than_the_screen(usual, screen):
 def test_the_keys_stay_put_through_a_coup(usual, screen):
     usual.tab.set_viewport_size(screen)
     place = usual.tab.locator("#undo").bounding_box()
-    for card in "A2435K9":
+    for card in "A2435K9?":
         usual.tab.keyboard.press(card)
         assert usual.tab.locator("#undo").bounding_box() == place
     assert place["y"] + place["height"] <= screen["height"]
@@ -86,7 +87,7 @@ def test_every_control_has_a_name(usual):
 
 
 def test_tab_and_enter_deal_a_card_and_keep_the_focus(usual):
-    for _ in range(4):  # New shoe, Exact fractions, A, 2
+    for _ in range(3):  # New shoe, A, 2
         usual.tab.keyboard.press("Tab")
     usual.tab.keyboard.press("Enter")
     usual.tab.keyboard.press("Space")
@@ -102,15 +103,49 @@ def test_shortcuts_leave_fields_alone_and_can_be_turned_off(usual):
     assert usual.figures() == library_figures(Shoe.decks(8))
 
 
-def test_typing_10_takes_one_ten_valued_card(usual):
-    usual.tab.keyboard.type("10")
-    assert usual.figures() == library_figures(Shoe.decks(8).without("T"))
-
-
 def test_each_card_is_announced_and_the_figures_after_each_coup(usual):
-    status = usual.tab.get_by_role("status")
+    status = usual.tab.locator("#announcement")
     usual.tab.keyboard.type("9")
-    assert status.text_content() == "Player has 9: 9. The next card goes to Banker."
+    assert status.text_content().startswith(
+        "Player has 9: 9. The next card goes to Banker. This coup"
+    )
     usual.tab.keyboard.type("2K3")
     assert "Player wins, 9-5. Next coup: Banker 45." in status.text_content()
-    assert status.text_content().endswith("No bet favours the bettor.")
+    assert status.text_content().endswith("No bet shown favours the bettor.")
+
+
+def test_on_a_phone_the_forms_come_before_the_bets(usual):
+    usual.tab.set_viewport_size(PHONE)
+    tops = [usual.tab.locator(panel).bounding_box()["y"] for panel in ("#table", "#shoe", "#edges")]
+    assert tops == sorted(tops)
+
+
+@pytest.mark.parametrize("width", [900, 1300])
+def test_on_a_desktop_every_button_of_the_forms_can_be_reached_with_bets_open(usual, width):
+    usual.tab.set_viewport_size({"width": width, "height": 740})
+    usual.tab.evaluate(OPEN_EVERYTHING)
+    usual.tab.evaluate("scrollTo(0, 2500)")
+    usual.tab.mouse.move(150, 400)
+    usual.tab.mouse.wheel(0, 900)
+    usual.tab.wait_for_function("() => document.querySelector('.controls').scrollTop > 300")
+    usual.tab.evaluate("document.querySelector('.controls').scrollTop = 10000")
+    assert usual.can_see('#counts-form [type="submit"]')
+    assert usual.can_see("#burn-list")
+    assert 2000 < usual.tab.evaluate("scrollY") < 4000
+
+
+@pytest.mark.parametrize("screen", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_a_refusal_is_brought_into_sight(usual, screen):
+    usual.tab.set_viewport_size(screen)
+    panel = usual.open_bet("dragon-bonus-banker")
+    for row in (1, 8):
+        field = usual.tab.locator(f"{panel} tbody:nth-of-type({row}) input")
+        field.evaluate("(field) => field.scrollIntoView({ block: 'end' })")
+        field.fill("abc")
+        assert usual.can_see(f"{panel} tbody:nth-of-type({row}) .refusal")
+    for form in ("list", "decks"):
+        usual.enter(f"#{form}", "x")
+        assert usual.can_see(f"#{form}-refusal")
+    usual.go_to("shoe=KKK444")
+    usual.tab.keyboard.press("5")
+    assert usual.can_see("#keypad-refusal")

@@ -1,4 +1,4 @@
-"""Entering cards: the hands, burning, undo, a new shoe and the address."""
+"""Entering cards: the hands, the keys, the shoe so far, corrections, undo and redo."""
 
 import random
 
@@ -6,11 +6,9 @@ import pytest
 
 import exact
 from exact import Shoe, Tableau
-from tests.calculator.visitor import IN_BROWSER, library_figures, shoe_in
+from tests.calculator.visitor import IN_BROWSER, library_figures, shuffled
 
 pytestmark = IN_BROWSER
-
-RANKS = "A23456789TJQK"
 
 # Deals each coup from a new shoe, and reads the table.
 PLAY_COUPS = """(coups) => coups.map((cards) => {
@@ -19,18 +17,21 @@ PLAY_COUPS = """(coups) => coups.map((cards) => {
     document.querySelector("#list").value = cards;
     document.querySelector("#list-form").requestSubmit();
     return {
-        player: texts(".hand.player .filled").join(" "),
-        banker: texts(".hand.banker .filled").join(" "),
+        player: texts(".hand.player .card").join(" "),
+        banker: texts(".hand.banker .card").join(" "),
         reasons: texts("#reasons li"),
         headline: texts("#headline")[0],
     };
 })"""
 
+READ_ROAD = """(road) => [...road.children].map((mark) => [
+    mark.classList[1][0].toUpperCase() + (mark.matches(".tied") ? `/${mark.textContent}` : ""),
+    Number(mark.style.gridColumnStart),
+    Number(mark.style.gridRowStart),
+])"""
 
-def shuffled(decks):
-    cards = list(RANKS * 4 * decks)
-    random.Random(decks).shuffle(cards)
-    return cards
+# Four cards that give each result.
+COUPS = {"B": "K 9 K K", "P": "9 K K K", "T": "9 9 K K"}
 
 
 def test_taps_fill_the_hands_and_say_who_draws_and_why(usual):
@@ -69,94 +70,156 @@ def test_coups_are_played_as_the_library_plays_them(visitor, tableau):
             assert step.startswith(reason.removesuffix("."))
 
 
-@pytest.mark.parametrize("decks", [1, pytest.param(8, marks=pytest.mark.slow)])
-def test_a_whole_shoe_is_typed_reloaded_and_undone(usual, usual_file, decks):
-    cards = shuffled(decks)
-    usual.open(usual_file, f"#decks={decks}")
+def test_a_whole_shoe_is_typed_reloaded_and_undone(usual):
+    cards = shuffled(1)
+    usual.go_to("decks=1")
     usual.tab.keyboard.type("".join(cards[:-10]))
-    assert usual.figures() == library_figures(Shoe.parse("J=0 " + " ".join(cards[-10:])))
-    usual.tab.keyboard.type("".join(cards[-10:]))
-    assert usual.figures() == {}
-    table = usual.text("#table")
-
+    assert usual.figures() == library_figures(Shoe.decks(1).without(cards[:-10]))
+    usual.tab.keyboard.type("".join(cards[-10:-3]))
+    assert usual.text("#no-figures").startswith("The shoe is finished, with 3 cards left")
+    usual.tab.keyboard.type("".join(cards[-3:]))
+    assert usual.all_figures() == {}
+    assert "with no cards left" in usual.text("#no-figures")
+    shown = usual.texts("#table, #so-far")
     usual.tab.reload()
-    assert usual.text("#no-figures").startswith("The shoe is empty.")
-    assert usual.text("#table") == table
-    for left in range(1, len(cards) + 1):
+    assert usual.texts("#table, #so-far") == shown
+    assert usual.tab.locator("#complaints").is_hidden()
+    for _ in range(12):
         usual.tab.keyboard.press("Backspace")
-        if left % 26 == 0:
-            assert usual.figures() == library_figures(Shoe.decks(decks).without(cards[:-left]))
-    assert usual.tab.get_attribute("#undo", "aria-disabled") == "true"
+    assert usual.figures() == library_figures(Shoe.decks(1).without(cards[:-12]))
 
 
-def test_a_pasted_shoe_is_dealt_in_order(usual):
-    cards = shuffled(8)[:400]
-    usual.tab.fill("#list", ", ".join(cards))
-    usual.tab.get_by_role("button", name="Deal", exact=True).click()
-    wins = {"banker": 0, "player": 0, "tie": 0}
-    dealt = 0
-    while dealt + len((coup := exact.deal(shuffled(8)[dealt : dealt + 6])).from_shoe) <= 400:
-        wins[coup.winner] += 1
-        dealt += len(coup.from_shoe)
-    assert usual.text("#results") == "Banker {banker}, Player {player}, Tie {tie}".format(**wins)
-    assert usual.figures() == library_figures(Shoe.decks(8).without(cards))
+def test_the_coups_are_listed_as_the_library_deals_them(usual):
+    cards = shuffled(8)[:200]
+    usual.enter("#list", " ".join(cards))
+    rows = usual.tab.locator("#coups .coup").evaluate_all(
+        """(rows) => rows.map((row) => [...row.querySelectorAll(".held, .result")].map(
+            (part) => [...part.childNodes].map((node) => node.textContent).join(" ")))"""
+    )
+    beads = []
+    while len(cards) >= 6:
+        coup = exact.deal(cards[:6])
+        hands = [f"{hand} {hand.total}".replace("T", "10") for hand in (coup.player, coup.banker)]
+        assert rows[len(beads)] == [*hands, coup.winner.capitalize()]
+        beads.append([coup.winner[0].upper(), len(beads) // 6 + 1, len(beads) % 6 + 1])
+        cards = cards[len(coup.from_shoe) :]
+    assert usual.tab.locator("#bead-plate").evaluate(READ_ROAD)[: len(beads)] == beads
 
 
-def test_burned_cards_leave_the_shoe_but_join_no_hand(usual):
+@pytest.mark.parametrize(
+    ("results", "road"),
+    [
+        ("T", "T/:1,1"),
+        ("TBTPPTB", "B/2:1,1 P:2,1 P/:2,2 B:3,1"),
+        (
+            "BBBBBBBBPPPPPPPB",  # the first tail makes the second turn a row earlier
+            "B:1,1 B:1,2 B:1,3 B:1,4 B:1,5 B:1,6 B:2,6 B:3,6 "
+            "P:2,1 P:2,2 P:2,3 P:2,4 P:2,5 P:3,5 P:4,5 B:3,1",
+        ),
+    ],
+)
+def test_the_big_road(usual, results, road):
+    usual.go_to("decks=inf&gone=" + ",".join(COUPS[each] for each in results).replace(" ", ","))
+    marks = usual.tab.locator("#big-road").evaluate(READ_ROAD)
+    assert " ".join(f"{mark}:{column},{row}" for mark, column, row in marks) == road
+
+
+def test_an_earlier_card_is_replaced_inserted_or_removed_and_the_later_ones_stay(usual):
+    usual.enter("#list", "9 K K K (5) 8 7 Q Q 2 3")
+    usual.tab.click('#coups [data-step="1"]')
+    assert "Banker's K in coup 1" in usual.text("#correction p")
     usual.tap("9")
-    usual.tab.check("#burn")
+    assert usual.gone() == "9,9,K,K,(5),8,7,Q,Q,2,3"
+    assert usual.texts("#coups .result") == ["Tie", "Player", ""]
+    usual.tab.click('#coups [data-step="4"]')
+    usual.tab.keyboard.type("10")
+    assert usual.gone() == "9,9,K,K,(T),8,7,Q,Q,2,3"
+    usual.tab.click('#coups [data-step="5"]')
+    usual.tab.click("#insert")
+    usual.tap("A")
+    assert usual.gone() == "9,9,K,K,(T),A,8,7,Q,Q,2,3"
+    usual.tab.click('.felt [data-step="11"]')
+    usual.tab.click("#remove")
+    usual.tab.click('#coups [data-step="0"]')
+    usual.tap("?")
+    assert "must be known" in usual.text("#keypad-refusal")
+    usual.tab.keyboard.press("Escape")
+    usual.tap("4")
+    assert usual.figures() == library_figures(Shoe.decks(8).without("9 9 K K T A 8 7 Q Q 2 4"))
+
+
+def test_a_correction_that_the_shoe_cannot_hold_changes_nothing(usual):
+    usual.go_to("decks=1&gone=2,5,5,5,5")
+    usual.tab.click('#coups [data-step="0"]')
+    usual.tap("5")
+    assert usual.text("#keypad-refusal") == "No 5 is left in the shoe."
+    assert usual.gone() == "2,5,5,5,5"
+
+
+def test_undo_and_redo_take_a_pasted_list_in_one_step(usual):
+    usual.tap("A")
+    usual.enter("#list", "2 3 4 5 6 7 8")
+    usual.tab.click("#undo")
+    assert usual.gone() == "A"
+    usual.tab.click("#redo")
+    assert usual.gone() == "A,2,3,4,5,6,7,8"
+    for keys, gone in [("Control+z", "A"), ("Backspace", ""), ("Shift+Backspace", "A")]:
+        usual.tab.keyboard.press(keys)
+        assert usual.gone() == gone
     usual.tap("K")
-    usual.tab.fill("#list", "5=20 Qh")
+    assert usual.tab.get_attribute("#redo", "aria-disabled") == "true"
+
+
+def test_burned_cards_go_to_no_hand_and_unseen_ones_change_no_odds(usual):
+    fresh = usual.figures()
+    usual.tap("?")
+    usual.tab.keyboard.press("?")
+    usual.enter("#list", "?=5")
+    assert usual.all_figures() == fresh
+    assert usual.text("#shoe-summary") == "8 decks, 409 of 416 cards left"
+    assert "7 cards unseen" in usual.text("#averages")
+    usual.tab.check("#burn")
+    usual.tap("7")
+    usual.tab.fill("#list", "K=3 5")
     usual.tab.click("#burn-list")
     usual.tab.reload()
-    assert usual.texts(".slot.filled") == ["9"]
-    assert usual.figures() == library_figures(Shoe.decks(8).without("9 K 5=20 Qh"))
-    usual.tab.click("#undo")
-    assert usual.figures() == library_figures(Shoe.decks(8).without("9 K"))
+    assert usual.all_figures() == library_figures(Shoe.decks(8).without("7 K=3 5"))
+    usual.go_to("decks=1&gone=?=49")
+    assert "with 3 cards left" in usual.text("#no-figures")
 
 
-def test_undo_brings_back_the_ranks_that_a_vague_card_hid(usual):
-    usual.enter("#list", "0")
-    usual.tab.reload()
-    assert usual.figures() == library_figures(Shoe.decks(8).without("0"))
-    usual.tab.click("#undo")
-    assert usual.figures() == library_figures(Shoe.decks(8))
-
-
-def test_a_new_shoe_can_be_undone(usual):
-    usual.go_to("shoe=KKQ44455")
-    usual.tap("5")
+def test_a_new_shoe_can_be_taken_back_after_a_reload(usual):
+    usual.go_to("decks=6&gone=A,(2),3")
+    before = usual.all_figures()
     usual.tab.click("#new-shoe")
-    assert usual.figures() == library_figures(Shoe.parse("KKQ44455"))
-    usual.tab.click("#undo")
-    assert usual.figures() == library_figures(Shoe.parse("KKQ4445"))
-
-
-def test_typed_counts_by_rank_and_by_value(usual):
-    usual.tab.click("#counts-details summary")
-    usual.tab.get_by_role("textbox", name="Q", exact=True).fill("3")
-    usual.tab.keyboard.press("Enter")
-    assert usual.figures() == library_figures(Shoe.decks(8).without("Q=29"))
-    usual.tab.check("#by-value")
-    assert usual.tab.get_by_role("textbox", name="Tens").input_value() == "99"
-    usual.tab.get_by_role("textbox", name="Tens").fill("50")
-    usual.tab.keyboard.press("Enter")
-    usual.tab.reload()
-    assert usual.figures() == library_figures(Shoe.decks(8).without("0=78"))
-
-
-def test_the_address_holds_the_cards_left_and_has_the_last_word(usual):
-    usual.tap("K", "5")
-    assert shoe_in(usual.address()) == Shoe.decks(8).without("K 5")
-    usual.go_to(usual.address().replace("A=32", "A=2"))
-    assert usual.figures() == library_figures(Shoe.decks(8).without("K 5 A=30"))
-    assert usual.texts(".slot.filled") == []
-
-
-def test_the_address_catches_up_when_the_browser_holds_it_back(usual):
-    usual.tab.evaluate("() => { history.replaceState = () => { throw new Error('Too fast'); }; }")
+    usual.tab.click("#new-shoe")
+    usual.enter("#decks", "2")
     usual.tap("K")
-    assert usual.address() == ""
-    usual.tab.evaluate("delete history.replaceState")
-    usual.tab.wait_for_url("**/*gone=K")
-    assert shoe_in(usual.address()) == Shoe.decks(8).without("K")
+    usual.tab.reload()
+    usual.tab.click("#undo")
+    assert usual.all_figures() == library_figures(Shoe.decks(2))
+    usual.tab.click("#undo")
+    assert (usual.gone(), usual.all_figures()) == ("A,(2),3", before)
+
+
+@pytest.mark.parametrize("control", ["#new-shoe", '[data-card="5"]', "#undo", "#table .choice"])
+def test_space_and_enter_do_not_press_the_last_control_again(usual, control):
+    usual.tab.click(control)
+    gone, burning = usual.gone(), usual.tab.is_checked("#burn")
+    usual.tab.keyboard.type(" \n")
+    assert (usual.gone(), usual.tab.is_checked("#burn")) == (gone, burning)
+    usual.tab.focus("#new-shoe")
+    usual.tab.keyboard.type("K 9\n")
+    assert usual.gone() == ",".join(filter(None, [gone, "(K),(9)" if burning else "K,9"]))
+
+
+def test_keys_deal_what_was_typed(usual):
+    usual.tab.keyboard.type("1 5 10 1 0 kh 110")
+    assert usual.gone() == "A,5,T,A,0,K,A,T"
+    usual.tab.keyboard.press("Backspace")
+    assert usual.gone() == "A,5,T,A,0,K,A"
+    usual.tab.keyboard.press("x")
+    assert "'x' is not a card" in usual.text("#keypad-refusal")
+    usual.go_to("start=TJ4444")  # a 10 needs no ace
+    usual.tab.keyboard.type("10")
+    assert (usual.gone(), usual.text("#keypad-refusal")) == ("T", "")

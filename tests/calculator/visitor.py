@@ -1,15 +1,17 @@
 """Using the page as a visitor does, and working out what it should show."""
 
+import random
 from urllib.parse import parse_qs
 
 import pytest
 
 import exact
 from exact.calculator.page import USUAL_BETS
-from exact.common.errors import command_line
 
-# Keeps the tests that need the browser in one process.
-IN_BROWSER = pytest.mark.xdist_group("browser")
+# The group keeps these tests in one process, where they share a browser and a page.
+IN_BROWSER = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+
+RANKS = "A23456789TJQK"
 
 DESKTOP = {"width": 1200, "height": 900}
 PHONE = {"width": 360, "height": 740}
@@ -29,6 +31,12 @@ SUBMIT = """([selector, text]) => {
     const field = document.querySelector(selector);
     field.value = text;
     field.form ? field.form.requestSubmit() : field.dispatchEvent(new Event("change"));
+}"""
+
+IS_IN_SIGHT = """(element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const shows = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));
+    return bottom > top && shows(top + 2) && shows(bottom - 2);
 }"""
 
 
@@ -57,8 +65,7 @@ class Visitor:
             self.tab.remove_listener(event, listener)
 
     def open(self, path, address=""):
-        if address:  # or else the browser might only change the address
-            self.tab.goto("about:blank")
+        self.tab.goto("about:blank")  # or else the browser might only change the address
         self.tab.goto(path.as_uri() + address)
 
     def open_page_of(self, *shoe, **options):
@@ -72,8 +79,22 @@ class Visitor:
     def address(self):
         return self.tab.evaluate("location.hash")
 
-    def figures(self):
+    def all_figures(self):
         return self.tab.evaluate(READ_FIGURES)
+
+    def figures(self):
+        """Those of the next coup."""
+        return {name: x for name, x in self.all_figures().items() if not name.startswith("coup:")}
+
+    def coup_figures(self):
+        return {name: x for name, x in self.all_figures().items() if name.startswith("coup:")}
+
+    def gone(self):
+        return parse_qs(self.address()[1:]).get("gone", [""])[0]
+
+    def can_see(self, selector):
+        """Whether all of it is on the screen, with nothing in front of it."""
+        return self.tab.locator(selector).evaluate(IS_IN_SIGHT)
 
     def text(self, selector):
         return self.tab.text_content(selector)
@@ -102,8 +123,14 @@ def shoe_in(address):
     return exact.Shoe.parse(cards)
 
 
+def shuffled(decks, seed=0):
+    cards = list(RANKS * 4 * decks)
+    random.Random(seed).shuffle(cards)
+    return cards
+
+
 def library_figures(shoe, bets=USUAL_BETS, tableau=None):
-    """The fractions that the page should hold. A bet that the library refuses has none."""
+    """The next coup's fractions. A bet that the library refuses has none."""
     odds = exact.odds(shoe, tableau=tableau)
     figures = {"banker": odds.banker, "player": odds.player, "tie": odds.tie}
     for bet in map(exact.Bet.load, bets):
@@ -114,11 +141,15 @@ def library_figures(shoe, bets=USUAL_BETS, tableau=None):
     return {name: str(figure) for name, figure in figures.items()}
 
 
-def library_refusal(call):
-    """The words in which the command line refuses a call, or "" if it does not."""
+def coup_figures(shoe, player, banker, tableau=None):
+    """The fractions of a coup under way, whose cards are still in the shoe."""
+    odds = exact.odds(shoe, player=player or None, banker=banker or None, tableau=tableau)
+    return {f"coup:{side}": str(getattr(odds, side)) for side in ("banker", "player", "tie")}
+
+
+def is_refused(call, *arguments, **options):
     try:
-        with command_line():
-            call()
-    except exact.InputError as error:
-        return str(error)
-    return ""
+        call(*arguments, **options)
+    except exact.InputError:
+        return True
+    return False

@@ -3,23 +3,24 @@
 /** @import { Card } from "./data.js" */
 import { DATA } from "./data.js";
 import { parseCount } from "./numbers.js";
-import { quote, refusal } from "./refusal.js";
+import { grouped, quote, Refusal } from "./words.js";
 
-/** @typedef {{ card: Card, count: bigint }} Entry One card of a list, or several alike. */
+/** @typedef {{ card: Card, count: bigint }} Counted One card of a list, or several alike. */
 
 const SPELLINGS = new Map(Object.entries(DATA.notation.spellings));
 const SHORT_SPELLINGS = new Set(DATA.notation.short);
 const LONGEST_SHORT_SPELLING = 3;
 const SUIT_WORDS = Object.keys(DATA.notation.suitWords).join("|");
 const OF_SUIT = new RegExp(String.raw`(\w) of (${SUIT_WORDS})\b`, "g");
+const HOW_TO_WRITE =
+  "Write ranks as A 2-9 T J Q K (0 for any ten-valued card), with suits s h d c if known.";
 
-/**
- * The card with this text, such as "Kh".
- * @param {string} text
- */
+/** @param {string} text Such as "Kh". */
 export function cardNamed(text) {
   return DATA.notation.cards[text];
 }
+
+export const UNSEEN = cardNamed("?");
 
 /**
  * The one card that a word spells, if it spells one.
@@ -28,6 +29,14 @@ export function cardNamed(text) {
 export function findCard(word) {
   const text = SPELLINGS.get(word);
   return text === undefined ? null : cardNamed(text);
+}
+
+/**
+ * A card as it is printed. A ten-valued card of unknown rank is a 0.
+ * @param {Card} card
+ */
+export function faceOf(card) {
+  return card.text.replace("T", "10");
 }
 
 /** @param {string} text */
@@ -44,12 +53,18 @@ function normalised(text) {
  */
 export function wordsOf(text) {
   if (text.length > DATA.limits.text) {
-    throw refusal("longList");
+    throw new Refusal(
+      `The list of cards is over ${grouped(DATA.limits.text)} characters long. ` +
+        "Use counts, such as K=32.",
+    );
   }
   const joined = normalised(text).replace(/ ?= ?/g, "=");
   const thousands = /=\d{1,3},\d{3}\b/.exec(joined);
   if (thousands) {
-    throw refusal("thousands", { text: quote(thousands[0]) });
+    throw new Refusal(
+      `In ${quote(thousands[0])}, the comma could mark thousands or part two cards. ` +
+        "Leave it out, or use a space.",
+    );
   }
   return joined.split(/[ ,]/).filter((word) => word !== "");
 }
@@ -71,67 +86,69 @@ function splitRun(word) {
     }
   }
   if (readings[0] !== 1) {
-    const name = readings[0] === 0 ? "notARun" : "twoReadings";
-    throw refusal(name, { text: quote(word.toUpperCase()) });
+    const fault =
+      readings[0] === 0
+        ? `is not a card or a run of cards. ${HOW_TO_WRITE}`
+        : "can be read as cards in more than one way. Put spaces between the cards.";
+    throw new Refusal(`${quote(word.toUpperCase())} ${fault}`);
   }
   const cards = [];
   for (let start = 0; start < word.length; start += lengths[start]) {
-    const spelling = word.slice(start, start + lengths[start]);
-    cards.push(cardNamed(DATA.notation.spellings[spelling]));
+    cards.push(cardNamed(DATA.notation.spellings[word.slice(start, start + lengths[start])]));
   }
   return cards;
 }
 
 /**
- * The cards in a word that has no count.
  * @param {string} word
+ * @returns {Counted[]}
  */
 function cardsOfWord(word) {
-  const card = findCard(word);
-  if (card && DATA.notation.plurals.includes(word)) {
-    throw refusal("plural", { word, card: card.text });
+  const [name, ...count] = word.split("=");
+  const card = findCard(name);
+  if (count.length > 0) {
+    if (!card) {
+      throw new Refusal(`${quote(name.toUpperCase())} is not a card. ${HOW_TO_WRITE}`);
+    }
+    return [{ card, count: parseCount(count.join("="), card.text) }];
   }
-  if (card) {
-    return [card];
+  if (card && DATA.notation.plurals.includes(word)) {
+    throw new Refusal(`Say how many ${word} with an equals sign, as in ${card.text}=2.`);
   }
   if (["11", "12", "13"].includes(word)) {
-    throw refusal("pictureOrTwo", { text: quote(word) });
+    throw new Refusal(
+      `${quote(word)} could be a picture card or two cards. Write J, Q or K, or use a space.`,
+    );
   }
-  return splitRun(word);
+  return (card ? [card] : splitRun(word)).map((each) => ({ card: each, count: 1n }));
 }
 
 /**
- * @param {string} word
- * @returns {Entry[]}
+ * Among single cards, two digits such as 14 are more likely a slip than a run.
+ * @param {string[]} words
  */
-function entriesOfWord(word) {
-  const equals = word.indexOf("=");
-  if (equals < 0) {
-    return cardsOfWord(word).map((card) => ({ card, count: 1n }));
+function requireNoSlip(words) {
+  const slips = words.filter((word) => /^\d\d$/.test(word) && !findCard(word));
+  const singles = words.filter((word) => findCard(word) || word.includes("="));
+  if (slips.length > 0 && singles.length > 0 && slips.length + singles.length === words.length) {
+    throw new Refusal(
+      `${quote(slips[0])} is not a card. If it is two cards, put a space between them.`,
+    );
   }
-  const name = word.slice(0, equals);
-  const card = findCard(name);
-  if (!card) {
-    throw refusal("notACard", { text: quote(name.toUpperCase()) });
-  }
-  return [{ card, count: parseCount(word.slice(equals + 1), card.text) }];
 }
 
 /**
- * Each card of a list with its count, in order. `K=3` is one entry.
+ * Each card of a list with its count, in order. `K=3` is one item.
  * @param {string} text
  */
-export function parseEntries(text) {
-  return wordsOf(text).flatMap(entriesOfWord);
+export function parseCards(text) {
+  const words = wordsOf(text);
+  const cards = words.flatMap(cardsOfWord);
+  requireNoSlip(words);
+  return cards;
 }
 
-/**
- * A list that `parseEntries` reads back.
- * @param {Entry[]} entries
- */
-export function entriesText(entries) {
-  const words = entries.map(({ card, count }) =>
-    count === 1n ? card.text : `${card.text}=${count}`,
-  );
-  return words.join(",");
+/** @param {Counted} counted */
+export function cardsText({ card, count }) {
+  return count === 1n ? card.text : `${card.text}=${count}`;
 }

@@ -1,4 +1,4 @@
-// What Python wrote into the page: the cards, the rules, the bets and the words of each refusal.
+// What Python wrote into the page: the cards, the rules and the bets.
 
 /** @typedef {"value" | "rank" | "card"} Detail How well a card or a shoe is known. */
 /** @typedef {"player" | "banker"} Side */
@@ -6,11 +6,9 @@
 
 /**
  * @typedef {object} Card
- * @property {string} text As in `--shoe`: "Kh", "K" or "0".
- * @property {number} value
+ * @property {string} text As in `--remove`: "Kh", "K", "0" or "?".
  * @property {string | null} rank
- * @property {Detail} detail
- * @property {Record<Detail, number>} places Where a shoe of each detail counts this card.
+ * @property {Record<Detail, number>} index Where each kind of count holds it, if that is known.
  */
 
 /**
@@ -36,65 +34,79 @@
  * @property {string} name
  * @property {string[]} playerStartsWith Cards that Player holds from outside the shoe.
  * @property {Side[]} opening Who gets each of the first cards from the shoe.
- * @property {number} mostCards The number of cards in the deals that are counted.
  * @property {Move[][]} afterOpening By Player's total, then Banker's.
  * @property {Move[][]} afterPlayerDraws By Banker's total, then the value that Player drew.
- * @property {Winner[][]} winners By Player's total, then Banker's.
  */
 
 /**
- * @typedef {object} Part The terms of a polynomial for the coups of one length.
+ * Terms of one degree. Those of `multisets[i]` have the coefficient `orderings[i] / divisor`.
+ * Both are polynomials in the number of decks, and constants unless suits are read.
+ * `polynomials.py` describes the encoding.
+ * @typedef {object} Part
  * @property {number} degree
- * @property {number[]} gaps From the number of each term's multiset to that of the next.
- * @property {number[]} orderings
+ * @property {number[]} divisor
+ * @property {number[][]} orderings
+ * @property {string[]} multisets
  */
 
-/** @typedef {{ faces: "value" | "rank", parts: Part[] }} Polynomial */
-
 /**
- * @typedef {object} Payout One way in which an outcome may be paid.
- * @property {number} row
- * @property {string} cases In how many of the bet's cases. In any left over, it is not offered.
+ * @typedef {object} Events Every coup ends in just one of them.
+ * @property {Detail} needs
+ * @property {(number | null)[]} polynomials The index of each one's. Null is all other coups.
  */
 
-/** @typedef {{ polynomial: number, payouts: Payout[] }} Outcome */
-
 /**
- * @typedef {object} Row A row of the return table.
+ * @typedef {object} Row A row of a return table.
  * @property {string} name
  * @property {string} pays The units won for a stake of one, before any fee.
  * @property {boolean} editable
  */
 
 /**
- * @typedef {object} Bet
+ * @typedef {object} Entry A bet as the catalogue lists it.
  * @property {string} key
  * @property {string} name
+ * @property {string[]} alsoCalled
+ * @property {string} family
  * @property {string} rule
- * @property {string} fee
- * @property {boolean} takesCommission Whether its first row pays 1 less a commission.
- * @property {string} neverOffered Its refusal of a shoe in which it cannot be made.
- * @property {Row[]} rows
- * @property {string} cases How many equally likely cases its random draws have.
- * @property {Outcome[]} outcomes Every coup ends in just one.
  */
 
 /**
+ * @typedef {object} Pricing
+ * @property {string} fee
+ * @property {boolean} takesCommission Whether its first row pays 1 less a commission.
+ * @property {Row[]} rows
+ * @property {Events} events
+ * @property {string} cases How many equally likely cases its random draws have.
+ * @property {[number, string][][]} payouts For each event, each row that it can pay and in how
+ *   many cases. In any cases left over, the bet is not offered.
+ */
+
+/** @typedef {Entry & Pricing} Bet */
+
+/**
  * @typedef {object} PageData
- * @property {{ counts: string[], replacement: boolean }} shoe
+ * @property {string} start The first shoe, as fields of an address.
  * @property {Notation} notation
- * @property {Record<"count" | "decks" | "pay" | "text", number>} limits
- * @property {Record<string, string>} refusals
+ * @property {Record<"count" | "decks" | "pay" | "text" | "coup", number>} limits
  * @property {Rules} rules
- * @property {Polynomial[]} polynomials
- * @property {Record<Winner, number>} winners The place of each one's polynomial.
+ * @property {string} digits Those in which multisets are written.
+ * @property {Part[][]} polynomials
+ * @property {Events} winners In the order of WINNERS.
  * @property {Bet[]} bets
+ * @property {string[]} usual The keys of the bets that are shown at first.
+ * @property {(Entry & { reason: string })[]} leftOut
  */
 
 /** @type {PageData} */
 export const DATA = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
+export const BETS = new Map(DATA.bets.map((bet) => [bet.key, bet]));
+
 /** @type {Winner[]} */
 export const WINNERS = ["banker", "player", "tie"];
+
+/** @type {Side[]} */
+export const SIDES = ["player", "banker"];
 
 export const NAMES = { banker: "Banker", player: "Player", tie: "Tie" };

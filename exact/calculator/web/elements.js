@@ -1,10 +1,9 @@
-// Finding and filling elements. Text goes in only as text, never as markup.
+// Finding, making and filling elements. Text goes in only as text, never as markup.
 
-/** @import { Fraction } from "./fraction.js" */
-import { HUNDRED } from "./fraction.js";
-import { attempt, grouped, Refusal } from "./refusal.js";
+/** @import { Fraction } from "./numbers.js" */
+import { percent } from "./numbers.js";
+import { attempt, Refusal } from "./words.js";
 
-const MINUS_SIGN = "\u2212";
 export const NO_FIGURE = "\u2013";
 
 /**
@@ -31,6 +30,14 @@ export function find(selector, within = document) {
 }
 
 /**
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+export function findInput(selector, within = document) {
+  return findAs(selector, HTMLInputElement, within);
+}
+
+/**
  * A copy of the element in one of the page's templates.
  * @param {string} name
  */
@@ -40,7 +47,19 @@ export function fromTemplate(name) {
 }
 
 /**
- * Set an element's text. Text that stays the same is left alone, and so is not read out again.
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Text that stays the same is left alone, and so is not read out again.
  * @param {Element} element
  * @param {string} text
  */
@@ -51,27 +70,34 @@ export function setText(element, text) {
 }
 
 /**
- * A share as a percentage. One that would round to zero gets its first two digits.
- * @param {Fraction} share
- * @param {number} places
+ * A field that holds this text already is left alone, and so keeps its caret.
+ * @param {HTMLInputElement} field
+ * @param {string} text
  */
-export function percent(share, places = 4) {
-  const percentage = share.times(HUNDRED);
-  let digits = percentage.decimal(places);
-  if (share.numerator !== 0n && !/[1-9]/.test(digits)) {
-    for (let more = places; !/[1-9]\d/.test(digits); more++) {
-      digits = percentage.decimal(more);
-    }
+export function setValue(field, text) {
+  if (field.value !== text) {
+    field.value = text;
   }
-  return `${digits.replace("-", MINUS_SIGN)}%`;
 }
 
 /**
- * @param {bigint | number} count
- * @param {string} noun
+ * Children that stay are left alone, and so keep their layout and the focus.
+ * @param {Element} parent
+ * @param {Element[]} children
  */
-export function counted(count, noun) {
-  return Number(count) === 1 ? `1 ${noun}` : `${grouped(count)} ${noun}s`;
+export function setChildren(parent, children) {
+  const kept = new Set(children);
+  for (const child of [...parent.children].filter((each) => !kept.has(each))) {
+    child.remove();
+  }
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) {
+      next = child.nextElementSibling;
+    } else {
+      parent.insertBefore(child, next);
+    }
+  }
 }
 
 /**
@@ -79,48 +105,36 @@ export function counted(count, noun) {
  * @param {HTMLElement} element
  * @param {Fraction | undefined} figure
  */
-export function showFigure(element, figure) {
-  if (figure === undefined) {
-    setText(element, NO_FIGURE);
-    delete element.dataset.exact;
-  } else {
-    setText(element, percent(figure));
+export function showFigure(element, figure, places = 4) {
+  setText(element, figure ? percent(figure, places) : NO_FIGURE);
+  if (figure) {
     element.dataset.exact = String(figure);
-  }
-}
-
-/** Take away the messages about input that was refused. */
-export function clearRefusals() {
-  for (const alert of document.querySelectorAll(".refusal")) {
-    setText(alert, "");
-  }
-  for (const field of document.querySelectorAll("[aria-invalid]")) {
-    field.removeAttribute("aria-invalid");
+  } else {
+    delete element.dataset.exact;
   }
 }
 
 /**
- * Do what the visitor asked, or say why not.
+ * Do what the visitor asked, or say why not, where they can see it. No other message is touched.
+ * @param {HTMLElement} alert
  * @param {() => void} action
- * @param {HTMLElement} alert Where a refusal goes.
- * @param {HTMLElement} [field] The field that would be at fault.
+ * @returns {boolean} Whether it was done.
  */
-export function act(action, alert, field) {
-  clearRefusals();
+export function act(alert, action) {
   const result = attempt(action);
-  if (result instanceof Refusal) {
-    alert.textContent = result.message;
-    field?.setAttribute("aria-invalid", "true");
+  const isRefused = result instanceof Refusal;
+  setText(alert, isRefused ? result.message : "");
+  if (isRefused) {
+    alert.scrollIntoView({ block: "nearest" });
   }
+  return !isRefused;
 }
 
 /**
- * @param {HTMLElement} form
- * @param {(event: SubmitEvent) => void} handle
+ * @param {string} selector
+ * @param {() => void} handle
+ * @param {ParentNode} within
  */
-export function onSubmit(form, handle) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    handle(event);
-  });
+export function onClick(selector, handle, within = document) {
+  find(selector, within).addEventListener("click", () => handle());
 }

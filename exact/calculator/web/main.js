@@ -1,177 +1,201 @@
-// The page as a whole: it holds the visit, and shows it again after each change.
+// The page as a whole: it works out every figure from the state, and shows it after each change.
 
-/** @import { Visit } from "./address.js" */
-/** @import { Bet, Winner } from "./data.js" */
-/** @import { Fraction } from "./fraction.js" */
-/** @import { Deals } from "./polynomials.js" */
-/** @import { Pays } from "./prices.js" */
+/** @import { Bet } from "./data.js" */
 /** @import { Shoe } from "./shoe.js" */
-import { readAddress, stopWritingAddress, writeAddress } from "./address.js";
-import { BetPanel } from "./bet_panel.js";
-import { DATA, NAMES, WINNERS } from "./data.js";
-import { DealingControls } from "./dealing.js";
-import { clearRefusals, find, NO_FIGURE, percent, setText, showFigure } from "./elements.js";
-import { describeTable, showTable } from "./hands.js";
-import { Moment } from "./history.js";
-import { countDeals } from "./polynomials.js";
-import { edgeEstimator, priceOf, winnerChances } from "./prices.js";
-import { attempt, Refusal } from "./refusal.js";
-import { FIRST_SHOE } from "./shoe.js";
-import { describeShoe, ShoeForms } from "./shoe_forms.js";
+/** @import { Moment, Story } from "./story.js" */
+import { BetRow } from "./bets.js";
+import { showCatalogue } from "./catalogue.js";
+import { chancesOfCoup, isPlayable, isUnderWay } from "./coup.js";
+import { BETS, DATA, NAMES, WINNERS } from "./data.js";
+import { find, make, NO_FIGURE, setChildren, setText, showFigure } from "./elements.js";
+import { showForms } from "./forms.js";
+import { showKeys } from "./keys.js";
+import { Fraction, percent, sum, ZERO } from "./numbers.js";
+import { dealCounter, remembered } from "./polynomials.js";
+import { edgeHistory, paysOf, priceOf } from "./prices.js";
+import { isInDoubt, state, watchState } from "./state.js";
+import { hasReplacement, momentsOf } from "./story.js";
+import { describeTable, showShoeSoFar, showTable } from "./table.js";
+import { attempt, counted, grouped, Refusal } from "./words.js";
 
-/** @type {Visit} */
-let visit = { moment: new Moment(FIRST_SHOE), pays: new Map() };
+const rowOfBet = remembered((/** @type {Bet} */ bet) => new BetRow(bet));
 
 /**
- * Why the address cannot be read. Until a shoe is started there are then no figures, since those
- * of another shoe could be taken for the ones that were asked for.
- * @type {Refusal | null}
+ * @param {Shoe} start
+ * @param {Shoe} shoe
  */
-let badAddress = null;
-
-const dealingControls = new DealingControls(advance);
-const shoeForms = new ShoeForms(startShoe);
-const betPanels = DATA.bets.map((bet) => new BetPanel(bet, (pays) => changePays(bet, pays)));
-
-/** @param {(moment: Moment) => Moment} change */
-function advance(change) {
-  if (badAddress) {
-    throw badAddress;
+function describeShoe(start, shoe) {
+  if (start.decks === "inf") {
+    return "The infinite shoe";
   }
-  update({ ...visit, moment: change(visit.moment) });
-  announce(describeTable(visit.moment), describeFigures());
+  const whole = start.decks ? start.decks * BigInt(DATA.notation.kinds.card.length) : start.size;
+  const cards = counted(whole, "card");
+  const parts = [
+    start.decks && counted(start.decks, "deck"),
+    shoe.size < whole ? `${grouped(shoe.size)} of ${cards} left` : cards,
+    state.story.replace && "dealt with replacement",
+  ];
+  return parts.filter(Boolean).join(", ");
 }
 
 /** @param {Shoe} shoe */
-function startShoe(shoe) {
-  badAddress = null;
-  update({ ...visit, moment: new Moment(shoe, visit.moment) });
-  announce(`New shoe: ${describeShoe(visit.moment)}.`, describeFigures());
+function endOfShoe({ size }) {
+  const left = `${counted(size, "card")} left, too few to be sure of finishing another coup`;
+  return `The shoe is finished, with ${size > 0n ? left : "no cards left"}. Start a new shoe, or undo.`;
 }
 
 /**
- * @param {Bet} bet
- * @param {Pays} pays
+ * What the figures are averaged over.
+ * @param {Shoe} shoe
+ * @param {Bet[]} bets Those that have a figure.
  */
-function changePays(bet, pays) {
-  if (badAddress) {
-    throw badAddress;
+function averagesText(shoe, bets) {
+  const needs = bets.map((bet) => bet.events.needs);
+  const [unseen, tens] = [shoe.unseen(), shoe.tensOfUnknownRank()];
+  const suitsGone = needs.includes("card") && sum(shoe.counts.value) < sum(shoe.counts.card ?? []);
+  const sentences = [
+    unseen > 0n && `Burning ${counted(unseen, "card")} unseen changes no odds.`,
+    suitsGone && "Bets on suits are averaged over the suits of the cards that have gone.",
+    tens > 0n &&
+      needs.some((each) => each !== "value") &&
+      `Bets on ranks are averaged over the rank of ${counted(tens, "ten")} entered as 0.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/**
+ * @param {HTMLElement} within
+ * @param {Fraction[] | null} chances Of the WINNERS.
+ * @returns {string} The same in words.
+ */
+function showChances(within, chances, places = 4) {
+  for (const [index, winner] of WINNERS.entries()) {
+    showFigure(find(`.${winner} [data-figure]`, within), chances?.[index], places);
+    find(`.bar .${winner}`, within).style.flexGrow = String(chances?.[index].approximately() ?? 0);
   }
-  update({ ...visit, pays: new Map(visit.pays).set(bet.key, pays) });
-  const price = betPanels[DATA.bets.indexOf(bet)].price();
-  announce(price ? `${bet.name}: house edge ${percent(price.edge)}.` : "Pay changed.");
+  return (
+    chances
+      ?.map((chance, index) => `${NAMES[WINNERS[index]]} ${percent(chance, places)}`)
+      .join(", ") ?? ""
+  );
 }
 
-/** @param {Visit} changed */
-function update(changed) {
-  visit = changed;
-  writeAddress(visit);
-  showVisit();
-}
+/**
+ * @param {Moment[]} moments
+ * @param {ReturnType<typeof dealCounter> | null} countDeals Null if the shoe has no figures.
+ */
+function showEdges(moments, countDeals) {
+  // The charts show the start, the moments between coups, and now.
+  const charted = moments.filter(({ coup, step }, index) => {
+    const next = moments[index + 1];
+    return !step || !next || (!isUnderWay(coup) && !next.step?.burned);
+  });
+  const pointsOf = edgeHistory(charted, hasReplacement(state.story));
 
-/** @param {string[]} sentences For a screen reader. */
-function announce(...sentences) {
-  find("#announcement").textContent = sentences.join(" ").trim();
-}
-
-/** The figures in words. They are left out in mid-coup, when cards come too fast to hear them. */
-function describeFigures() {
-  if (visit.moment.isMidCoup() || find("#no-figures").textContent) {
-    return "";
+  const bets = state.shown.flatMap((key) => BETS.get(key) ?? []);
+  const priced = [];
+  const favourable = [];
+  for (const bet of bets) {
+    const terms = paysOf(bet, state.typed);
+    const isRead = terms.refusals.size === 0 && !isInDoubt();
+    const found = isRead && countDeals ? attempt(() => priceOf(bet, terms.pays, countDeals)) : null;
+    const [price, obstacle] = found instanceof Refusal ? [null, found.message] : [found, ""];
+    const points = isRead && !obstacle ? pointsOf(bet, terms.pays) : [];
+    rowOfBet(bet).show({ price, obstacle, terms, points });
+    if (price) {
+      priced.push(bet);
+    }
+    if (price?.edge.isBelow(ZERO)) {
+      favourable.push(terms.changed ? `${bet.name} (at your pays)` : bet.name);
+    }
   }
-  const chances = WINNERS.map((winner) => `${NAMES[winner]} ${chanceElement(winner).textContent}`);
-  return `Next coup: ${chances.join(", ")}. ${find("#verdict").textContent}`;
-}
+  setChildren(
+    find("#bets"),
+    bets.map((bet) => rowOfBet(bet).element),
+  );
 
-/** @param {Winner} winner */
-function chanceElement(winner) {
-  return find(`[data-figure="${winner}"]`);
-}
-
-/** @param {Map<Winner, Fraction> | null} chances */
-function showChances(chances) {
-  for (const winner of WINNERS) {
-    const chance = chances?.get(winner);
-    showFigure(chanceElement(winner), chance);
-    setText(find(`#exact-${winner}`), String(chance ?? NO_FIGURE));
-    find(`.bar .${winner}`).style.flexGrow = String(chance?.approximately() ?? 0);
+  let verdict = `In the bettor's favour: ${favourable.join(", ")}.`;
+  if (favourable.length === 0) {
+    const which = priced.length === bets.length ? "shown" : "with a figure";
+    verdict = priced.length > 0 ? `No bet ${which} favours the bettor.` : "";
   }
+  setText(find("#verdict"), verdict);
+  find("#verdict").classList.toggle("good", favourable.length > 0);
+  setText(find("#averages"), averagesText(moments[moments.length - 1].shoe, priced));
+  return verdict;
 }
 
-/** The moments that the charts show: those between coups, and now. */
-function chartedMoments() {
-  if (badAddress) {
-    return [];
+function showComplaints() {
+  const inDoubt = isInDoubt();
+  find("#complaints").hidden = state.complaints.length === 0;
+  setText(
+    find("#complaints b"),
+    inDoubt ? "The address cannot be read." : "Part of the address cannot be used.",
+  );
+  find("#complaints ul").replaceChildren(
+    ...state.complaints.map(({ text }) => make("li", "", text)),
+  );
+  setText(find("#go-on"), inDoubt ? "Go on with the rest" : "Close");
+}
+
+/** @type {Story | null} */
+let storyShown = null;
+
+function showPage() {
+  const moments = momentsOf(state.story);
+  const now = moments[moments.length - 1];
+  const { shoe, coup } = now;
+  const replace = hasReplacement(state.story);
+  const inDoubt = isInDoubt();
+
+  const underWay = isUnderWay(coup) && !inDoubt;
+  const ofThisCoup = underWay ? chancesOfCoup(coup, shoe, replace) : null;
+  const thisCoup = showChances(find("#this-coup"), ofThisCoup, 2);
+  document.body.classList.toggle("under-way", underWay);
+  const status = ofThisCoup
+    ? "This coup, with these cards dealt"
+    : "This coup: the cards may run out";
+  setText(
+    find("#this-coup h3"),
+    underWay ? status : "This coup's chances come with its first card",
+  );
+
+  const countDeals = !inDoubt && isPlayable(shoe, replace) ? dealCounter(shoe, replace) : null;
+  const winners = countDeals?.(DATA.winners);
+  const ofNextCoup = winners?.deals.map((deals) => new Fraction(deals, winners.total)) ?? null;
+  const nextCoup = showChances(find("#chances"), ofNextCoup);
+  const obstacle = inDoubt
+    ? "There are no figures, since the address cannot be read."
+    : endOfShoe(shoe);
+  setText(find("#no-figures"), countDeals ? "" : obstacle);
+  setText(find("#chances-note"), underWay ? "not the one on the table" : "");
+  for (const [index, winner] of WINNERS.entries()) {
+    setText(find(`#exact-${winner}`), String(ofNextCoup?.[index] ?? NO_FIGURE));
   }
-  return visit.moment.story().filter((moment) => !moment.isMidCoup() || moment === visit.moment);
-}
 
-/** @param {Deals | null} deals Null if the shoe has no figures. */
-function showBets(deals) {
-  const moments = chartedMoments();
-  for (const panel of betPanels) {
-    const pays = visit.pays.get(panel.bet.key) ?? new Map();
-    const price = deals && attempt(() => priceOf(panel.bet, pays, deals));
-    const estimateEdge = edgeEstimator(panel.bet, pays);
-    const points = moments.map((moment) => ({
-      cardsGone: Number(moment.cardsGone()),
-      edge: estimateEdge(moment.estimate() ?? []),
-    }));
-    panel.show({ price, pays, points: points.filter((point) => Number.isFinite(point.edge)) });
+  const verdict = showEdges(moments, countDeals);
+  setText(find("#shoe-summary"), describeShoe(moments[0].shoe, shoe));
+  showComplaints();
+  showTable(now, shoe.size > 0n);
+  showShoeSoFar(moments);
+  showKeys(moments);
+  showForms(moments);
+  showCatalogue();
+
+  // For a screen reader. The next coup is left out while cards come too fast to hear of it.
+  const figures = thisCoup
+    ? `This coup: ${thisCoup}.`
+    : nextCoup && `Next coup: ${nextCoup}. ${verdict}`;
+  if (storyShown) {
+    setText(
+      find("#announcement"),
+      storyShown === state.story ? verdict : `${describeTable(now)} ${figures}`.trim(),
+    );
   }
+  storyShown = state.story;
 }
 
-/** Say which bets favour the bettor. */
-function showVerdict() {
-  const priced = betPanels.filter((panel) => panel.price());
-  const names = priced.filter((panel) => panel.favoursBettor()).map((panel) => panel.bet.name);
-  const verdict = find("#verdict");
-  verdict.classList.toggle("good", names.length > 0);
-  if (names.length > 0) {
-    setText(verdict, `In the bettor's favour: ${names.join(", ")}.`);
-  } else if (priced.length === betPanels.length) {
-    setText(verdict, "No bet favours the bettor.");
-  } else {
-    setText(verdict, priced.length > 0 ? "No bet with a figure favours the bettor." : "");
-  }
-}
-
-function showVisit() {
-  const { moment } = visit;
-  const deals = countDeals(moment.shoe);
-  const chances = badAddress ?? attempt(() => winnerChances(moment.shoe, deals));
-  if (chances instanceof Refusal) {
-    setText(find("#no-figures"), chances.message);
-    showChances(null);
-    showBets(null);
-  } else {
-    setText(find("#no-figures"), "");
-    showChances(chances);
-    showBets(deals);
-  }
-  setText(find("#shoe-summary"), badAddress ? "No shoe" : describeShoe(moment));
-  setText(find("#chances-note"), moment.isMidCoup() ? "after the one being dealt" : "");
-  showVerdict();
-  showTable(moment);
-  dealingControls.show(moment);
-  shoeForms.show(moment);
-}
-
-function openAddress() {
-  stopWritingAddress();
-  clearRefusals();
-  const read = attempt(readAddress);
-  if (read instanceof Refusal) {
-    badAddress = new Refusal(`The address cannot be read. ${read.message}`);
-    visit = { moment: new Moment(FIRST_SHOE), pays: new Map() };
-  } else {
-    badAddress = null;
-    visit = read;
-  }
-  showVisit();
-}
-
-find("#bets").append(...betPanels.map((panel) => panel.element));
 find("#rules-name").textContent = DATA.rules.name;
-window.addEventListener("hashchange", openAddress);
-openAddress();
+find("#left-out").textContent = DATA.leftOut.map(({ name }) => name).join(", ");
+find("#left-out-note").hidden = DATA.leftOut.length === 0;
+watchState(showPage);

@@ -1,176 +1,142 @@
-// A shoe: how many cards of each kind it holds.
+// A shoe: what it held at first, less the cards that have gone, as far as each is known.
 
-/** @import { Entry } from "./cards.js" */
+/** @import { Counted } from "./cards.js" */
 /** @import { Detail } from "./data.js" */
-import { cardNamed, findCard, parseEntries, wordsOf } from "./cards.js";
+import { faceOf, findCard, parseCards, UNSEEN, wordsOf } from "./cards.js";
 import { DATA } from "./data.js";
-import { sum } from "./fraction.js";
-import { readWhole } from "./numbers.js";
-import { grouped, quote, refusal } from "./refusal.js";
+import { parseCount, readWhole, sum } from "./numbers.js";
+import { grouped, quote, Refusal } from "./words.js";
 
 /** @type {Detail[]} */
-const DETAILS = ["value", "rank", "card"]; // coarsest first
-const KINDS = DATA.notation.kinds;
+const DETAILS = ["card", "rank", "value"]; // finest first
+export const KINDS = DATA.notation.kinds;
+export const TEN_RANKS = ["T", "J", "Q", "K"];
 
-/** @param {Detail[]} details */
-function coarsest(details) {
-  return DETAILS.find((detail) => details.includes(detail)) ?? "card";
-}
+/** @typedef {{ card: bigint[] | null, rank: bigint[] | null, value: bigint[] }} Counts */
 
 /**
- * @param {Entry[]} entries
+ * The counts in one detail, or null if some card is not known that well.
+ * @param {Counted[]} cards
  * @param {Detail} detail
  */
-function tallied(entries, detail) {
+function tallied(cards, detail) {
   const counts = KINDS[detail].map(() => 0n);
-  for (const { card, count } of entries) {
-    counts[card.places[detail]] += count;
+  for (const { card, count } of cards.filter((each) => each.count > 0n)) {
+    if (!(detail in card.index)) {
+      return null;
+    }
+    counts[card.index[detail]] += count;
   }
   return counts;
 }
 
-/**
- * The detail of counts under these labels. With no J, Q, K or suit, T means every ten.
- * @param {Entry[]} entries
- * @returns {Detail}
- */
-function labelledDetail(entries) {
-  const cards = entries.map((entry) => entry.card);
-  if (cards.some((card) => card.detail === "card" || ["J", "Q", "K"].includes(card.text))) {
-    return coarsest(cards.map((card) => card.detail));
-  }
-  return "value";
-}
-
 export class Shoe {
   /**
-   * @param {bigint[]} counts By value, by rank or by card. They may all be zero.
-   * @param {boolean} replacement
+   * A card that has gone is taken only from the counts in which its kind is known. So `0` leaves
+   * the counts by rank as they were, and `?` leaves all of them.
+   * @param {Counts} counts Null where the shoe was never known in that detail.
+   * @param {bigint} size The cards that are really left.
+   * @param {bigint | "inf" | null} decks What it started as, if that was whole decks.
    */
-  constructor(counts, replacement = false) {
+  constructor(counts, size, decks) {
     this.counts = counts;
-    this.replacement = replacement;
-    this.size = sum(counts);
-    this.detail = DETAILS.find((detail) => KINDS[detail].length === counts.length) ?? "card";
+    this.size = size;
+    this.decks = decks;
   }
 
   /** @param {string} text A number of fresh decks, or "inf". */
   static ofDecks(text) {
-    if (DATA.notation.infinite.includes(text.toLowerCase())) {
-      return new Shoe(Array(KINDS.card.length).fill(1n), true);
-    }
-    const decks = readWhole(text, 1, DATA.limits.decks);
+    const isInfinite = DATA.notation.infinite.includes(text.trim().toLowerCase());
+    const decks = isInfinite ? 1n : readWhole(text, 1, DATA.limits.decks);
     if (decks === null) {
-      throw refusal("decks", { text: quote(text) });
+      throw new Refusal(
+        `The number of decks is ${quote(text)}. ` +
+          `Use a whole number from 1 to ${grouped(DATA.limits.decks)}, or inf.`,
+      );
     }
-    return new Shoe(Array(KINDS.card.length).fill(decks));
+    const { counts, size } = Shoe.parse(KINDS.card.map((card) => `${card}=${decks}`).join());
+    return new Shoe(counts, size, isInfinite ? "inf" : decks);
   }
 
-  /** @param {Entry[]} entries */
-  static ofEntries(entries) {
-    const shoe = new Shoe(tallied(entries, labelledDetail(entries)));
-    for (const { card, count } of shoe.entries()) {
-      if (count > DATA.limits.count) {
-        throw refusal("count", { card: card.text, text: String(count) });
-      }
-    }
-    shoe.requireCards();
-    return shoe;
-  }
-
-  /** @param {string} text As in `--shoe`. */
+  /** @param {string} text As in `--shoe`, except that it may be empty. */
   static parse(text) {
     const words = wordsOf(text);
     const oneForEachKind = [KINDS.value.length, KINDS.rank.length].includes(words.length);
-    const numbers = words.every((word) => /^\d+$/.test(word));
-    if (oneForEachKind && numbers && !words.every(findCard)) {
-      throw refusal("bareCounts", { text: quote(text) });
+    if (oneForEachKind && words.every((word) => /^\d+$/.test(word)) && !words.every(findCard)) {
+      throw new Refusal(`${quote(text)} looks like counts, not cards. Label them, as in A=32.`);
     }
-    return Shoe.ofEntries(parseEntries(text));
-  }
-
-  requireCards() {
-    if (this.size === 0n) {
-      throw refusal("emptyShoe");
+    const cards = parseCards(text);
+    const value = tallied(cards, "value");
+    if (value === null) {
+      throw new Refusal(`${UNSEEN.text} is a card that has gone unseen, so no shoe can hold it.`);
     }
-  }
-
-  /** The number of decks as `ofDecks` reads it, or null if these are not fresh decks. */
-  freshDecks() {
-    if (this.detail !== "card" || this.counts.some((count) => count !== this.counts[0])) {
-      return null;
+    // With no J, Q, K or suit among the cards, T stands for every ten.
+    const namesRanks = cards.some(({ card }) => "card" in card.index || /[JQK]/.test(card.text));
+    const rank = namesRanks || value[0] === 0n ? tallied(cards, "rank") : null;
+    const card = tallied(cards, "card");
+    const detail = card ? "card" : rank ? "rank" : "value";
+    for (const [kind, count] of (card ?? rank ?? value).entries()) {
+      parseCount(String(count), KINDS[detail][kind]);
     }
-    return this.replacement ? "inf" : String(this.counts[0]);
+    const decks = card?.every((count) => count > 0n && count === card[0]) ? card[0] : null;
+    return new Shoe({ card, rank, value }, sum(value), decks);
   }
 
-  /** @returns {Entry[]} */
-  entries() {
-    return this.counts.map((count, kind) => ({ card: cardNamed(KINDS[this.detail][kind]), count }));
-  }
-
-  /**
-   * The counts by value or by rank, or null if that is more than is known.
-   * @param {"value" | "rank"} detail
-   */
-  countsBy(detail) {
-    const tensUndivided = this.detail === "value" && this.counts[0] > 0n;
-    if (detail === "rank" && tensUndivided) {
-      return null;
+  /** @param {Counted} taken */
+  without({ card, count }) {
+    if (this.decks === "inf") {
+      return this;
     }
-    const held = this.entries().filter((entry) => entry.count > 0n);
-    return tallied(held, detail);
-  }
-
-  /**
-   * This shoe, known in no more than the given detail.
-   * @param {Detail} detail
-   */
-  blurred(detail) {
-    return new Shoe(tallied(this.entries(), coarsest([this.detail, detail])), this.replacement);
-  }
-
-  /**
-   * This shoe after the cards are dealt. It is known only as well as they are.
-   * @param {Entry[]} entries
-   */
-  without(entries) {
-    if (this.replacement && entries.length > 0) {
-      throw refusal("cannotLeave");
-    }
-    /** @type {Shoe} */
-    let shoe = this;
-    // The best known cards go first, so that each is checked in as much detail as it has.
-    for (const detail of [...DETAILS].reverse()) {
-      const taken = entries.filter(({ card, count }) => card.detail === detail && count > 0n);
-      if (taken.length > 0) {
-        shoe = subtracted(shoe.blurred(detail), taken);
+    const counts = { ...this.counts };
+    let held = this.size;
+    for (const detail of DETAILS) {
+      const before = counts[detail];
+      const kind = card.index[detail];
+      if (before && kind !== undefined) {
+        if (before[kind] < held) {
+          held = before[kind];
+        }
+        counts[detail] = before.map((left, index) => (index === kind ? left - count : left));
       }
     }
-    return shoe;
+    if (held < count) {
+      const name = card === UNSEEN ? "card" : faceOf(card);
+      const advice = card.text === "T" ? " Write 0 for a ten-valued card of any rank." : "";
+      throw new Refusal(
+        held === 0n
+          ? `No ${name} is left in the shoe.${advice}`
+          : `Cannot take ${grouped(count)} of the ${name}s: the shoe has ${grouped(held)} left.`,
+      );
+    }
+    return new Shoe(counts, this.size - count, this.decks);
+  }
+
+  /** The ten-valued cards that have gone with no rank noted, from a shoe known by rank. */
+  tensOfUnknownRank() {
+    const { rank, value } = this.counts;
+    return rank ? sum(rank.slice(-TEN_RANKS.length)) - value[0] : 0n;
+  }
+
+  /** The cards that have gone unseen. They are still in all the counts. */
+  unseen() {
+    return sum(this.counts.value) - this.size;
+  }
+
+  /** Whether any card has gone with its suit noted, from whole decks. */
+  hasLostSuits() {
+    return this.decks !== "inf" && (this.counts.card ?? []).some((count) => count !== this.decks);
+  }
+
+  /** The counts by rank if they are known, or else by value. */
+  left() {
+    const { rank, value } = this.counts;
+    const byRank = rank !== null && this.tensOfUnknownRank() === 0n;
+    const counts = byRank ? rank : value;
+    return new Map(KINDS[byRank ? "rank" : "value"].map((card, kind) => [card, counts[kind]]));
   }
 
   /** In the notation of `--shoe`. Kinds with no cards are named too, which keeps the detail. */
   toString() {
-    const words = this.entries().map(({ card, count }) => `${card.text}=${count}`);
-    return words.join(",");
+    return [...this.left()].map(([card, count]) => `${card}=${count}`).join();
   }
 }
-
-/**
- * @param {Shoe} shoe
- * @param {Entry[]} entries Known at least as well as the shoe is.
- */
-function subtracted(shoe, entries) {
-  const taken = tallied(entries, shoe.detail);
-  const counts = shoe.entries().map(({ card, count }, kind) => {
-    if (taken[kind] > count) {
-      const name = card.text === "T" ? "tooFewTens" : "tooFew";
-      throw refusal(name, { card: card.text, taken: grouped(taken[kind]), held: grouped(count) });
-    }
-    return count - taken[kind];
-  });
-  return new Shoe(counts);
-}
-
-/** The shoe that the page was written with. */
-export const FIRST_SHOE = new Shoe(DATA.shoe.counts.map(BigInt), DATA.shoe.replacement);

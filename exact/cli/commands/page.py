@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import exact
 from exact.cli.options import PAYS, SHOE, bet_option, bets_of, command, option, shoe_of
 from exact.cli.output import write
 from exact.common.errors import InputError, quote
@@ -16,7 +15,7 @@ from exact.common.errors import InputError, quote
     ],
 )
 @SHOE
-@bet_option(default="the main bets and ten common side bets")
+@bet_option(default="the catalogue, with the usual bets shown")
 @PAYS
 @option("--out", "FILE.html", "Write the page here; - for standard output.", required=True)
 def page(**options: Any) -> None:
@@ -24,10 +23,10 @@ def page(**options: Any) -> None:
 
     The page is one file, and needs no server or network. It starts with the shoe given here.
     """
-    from exact.calculator.page import USUAL_BETS
+    from exact.calculator.page import page_of, whole_catalogue
 
     out = options["out"]
     if out != "-" and Path(out).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"A browser would not open {quote(out, 200)} as a page. End it in .html.")
-    bets = bets_of(options, *(options["bets"] or USUAL_BETS))
-    write([exact.page(shoe_of(options), bets=bets, tableau=options["tableau"])], out)
+    bets = bets_of(options, *(options["bets"] or whole_catalogue()))
+    write([page_of(shoe_of(options), bets, options["tableau"], is_catalogue=not options["bets"])], out)
