@@ -85,18 +85,18 @@ class Batch(Shown):
                 yield BatchRow(line, odds, rows.shoes.carried_by(row))
 
     def _chunks(self) -> Iterator[_Rows]:
-        part, done = self._file._body.part, 0
+        part, done = self._file.part, 0
         pace = Pace(part.progress().total, "bytes", self._progress)
-        for shoes in self._file._chunks():
-            lines = shoes.lines
-            groups = [Shoes(np.arange(len(lines)), shoes.counts)]
-            priced = Priced(
-                self._game, len(lines), groups, lambda row, at=lines: part.place(at[row])
-            )
-            yield _Rows(part.unit, shoes, priced)
+        for shoes in self._file.chunks():
+            yield _Rows(part.unit, shoes, self._priced(shoes))
             read = part.progress().done
             pace.advance(read - done)
             done = read
+
+    def _priced(self, shoes: ShoeChunk) -> Priced:
+        rows, part = np.arange(len(shoes.lines)), self._file.part
+        groups = [Shoes(rows, shoes.counts)]
+        return Priced(self._game, len(rows), groups, lambda row: part.place(shoes.lines[row]))
 
     @property
     def _json_rows(self) -> JsonRows:
@@ -104,7 +104,7 @@ class Batch(Shown):
 
     def _report(self) -> Report:
         game = self._game
-        facts = {"File": self._file._body.part.name, "Read as": self.layout}
+        facts = {"File": self._file.part.name, "Read as": self.layout}
         facts |= inputs.facts(None, game.rules)
         if game.replacement:
             facts["Dealing"] = "with replacement"

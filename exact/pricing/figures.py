@@ -236,9 +236,13 @@ def _odds_columns(many: ManyOdds, digits: int | None) -> dict[str, list[str]]:
         "replacement": json.dumps(many.replacement),
         "counts": dict(zip(map(str, KINDS[detail]), many.counts.T.tolist(), strict=True)),
     }
-    chances = {side: _numbers(x, digits) for side, x in zip(WINNERS, _chances(many), strict=True)}
+    chances: Members = {
+        side: _numbers(x, digits) for side, x in zip(WINNERS, _chances(many), strict=True)
+    }
     decided = deals[0] + deals[1]
-    sides = {WINNERS[side]: _numbers(Ratios(deals[side], decided), digits) for side in (0, 1)}
+    sides: Members = {
+        WINNERS[side]: _numbers(Ratios(deals[side], decided), digits) for side in (0, 1)
+    }
     # A batch counts only the cards that it reads, so each deal is filled out to six.
     totals = {size: all_deals(size, many.replacement) for size in set(sizes)}
     filled = np.vstack([deals, total]) * (np.array([totals[x] for x in sizes], object) // total)

@@ -274,8 +274,8 @@ class ManyOdds:
         for each in self.prices:
             by_outcome = zip(each.compiled.each, deals(each.counted, each.polynomial), strict=True)
             prices.append(price_if_offered(each.bet, by_outcome, each.polynomial.cases(shoe)))
-        wins = deals(self.winners, winners(self.rules))
-        combinations = Combinations(*wins, sum(wins))
+        banker, player, tie = deals(self.winners, winners(self.rules))
+        combinations = Combinations(banker, player, tie, banker + player + tie)
         return Odds(Known(shoe, self.rules), combinations, tuple(filter(None, prices)))
 
 
@@ -317,7 +317,7 @@ def other_shoes(
         for card in KINDS[detail]:
             with suppress(InputError):  # the shoe has no such card
                 smaller[str(card)] = whole.without([card])
-    found = {}
+    found: dict[Shoe, Fraction] = {}
     for alike in (list(fresh.values()), list(smaller.values())):
         for replacement in {each.replacement for each in alike}:
             shoes = [each for each in alike if each.replacement == replacement]

@@ -62,7 +62,7 @@ def _count(cell: Any, has_decimal_point: bool) -> int:
     (32, 32, 1024)
     """
     text, shown = plain(cell).removeprefix("+"), quote(cell_text(cell))
-    if not has_decimal_point and _POINT_OR_THOUSANDS.fullmatch(text):
+    if type(cell) is str and not has_decimal_point and _POINT_OR_THOUSANDS.fullmatch(text):
         raise InputError(
             f"{shown} could have a decimal mark or a thousands mark. Write it with neither."
         )
@@ -143,13 +143,12 @@ def _body_of(part: Part, named_at: int | None, order: str | None) -> Body:
     """Where the shoes start, and whether a header stands above them."""
     if part.has_fields or named_at is not None:
         return Body(part, (named_at or 0) + 1, True)
-    rows = [list(filter(None, map(cell_text, cells))) for _, cells in part.head[: TITLE_ROWS + 1]]
-    numbers = [sum(map(_is_number, cells)) for cells in rows]
-    for at, (_, cells) in enumerate(part.head[: len(rows)]):
+    rows = [list(filter(None, map(cell_text, cells))) for _, cells in part.head]
+    for at, (_, cells) in enumerate(part.head):
         if _is_header(cells):
             return Body(part, at + 1, True)
-        if numbers[at] >= min(5, len(rows[at])):
-            while at and len(part.head[at - 1][1]) >= 10 and numbers[at - 1] >= 2:
+        if sum(map(_is_number, cells)) >= min(5, len(rows[at])):
+            while at and len(part.head[at - 1][1]) >= 10 and sum(map(_is_number, rows[at - 1])) > 1:
                 at -= 1  # a faulty shoe is no title
             return Body(part, at, bool(at and order and len(rows[at - 1]) >= 10))
     raise InputError(
@@ -277,7 +276,8 @@ class ShoeFile:
     """The `ShoeRow`s of a file, read as they are asked for. `layout` says how it was understood."""
 
     def __init__(self, body: Body, chosen: list[int] | None, order: str | None) -> None:
-        self._body, self._listed_at = body, _column_of_lists(body, chosen)
+        self._body, self.part = body, body.part
+        self._listed_at = _column_of_lists(body, chosen)
         if self._listed_at is None:
             cards = _column_cards(body, chosen, order)
         else:
@@ -296,16 +296,16 @@ class ShoeFile:
             self.layout += f"; carried through: {', '.join(self._carried)}"
 
     def __iter__(self) -> Iterator[ShoeRow]:
-        for chunk in self._chunks():
+        for chunk in self.chunks():
             for row, line in enumerate(chunk.lines):
-                with located(self._body.part.place(line)):
+                with located(self.part.place(line)):
                     shoe = Shoe(tuple(chunk.counts[row].tolist()))
                 yield ShoeRow(line, shoe, chunk.carried_by(row))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ShoeFile) and all(eq(*rows) for rows in zip_longest(self, other))
 
-    def _chunks(self) -> Iterator[ShoeChunk]:
+    def chunks(self) -> Iterator[ShoeChunk]:
         for chunk in self._body.chunks():
             carried = {
                 x: list(map(cell_text, chunk.columns[at])) for x, at in self._carried.items()

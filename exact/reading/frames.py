@@ -50,6 +50,10 @@ def _fields_of(value: Any) -> dict[str, Any] | None:
 def _stored(value: Any, depth: int = 0) -> Any:
     """A copy of any value, in the types that files hold."""
     kind: Any = type(value)
+    if kind.__name__ in ("NAType", "NaTType"):  # the empty cells of pandas
+        return None
+    if kind is int and value.bit_length() > 10_000:  # Python will not write so many digits
+        return quote(value)
     if kind in _AS_THEY_ARE or isinstance(value, date | time | timedelta):
         return value
     if depth >= MAX_DEPTH:
@@ -163,6 +167,7 @@ class Frame(Part):
             for column in batch.iter_columns():
                 cells = zip(column.to_list(), column.is_null().to_list(), strict=True)
                 values = [None if is_null else value for value, is_null in cells]
+                values = list(map(_stored, values)) if column.dtype == narwhals.Object else values
                 fields[column.name] = _stored_column(values, column.dtype == narwhals.Float32)
             yield len(batch), flattened(fields)
 

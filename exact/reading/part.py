@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import chain, count
 from types import NoneType
 from typing import Any
 
@@ -33,6 +33,17 @@ _FLOAT = re.compile(r"[0-9]{1,9}(\.[0-9]{1,20})?(e[+-]?0{0,2}[0-9])?")
 
 def too_deep(name: str) -> InputError:
     return InputError(f"{name} is nested over {MAX_DEPTH} levels deep. Save it with fewer.")
+
+
+def is_too_deep(value: Any, text: str, most: int = MAX_DEPTH) -> bool:
+    """Whether a value of JSON is nested more than so many levels. Its text mostly shows it is not."""
+    if text.count("[") + text.count("{") <= most:
+        return False
+    level = [value]
+    for _ in range(most):
+        nested = (x.values() if type(x) is dict else x for x in level if type(x) in (list, dict))
+        level = list(chain.from_iterable(nested))
+    return any(type(each) in (list, dict) for each in level)
 
 
 def each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -64,11 +75,12 @@ def unpacked(cell: Any) -> Any:
     if type(cell) is not str or not cell.startswith(("[", "{")):
         return cell
     try:
-        return JSON.decode(cell)
+        value = JSON.decode(cell)
     except InputError:
         raise
     except (ValueError, ArithmeticError, RecursionError):
         return cell
+    return cell if is_too_deep(value, cell) else value
 
 
 def cell_text(cell: Any) -> str:
@@ -83,8 +95,6 @@ def cell_text(cell: Any) -> str:
         return _as_json(cell)
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    if isinstance(cell, int) and cell.bit_length() > 10_000:  # Python will not write so many digits
-        return quote(cell)
     return str(cell)
 
 
@@ -288,9 +298,9 @@ def _stripped(cells: Iterable[Any]) -> list[Any]:
     return [cell.strip() if type(cell) is str else cell for cell in cells]
 
 
-def record_batches(records: Iterable[Mapping[Any, Any]]) -> Iterator[tuple[int, Fields]]:
-    rest = iter(records)
-    while batch := list(islice(rest, HEAD)):
+def record_batches(records: Sequence[Mapping[Any, Any]]) -> Iterator[tuple[int, Fields]]:
+    for start in range(0, len(records), HEAD):
+        batch = records[start : start + HEAD]
         yield len(batch), flat_columns(batch)
 
 

@@ -15,6 +15,7 @@ from exact.reading.part import (
     HEAD,
     JSON,
     MAX_DEPTH,
+    MAX_HEAD_TEXT,
     Fields,
     IsHeading,
     Part,
@@ -22,7 +23,9 @@ from exact.reading.part import (
     as_cells,
     column_records,
     each_key_once,
+    flat_columns,
     holds_columns,
+    is_too_deep,
     record_batches,
     too_deep,
     unpacked,
@@ -146,7 +149,7 @@ _SAMPLED = 1_000_000  # the characters of a long list in which its layout is loo
 _GAP = r"\s*+(?:(?://|```).*\s*)*+"  # with the comments, or the fence, that JSON was copied with
 _TO_A_VALUE = re.compile(_GAP)
 _JSON_START = re.compile(
-    rf'{_GAP}(?:[\s\[]*\{{{_GAP}(?:"[^"]*"\s*:|"[^"]*$|\}}|$)'  # an object, perhaps in lists
+    rf'{_GAP}(?:(?:\[{_GAP})*+\{{{_GAP}(?:"[^"]*"\s*:|"[^"]*$|\}}|$)'  # an object, perhaps in lists
     r'|\[\s*(?:\[|[^\]\n]*$|(?:"[^"]*"|[0-9.]+)\s*,?\s*\n)'  # a list that runs on
     r"|(?P<line>\[.*))"  # which could also be CSV, as in [K, 9],[4, 3]
 )
@@ -235,10 +238,8 @@ class _Cursor:
             return self._value(depth)
         except (ValueError, ArithmeticError):
             raise InputError(f"{self._name} has a number too long to read. Take it out.") from None
-        if self._index - start > 2 * (MAX_DEPTH - depth):
-            brackets = sum(self._text.count(sign, start, self._index) for sign in "[{")
-            if depth + brackets > MAX_DEPTH and depth + _depth_of(value) > MAX_DEPTH:
-                raise too_deep(self._name)
+        if is_too_deep(value, self._text[start : self._index], MAX_DEPTH - depth):
+            raise too_deep(self._name)
         return value
 
     def _entries(self, is_list: bool, depth: int) -> Iterator[tuple[Any, Any]]:
@@ -280,7 +281,7 @@ class _Cursor:
         """A value with its long lists cut short, and whether that is all of it."""
         if type(value) is not _Long:
             return value, True
-        start, entries, is_all = self.offset, [], True
+        start, entries, is_all = self.offset, list[tuple[Any, Any]](), True
         for key, entry in value.entries:
             # An object's few keys are all looked at, since any may hold the rows.
             is_enough = self.offset - start > _SAMPLED and (value.is_list or len(entries) > 100)
@@ -320,13 +321,6 @@ def _entries_of(value: Any) -> Iterable[tuple[Any, Any]]:
     if isinstance(value, dict):
         return value.items()
     return enumerate(value if isinstance(value, list) else (), 1)
-
-
-def _depth_of(value: Any) -> int:
-    depth, level = 0, [value]
-    while level := [each for each in level if isinstance(each, list | dict)]:
-        depth, level = depth + 1, [entry for each in level for _, entry in _entries_of(each)]
-    return depth
 
 
 def _is_keyed_by_ids(mapping: dict[str, Any]) -> bool:
@@ -373,9 +367,8 @@ class JsonList(Part):
     def is_inside(self, other: Part) -> bool:
         return isinstance(other, JsonList) and self.path[: len(other.path)] == other.path
 
-    def _items(self) -> Iterator[tuple[Any, dict[str, Any]]]:
+    def _items(self, cursor: _Cursor) -> Iterator[tuple[Any, dict[str, Any]]]:
         """Each item, with the label and the fields of the list that it is in."""
-        cursor = _Cursor(self.content)
         for number, document in enumerate(cursor.documents(), 1):
             around = {"list": str(number)} if self._is_lines and self.path else {}
             for item, beside in self._walk(document, 0, around):
@@ -402,23 +395,26 @@ class JsonList(Part):
                 label = f"{around['list']}.{key}" if around else str(key)
                 yield from self._walk(entry, step + 1, around | {"list": label})
 
-    def _records(self) -> Iterator[dict[str, Any]]:
-        for item, around in self._items():
+    def _batches(self) -> Iterator[tuple[int, Fields]]:
+        cursor, batch, start = _Cursor(self.content), list[dict[str, Any]](), 0
+        for item, around in self._items(cursor):
             if self._by_column:
-                yield from column_records(item)
-            elif type(item) is dict or item is None:
-                yield around | (item or {}) if around or not item else item
-            else:
+                yield from record_batches(column_records(item))
+                continue
+            if type(item) is not dict and item is not None:
                 raise InputError(
                     f"{self.name}: {quote(item)} stands among records with fields. Take it out."
                 )
-
-    def _batches(self) -> Iterable[tuple[int, Fields]]:
-        return record_batches(self._records())
+            batch.append(around | (item or {}) if around or not item else item)
+            if len(batch) == HEAD or cursor.offset - start > MAX_HEAD_TEXT:
+                yield len(batch), flat_columns(batch)
+                batch, start = [], cursor.offset
+        if batch:
+            yield len(batch), flat_columns(batch)
 
     def _stored_rows(self) -> Iterator[Row]:
         yield 0, self._header
-        yield from enumerate((as_cells(item) for item, _ in self._items()), 1)
+        yield from enumerate((as_cells(item) for item, _ in self._items(_Cursor(self.content))), 1)
 
 
 def _json_lists(content: Content) -> list[Part]:

@@ -3,9 +3,11 @@
 import io
 import json
 import pickle
+import random
 import subprocess
 import sys
 from collections import namedtuple
+from contextlib import suppress
 from dataclasses import make_dataclass
 from datetime import timedelta
 from types import SimpleNamespace
@@ -54,6 +56,11 @@ def test_nested_objects_and_numpy_values():
     inner = SimpleNamespace(card=exact.deal("K 9 9 4").player.cards[0], share=np.float32(0.95))
     (record,) = records_of([{"a": inner, "b": np.arange(2), "c": float("nan"), "d": (1, b"x")}])
     assert record == {"a.card": "K", "a.share": 0.95, "b": [0, 1], "c": None, "d": [1, "x"]}
+
+
+def test_a_huge_number_is_no_count():
+    with pytest.raises(InputError, match="'a huge number' is not a count"):
+        shoes([SHOE_RECORDS[0] | {"A": 10**5000}])
 
 
 def test_shoes_from_python():
@@ -156,6 +163,11 @@ def test_damaged_parquet(pa):
     for damaged in (data[:-20], data.replace(b"9 K", b"8 Q")):
         with pytest.raises(InputError, match="cut off or damaged"):
             records_of(damaged)
+    rng, sound = random.Random(0), parquet(pa.Table.from_pylist(SHOE_RECORDS), **options)
+    for _ in range(200):
+        at = rng.randrange(5, len(sound))
+        with suppress(InputError):
+            assert len(shoes(sound[:at] + rng.randbytes(1) + sound[at + 1 :])) <= len(SHOES)
 
 
 @pytest.mark.slow

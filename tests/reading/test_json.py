@@ -99,6 +99,16 @@ def test_csv_that_starts_with_a_bracket_is_not_json():
     assert part_of('[K 9],[4 3]\n["A"],[2]\n').separator == ","
 
 
+def test_long_records_are_held_a_few_at_a_time(monkeypatch):
+    monkeypatch.setattr("exact.reading.text.MAX_HEAD_TEXT", 1000)
+    records = [{"a": "x" * 400}] * 4 + [{"a": "y", "b": 1}]
+    assert records_of(lines(records))[-1] == {"a": "y"}
+
+
+def test_a_count_with_a_point_is_no_thousand():
+    assert shoes(json.dumps(SHOE_RECORDS).replace(": 32,", ": 32.000,")) == SHOES
+
+
 def test_a_field_that_comes_late():
     text = lines([{"a": 1}] * 1500 + [{"a": 2, "late": "x"}])
     assert records_of(text)[-1] == {"a": 2}
