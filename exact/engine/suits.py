@@ -262,7 +262,7 @@ class SuitedTerms:
     degree: int
     blocks: tuple[Block, ...]
     label_count: int
-    renamings: tuple[tuple[int, ...], ...]  # of the suits, which change no label
+    suit_class: Array  # of each sequence of suits
     roundings: int
     weights: Array | None = None
 
@@ -272,14 +272,8 @@ class SuitedTerms:
     ) -> SuitedTerms:
         """Count the deals whose label is `labels[face_class[deal], suit_class[suits]]`."""
         degree = len(deals.seats)
-        by_card = suit_class.reshape((len(SUITS),) * degree)
-        renamings = tuple(
-            suits
-            for suits in permutations(range(len(SUITS)))
-            if np.array_equal(by_card[np.ix_(*[suits] * degree)], by_card)
-        )
         arranged = tuple(blocks(deals, face_class, suit_class, labels))
-        return cls(degree, arranged, outputs + 1, renamings, _roundings(degree, arranged))
+        return cls(degree, arranged, outputs + 1, suit_class, _roundings(degree, arranged))
 
     @cached_property
     def cells(self) -> int:
@@ -321,8 +315,14 @@ class SuitedTerms:
 
     def _renamed_alike(self, counts: Array) -> Array:
         """A row for each shoe, the same for shoes that differ only by a renaming of suits."""
-        renamed = counts[:, :, self.renamings].transpose(0, 2, 1, 3)
-        flat = renamed.reshape(len(counts), len(self.renamings), -1)
+        by_card = self.suit_class.reshape((len(SUITS),) * self.degree)
+        renamings = [
+            suits
+            for suits in permutations(range(len(SUITS)))
+            if np.array_equal(by_card[np.ix_(*[suits] * self.degree)], by_card)
+        ]
+        renamed = counts[:, :, renamings].transpose(0, 2, 1, 3)
+        flat = renamed.reshape(len(counts), len(renamings), -1)
         return np.array([min(forms) for forms in flat.tolist()])
 
 
@@ -429,47 +429,48 @@ class _ByMultiset:
     ) -> None:
         self._kinds, self._degree = len(grouping.faces), degree
         self._dtype = integer_type(max(sum(start), degree) ** degree)
-        self._counts = grouping.with_suits(np.array([start]))
         self._splits_tens = self._kinds < len(KINDS[detail])
-        self._tens = np.array(start).reshape(-1, len(SUITS))[-_TEN_RANKS:].T  # [suit, rank]
-        self._ways: dict[int, _Ways] = {}
+        self._tens = start[-_TEN_RANKS * len(SUITS) :]
+        self._ways = cache(lambda splits: _Ways(partial(self._of_one_face, splits)))
         self._targets = _targets(self._kinds, len(KINDS[detail]), degree)
         # The last column takes the splits that a deal does not have.
         self.table: Array = np.zeros(
             (labels, multisets.count(len(KINDS[detail]), degree) + 1), self._dtype
         )
-        # Faces with the same counts have the same ways. In whole decks, that saves most work.
+        # Faces with the same counts have the same ways, so one stands in for them all. In whole
+        # decks, that saves most of the work.
+        (counts,) = grouping.with_suits(np.array([start]))
         is_split = self._splits_tens & (np.arange(self._kinds) == 0)
-        alike = equal_rows(np.column_stack([self._counts[0], is_split]))
-        self._stand_ins = alike.examples[alike.of_each]
+        self._stand_ins, examples = equal_rows(np.column_stack([counts, is_split]))
+        self._counts = counts[None, examples]
+        self._read = cache(self._of_all_faces)
 
     def _of_one_face(self, splits: int, size: int) -> Array:
         ways = _of_one_face(self._counts, False, self._dtype, size).repeat(splits, axis=1)
         if self._splits_tens:
-            each_alone = np.eye(len(ways), dtype=np.int64)
-            tens = Terms.of_table(len(SUITS), size, each_alone).deals_by(self._tens)
+            tens = _tens_by_rank(self._tens, size)
             ways[:, :, 0] = 0
             ways[tens.output, tens.multiset, 0] = tens.coefficient
         return ways
 
-    def _read(self, half: Half, faces: Array) -> tuple[Array, Array]:
-        """For each of these faces of a half: the code of its multiset, and its stand-ins."""
+    def _of_all_faces(self, sizes: tuple[int, ...]) -> Array:
+        """Two rows, for any faces of a half: the code of its multiset, and its stand-ins."""
         codes = stand_ins = np.zeros(1, np.int64)
-        for size in half.sizes:
+        for size in sizes:
             codes = np.add.outer(codes, size * (self._degree + 1) ** np.arange(self._kinds)).ravel()
-            stand_ins = np.add.outer(stand_ins * self._kinds, self._stand_ins).ravel()
-        return codes[faces], stand_ins[faces]
+            stand_ins = np.add.outer(stand_ins * self._counts.shape[1], self._stand_ins).ravel()
+        return np.array([codes, stand_ins])
 
     def add(self, block: Block) -> None:
         longest = max(block.first.sizes + block.second.sizes)
         splits = multisets.count(_TEN_RANKS, longest) if self._splits_tens else 1
-        ways = self._ways.setdefault(splits, _Ways(partial(self._of_one_face, splits)))
+        ways = self._ways(splits)
         first_ways, second_ways = ways.of_half(block.first), ways.of_half(block.second)
 
         row = block.row_starts.searchsorted(np.arange(len(block.first_faces)), "right") - 1
         face_class = block.class_starts.searchsorted(row, "right") - 1
-        first_codes, first = self._read(block.first, block.first_faces)
-        second_codes, second = self._read(block.second, block.second_faces[row])
+        first_codes, first = self._read(block.first.sizes)[:, block.first_faces]
+        second_codes, second = self._read(block.second.sizes)[:, block.second_faces[row]]
         codes = multisets.codes(self._kinds, self._degree)
         shape = (len(block.class_starts), first_ways.shape[2], second_ways.shape[2], len(codes))
         deals = (face_class, first, second, codes.searchsorted(first_codes + second_codes))
@@ -488,6 +489,14 @@ class _ByMultiset:
                 counted = of_cases[:, case] * repeats[start : start + step]
                 targets = self._targets[:splits, multiset]
                 np.add.at(self.table[label], targets.ravel(), counted.ravel())
+
+
+@cached
+def _tens_by_rank(tens: Counts, size: int) -> Terms:
+    """For one ordering of each multiset of suits, the ways to deal it by multiset of ranks."""
+    each_alone = np.eye(multisets.count(len(SUITS), size), dtype=np.int64)
+    cards = np.array(tens).reshape(_TEN_RANKS, len(SUITS)).T
+    return Terms.of_table(len(SUITS), size, each_alone).deals_by(cards)
 
 
 @cached

@@ -20,7 +20,8 @@ def winners(tableau: Tableau) -> Polynomial:
     """An output for each of the WINNERS."""
     labels = np.array([WINNERS.index(winner_of(p, b)) + 1 for p in VALUES for b in VALUES])
     parts = []
-    for shape, deals in coups(tableau, BY_VALUE.faces).items():
+    first_two = (BANKER[:2],) if tableau.player_starts_with else (PLAYER[:2], BANKER[:2])
+    for shape, deals in coups(tableau, BY_VALUE.faces, first_two).items():
         player = deals.total(tuple(seat for seat in PLAYER if seat in shape))
         banker = deals.total(tuple(seat for seat in BANKER if seat in shape))
         parts.append(Terms.counting(deals, player * np.int8(len(VALUES)) + banker, labels))

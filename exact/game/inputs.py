@@ -5,7 +5,6 @@ In JSON they speak for themselves: a result lists `"shoe", "tableau?=tableau._va
 
 from typing import Any
 
-from exact.display.json_format import members
 from exact.game.cards import Card, Detail
 from exact.game.counts import listing
 from exact.game.shoe import Shoe
@@ -42,12 +41,8 @@ def averaged_over(shoe: Shoe, needs: Detail) -> str:
     return f"{' and '.join(parts)}, which were not noted" if parts else ""
 
 
-def shoe_data(shoe: Shoe) -> dict[str, Any]:  # TO GO, with its last caller
-    return dict(members(shoe))
-
-
 def tableau_data(tableau: Tableau) -> dict[str, Any]:  # TO GO, with its last caller
-    return dict(members(tableau))
+    return tableau._as_in_a_file
 
 
 def data(shoe: Shoe | None, tableau: Tableau, given: str = "") -> dict[str, Any]:  # TO GO
