@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from exact.bets.bet import Bet
 from exact.bets.settling import LinesThatHold, Outcome, whole_scale
@@ -45,17 +44,6 @@ def one_game(bets: Iterable[Bet], tableau: Tableau) -> Tableau:
     return next(iter(games), tableau)
 
 
-class MeanReturn(NamedTuple):
-    """Over `scale` times all deals, `won` is the mean net for each coup dealt.
-
-    Likewise `offered` is the chance that the bet exists. Each has one output.
-    """
-
-    won: Polynomial
-    offered: Polynomial
-    scale: int
-
-
 @dataclass(frozen=True, eq=False)
 class Outcomes:
     """The polynomial of the tally has an output for `each` outcome."""
@@ -88,13 +76,10 @@ class Outcomes:
             return self.tally.deals(shoe)
 
     @property
-    def mean_return(self) -> MeanReturn:
+    def mean_return(self) -> tuple[Polynomial, int]:
+        """One output, and a scale: over that times all deals, it is the mean net for each coup."""
         scale = whole_scale(self.each)
-        won = [int(outcome.mean * scale) for outcome in self.each]
-        offered = [int(outcome.offered * scale) for outcome in self.each]
-        return MeanReturn(
-            self.polynomial.combined([won]), self.polynomial.combined([offered]), scale
-        )
+        return self.polynomial.combined([[int(each.mean * scale) for each in self.each]]), scale
 
 
 def never_offered(bet: Bet) -> InputError:

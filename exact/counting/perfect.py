@@ -54,7 +54,7 @@ def perfect_play(
         raise InputError(f"{name} reads suits, so there are too many compositions. {instead}")
     if wager.shown or not wager.outcomes.always_offered:
         raise InputError(f"{name} is not always offered, which this method cannot count. {instead}")
-    won, _, scale = wager.outcomes.mean_return
+    won, scale = wager.outcomes.mean_return
     forms = Forms(won.kinds, won.degree, won.coefficients())
     jobs = [_Job(forms, won.grouping.of_shoe(wager.shoe), left) for left in depths]
     if only_quick:

@@ -38,10 +38,8 @@ class Draw:
 
     @property
     def chances(self) -> dict[Fraction, Fraction]:
-        total = sum(self.weights)
-        return {
-            x: Fraction(weight, total) for x, weight in zip(self.values, self.weights, strict=True)
-        }
+        total, pairs = sum(self.weights), zip(self.values, self.weights, strict=True)
+        return {value: Fraction(weight, total) for value, weight in pairs}
 
 
 @dataclass(frozen=True)
@@ -113,38 +111,18 @@ def _read_parameters(section: Section) -> tuple[tuple[str, Fraction], ...]:
 
 
 def _read_defines(section: Section) -> tuple[tuple[str, str], ...]:
-    texts = {}
-    reads = {}
+    texts: dict[str, str] = {}
     for name, value in section.data.items():
         text = str(value) if isinstance(value, int | Decimal) else section.text(name)
         with section.at(name):
             source = parse_source(text)
+            if later := sorted(source.names.intersection(section.data).difference(texts)):
+                raise InputError(
+                    f"{quote(name)} uses {quote(later[0])} before it is defined. Move "
+                    f"{quote(later[0])} above it or, if they go in a circle, write one out in full."
+                )
         texts[name] = source.text
-        reads[name] = [other for other in section.data if other in source.names]
-
-    earlier: set[str] = set()
-    for name in texts:
-        for other in reads[name]:
-            if other not in earlier:
-                raise section.error(name, _out_of_order(name, other, reads))
-        earlier.add(name)
     return tuple(texts.items())
-
-
-def _out_of_order(name: str, later: str, reads: Mapping[str, list[str]]) -> str:
-    """Why a define cannot read one that does not stand before it."""
-    paths = {later: [name, later]}
-    waiting = [later]
-    while waiting and name not in paths:
-        current = waiting.pop(0)
-        for other in reads[current]:
-            if other not in paths:
-                paths[other] = [*paths[current], other]
-                waiting.append(other)
-    if name in paths:
-        circle = " -> ".join(paths[name])
-        return f"{quote(name)} is defined in a circle: {circle}. Write one of these out in full."
-    return f"{quote(name)} uses {quote(later)} before it is defined. Move {quote(later)} above it."
 
 
 def _read_draws(section: Section) -> tuple[Draw, ...]:

@@ -449,8 +449,7 @@ def _fit(sequences: Array, held: Sequence[int], shoe: Shoe) -> Array:
     """Whether each sequence, a column, takes no more of any kind than is held."""
     copies = [1 if shoe.replacement else (sequences == card).sum(axis=0) for card in sequences]
     most = np.array([min(count, len(sequences)) for count in held], np.int8)
-    fitting: Array = (np.vstack(copies) <= most[sequences]).all(axis=0)
-    return fitting
+    return np.asarray((np.vstack(copies) <= most[sequences]).all(axis=0))
 
 
 def _choices(

@@ -16,7 +16,6 @@ import numpy as np
 from exact.bets.bet import Bet, bet_names, pays_text
 from exact.bets.choice import StakesLike, read_stakes
 from exact.bets.outcomes import never_offered
-from exact.bets.pays import scope_of
 from exact.bets.settling import Hits, LinesThatHold, Together, payout
 from exact.common.errors import InputError, located, quote
 from exact.common.numbers import Number, Root
@@ -247,7 +246,7 @@ def _check_shared_chance(bets: Iterable[Bet]) -> None:
     """What has one name must be one thing, or it could be neither shared nor kept apart."""
     seen: dict[str, tuple[object, Bet]] = {}
     for bet in bets:
-        scope = scope_of(bet)
+        scope = bet.scope
         named: dict[str, object] = {f"the draw {quote(draw.name)}": draw for draw in scope.draws}
         if scope.lucky_cards:
             named["[lucky_cards]"] = scope.lucky_cards

@@ -57,7 +57,7 @@ def test_a_bet_file_saved_on_windows_reads_the_same(tmp_path):
         ("[lucky_cards]\nhow_many = 1\nmultiplier = { 2 = -1 }\n" + TIE, "line 3.*Use 0 or more"),
         ('[parameters]\na = 1\n[define]\na = "2"\n' + TIE, "line 4.*twice.*line 2.*Rename"),
         ('[define]\na = "1"\na = "2"\n' + TIE, "line 3.*twice. Remove or rename"),
-        ('[define]\na = "b"\nb = "a"\n' + TIE, "line 2.*a -> b -> a. Write"),
+        ('[define]\na = "b"\nb = "a"\n' + TIE, "line 2.*circle, write one out"),
         (wins("1 / 0"), "line 3.*column 5.*by zero. Divide by another"),
         ("[parameters]\nm = 0\n" + wins("1 / m"), "line 5.*by zero. Divide by another"),
         ("[random]\n" + "".join(f"d{n} = {DIE}\n" for n in range(8)) + TIE, "line 8.*Use fewer"),

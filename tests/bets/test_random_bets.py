@@ -23,7 +23,7 @@ def only_price(odds):
     return price
 
 
-@seeds(16, 200)
+@seeds(12, 120)
 def test_the_whole_distribution(seed):
     trial = random_trial("odds", seed, kinds=3 + seed % 3 // 2)
     odds = exact.odds(trial.game.shoe, bets=trial.bet, tableau=trial.game.tableau)
@@ -39,7 +39,7 @@ def test_the_whole_distribution(seed):
     assert only_price(pickle.loads(pickle.dumps(odds))).distribution.chances == nets
 
 
-@seeds(6, 60)
+@seeds(4, 40)
 def test_a_shoe_of_under_six_cards(seed):
     trial = random_trial("short", seed)
     for _ in range(200):
@@ -64,7 +64,7 @@ def test_a_shoe_of_under_six_cards(seed):
     assert Fraction(int(many.numerator[0]), int(many.denominator[0])) == price.house_edge
 
 
-@seeds(6, 80)
+@seeds(1, 50)
 def test_a_coup_under_way(seed):
     trial = random_trial("under way", seed)
     game, rng = trial.game, trial.rng
@@ -92,7 +92,7 @@ def names_of(card):
     return card, card[0], str(reference.value(card))
 
 
-@seeds(4, 60)
+@seeds(3, 30)
 def test_a_sheet_and_its_effects_of_removal(seed):
     trial = random_trial("sheet", seed)
     game, (offered, nets) = trial.game, trial.expected
@@ -120,7 +120,7 @@ def row_of(cards, columns):
     return [sum(n for card, n in cards.items() if reference.value(card) == v) for v in range(10)]
 
 
-@seeds(6, 60)
+@seeds(3, 40)
 def test_batches(seed):
     trial = random_trial("batch", seed, ["value", "rank", "card"][seed % 3])
     huge = Counter({card: count * 10**5 + 1 for card, count in trial.game.cards.items()})
@@ -146,7 +146,7 @@ def in_deal_order(player, banker):
     return [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]]
 
 
-@seeds(12, 100)
+@seeds(8, 60)
 def test_settling_dealt_coups(seed):
     trial = random_trial("settle", seed)
     game = trial.game

@@ -12,9 +12,10 @@ from exact.language.expression import parse_amount
 from exact.language.vocabulary import Vocabulary
 from tests.language.direct import SCOPE, by_circuit, by_python, scope_of
 from tests.language.random_text import random_amount, random_test
+from tests.random_bets import seeds
 
 
-@pytest.mark.parametrize("seed", range(10))
+@seeds(3, 10)
 def test_random_expressions_against_python(seed):
     rng = random.Random(seed)
     compared = 0

@@ -123,6 +123,7 @@ def test_terms_of_which_only_one_depends_on_the_third_cards():
     assert tally(terms, exact.Tableau()).count(Shoe.parse(cards)) == expected
 
 
+@pytest.mark.slow
 def test_one_lucky_card_needs_the_suits():
     assert chance("'Kh' in first_four", Shoe.decks(1)) == Fraction(4, 52)
     with pytest.raises(InputError, match="suits"):

@@ -11,6 +11,7 @@ from exact import InputError
 from tests import reference
 from tests.helpers import bet_on
 from tests.language.direct import by_circuit, by_python
+from tests.random_bets import seeds
 from tests.reference_language import Reader
 
 pytestmark = pytest.mark.filterwarnings("ignore::exact.common.errors.InputWarning")
@@ -41,7 +42,7 @@ def test_one_undrawn_card_does_not_void_a_loop(condition):
     assert round(written_out, 6) == Fraction("0.070852")
 
 
-@pytest.mark.parametrize("seed", range(30))
+@seeds(10, 30)
 def test_every_loop_equals_its_written_out_form(seed):
     rng = random.Random(seed)
     cards = rng.choices(CARDS, k=rng.randint(1, 4))

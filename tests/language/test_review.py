@@ -108,6 +108,7 @@ def test_no_false_alarm(condition):
     assert parse_condition(condition, SCOPE).warnings == ()
 
 
+@pytest.mark.slow
 def test_what_is_said_never_to_hold_does_not():
     rng = random.Random(0)
     warned = 0

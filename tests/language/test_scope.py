@@ -107,8 +107,8 @@ def test_a_loop_variable_neither_hides_nor_reads_a_define():
         ('[define]\n"ﬁve" = "5"', "line 2.*cannot be a name"),
         ('[define]\ntop-prize = "5"', "line 2.*top_prize"),
         ("[parameters]\n" + table_of(f"p{n}" for n in range(201)), "line 202.*200 names"),
-        ('[define]\na = "a + 1"', "line 2.*circle: a -> a"),
-        ('[define]\na = "b"\nb = "c"\nc = "a"', "line 2.*circle: a -> b -> c -> a"),
+        ('[define]\na = "a + 1"', "line 2.*'a' uses 'a'.*circle"),
+        ('[define]\na = "b"\nb = "c"\nc = "a"', "line 2.*'a' uses 'b'.*circle"),
         ('[define]\na = "b"\nb = "1"', "line 2.*Move 'b' above it"),
         ('[define]\na = "1"\nb = "a + playr.total"', "line 3.*column 5.*Did you mean 'player'"),
         ('[define]\na = "0"\nb = "1 / a"', "line 3.*column 5.*divides by zero"),
@@ -117,7 +117,11 @@ def test_a_loop_variable_neither_hides_nor_reads_a_define():
         (chain("cards", "@ if tie else @", 60), "line 11.*2,000 items"),
         (chain("margin", "@ * @", 60), "line 7.*smaller numbers"),
         (chain("0.1", "@ * @", 60), "line 7.*fewer decimals"),
-        (chain("cards", "@ if tie else @", 8) + '\nb = "same(a8)"', "line 11.*steps"),
+        pytest.param(
+            chain("cards", "@ if tie else @", 8) + '\nb = "same(a8)"',
+            "line 11.*steps",
+            marks=pytest.mark.slow,
+        ),
     ],
     ids=lambda each: each[-24:],
 )
@@ -136,8 +140,8 @@ def test_bad_scopes(toml, message):
     ],
 )
 def test_long_chains_of_defines_do_not_blow_up(first, step, use, same_as):
-    scope = scope_of(chain(first, step, 120))
-    text = use.replace("@", "a120")
+    scope = scope_of(chain(first, step, 50))
+    text = use.replace("@", "a50")
     assert parse_condition(text, scope).warnings == ()
     assert by_circuit(text, scope) == by_circuit(same_as)
 

@@ -74,7 +74,7 @@ from tests.language.random_text import random_amount, random_condition
         ("(" * 500 + "tie" + ")" * 500, "nested"),
         ("not " * 200 + "tie", "nested"),
         ("-" * 1900 + "1", "nested"),
-        ("any(" * 8 + "tie" + " for c in cards)" * 8, "steps"),
+        pytest.param("any(" * 8 + "tie" + " for c in cards)" * 8, "steps", marks=pytest.mark.slow),
     ],
     ids=lambda each: each[:30].encode("unicode_escape").decode(),
 )
@@ -123,16 +123,17 @@ def test_the_parser_accepts_or_explains():
 
 
 @pytest.mark.parametrize("write", [random_condition, random_amount])
-def test_mutated_expressions_are_accepted_or_explained(write):
+@pytest.mark.parametrize("texts", [300, pytest.param(3000, marks=pytest.mark.slow)])
+def test_mutated_expressions_are_accepted_or_explained(write, texts):
     rng, accepted = random.Random(0), 0
-    for _ in range(3000):
+    for _ in range(texts):
         words = write(rng, 1).replace("(", "( ").replace(".", " .").split()
         words[rng.randrange(len(words))] = rng.choice(WORDS)
         try:
             accepted += bool(parse_expression(" ".join(words), SCOPE))
         except InputError as error:
             assert len(str(error)) > 20
-    assert accepted > 50
+    assert accepted > texts // 100
 
 
 def test_the_steps_of_compiling_are_counted(monkeypatch):
