@@ -10,11 +10,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import combinations, product
+from typing import Any
 
 from exact.bets.pays import parse_pay
 from exact.common.errors import InputError, quote
 from exact.published.results import Printed, read_printed
 from exact.reading.part import Part, cell_text
+from exact.reading.tables import open_parts
 from exact.reading.text import Delimited
 
 MAX_LINES = 500
@@ -207,9 +209,9 @@ def _tables(lines: Sequence[Line], guessed: Sequence[str] = ()) -> list[Copied]:
         is_open = bool(table.rows) and not table.totals
         if found and not (is_weak and (is_open or re.search(r"\d%?$", cells[-1]))):
             first = next(index for index, role in enumerate(roles) if role != _OTHER)
-            others = [
-                f"the column {text}" for role, text in found[first:] if role == _OTHER and text
-            ]
+            others = [f"the column {x}" for role, x in found[first:] if role == _OTHER and x]
+            if not first and len(cells) > 1:
+                others = others[1:]  # the labels come after some figures
             tables.append(Copied(title, roles[first:], unchecked=others))
             headings, title = found, (title or " ".join(filter(None, cells))) if is_weak else ""
             continue
@@ -288,8 +290,22 @@ def _merit(tables: list[Copied]) -> int:
     return sum(sum(_suits(x, role) for role, x in row.figures.items()) ** 2 for row in rows)
 
 
-def copied_tables(part: Part) -> list[Copied]:
-    """The return tables in a text, a sheet or a frame. There may be none."""
+def read_copied(source: Any, sheet: str | None, encoding: str | None) -> list[Copied]:
+    """The return tables in a file, a frame or some rows. There is at least one."""
+    parts = open_parts(
+        source, sheet=sheet, encoding=encoding, is_heading=lambda x: bool(_HEADING.search(x))
+    )
+    found = [table for part in parts for table in _best_reading(part)]
+    if not found:
+        raise InputError(
+            f"{parts[0].name} has no return table. Give a row for each outcome, under headings "
+            "such as Pays, Combinations, Probability and Return; or a table file, with a line "
+            f"[[part]]. {parts[0].encoding_note}".strip()
+        )
+    return found
+
+
+def _best_reading(part: Part) -> list[Copied]:
     if len(part.head) > MAX_LINES or len(str(part.head)) > MAX_TEXT:
         raise InputError(
             f"{part.name} has over {MAX_LINES} lines or {MAX_TEXT:,} characters. Copy less."

@@ -64,7 +64,7 @@ class _Line:
 
 @dataclass
 class _Entry:
-    """A row, with the chance and pay that it is held to. The chance may be from a `source` in it."""
+    """A row, and the chance and pay that it is held to. `source` is a figure that gave that."""
 
     row: Row
     chance: Chance
@@ -98,11 +98,9 @@ def digits(figure: Printed) -> int:
 
 
 class Matching:
-    """A table beside a bet's lines. Its counts are out of the `base`, and its returns have the
-    `stake` in them if that is 1.
+    """A table beside a bet's lines. Each of its `notes` is a way in which it is not just the bet's.
 
-    Once it is made, `cells` and `notes` are its findings. Each note is a way in which the table is
-    not simply the bet's.
+    Its counts are out of the `base`, and its returns have the `stake` in them if that is 1.
     """
 
     def __init__(self, table: Copied, base: Fraction | None, stake: int, fee: Fraction) -> None:
@@ -257,6 +255,7 @@ class Matching:
             self.notes.append("The counts were not checked: no total says what they are out of.")
         if all((row.pay or 0) > 0 for row in self._rows) and total.value + total.slack < 1:
             self._lines = [_Line("", 1 - total.value, -ONE)]
+            self.notes.append("Every row wins, so the other coups were taken to lose.")
         elif total.slack < 1:
             self._sums.append(("Sum of the rows", self._entries, ONE))
 
@@ -394,7 +393,7 @@ def _base(table: Copied, price: Price) -> Fraction:
 
 
 def matched(table: Copied, price: Price | None, is_named: bool = False) -> Matching:
-    """A table checked against a bet's price, or else against itself. It may raise `NoMatchError`."""
+    """A table checked against a price, or else against itself. It may raise `NoMatchError`."""
     bases: list[Fraction | None] = [_base(table, price)] if price else []
     if not price:
         sums = [_counts(table.totals), _counts(table.rows)]

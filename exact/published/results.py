@@ -39,7 +39,7 @@ _COUNTS = ("figures", "agree", "known_differences", "unexplained")
 
 @dataclass(frozen=True)
 class Printed:
-    """A figure as it was printed. It claims so many decimal `places`, of a percentage if `percent`."""
+    """A figure as it was printed. It claims so many decimal `places`, perhaps of a `percent`."""
 
     text: str
     value: Fraction

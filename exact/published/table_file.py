@@ -36,7 +36,7 @@ _RETURN_TABLE = ["pays", "combinations", "probability", "return"]
 
 
 class _Axis(NamedTuple):
-    """What each row or column sets, by label. `name` is what varies along them, if one thing does."""
+    """What each row or column sets, by label. `name` is what varies, if just one thing does."""
 
     name: str
     entries: dict[str, Settings]
@@ -121,7 +121,7 @@ class TableFile:
         return PublishedTable(self.name, self.title, self.about, self.source, shared, parts)
 
     def _for_decks(self, shoe: Shoe) -> list[_Grid]:
-        """Parts that differed only in their decks become one. A row or column that sets them stays."""
+        """Parts that differed only in their decks become one. Decks set under a label stay."""
         distinct: dict[object, _Grid] = {}
         for grid in self._grids:
             grid = grid.for_decks("inf" if shoe.replacement else str(shoe.counts[0]))

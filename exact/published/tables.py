@@ -19,7 +19,7 @@ from exact.display.shown import save
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.pricing.price import price
-from exact.published.copied import Copied, copied_tables
+from exact.published.copied import Copied, read_copied
 from exact.published.matching import SURE_DIGITS, Matching, NoMatchError, digits, matched
 from exact.published.results import (
     Cell,
@@ -32,7 +32,6 @@ from exact.published.results import (
 )
 from exact.published.table_file import TableFile
 from exact.reading.contents import content_of
-from exact.reading.tables import open_parts
 
 _DATA = Path(__file__).with_name("data")
 _A_PART = re.compile(r"^\s*(\[\[\s*part\s*\]\]|part\s*=)", re.MULTILINE)
@@ -87,7 +86,7 @@ def table(
         if _A_PART.search(content.read(0, 100_000).replace(b"\0", b"").decode(errors="ignore")):
             file = parse_toml("".join(content.texts()), content.name)
     if not file:
-        copies = _copies(source, sheet, encoding)
+        copies = read_copied(source, sheet, encoding)
         return _checked_copies(
             path.stem, copies, None if bet is None else as_bet(bet), decks, as_tableau(tableau)
         )
@@ -160,18 +159,6 @@ def write_tables(
         save(each, path, format, digits=digits)
     save(replace(tables, _suffix=suffix), paths[-1], format, digits=digits, title=title)
     return paths
-
-
-def _copies(source: Any, sheet: str | None, encoding: str | None) -> list[Copied]:
-    parts = open_parts(source, sheet=sheet, encoding=encoding, is_heading=bool)
-    found = [copy for part in parts for copy in copied_tables(part)]
-    if not found:
-        raise InputError(
-            f"{parts[0].name} has no return table. Give a row for each outcome, under headings "
-            "such as Pays, Combinations, Probability and Return; or a table file, with a line "
-            f"[[part]]. {parts[0].encoding_note}".strip()
-        )
-    return found
 
 
 class _Fit(NamedTuple):

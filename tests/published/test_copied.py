@@ -90,7 +90,7 @@ FORMS = {
     "percent in the headings": re.sub(
         r"(\d)\.(\d\d)(\d+)", lambda m: f"{int(m[1] + m[2])}.{m[3]}", TABS
     ).replace("ility\tReturn", "ility (%)\tReturn %"),
-    "a title and notes": f"Table 3\nLucky 6 return table, 8 decks\n\n{SPACES}Source: a book, 2019\n",
+    "a title and notes": f"Table 3\nLucky 6 returns, 8 decks\n\n{SPACES}Source: a book, 2019\n",
     "no headings": "Lucky 6\n" + text_of(LUCKY_6, " ", None),
     "headings in German": text_of(LUCKY_6, "\t", ["Fall", "Quote", "Anzahl", "Anteil", "Ertrag"]),
     "headings repeated": TABS.replace("Loss", "\t".join(HEADINGS) + "\nLoss"),
@@ -98,6 +98,7 @@ FORMS = {
     "the total first": text_of(LUCKY_6[::-1]),
     "a total with no label": TABS.replace("Total", ""),
     "one more column": text_of([[*row, "3.125"] for row in LUCKY_6], "\t", [*HEADINGS, "Spread"]),
+    "tabs and quotes": text_of(quoted(LUCKY_6), "\t", quoted([HEADINGS])[0]),
     "windows": "\ufeff" + TABS.replace("\n", "\r\n"),
 }
 
@@ -226,8 +227,8 @@ def test_returns_that_count_the_stake_in():
 
 @pytest.mark.parametrize("total", ["0.053864 0.829152", "1.000000 -0.116985"])
 def test_a_table_of_wins_alone(total):
-    text = f"Event Pays Probability Return\nA 23 0.016617 0.382191\nB 12 0.037247 0.446961\nTotal {total}"
-    table = exact.table(text, bet="lucky-6")
+    text = "Event Pays Probability Return\nA 23 0.016617 0.382191\nB 12 0.037247 0.446961\n"
+    table = exact.table(f"{text}Total {total}", bet="lucky-6")
     assert counts(table) == (6, 0, 0) and "no row for 'Anything else'" in table.notes[1]
 
 
@@ -283,10 +284,8 @@ def test_another_bets_table_is_refused_by_its_row(text, bet, row):
 
 
 def test_the_decks_are_found_or_held_to():
-    text = "Event Pays Probability\nWin 8 0.093575\nLoss -1 0.906425\n"
-    assert exact.table(text.replace("93575", "95069").replace("06425", "04931"), bet="tie").parts[
-        0
-    ].shoe == exact.Shoe.decks(6)
+    text = "Event Pays Probability\nWin 8 0.095069\nLoss -1 0.904931\n"
+    assert exact.table(text, bet="tie").parts[0].shoe == exact.Shoe.decks(6)
     one_deck = "Event Pays Probability\nWin 11 0.058824\nLoss -1 0.941176\n"
     assert exact.table(one_deck, bet="player-pair").parts[0].shoe == exact.Shoe.decks(1)
     assert "on 8 decks" in refused("tables", "-", "--bet=player-pair", "--decks=8", stdin=one_deck)

@@ -2,7 +2,9 @@
 
 import random
 import re
+import tomllib
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -109,3 +111,32 @@ def test_the_bet_is_found_in_spite_of_a_misprint(name):
         return sorted(line.probability for line in exact.odds(bets=bet).bets[bet].lines)
 
     assert all(chances(found) == chances(name) for found in check_one(name, 4, None))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("between", [" ", "\t"])
+def test_the_published_return_tables_get_the_same_verdicts_when_copied(between):
+    tried = 0
+    for path in sorted(Path(exact.__file__).with_name("published").glob("data/*.toml")):
+        file = tomllib.loads(path.read_text("utf-8"))
+        for index, given in enumerate(file["part"]):
+            settings = file | given
+            if given["rows"] != "lines" or "printed" not in given or "tableau" in settings:
+                continue
+            if (
+                "columns" in given
+                or "set" in settings
+                or "given" in settings
+                or "difference" in given
+            ):
+                continue
+            cells = exact.table(path).parts[index].cells
+            rows = [["Event", "Pays", *FIGURES]]
+            for row, (_, *figures) in given["printed"].items():
+                pays = cells[row, "Pays"].value
+                rows.append([row, "" if pays is None else pay(pays, False), *figures])
+            copied = exact.table("\n".join(map(between.join, rows)), bet=settings["bet"])
+            verdicts = {(x.row, x.column): x.verdict for x in copied.cells if x.printed}
+            assert verdicts == {at: x.verdict for at, x in cells.items() if x.printed}, path.stem
+            tried += 1
+    assert tried > 60

@@ -78,3 +78,8 @@ def test_errors_name_the_keys_of_the_file(tmp_path):
     assert 'Add order = "0-9"' in refused("tables", path)
     path.write_text(f'decks = 6\nshoe = "TTT444"\n{PART}')
     assert "decks and shoe each give" in refused("tables", path)
+
+
+def test_a_saved_table_with_the_figures_of_1_2():
+    check = exact.check_tables(Path(__file__).parents[1] / "saved" / "table-1.2.toml")
+    assert check.agree == check.figures == 2
