@@ -37,7 +37,10 @@ _HEADINGS = {
 _HEADING = re.compile(
     "|".join(rf"\b(?P<{role}>(?:{words})\b[ (]*%?)" for role, words in _HEADINGS.items()), re.I
 )
-_TOTAL = re.compile(r"(?:grand )?totals?\W*|sum\W*|overall\W*", re.I)
+_TOTAL = re.compile(
+    r"(?:(?:grand )?total[es]?|sum|overall|(?:total|expected) (?:return|value)|[总合總][计計])\W*",
+    re.I,
+)
 _SUMMARY = re.compile(r"house|edge|\brtp|return to|hit (?:freq|rate)|deviation|variance", re.I)
 _PAY_WORDS = {"push": r"push(?:es)?", "lose": r"los(?:s|e|es|t)", "evens": r"evens?(?: money)?"}
 _BLANK = re.compile(r"-*|n/?a", re.I)
@@ -89,15 +92,17 @@ def _digits(grouped: re.Match[str]) -> str:
 
 def _figure(text: str) -> Printed | None:
     text = re.sub(_GROUPED % " ", _digits, re.sub(r"^\((.*)\)$", r"-\1", text))
+    is_long_count = re.fullmatch(r"\d{1,4}(?:,\d{1,4}){3,}", text)  # perhaps a digit is missing
     try:
-        figure = read_printed(text)
+        figure = read_printed(text.replace(",", "") if is_long_count else text)
     except InputError:
         return None
-    return replace(figure, places=min(figure.places, _MOST_PLACES - 2 * figure.percent))
+    return replace(figure, text=text, places=min(figure.places, _MOST_PLACES - 2 * figure.percent))
 
 
 def _pay(text: str) -> Fraction | None:
     word = next((word for word, forms in _PAY_WORDS.items() if re.fullmatch(forms, text, re.I)), "")
+    text = re.sub(r"(?<=\d)-1$", ":1", text)
     try:
         return parse_pay(
             word or re.sub(_GROUPED % ", ", _digits, text).strip("$x"), may_lose_more=True
@@ -154,15 +159,16 @@ def _from_the_end(cells: list[str], roles: list[str]) -> tuple[str, dict[str, st
     if words and _TOTAL.fullmatch(words[0]) and len(words) <= len(roles):
         roles = [role for role in roles if role != PAYS]
     for size in range(min(len(words), len(roles)), 0, -1):
+        ending = [word.rstrip(",;") for word in words[-size:]]
         # Too few figures are taken to be under neighbouring headings, and as far right as can be.
         choices = reversed(list(combinations(range(len(roles)), size)))
         for indices in sorted(choices, key=lambda each: each[-1] - each[0]):
-            found = list(zip((roles[index] for index in indices), words[-size:], strict=True))
+            found = list(zip((roles[index] for index in indices), ending, strict=True))
             if all(_is_readable(text, role) for role, text in found) and (
                 size == len(roles)
                 or all(role == PAYS or _suits(_figure(text), role) for role, text in found)
             ):
-                return " ".join(words[:-size]), dict(found)
+                return " ".join(words[:-size]).rstrip(",;"), dict(found)
     return " ".join(words), {}
 
 
@@ -171,7 +177,7 @@ def _add_line(
 ) -> None:
     words = _WORD.findall(cells[0]) if len(cells) == 1 else cells
     placed = _by_position(cells, [role for role, _ in headings]) if len(cells) > 1 else None
-    label, texts = placed or _from_the_end([x.rstrip(",;") for x in words], table.roles)
+    label, texts = placed or _from_the_end(words, table.roles)
     pay_text, figures = texts.pop(PAYS, ""), {}
     for role, heading in headings:
         text = texts.get(role, "") if role != _OTHER else ""
@@ -181,16 +187,20 @@ def _add_line(
     row = Row(number, label or pay_text or f"Row {number}", _pay(pay_text), figures, pay_text)
     whole_line = " ".join(filter(None, cells))
     found = len(figures) + (row.pay is not None)
-    is_whole = PROBABILITY in figures and figures[PROBABILITY].value == 1 and row.pay is None
-    is_total = bool(figures) and (is_whole or bool(_TOTAL.fullmatch(label) and row.pay is None))
+    is_whole = PROBABILITY in figures and figures[PROBABILITY].value == 1
+    is_whole |= bool(_TOTAL.fullmatch(label)) or (not label and PAYS in table.roles)
+    is_total = is_whole and bool(figures) and row.pay is None
     is_row = any(_suits(figure, role) for role, figure in figures.items())
     is_row &= bool(placed) or found >= min(2, len(table.roles))
+    unread = 0 if placed else len(_LONG_NUMBER.findall(label))
     if _SUMMARY.search(label) and found < 2:
         table.unchecked += [whole_line] if re.search(r"\d", whole_line) else []
-    elif not placed and len(_LONG_NUMBER.findall(label)) > (0 if found else 1):
-        table.unreadable.append((number, [whole_line]))
-    elif is_total or is_row:
+    elif (is_total or is_row) and not unread:
         (table.totals if is_total else table.rows).append(row)
+    elif unread > 1 or (
+        _LONG_NUMBER.search(whole_line) and figures and (unread or not table.totals)
+    ):
+        table.unreadable.append((number, [whole_line]))
     elif _LONG_NUMBER.search(whole_line) or "%" in whole_line:
         table.unchecked.append(whole_line)
 

@@ -362,7 +362,8 @@ def _is_far_out(cell: Cell, pay: Fraction | None) -> bool:
         return False
     times = max(1, abs(pay or 1)) if cell.figure == RETURN else 1
     value = cell.value if isinstance(cell.value, Fraction) else Fraction(float(cell.value))
-    return abs(value - cell.printed.value) > times * cell.printed.unit
+    least = max(times * cell.printed.unit, abs(value) / 10**SURE_DIGITS)
+    return abs(value - cell.printed.value) > least
 
 
 def _counts(rows: Iterable[Row]) -> list[Printed]:

@@ -99,6 +99,7 @@ FORMS = {
     "a total with no label": TABS.replace("Total", ""),
     "one more column": text_of([[*row, "3.125"] for row in LUCKY_6], "\t", [*HEADINGS, "Spread"]),
     "tabs and quotes": text_of(quoted(LUCKY_6), "\t", quoted([HEADINGS])[0]),
+    "odds with a dash": TABS.replace("\t23", "\t23-1"),
     "windows": "\ufeff" + TABS.replace("\n", "\r\n"),
 }
 
@@ -189,6 +190,16 @@ def test_one_misprint_is_one_difference(row, column, index):
 def misprinted(text, index):
     at = [found.start() for found in re.finditer(r"\d", text)][index]
     return text[:at] + str((int(text[at]) + 3) % 9 + 1) + text[at + 1 :]
+
+
+def test_a_digit_that_is_missing():
+    table = exact.table(SPACES.replace(",058,", ",58,"), bet="lucky-6")
+    assert wrong(table) == [(LUCKY_6[0][0], "Combinations")]
+
+
+def test_a_wrong_count_that_was_carried_into_the_losses():
+    table = exact.table(TABS.replace(",488", ",588").replace(",680", ",580"), bet="lucky-6")
+    assert wrong(table) == [(LUCKY_6[0][0], "Combinations"), ("Loss", "Combinations")]
 
 
 def test_lost_minus_signs_are_shown():

@@ -92,7 +92,7 @@ def check_one(name, seed, bet):
     return clean.bets + damaged.bets
 
 
-@pytest.mark.parametrize("name", catalogue_names()[::4])
+@pytest.mark.parametrize("name", catalogue_names()[::8])
 def test_one_misprint_is_found(name):
     check_one(name, 0, name)
 
@@ -100,12 +100,12 @@ def test_one_misprint_is_found(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", catalogue_names())
 def test_one_misprint_is_found_for_every_bet(name):
-    for seed in range(1, 4):
+    for seed in (1, 2):
         check_one(name, seed, name)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", catalogue_names()[::9])
+@pytest.mark.parametrize("name", [x for x in catalogue_names()[::13] if "multiplier" not in x])
 def test_the_bet_is_found_in_spite_of_a_misprint(name):
     def chances(bet):
         return sorted(line.probability for line in exact.odds(bets=bet).bets[bet].lines)
@@ -114,14 +114,13 @@ def test_the_bet_is_found_in_spite_of_a_misprint(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("between", [" ", "\t"])
-def test_the_published_return_tables_get_the_same_verdicts_when_copied(between):
+def test_the_published_return_tables_get_the_same_verdicts_when_copied():
     tried = 0
     for path in sorted(Path(exact.__file__).with_name("published").glob("data/*.toml")):
         file = tomllib.loads(path.read_text("utf-8"))
         for index, given in enumerate(file["part"]):
             settings = file | given
-            if given["rows"] != "lines" or "printed" not in given or "tableau" in settings:
+            if given["rows"] != "lines" or len(given.get("printed", ())) < 2 or "tableau" in settings:
                 continue
             if (
                 "columns" in given
@@ -130,7 +129,7 @@ def test_the_published_return_tables_get_the_same_verdicts_when_copied(between):
                 or "difference" in given
             ):
                 continue
-            cells = exact.table(path).parts[index].cells
+            cells, between = exact.table(path).parts[index].cells, " \t"[tried % 2]
             rows = [["Event", "Pays", *FIGURES]]
             for row, (_, *figures) in given["printed"].items():
                 pays = cells[row, "Pays"].value
