@@ -159,7 +159,9 @@ class CoupMaker:
         counts = self._shoe.counts
         if self._shoe.replacement:
             return self._random.choices(self._kinds, counts, k=MOST_CARDS * COUPS_WITH_REPLACEMENT)
-        return self._random.sample(self._kinds, counts=counts, k=self._shoe.size)
+        return self._random.sample(
+            self._kinds, counts=counts, k=self._shoe.size - self._shoe.unseen
+        )
 
 
 def _most_lines(outcome: Outcome) -> int:

@@ -36,7 +36,7 @@ def too_deep(name: str) -> InputError:
 
 
 def is_too_deep(value: Any, text: str, most: int = MAX_DEPTH) -> bool:
-    """Whether a value of JSON is nested more than so many levels. Its text mostly shows it is not."""
+    """Whether a value of JSON has more than so many levels. Its text mostly shows it has not."""
     if text.count("[") + text.count("{") <= most:
         return False
     level = [value]

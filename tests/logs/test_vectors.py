@@ -12,9 +12,16 @@ import exact
 from exact.bets.bet import catalogue_names
 from tests import reference
 from tests.helpers import DECK, random_rules, refused, run, run_json, tableau_of
-from tests.logs.audit.made import summary
-from tests.logs.audit.test_pays import reference_net
 from tests.reference_bets import Luck, PlainBet
+
+
+def summary(text, *options):
+    return run_json("track", "-", "--summary", *options, stdin=text)
+
+
+def reference_net(bet, player, banker):
+    words, lines = reference.words(player, banker), exact.Bet.load(bet).lines
+    return next((line.pays for line in lines if reference.evaluate(line.when, words)), -1)
 
 
 def rows_of(*options):
@@ -99,9 +106,27 @@ def test_cases_that_a_shoe_cannot_deal_are_named():
     assert summary(text, "--shoe", "TTT444")["coups_read"] == len(list(cases)) < 20
 
 
+def test_a_bet_that_loses_more_than_its_stake():
+    bet = exact.Bet.parse('[[line]]\nwhen = "player.wins"\nwins = "3 - player.total"')
+    for case in exact.vectors(bets=bet):
+        net = 3 - case.coup.player.total if case.coup.winner == "player" else -1
+        assert case.nets == {bet.key: net}
+
+
+def test_cards_burned_unseen_are_not_dealt():
+    for seed in range(5):
+        cases = exact.vectors(exact.Shoe.decks(1).without("?=20"), shoes=1, seed=seed)
+        assert 32 - 14 <= sum(len(case.coup.from_shoe) for case in cases) <= 32 - 9
+
+
 def test_a_bet_that_is_not_offered():
     cases = {x["case"]: x["bets"] for x in run_json("vectors", "--bet=insurance-player")["coups"]}
-    assert cases["Insurance (Player): Not offered"]["insurance-player"]["net"]["exact"] == "0"
+    assert (
+        cases[f"{exact.Bet.load('insurance-player').name}: Not offered"]["insurance-player"]["net"][
+            "exact"
+        ]
+        == "0"
+    )
 
 
 WHEEL = """
@@ -127,7 +152,7 @@ def pairs_in(cell):
     return {name: Fraction(value) for name, value in (pair.split("=") for pair in cell.split())}
 
 
-@pytest.mark.parametrize("options", [[], ["--shoes", 3]])
+@pytest.mark.parametrize("options", [pytest.param([], marks=pytest.mark.slow), ["--shoes", 3]])
 def test_each_net_is_that_of_the_draws_and_lucky_cards_given(options, tmp_path):
     (tmp_path / "wheel.toml").write_text(WHEEL)
     names = ["multiplier-player", "multiplier-tie", tmp_path / "wheel.toml"]
@@ -150,6 +175,7 @@ def test_each_net_is_that_of_the_draws_and_lucky_cards_given(options, tmp_path):
         assert [row[bet.key] for row in rows if row["case"] == "Wheel: Jackpot"] == ["1000.0"]
 
 
+@pytest.mark.slow
 def test_luck_in_json_and_python():
     bet = exact.Bet.parse(WHEEL)
     cases = exact.vectors(bets=bet)
@@ -180,6 +206,7 @@ def test_a_case_whose_luck_is_not_found_is_named(monkeypatch):
         ("--shoes 1 --decks 100000", "too large to shuffle"),
         ("--shoe TTT444 --bet perfect-pair", "Perfect Pair"),
         ("--shoe TTT444 --bet multiplier-tie", "Multiplier Tie"),
+        ("--remove K --bet perfect-pair", "Perfect Pair"),
         ("--bet seven-up-player --bet tie", "different games"),
     ],
 )
