@@ -46,7 +46,7 @@ from exact.engine.deals import (
 from exact.engine.polynomial import Polynomial
 from exact.engine.suits import SuitedTerms, suit_sequences
 from exact.engine.winners import require_playable
-from exact.game.cards import KINDS, SUITS, Card, Detail
+from exact.game.cards import KINDS, SUITS, Card, Detail, coarsest
 from exact.game.counts import detail_of
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
@@ -479,7 +479,7 @@ def _dealt(taken: list[Card], choices: list[list[Card]], shoe: Shoe) -> list[Car
         return taken
     for card in choices[len(taken)]:
         cards = [*taken, card]
-        for level in shoe.require(card.detail):
+        for level in shoe.require(coarsest([card.detail, shoe.start_known_by])):
             detail = detail_of(level)
             alike = [each.blurred(detail) for each in cards].count(card.blurred(detail))
             if level[KINDS[detail].index(card.blurred(detail))] < (
