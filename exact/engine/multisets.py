@@ -57,7 +57,8 @@ def numbers(held: Array) -> Array:
 def grown(kinds: int, size: int) -> Array:
     """grown[multiset, kind] is the number of the multiset that has one more card of that kind."""
     # Adding a card keeps multisets in order, and gives just those that hold its kind.
-    return np.column_stack([np.flatnonzero(held) for held in exponents(kinds, size + 1)])
+    holding = [np.flatnonzero(held) for held in exponents(kinds, size + 1)]
+    return np.array(holding, np.intp).reshape(kinds, count(kinds, size)).T.copy()
 
 
 @cached
