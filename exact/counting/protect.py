@@ -140,8 +140,9 @@ class Protection(Shown):
 
     `rows` has an `Exposure` for each bet and cut, from the deepest cut. `needs_protection` and
     `not_determined` hold the keys of the bets with those verdicts; the others need no protection.
-    `advice` gives each verdict in words. The figures come from so many `shoes`, and the counts were
-    chosen on `trial_shoes` others.
+    `advice` gives each verdict in words. For a bet with offers that favour the bettor off the top,
+    `gain_without_counting` is what just those win in 100 coups. The other figures come from so many
+    `shoes`, and the counts were chosen on `trial_shoes` others.
     """
 
     bets: dict[str, Bet]
@@ -151,6 +152,7 @@ class Protection(Shown):
     needs_protection: tuple[str, ...]
     not_determined: tuple[str, ...]
     advice: dict[str, str]
+    gain_without_counting: dict[str, Fraction]
     shoes: int
     trial_shoes: int
     seed: int
@@ -168,7 +170,12 @@ class Protection(Shown):
         needs = {key: key in self.needs_protection for key in self.bets}
         verdicts = needs | dict.fromkeys(self.not_determined)
         return {
-            key: {"name": bet.name, "needs_protection": verdicts[key], "advice": self.advice[key]}
+            key: {
+                "name": bet.name,
+                "needs_protection": verdicts[key],
+                "advice": self.advice[key],
+                "gain_without_counting": self.gain_without_counting.get(key),
+            }
             for key, bet in self.bets.items()
         }
 
@@ -397,7 +404,8 @@ class _Finding:
         if self.needs_protection:
             return f"{name} needs protection: {counted} {where}. {self._remedy()}"
         if self.needs_protection is False:
-            shown = f"even perfect play wins under {MATTERS} units {where}"
+            seeing = f", seeing {self.wager.shown_text}," if self.wager.shown else ""
+            shown = f"even perfect play{seeing} wins under {MATTERS} units {where}"
             return f"{name} needs no protection: {shown}."
         found = f"{counted if deepest.system else 'no count that was tried wins'} {where}"
         if perfect := deepest.perfect_gain_per_100_coups:
@@ -533,6 +541,9 @@ def protect(
         needs_protection=tuple(key for key in by_key if by_key[key].needs_protection),
         not_determined=tuple(key for key in by_key if by_key[key].needs_protection is None),
         advice={key: found.advice() for key, found in by_key.items()},
+        gain_without_counting={
+            w.bet.key: 100 * w.good_offers.gain for w in wagers if w.good_offers
+        },
         shoes=dealt,
         trial_shoes=trial_shoes,
         seed=dealer.seed,

@@ -1,9 +1,11 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 
+import exact
 from exact import InputError, Shoe, Tableau
-from exact.counting.dealing import Dealt, Procedure, Shuffled
-from exact.counting.strategies import Tags
+from exact.counting.dealing import Dealt, Procedure, seated
 from tests import reference
 from tests.counting.plain import plain_coups
 from tests.helpers import DECK
@@ -22,23 +24,23 @@ NAMES = {"value": reference.VALUES, "rank": reference.RANKS, "card": DECK}
 )
 def test_every_coup_against_dealing_card_by_card(detail, decks, burn, extra, outside):
     names, shoe = NAMES[detail], Shoe.decks(decks)
-    shuffled = Shuffled.of(shoe, detail, 12, np.random.default_rng(1))
+    in_order = np.repeat(np.arange(len(names)), shoe.counts_by(detail))
+    kinds = np.random.default_rng(1).permuted(np.tile(in_order, (12, 1)), axis=1)
     tableau = Tableau(player_starts_with=outside or None)
-    dealt = Dealt(shuffled, Procedure.checked(shoe.size, burn, 17, extra), tableau)
-    shoes = [[names[kind] for kind in row] for row in shuffled.kinds]
+    dealt = Dealt(kinds, detail, Procedure.checked(shoe, burn, 17, extra), tableau)
+    shoes = [[names[kind] for kind in row] for row in kinds]
     plain = [list(plain_coups(cards, burn, 17, extra, outside)) for cards in shoes]
     coups = [coup for of_shoe in plain for coup in of_shoe]
 
     assert dealt.unseen.tolist() == [[left.count(x) for x in names] for _, left, _, _ in coups]
     assert dealt.cards_unseen.tolist() == [len(left) for _, left, _, _ in coups]
-    counts = [sum({"4": 1, "9": -3}.get(x[0], 0) for x in seen) for seen, *_ in coups]
-    assert dealt.running_counts(Tags.parse("4=1 9=-3")).tolist() == counts
-    for seats, (_, _, *hands) in zip(dealt.seated(np.arange(len(dealt))), coups, strict=True):
+    on_table = seated(dealt.next_cards(np.arange(len(dealt))), detail, tableau)
+    for seats, (_, _, *hands) in zip(on_table, coups, strict=True):
         assert [tuple(names[k] for k in seats[side::2] if k >= 0) for side in (0, 1)] == hands
 
     shorter = [len(list(plain_coups(cards, burn, 30, extra, outside))) for cards in shoes]
     assert dealt.coups_by_shoe(30).tolist() == shorter
-    assert dealt.before_cut(30).tolist() == [
+    assert (dealt.cut_limit > 30).tolist() == [
         number < most
         for each, most in zip(plain, shorter, strict=True)
         for number in range(len(each))
@@ -50,23 +52,31 @@ def test_every_coup_against_dealing_card_by_card(detail, decks, burn, extra, out
         wanted = [
             at for at, past in enumerate(before) if past[::-1][: len(pattern)] == pattern[::-1]
         ]
-        assert dealt.following(pattern).tolist() == wanted
+        assert np.flatnonzero(dealt.following(pattern)).tolist() == wanted
 
 
-def test_no_shoe_deals_more_than_its_most_coups():
-    """A starting 7 and an ace make a natural, so every coup takes just three cards."""
-    shoe = Shoe.parse("A=300")
-    shuffled = Shuffled.of(shoe, "value", 2, np.random.default_rng(1))
-    dealt = Dealt(shuffled, Procedure.checked(300, 0, 5, 0), Tableau(player_starts_with="7"))
-    assert 2 * 99 == len(dealt) <= shuffled.most_coups
+@pytest.mark.parametrize(
+    ("burn", "cut", "message"),
+    [
+        (2, 49, None),
+        (2, 50, "as few as 50 cards"),
+        ("value", 40, None),
+        ("value", 41, "as few as 41 cards"),
+        (60, 5, "as few as 0 cards"),
+        (2, 5, None),
+        (2, 4, "at 4 is too deep.*cut=5"),
+    ],
+)
+def test_the_cut_card_must_lie_between_the_first_coup_and_the_last(burn, cut, message):
+    with pytest.raises(InputError, match=message) if message else nullcontext():
+        found = exact.simulate("tie", Shoe.decks(1), burn=burn, cut=cut, extra_coups=0, shoes=9)
+        assert min(found.shoe_lengths) >= 1
 
 
-def test_the_cut_card_must_lie_between_the_first_coup_and_the_last():
-    assert Procedure.checked(52, 2, 49, 0).cut == 49
-    assert Procedure.checked(52, "value", 40, 0).cut == 40
-    with pytest.raises(InputError, match="as few as 50 cards"):
-        Procedure.checked(52, 2, 50, 0)
-    with pytest.raises(InputError, match="as few as 0 cards"):
-        Procedure.checked(52, 60, 5, 0)
-    with pytest.raises(InputError, match=r"at 0 is too deep.*cut=5"):
-        Procedure.checked(52, 2, 0, 0)
+def test_cards_that_nobody_saw_are_burned():
+    count = {"tags": "4=1 5=-1", "trigger": 1, "shoes": 50}
+    found = exact.simulate("tie", Shoe.decks(1).without("?=7"), **count, burn=2)
+    burned = exact.simulate("tie", Shoe.decks(1), **count, burn=9)
+    assert (found.gain_per_shoe, found.shoe_lengths) == (burned.gain_per_shoe, burned.shoe_lengths)
+    with pytest.raises(InputError, match="as few as 11 cards"):
+        exact.simulate("tie", Shoe.decks(1).without("?=30"))

@@ -1,7 +1,6 @@
-"""Bets on suits, with fees, draws, conditions and a card from outside, in every method."""
+"""Bets on suits, with fees, draws, large losses and a card from outside, in every method."""
 
 import random
-import warnings
 from fractions import Fraction
 from functools import cache
 from itertools import permutations
@@ -12,8 +11,7 @@ import pytest
 
 import exact
 from exact import Bet, InputError, Shoe
-from exact.common.errors import InputWarning
-from exact.counting import returns
+from exact.counting import wager
 from tests import reference
 from tests.counting.plain import plain_coups, subsets
 from tests.helpers import DECK, refused, run
@@ -27,11 +25,13 @@ die = { 1 = 2, 5 = 1 }
 when = "banker.wins"
 wins = "die"
 """
-INSURANCE = """
-offered_when = "player.initial == 7"
+KNOCKOUT = """
+[[line]]
+when = "player.wins"
+pays = 6
 [[line]]
 when = "banker.wins"
-pays = 4
+wins = "-margin"
 """
 RED_HAND = """
 [[line]]
@@ -56,10 +56,9 @@ def dice(player, banker):
     return (won - Fraction(1, 10)) / Fraction(11, 10)
 
 
-def insurance(player, banker):
-    if reference.total(player[:2]) != 7:
-        return None
-    return 4 if reference.winner(player, banker) == "banker" else -1
+def knockout(player, banker):
+    lead = reference.total(player) - reference.total(banker)
+    return 6 if lead > 0 else lead or -1
 
 
 def red_hand(player, banker):
@@ -77,7 +76,7 @@ def twins(player, banker):
 # Each bet's file, its mean net on a coup (None if not offered), and any card from outside.
 BETS = {
     "dice": (DICE, dice, ()),
-    "insurance": (INSURANCE, insurance, ()),
+    "knockout": (KNOCKOUT, knockout, ()),
     "red hand": (RED_HAND, red_hand, ()),
     "seven up": (SEVEN_UP, seven_up, ("7",)),
     "twins": (TWINS, twins, ()),
@@ -102,19 +101,20 @@ TAGS = {
 @pytest.mark.parametrize("tags", TAGS)
 @pytest.mark.parametrize("name", BETS)
 def test_a_count_against_every_subset(name, tags):
-    bet, tag = Bet.parse(BETS[name][0]), TAGS[tags]
-    counted = exact.count(bet, Shoe.parse(CARDS), tags=tags, trigger=1, left=[6, 7])
+    bet, tag, trigger = Bet.parse(BETS[name][0]), TAGS[tags], -26 if "red" in tags else 1
+    final = sum(map(tag, CARDS)) if sum(map(tag, DECK)) else 0
+    counted = exact.count(bet, Shoe.parse(CARDS), tags=tags, trigger=trigger, left=[6, 7])
     for found in counted.depths:
         frequency = gain = 0
         for unseen, chance in subsets(CARDS, found.left).items():
-            if 52 * (sum(map(tag, CARDS)) - sum(map(tag, unseen))) >= found.left:
+            if 52 * (final - sum(map(tag, unseen))) >= trigger * found.left:
                 offered, net = offered_and_gain(name, unseen)
                 frequency += chance * offered
                 gain += chance * net
         assert (found.bet_frequency, found.gain) == (frequency, gain) and frequency > 0
 
 
-@pytest.mark.parametrize("toml", [DICE, RED_HAND.replace("cards", "first_two")])
+@pytest.mark.parametrize("toml", [DICE, KNOCKOUT, RED_HAND.replace("cards", "first_two")])
 def test_perfect_play_against_every_subset(toml):
     bet = Bet.parse(toml)
     (found,) = exact.count(bet, Shoe.parse(CARDS), perfect=True, left=6).depths
@@ -124,18 +124,18 @@ def test_perfect_play_against_every_subset(toml):
 
 @pytest.mark.parametrize(
     ("name", "costly"),
-    [*((name, True) for name in BETS), ("dice", False), ("insurance", False), ("twins", False)],
+    [*((name, True) for name in BETS), ("dice", False), ("knockout", False), ("twins", False)],
 )
 def test_simulation_against_real_results(monkeypatch, name, costly):
-    monkeypatch.setattr(returns, "COSTLY", 0 if costly else 10**12)
+    monkeypatch.setattr(wager, "COSTLY", 0 if costly else 10**12)
     toml, net, outside = BETS[name]
     cards, rng, tag = list(CARDS * 3), random.Random(0), TAGS["red=1 black=-1"]
     won = []
     for _ in range(3000):
         coups = plain_coups(rng.sample(cards, len(cards)), 1, 5, 0, outside)
-        nets = [net(*hands) for seen, _, *hands in coups if sum(map(tag, seen)) >= 3]
+        nets = [net(*hands) for _, left, *hands in coups if -sum(map(tag, left)) >= -9]
         won.append([float(each) for each in nets if each is not None])
-    count = {"tags": "red=1 black=-1", "trigger": 3, "running_count": True}
+    count = {"tags": "red=1 black=-1", "trigger": -9, "running_count": True}
     dealing = {"burn": 1, "cut": 5, "extra_coups": 0, "shoes": 3000}
     found = exact.simulate(Bet.parse(toml), Shoe.parse(cards), **count, **dealing)
     assert found.scores_results == costly
@@ -145,7 +145,7 @@ def test_simulation_against_real_results(monkeypatch, name, costly):
         assert abs(value - mean(sample)) < 4 * stdev(sample) * (2 / 3000) ** 0.5
 
 
-@pytest.mark.parametrize("name", ["dice", "insurance", "twins"])
+@pytest.mark.parametrize("name", ["dice", "knockout", "twins"])
 def test_betting_on_every_coup_wins_the_edge(name):
     bet, shoe = Bet.parse(BETS[name][0]), Shoe.decks(2)
     found = exact.simulate(bet, shoe, shoes=2000)
@@ -153,18 +153,6 @@ def test_betting_on_every_coup_wins_the_edge(name):
     # The cut card moves the edge a little.
     assert abs(found.advantage.value + priced.house_edge) < 4 * found.advantage.error + 0.002
     assert found.bet_frequency.value == pytest.approx(float(priced.offered), abs=0.004)
-    assert bool(found.warnings) == (name == "insurance")
-
-
-def test_protect_deals_each_bet_its_own_game_and_agrees_with_simulate():
-    bets = [Bet.parse(DICE), Bet.parse(INSURANCE), "seven-up-player", "lucky-nines"]
-    found = exact.protect(bets, Shoe.decks(2), cut=20, shoes=1500)
-    for row in found.rows:
-        how = {"tags": row.system.tags, "trigger": row.trigger, "cut": 20, "shoes": 1500}
-        alone = exact.simulate(found.bets[row.bet], Shoe.decks(2), **how, seed=1)
-        for figure in ("gain_per_shoe", "bet_frequency"):
-            one, other = getattr(row, figure), getattr(alone, figure)
-            assert abs(one.value - other.value) <= 4 * np.hypot(one.error, other.error)
 
 
 def test_the_spread_counts_a_random_pay_in_full():
@@ -174,24 +162,6 @@ def test_the_spread_counts_a_random_pay_in_full():
     priced = exact.odds(Shoe.decks(2), bets=bet).bets[bet.key]
     assert row.bet_frequency.value > 0.99
     assert row.standard_deviation.value == pytest.approx(priced.standard_deviation, rel=0.01)
-
-
-def test_a_costly_bet_scores_results_and_says_so():
-    command = ("simulate", "jackpot", "--tags", "A=-4 0=1", "--trigger", 9, "--shoes", 300)
-    shown = " ".join(run(*command).stdout.split())
-    assert "scored by its result" in shown and "too rare for this sample" in shown
-    found = exact.protect("jackpot", cut=14, shoes=300)
-    assert found.rows[0].perfect_gain_per_100_coups is None and found.rows[0].trigger > 0
-    assert "scored by its results" in found.warnings[0]
-
-
-def test_perfect_play_of_a_costly_bet_is_forecast_or_refused():
-    assert "--shoes" in refused("simulate", "lucky-8-player", "--perfect", "--shoes", 10**7)
-    with (
-        pytest.raises(InputWarning, match="will take about"),
-        warnings.catch_warnings(action="error"),
-    ):
-        exact.simulate("lucky-8-player", perfect=True, shoes=500)
 
 
 def test_suggested_tags_tell_suits_apart_where_the_bet_does():
@@ -204,7 +174,7 @@ def test_suggested_tags_tell_suits_apart_where_the_bet_does():
     ("bet", "arguments"),
     [
         ("lucky-8-player", {"perfect": True}),
-        (Bet.parse(INSURANCE), {"perfect": True}),
+        ("insurance-player", {"perfect": True}),
         ("tie", {"tags": dict(zip(DECK, range(52), strict=True)), "trigger": 1}),
         ("tie", {"tags": {card: 7 * n % 10 for n, card in enumerate(DECK)}, "trigger": 1}),
     ],
@@ -217,3 +187,26 @@ def test_what_is_out_of_reach_points_to_simulate(bet, arguments):
 @pytest.mark.parametrize("command", ["count", "simulate", "protect"])
 def test_a_shoe_without_suits_is_refused(command):
     assert "Perfect Pair" in refused(command, "perfect-pair", "--remove", "K")
+
+
+def test_protect_deals_each_bet_its_own_game_and_agrees_with_simulate():
+    bets = [Bet.parse(DICE), Bet.parse(KNOCKOUT), "seven-up-player", "lucky-nines"]
+    found = exact.protect(bets, Shoe.decks(2), cut=20, shoes=1500)
+    for row in found.rows:
+        how = {"tags": row.system.tags, "trigger": row.trigger, "either_way": row.either_way}
+        alone = exact.simulate(
+            found.bets[row.bet], Shoe.decks(2), **how, cut=20, shoes=1500, seed=1
+        )
+        for figure in ("gain_per_shoe", "bet_frequency"):
+            one, other = getattr(row, figure), getattr(alone, figure)
+            assert abs(one.value - other.value) <= 4 * np.hypot(one.error, other.error)
+
+
+def test_a_costly_bet_in_a_small_shoe_scores_results_and_says_so():
+    shown = run("simulate", "jackpot", "--shoe", " ".join(CARDS * 4), "--shoes", 300).stdout
+    assert "scored by its result" in " ".join(shown.split())
+
+
+def test_perfect_play_of_a_costly_bet_is_allowed_few_shoes():
+    assert "--shoes" in refused("simulate", "lucky-8-player", "--perfect")
+    assert exact.simulate("jackpot", Shoe.decks(2), perfect=True, shoes=5).gain_per_shoe.value > 0

@@ -1,3 +1,5 @@
+import json
+import re
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -5,9 +7,8 @@ import numpy as np
 import pytest
 
 import exact
-from exact import Bet, InputError, Shoe
-from exact.counting import shoe_runs
-from tests.helpers import refused, run_json
+from exact import Bet, InputError, Line, Shoe
+from tests.helpers import DECK, bet_on, refused, run, run_json
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +49,7 @@ def test_the_spread_follows_from_the_pay(layout):
 
 def test_the_verdicts(layout):
     assert layout.needs_protection == ("dragon-7",)
+    assert layout.not_determined == ("player-pair",)
     assert "needs no protection" in layout.advice["banker"]
     assert "perfect play, as with a computer" in layout.advice["player-pair"]
     (pair, *_) = (row for row in layout.rows if row.bet == "player-pair")
@@ -68,6 +70,7 @@ def test_a_generous_bet_with_no_tags_is_made_on_every_coup():
     assert row.advantage.value == pytest.approx(15 * 31 / 415 - 1, abs=0.002)
 
 
+@pytest.mark.slow
 def test_standard_errors_match_the_spread_between_seeds():
     rows = [
         exact.protect("natural-9", Shoe.decks(2), cut=20, shoes=400, seed=seed).rows[0]
@@ -80,14 +83,6 @@ def test_standard_errors_match_the_spread_between_seeds():
         assert 0.65 < values.std() / errors.mean() < 1.45
 
 
-def test_no_shoe_both_chooses_a_trigger_and_judges_it(monkeypatch):
-    pieces, shuffle = [], shoe_runs.Piece.shuffle
-    monkeypatch.setattr(shoe_runs.Piece, "shuffle", lambda x: pieces.append(x) or shuffle(x))
-    found = exact.protect("natural-9", shoes=2500, workers=1)
-    assert len({piece.number for piece in pieces}) == len(pieces)
-    assert sum(piece.shoes for piece in pieces) == found.shoes + found.trial_shoes == 5000
-
-
 def test_by_default_the_gains_that_matter_are_known_to_2_percent():
     found = exact.protect("player-pair", Shoe.decks(2), cut=20)
     gain = found.rows[0].perfect_gain_per_100_coups
@@ -95,6 +90,7 @@ def test_by_default_the_gains_that_matter_are_known_to_2_percent():
     assert found.shoes > 20_000 and found.warnings == ()
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_result_wherever_it_runs():
     def rows(**where):
         return exact.protect(["lucky-6", "tie"], shoes=4000, seed=3, **where).rows
@@ -141,11 +137,12 @@ def test_bad_input(arguments, message):
 
 
 def test_the_usual_cuts_and_the_most():
-    def cuts(cut):
-        found = exact.protect("tie", Shoe.parse("0=70"), cut=cut, shoes=100)
+    def cuts(cut, **more):
+        found = exact.protect("tie", Shoe.parse("0=70"), cut=cut, shoes=100, **more)
         return [row.cut for row in found.rows]
 
     assert cuts(None) == [14, 26, 52]
+    assert cuts(None, extra_coups=2) == [17, 26, 52]
     assert cuts(range(20, 50)) == list(range(20, 50))
 
 
@@ -161,3 +158,117 @@ def test_a_shoe_that_always_ties():
 def test_a_layout_needs_a_bet_and_a_cut(bets, cut, message):
     with pytest.raises(InputError, match=message):
         exact.protect(bets, cut=cut, shoes=100)
+
+
+COLOUR_BONUS = Bet(
+    "Colour Bonus",
+    [
+        Line("With a tie", "same(first_four.colors) and tie", 15),
+        Line("With six cards", "same(first_four.colors) and size == 6", 7),
+        Line("Otherwise", "same(first_four.colors)", 5),
+    ],
+)
+
+
+def verdicts(found):
+    bets = json.loads(exact.render(found, "json"))["bets"]
+    return {key: bet["needs_protection"] for key, bet in bets.items()}
+
+
+@pytest.mark.parametrize(
+    ("bet", "trigger", "gain"), [(COLOUR_BONUS, 8, 0.73), ("colour-match", 12, 0.49)]
+)
+def test_a_count_of_colours_is_found(bet, trigger, gain):
+    found = exact.protect(bet, cut=14, shoes=2500)
+    (row,) = found.rows
+    assert list(verdicts(found).values()) == [True]
+    assert row.system.tags == {card: 1 if card[1] in "hd" else -1 for card in DECK}
+    assert row.either_way and abs(row.trigger - trigger) <= 1
+    assert abs(row.gain_per_100_coups.value - gain) < 3 * row.gain_per_100_coups.error
+    tracked = row.perfect_gain_per_100_coups or row.least_perfect_gain_per_100_coups
+    assert tracked > row.gain_per_100_coups
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("bet", "trigger", "gain"), [(COLOUR_BONUS, 8, 0.73), ("colour-match", 12, 0.49)]
+)
+def test_what_a_count_of_colours_wins(bet, trigger, gain):
+    count = {"tags": "red=1 black=-1", "trigger": trigger, "either_way": True}
+    found = exact.simulate(bet, **count, shoes=30_000).gain_per_100_coups
+    assert abs(found.value - gain) < 3 * found.error + 0.005 < 0.045
+
+
+def test_a_count_of_one_suit_is_found():
+    """The bet gains from hearts in excess, and about as much from a lack of them."""
+    hearts = "count(first_four.suits, 'h')"
+    bet = Bet("Hearts", [Line("None", f"{hearts} == 0", 1), Line("Most", f"{hearts} >= 3", 5)])
+    (row,) = exact.protect(bet, Shoe.decks(2), cut=14, shoes=1000).rows
+    assert row.system.tags == {card: -3 if card[1] == "h" else 1 for card in DECK}
+    assert row.either_way and row.gain_per_100_coups.value > 0.05
+
+
+def test_a_shoe_that_is_not_whole_decks():
+    found = run_json("protect", "dragon-7", "--remove", "4=4 5=4 6=4 7=4", "--shoes", 3000)
+    gain = found["rows"][0]["gain_per_100_coups"]
+    # Tags moved by a constant balance in this shoe, and then need no cards counted as seen.
+    centred = dict.fromkeys("0A23", -1) | dict.fromkeys("4567", -26) | dict.fromkeys("89", 49)
+    shoe = Shoe.decks(8).without("4=4 5=4 6=4 7=4")
+    alone = exact.simulate("dragon-7", shoe, tags=centred, trigger=152, shoes=3000, seed=1)
+    assert close(exact.Estimate(**gain), alone.gain_per_100_coups)
+    assert 0.35 < gain["value"] < 0.45 < found["rows"][0]["perfect_gain_per_100_coups"]["value"]
+    assert found["bets"]["dragon-7"]["needs_protection"] is True
+
+
+def test_triggers_are_tried_around_the_count_off_the_top():
+    """This shoe starts at a true count of over 40, which is where the bet is about fair."""
+    bet, shoe = bet_on("player.first.value == 9", pays="1/10"), Shoe.parse("8=10 9=90")
+    (row,) = exact.protect(bet, shoe, cut=14, shoes=200).rows
+    assert row.gain_per_100_coups.value > 0.9 * row.perfect_gain_per_100_coups.value > 0
+
+
+def test_every_bet_is_in_the_headline(layout):
+    assert verdicts(layout) == {"dragon-7": True, "player-pair": None, "banker": False}
+    assert (
+        "Verdict: protect Dragon 7; not determined for Player Pair; with the cut card at 14, "
+        "no protection needed for Banker"
+    ) in " ".join(str(layout).split())
+
+
+def test_a_verdict_names_the_parameters_that_it_holds_for():
+    shown = run("protect", "banker-wins-on", "--set", "total=3", "--shoes", 100).stdout
+    assert "Banker Wins on a Total (total = 3)" in " ".join(shown.split("Warning")[0].split())
+
+
+def test_a_small_sample_clears_nothing_and_says_what_would():
+    few = exact.protect("tie", cut=14, shoes=100)
+    assert verdicts(few) == {"tie": None}
+    shoes = int(re.search(r"To settle it, use shoes=(\d+)", few.advice["tie"])[1])
+    assert verdicts(exact.protect("tie", cut=14, shoes=3 * shoes)) == {"tie": False}
+
+
+def test_a_gain_in_shoes_too_rare_to_have_come_up_is_not_cleared():
+    """Off the top, the jackpot is under 1% of the return. It pays off only late in rare shoes."""
+    bet = bet_on("count(cards.values, 2) == 6", pays=100_000)
+    few = exact.protect(bet, cut=14, shoes=100)
+    assert few.rows[0].perfect_gain_per_100_coups.value == 0
+    assert list(verdicts(few).values()) == [None]
+
+
+def test_a_costly_bet_is_never_cleared():
+    found = exact.protect(
+        Bet.load("jackpot").with_pays([1] * len(Bet.load("jackpot").lines)),
+        Shoe.decks(1),
+        cut=40,
+        shoes=100,
+    )
+    (row,) = found.rows
+    assert row.perfect_gain_per_100_coups is None and row.least_perfect_gain_per_100_coups < 0.05
+    assert found.not_determined == ("jackpot",)
+    assert "exact.simulate() with perfect=True, cut=40" in found.advice["jackpot"]
+
+
+def test_a_bet_worth_watching_is_told_the_cut_that_clears_it():
+    found = exact.protect("lucky-6", cut=[26, 130], shoes=1500)
+    assert verdicts(found) == {"lucky-6": None}
+    assert "A cut card at 130 clears it" in found.advice["lucky-6"]

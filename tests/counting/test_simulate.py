@@ -1,17 +1,14 @@
 import random
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import MISSING, fields
 from functools import cache
 from multiprocessing import get_context
 from statistics import mean, stdev
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import exact
 from exact import Bet, Estimate, InputError, Shoe
-from exact.counting import shoe_runs
 from tests import reference
 from tests.counting.plain import edge, plain_shoe
 from tests.helpers import DRAGON_TAGS, run, run_json
@@ -61,6 +58,7 @@ def test_simulation_against_dealing_card_by_card(name, tags, burn, cut, extra):
     assert found.gain_per_shoe.error == pytest.approx(stdev(gains) / 50_000**0.5, rel=0.15)
 
 
+@pytest.mark.slow
 def test_standard_errors_match_the_spread_between_seeds():
     runs = [
         exact.simulate("dragon-7", tags=DRAGON_TAGS, trigger=4, shoes=300, seed=s)
@@ -79,6 +77,7 @@ def test_standard_errors_match_the_spread_between_seeds():
         assert 0.7 < values.std() / errors.mean() < 1.35
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_result_wherever_it_runs():
     def run(**where):
         return exact.simulate("dragon-7", tags=DRAGON_TAGS, trigger=4, shoes=5000, seed=7, **where)
@@ -151,19 +150,6 @@ def test_with_no_strategy_every_coup_is_bet_on():
     assert "Coups in a shoe" in run("simulate", "banker", "--shoes", 100).stdout
 
 
-def test_a_long_simulation_is_forecast_before_it_starts():
-    class Stop(Exception):
-        pass
-
-    def stop(progress):
-        raise Stop(progress)
-
-    with pytest.raises(Stop) as stopped:
-        exact.simulate("tie", shoes=10**9, progress=stop)
-    (first,) = stopped.value.args
-    assert (first.done, first.total) == (0, 10**9) and first.seconds > 60
-
-
 def test_a_seed_may_fill_64_bits():
     assert exact.simulate("tie", shoes=2, seed=2**64 - 1).seed == 2**64 - 1
     with pytest.raises(InputError, match="The seed"):
@@ -189,18 +175,27 @@ def test_errors_are_trusted_from_1000_bets_in_100_shoes(coups, shoes, warned):
     assert bool(exact.simulate("tie", **dealing, shoes=shoes).warnings) == warned
 
 
-@pytest.mark.parametrize(("first_piece", "forecasts"), [(5, []), (5.5, [11])])
-def test_the_first_piece_times_a_run_of_over_ten_seconds(monkeypatch, first_piece, forecasts):
-    """The other eight pieces are shared among four workers."""
-    monkeypatch.setattr(shoe_runs, "perf_counter", iter([100, 100 + first_piece]).__next__)
-    steps, four_workers = [], SimpleNamespace(workers=4, results=map)
-    supply = shoe_runs.ShoeSupply(Shoe.decks(8), "value", 0, four_workers, steps.append)
-    assert len(list(supply.results(repr, 9 * supply._piece_size))) == 9
-    assert [step.seconds for step in steps if step.seconds] == forecasts
+@pytest.mark.parametrize("either_way", [False, True])
+def test_a_shoe_that_is_not_whole_decks_against_real_results(either_way):
+    cards, rng = ["7h"] * 13 + ["Ks"] * 9 + ["2c", "4d"] * 4, random.Random(0)
+    won = []
+    for _ in range(4000):
+        won.append([])
+        for _, unseen, player, banker in plain_shoe(rng, cards, 1, 5, 0):
+            count = 52 * sum(-1 if card[1] in "hd" else 1 for card in unseen) / len(unseen)
+            if (abs(count) if either_way else count) >= 9:
+                colours = {card[1] in "hd" for card in player[:2] + banker[:2]}
+                won[-1].append(6 if len(colours) == 1 else -1)
+    how = {"tags": "red=1 black=-1", "trigger": 9, "burn": 1, "cut": 5, "extra_coups": 0}
+    shoe = Shoe.parse(cards)
+    found = exact.simulate("colour-match", shoe, **how, either_way=either_way, shoes=20_000)
+    bets = found.bet_frequency.value * found.coups_per_shoe.value
+    for value, total in ((bets, len), (found.gain_per_shoe.value, sum)):
+        sample = list(map(total, won))
+        assert abs(value - mean(sample)) < 4.5 * stdev(sample) / 4000**0.5
 
 
-def test_a_simulation_made_from_its_figures_alone_claims_nothing_more():
-    found = exact.simulate("tie", **ONE_COUP, shoes=2)
-    figures = [each.name for each in fields(found) if each.default is MISSING]
-    made = exact.Simulation(**{name: getattr(found, name) for name in figures})
-    assert (made.running_count, made.perfect, made.scores_results) == (False, False, False)
+def test_progress_is_reported_to_the_last_shoe():
+    steps = []
+    exact.simulate("tie", after="TT", shoes=2500, progress=steps.append)
+    assert [(step.done, step.total) for step in steps] == [(1923, 2500), (2500, 2500)]

@@ -1,15 +1,14 @@
 import random
 from fractions import Fraction
 from itertools import product
-from math import prod
+from math import comb, prod
 from statistics import correlation
 
 import pytest
 
 import exact
-from exact.counting import by_tags, systems, tag_search
 from exact.counting.systems import best_at_each_level
-from tests.helpers import bet_on, fraction, refused, run, run_json
+from tests.helpers import DECK, bet_on, fraction, refused, run, run_json
 
 
 def test_the_best_tags_beat_every_other():
@@ -27,13 +26,12 @@ def test_the_best_tags_beat_every_other():
 
 def test_a_bet_with_no_linear_count():
     assert exact.best_tags("player-pair").systems == ()
-    assert "every card has the same effect" in " ".join(run("count", "player-pair").stdout.split())
-    assert "No count wins" in run("count", "player-pair").stdout
+    assert "Every card has the same effect" in " ".join(run("count", "player-pair").stdout.split())
+    assert "No count wins" not in run("count", "player-pair").stdout
 
 
 def test_each_suggestion_has_the_worth_that_count_gives_it():
     found = run_json("count", "dragon-7", "--left", 30)
-    assert "No count wins" not in run("count", "dragon-7", "--left", 30).stdout
     for system in found["systems"]:
         tags = {card: fraction(tag) for card, tag in system["tags"].items()}
         trigger = round(fraction(system["turning_count"]), 2)
@@ -46,7 +44,7 @@ def test_counts_that_lose_say_so():
     best = found["systems"][-1]
     assert round(best["turning_count"]["value"], 2) == 66.32
     assert -0.04 < best["worth"]["advantage"]["value"] < -0.03
-    assert "No count wins" in run("count", "tie").stdout
+    assert "does not clear the bet" in " ".join(run("count", "tie").stdout.split())
 
 
 @pytest.mark.parametrize("left", [5, 417, "6,8"])
@@ -90,42 +88,16 @@ def test_the_correlation_and_turning_count_of_a_bet_on_one_card():
     assert unbalanced.betting_correlation == pytest.approx(correlation(nines, [0] * 11 + [1, 1]))
 
 
-def test_cards_that_the_shoe_cannot_tell_apart_are_searched_as_one(monkeypatch):
-    """One deck has no second king of hearts, so that card does nothing for this bet."""
-    searched = []
-    monkeypatch.setattr(systems, "best_at_each_level", lambda *x: searched.extend(x) or [])
-    bet = bet_on("player.first.value == 9 or count(player.first_two, 'Kh') == 2")
-    effects = exact.best_tags(bet, exact.Shoe.decks(1)).effects_of_removal
-    assert searched == [[4] * 9 + [16], [effects[f"{rank}s"] for rank in "A23456789K"]]
-
-
 @pytest.mark.parametrize(("decks", "left"), [(1, 26), (8, 52)])
 def test_the_usual_depth_of_a_suggestion(decks, left):
-    found = exact.best_tags(bet_on("player.first.value == 9"), exact.Shoe.decks(decks))
+    found = exact.best_tags(bet_on("player.first.value == 9", pays=11), exact.Shoe.decks(decks))
     assert found.systems[0].worth.left == left
-
-
-def test_a_depleted_shoe_groups_its_cards_as_fresh_decks_do(monkeypatch):
-    """The four nines are alike in fresh decks, though not once one of them has gone."""
-    searched = []
-    monkeypatch.setattr(systems, "best_at_each_level", lambda *x: searched.append(x[0]) or [])
-    bet = bet_on("player.first == player.second and player.first.value == 9")
-    for shoe in (exact.Shoe.decks(8), exact.Shoe.decks(8).without("9h")):
-        exact.best_tags(bet, shoe)
-    assert searched[0] == searched[1]
 
 
 def test_cards_that_the_shoe_lacks_get_no_tag():
     shoe = exact.Shoe.parse("8=4 9=4")
     (system,) = exact.best_tags(bet_on("player.first.value == 9"), shoe).systems
     assert {card: tag for card, tag in system.tags.items() if tag} == {"8": 1, "9": -1}
-
-
-def test_a_suggestion_is_played_at_its_turning_count_to_two_places(monkeypatch):
-    triggers = []
-    monkeypatch.setattr(by_tags, "worth", lambda *x: triggers.append(x[2].trigger) or [None])
-    found = exact.best_tags("dragon-7")
-    assert triggers == [round(system.turning_count, 2) for system in found.systems]
 
 
 def test_a_suggestion_at_a_depth_out_of_reach_has_no_worth():
@@ -138,11 +110,41 @@ def test_six_cards_have_no_effects_of_removal():
         exact.best_tags("tie", exact.Shoe.parse("TTT444"))
 
 
-@pytest.mark.parametrize(("groups", "levels"), [(26, [1, 2, 3, 4]), (27, [1, 2])])
-def test_many_groups_are_searched_at_the_low_levels_alone(monkeypatch, groups, levels):
-    monkeypatch.setattr(tag_search, "_best_at", lambda level, *_: level)
-    assert best_at_each_level([1] * groups, [Fraction(1)] * groups) == levels
-
-
 def test_the_smallest_effect_is_followed():
     assert best_at_each_level([4, 4], [Fraction(1, 10**9), Fraction(0)]) == [(1, -1)]
+
+
+def test_tags_that_never_bet_are_not_listed():
+    found = exact.best_tags(bet_on("player.initial == 9", pays=5), left=20)
+    assert all(system.worth.bet_frequency >= 1e-6 for system in found.systems)
+    assert len(found.systems) < 4 and "are left out" in " ".join(str(found).split())
+
+
+def test_the_turning_count_is_the_same_once_cards_have_gone():
+    """As above. The cards that have gone are in the count from the start."""
+    bet, shoe = bet_on("player.first.value == 9", pays=11), exact.Shoe.decks(8).without("9=5 4=7")
+    side_count = "0=1 A=1 2=1 3=1 4=1 5=1 6=1 7=1 8=1 9=-12"
+    system = exact.count(bet, shoe, tags=side_count, trigger=0, left=6).system
+    assert system.turning_count == Fraction(13, 3)
+
+
+def test_a_count_of_colours_against_the_hypergeometric_distribution():
+    def gain(trigger):
+        return sum(
+            Fraction(comb(208, red) * comb(208, 52 - red), comb(416, 52))
+            * (Fraction(7 * (comb(red, 4) + comb(52 - red, 4)), comb(52, 4)) - 1)
+            for red in range(53)
+            if abs(2 * red - 52) >= trigger
+        )
+
+    colours, suit = exact.best_tags("colour-match").systems
+    assert colours.tags == {card: 1 if card[1] in "hd" else -1 for card in DECK}
+    assert colours.either_way and suit.worth.gain < colours.worth.gain
+    assert colours.worth.gain == gain(colours.trigger) == max(map(gain, range(53)))
+    assert "either way" in run("count", "colour-match").stdout
+
+
+def test_a_flush_is_counted_by_a_suit_too():
+    _, suit = exact.best_tags(bet_on("same(first_four.suits)", pays=60)).systems
+    assert suit.tags == {card: -3 if card[1] == "s" else 1 for card in DECK}
+    assert suit.worth.gain > 0.01

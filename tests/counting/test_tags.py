@@ -1,10 +1,9 @@
 from collections import namedtuple
 
 import pytest
-from exact.counting.tags import shortest_labels
 
 from exact import InputError
-from exact.counting.strategies import Tags
+from exact.counting.strategies import Tags, tags_text
 from tests.helpers import DECK, DRAGON_TAGS
 
 
@@ -34,7 +33,7 @@ def test_tags_as_articles_print_them(written):
 def test_tags_on_colours_suits_and_cards(written, tagged, shown):
     tags = Tags.parse(written).labelled()
     assert tags == {card: int(tagged(card)) for card in DECK}
-    assert " ".join(shortest_labels(tags)) == shown
+    assert tags_text(tags).replace("=1", "") == shown
 
 
 def test_labels_are_read_wherever_tags_have_them():

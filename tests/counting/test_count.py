@@ -1,19 +1,15 @@
+import pickle
 from collections import Counter
 from fractions import Fraction
-from types import SimpleNamespace
+from functools import partial
 
 import pytest
-from exact.counting.returns import Returns
-from exact.counting.tagged_deals import _few_enough
 
 import exact
 from exact import Bet, Depth, Estimate, InputError, Shoe, Tableau
-from exact.counting import by_composition, perfect
-from exact.counting.by_tags import within_reach
-from exact.counting.strategies import Tags
 from tests import reference
 from tests.counting.plain import edge, subsets
-from tests.helpers import DRAGON_TAGS, bet_on, run, run_json
+from tests.helpers import DECK, DRAGON_TAGS, bet_on, fraction, run, run_json
 
 
 def test_dragon_7_with_104_left():
@@ -35,11 +31,13 @@ def test_dragon_7_with_104_left():
 def test_tags_against_every_subset(name, tags, trigger):
     cards = "TKK44777T9"
     counted = exact.count(name, Shoe.parse(cards), tags=tags, trigger=trigger, left=[6, 8, 10])
+    # Balanced tags take the cards missing from whole decks as seen.
+    final = sum(tags.get(card, 0) for card in cards) if sum(tags.values()) else 0
     for found in counted.depths:
         bets = {
             unseen: chance
             for unseen, chance in subsets(cards, found.left).items()
-            if 52 * sum(tags.get(card, 0) for card in (Counter(cards) - Counter(unseen)).elements())
+            if 52 * (final - sum(tags.get(card, 0) for card in unseen))
             >= Fraction(trigger) * found.left
         }
         assert found.bet_frequency == sum(bets.values())
@@ -70,36 +68,12 @@ def test_perfect_play_from_eight_decks(name, with_6, with_26):
     assert [float(f"{float(x.gain):.7g}") for x in (small, large)] == [with_6, with_26]
 
 
-def test_the_error_bound_holds_across_pieces(monkeypatch):
-    (rational,) = exact.count("dragon-7", perfect=True, left=12).depths
-    monkeypatch.setattr(by_composition, "MAX_RATIONAL", 0)
-    monkeypatch.setattr(perfect, "BLOCK", 300)
-    (rounded,) = exact.count("dragon-7", perfect=True, left=12).depths
-    for figure in ("gain", "bet_frequency", "advantage"):
-        estimate = getattr(rounded, figure)
-        assert abs(Fraction(estimate.value) - getattr(rational, figure)) <= estimate.error < 1e-12
-
-
 @pytest.mark.parametrize("decks", [8, 30])
 def test_perfect_play_past_the_range_of_floats(decks):
     bet, shoe = Bet.load("tie").with_pays("9.509"), Shoe.decks(decks)
     edges = [exact.house_edge(bet, shoe.without(rank)) for rank in reference.RANKS]
     (found,) = exact.count(bet, shoe, perfect=True, left=shoe.size - 1).depths
     assert found.gain == -sum(min(0, each) for each in edges) / 13 > 0
-
-
-def test_a_long_run_is_forecast_before_it_starts():
-    class Stop(Exception):
-        pass
-
-    def stop(progress):
-        raise Stop(progress)
-
-    with pytest.raises(Stop) as stopped:
-        exact.count("tie", perfect=True, left=52, progress=stop)
-    (first,) = stopped.value.args
-    assert (first.done, round(first.total / 1e9)) == (0, 17)
-    assert first.seconds > 0
 
 
 @pytest.mark.parametrize(
@@ -112,6 +86,10 @@ def test_a_long_run_is_forecast_before_it_starts():
         ({"tags": "0=1 K=2", "trigger": 4}, "mix 0"),
         ({"tags": "4=x", "trigger": 4}, "not a number"),
         ({"tags": "4=1"}, "trigger="),
+        ({"either_way": True}, "trigger="),
+        ({"either_way": True, "perfect": True}, "not both"),
+        ({"perfect": True, "left": 12, "shoe": Shoe.decks(8).without("?=7")}, "7 burned unseen"),
+        ({"perfect": True, "commission": "4%"}, "banker"),
         ({"tags": "4=1", "trigger": 1, "perfect": True}, "not both"),
         ({"perfect": True, "left": 417}, "holds 416"),
         ({"perfect": True, "left": 5}, "can need 6"),
@@ -167,34 +145,9 @@ def test_a_trigger_is_echoed_as_written(trigger):
     assert f"true count of {trigger} or more" in shown and "4=0.5 5=-0.5" in shown
 
 
-def test_perfect_play_at_the_usual_depths_needs_no_forecast():
-    steps = []
-    found = exact.count("tie", Shoe.parse("0=20 4=6"), perfect=True, progress=steps.append)
-    assert [depth.left for depth in found.depths] == [26, 20, 16, 13, 10, 8, 6]
-    assert [step.seconds for step in steps] == [None] * len(steps)
-    assert steps[-1].done == steps[-1].total
-    assert (found.system, found.trigger, found.running_count) == (None, None, False)
-
-
-def test_the_error_bound_covers_weights_too_small_for_floats(monkeypatch):
-    """The bet wins only if every card left is a nine, which floats take to be impossible."""
-    bet, shoe = bet_on("player.first.value == 9", pays="1/1000"), Shoe.parse(f"0={10**15} 9=40")
-    (rational,) = exact.count(bet, shoe, perfect=True, left=40).depths
-    monkeypatch.setattr(by_composition, "MAX_RATIONAL", 0)
-    (rounded,) = exact.count(bet, shoe, perfect=True, left=40).depths
-    assert rounded.gain.value == 0 < rational.gain <= rounded.gain.error
-
-
 def test_depths_out_of_range_are_named():
     with pytest.raises(InputError, match="Cannot have 5, 20 cards left"):
         exact.count("tie", perfect=True, left=[5, 20])
-
-
-def test_six_cards_may_have_ten_tags_but_not_eleven():
-    def of_card(tags):
-        return [min(rank, tags - 1) for rank in range(13) for _ in range(4)]
-
-    assert [_few_enough(of_card(tags), 6) for tags in (10, 11)] == [True, False]
 
 
 def test_the_usual_depth_of_six_cards():
@@ -208,8 +161,7 @@ def test_every_depth_must_fit_the_shoe():
 
 
 def test_large_tags_have_too_many_running_counts():
-    tags = Tags.parse("4=1000 5=-999")
-    assert [within_reach(Shoe.decks(8), tags, left) for left in (10, 200)] == [True, False]
+    assert exact.count("tie", tags="4=1000 5=-999", trigger=1, left=10).depths[0].bet_frequency > 0
     with pytest.raises(InputError, match="With 200 cards left these tags have too many"):
         exact.count("tie", tags="4=1000 5=-999", trigger=1, left=[10, 200])
 
@@ -228,26 +180,10 @@ def test_tags_that_balance_in_the_shoe_draw_no_warning():
         assert len(counted.warnings) == warnings
 
 
-def test_tags_on_ranks_and_suits_together_soon_have_too_many_patterns():
-    two_by_two = Tags.parse("Ah=1 Ad=1").whole()
-    seven_by_two = [rank % 7 * (suit == 0) for rank in range(13) for suit in range(4)]
-    assert [_few_enough(tags, 6) for tags in (two_by_two, seven_by_two)] == [True, False]
-
-
 def test_the_usual_depths_of_a_count_are_sixteenths_of_the_shoe():
     depths = exact.count("tie", tags="8=1", trigger=4).depths
     assert [depth.left for depth in depths] == [*range(390, 0, -26), 13]
     assert exact.count("tie", Shoe.decks(2), tags="8=1", trigger=4).depths[-1].left == 6
-
-
-def test_the_longest_depth_times_them_all(monkeypatch):
-    """Six cards of two values fall 7 ways, and nine fall 10. Four workers share those 17."""
-    monkeypatch.setattr(by_composition, "_QUICK", 0)
-    monkeypatch.setattr(perfect.Job, "seconds", lambda job: 2.0 * job.compositions())
-    steps, four_workers = [], SimpleNamespace(workers=4, results=map)
-    tie, shoe = Returns.of(Bet.load("tie"), Tableau()), Shoe.parse("0=20 4=20")
-    by_composition.worth(tie, shoe, [6, 9], four_workers, steps.append)
-    assert steps[0].seconds == 2.0 * 17 / 4
 
 
 def test_an_enumerated_advantage_needs_a_bet():
@@ -271,3 +207,85 @@ def test_a_tag_on_one_king_leaves_out_the_other_tens():
     bets = {x: chance for x, chance in subsets(cards, 6).items() if not {"Kh", "Ah"} <= set(x)}
     tens = sum(chance * (x.count("Kh") + x.count("Th")) for x, chance in bets.items())
     assert (found.bet_frequency, found.gain) == (sum(bets.values()), tens / 2 - sum(bets.values()))
+
+
+def test_missing_cards_count_as_seen():
+    count = ("count", "dragon-7", "--tags", DRAGON_TAGS, "--trigger", 4, "--left", 384)
+    found = run_json(*count, "--remove", "8=16 9=16")
+    assert (fraction(found["bet_frequency"]), fraction(found["starting_count"])) == (1, 64)
+    assert round(100 * fraction(found["advantage"]), 4) == Fraction("10.8629")
+
+
+def test_one_shoe_has_one_count_however_it_is_given():
+    count = ("count", "dragon-7", "--tags", DRAGON_TAGS, "--trigger", 4, "--left", 30)
+    ways = [
+        ("--decks", 2, "--remove", "8=4 9=4 0=4 A=4"),
+        ("--decks", 1, "--add", "0=12 2=4 3=4 4=4 5=4 6=4 7=4"),
+        ("--shoe", "0=28 A=4 2=8 3=8 4=8 5=8 6=8 7=8 8=4 9=4"),
+        ("--counts", "28,4,8,8,8,8,8,8,4,4", "--order", "0-9"),
+    ]
+    found = [run_json(*count, *way) for way in ways]
+    assert [fraction(each["starting_count"]) for each in found] == [16] * 4
+    assert len({fraction(each["gain"]) for each in found}) == 1
+
+
+@pytest.mark.parametrize("running", [False, True])
+@pytest.mark.parametrize("trigger", [0, "1/2", 2, -2, 13])
+def test_either_way_against_every_subset(trigger, running):
+    cards, tags = "TKK44777T9", {"4": 2, "7": -1, "9": -1}
+    count = {"tags": tags, "trigger": trigger, "running_count": running, "either_way": True}
+    for found in exact.count("tie", Shoe.parse(cards), **count, left=[6, 8]).depths:
+        least = abs(Fraction(trigger)) * (1 if running else Fraction(found.left, 52))
+        bets = {
+            unseen: chance
+            for unseen, chance in subsets(cards, found.left).items()
+            if abs(sum(tags.get(card, 0) for card in unseen)) >= least
+        }
+        assert found.bet_frequency == sum(bets.values())
+        assert found.gain == -sum(chance * edge("tie", unseen) for unseen, chance in bets.items())
+
+
+def test_either_way_is_stated():
+    count = ("count", "colour-match", "--tags", "red=1 black=-1", "--trigger", 12, "--either-way")
+    assert "true count of 12 or more, or -12 or less" in run(*count, "--left", 20).stdout
+    assert run_json(*count, "--left", 20)["either_way"] is True
+
+
+def test_six_cards_may_have_ten_tags_but_not_eleven():
+    tags = {card: min(index // 4, 10) for index, card in enumerate(DECK)}
+    with pytest.raises(InputError, match="Use fewer different tags"):
+        exact.count("tie", tags=tags, trigger=1, left=6)
+
+
+def test_the_usual_depths_of_perfect_play():
+    steps = []
+    found = exact.count("tie", Shoe.parse("0=20 4=6"), perfect=True, progress=steps.append)
+    assert [depth.left for depth in found.depths] == [26, 20, 16, 13, 10, 8, 6]
+    assert steps[-1].done == steps[-1].total
+    assert (found.system, found.trigger, found.running_count) == (None, None, False)
+
+
+def test_cards_burned_unseen_stay_among_the_cards_left():
+    count = {"tags": "4=1 5=-1", "trigger": 1, "left": 20}
+    burned = exact.count("tie", Shoe.decks(1).without("?=7"), **count)
+    assert burned.depths == exact.count("tie", Shoe.decks(1), **count).depths
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        partial(exact.count, perfect=True, left=6),
+        exact.best_tags,
+        partial(exact.simulate, tags="4=1 5=-1", trigger=1, shoes=20),
+        partial(exact.protect, shoes=100),
+        lambda bet, shoe, **pays: exact.foresight(1, shoe, bets=bet, **pays),
+    ],
+)
+def test_the_shared_arguments_and_equal_results(function):
+    shoe = Shoe.parse("0=16 4=8 5=8 8=8")
+    for key, pays, pay in (("banker", {"commission": "4%"}, "0.96"), ("tie", {"tie_pays": 9}, 9)):
+        found = function(key, shoe, **pays)
+        assert found == function(Bet.load(key).with_pays(pay), shoe) != function(key, shoe)
+        assert pickle.loads(pickle.dumps(found)) == found
+    assert "toprule" in exact.render(found, "latex")
+    assert function("tie", shoe, tableau=Tableau(player_draws_on=[0, 1])) != function("tie", shoe)
