@@ -315,6 +315,7 @@ class _Finding:
     def __init__(self, trial: Trial, table: Array, effects: Effects, name: str) -> None:
         self.wager = wager = trial.scorer.wager
         self.name = name
+        self._face_up = wager.with_four_cards_up
         self._counts = dict(zip(trial.cuts, trial.chosen(table), strict=True))
         self._systems = {c.tags: effects.rate(c.tags) for c in self._counts.values() if c}
         tracking = None if trial.scorer.by_result else Perfect()
@@ -382,7 +383,8 @@ class _Finding:
         doubt = 2 * counted.error if counted.error > MATTERS else 0
         if self.wager.house_edge < 0 or self.wager.good_offers or counted.value - doubt >= SERIOUS:
             return True
-        return False if all(self.shoes_to_clear(row) <= self._shoes for row in self.rows) else None
+        is_clear = all(self.shoes_to_clear(row) <= self._shoes for row in self.rows)
+        return False if is_clear and not self._face_up.good_offers else None
 
     def rank(self) -> tuple[int, float, float]:
         """The verdict, then what the count wins at the deepest cut, then what perfect play does."""
@@ -428,11 +430,14 @@ class _Finding:
     def _what_would_settle_it(self) -> str:
         deepest = self.rows[0]
         counted, tracked = deepest.gain_per_100_coups, _tracked(deepest)
+        if self._face_up.good_offers:
+            offers = self._face_up.good_offers_text()
+            return f"It needs protection unless Banker's cards stay face down. {offers}"
         if counted.value + 2 * counted.error >= SERIOUS and counted.error > WANTED_ERROR * SERIOUS:
             return "More shoes would settle whether the count wins enough to need protection."
         if max(counted.value, tracked.value) >= MATTERS:
             cuts = [row.cut for row in self.rows if self.shoes_to_clear(row) <= self._shoes]
-            cut = f"A cut card at {cuts[0]} clears it." if cuts else "A shallower cut may clear it."
+            cut = f"A cut card at {cuts[0]} clears it." if cuts else "A shallower cut lowers it."
             if tracked.value >= SERIOUS:
                 return f"Protect it wherever players can track every card, as online. {cut}"
             return f"Multiply by the table's limit to settle whether that matters. {cut}"

@@ -145,15 +145,16 @@ def simulate(
     shoes, seed = checked_shoes(shoes, fewest=2), checked_seed(seed)
     fields = betting_fields(wager, strategy)
 
-    by_count = isinstance(strategy, ByCount)
-    detail = finest([wager.needs, strategy.tags.detail if by_count else "value"])
+    detail = wager.needs
+    if isinstance(strategy, ByCount):
+        detail = finest([detail, strategy.tags.detail])
     dealer = Dealer(shoe, detail, procedure, seed, PIECE_CARDS[detail])
     if isinstance(strategy, Perfect):
         scorer = Scorer.for_perfect_play(wager, detail, shoes)
         if wager.is_costly:
             dealer.piece_cards = _COSTLY_PIECE_CARDS
     else:
-        scorer = Scorer.of(wager, detail, shoes, few_coups=by_count)
+        scorer = Scorer.of(wager, detail, shoes, few_coups=isinstance(strategy, ByCount))
     watchers: list[Watcher] = [
         (wager.tableau, Bettor(scorer, ((procedure.cut, strategy),))),
         (wager.tableau, partial(_shoes_by_length, procedure.cut)),

@@ -129,7 +129,7 @@ def _merged(tags: Mapping[str, Fraction]) -> dict[str, Fraction]:
         found = {label: {tags[str(card)] for card in _of_suits(label)} for label in labels}
         if all(len(shared) == 1 for shared in found.values()):
             return {label: shared.pop() for label, shared in found.items()}
-    merged = {}
+    merged: dict[str, Fraction] = {}
     for rank in KINDS["rank"]:
         of_rank = {f"{rank}{suit}": tags[f"{rank}{suit}"] for suit in SUITS}
         shared = set(of_rank.values())

@@ -180,10 +180,11 @@ class Wager:
         """
         means = Ratios(np.zeros(len(cards), object), np.ones(len(cards), object))
         offered = self.results(cards, self.needs, "offered") > 0
-        player_draws = seated(cards, self.needs, self.tableau)[:, PLAYER[2]] != UNDRAWN
-        if_player_stands = tuple(seat for seat in self.shown if seat != PLAYER[2])
-        for shown, among in ((self.shown, player_draws), (if_player_stands, ~player_draws)):
-            coups = np.flatnonzero(offered & among)
+        player_stands = seated(cards, self.needs, self.tableau)[:, PLAYER[2]] == UNDRAWN
+        fewer = player_stands & (PLAYER[2] in self.shown)  # these coups show one card less
+        for shown, among in ((self.shown, ~fewer), (self.shown[:-1], fewer)):
+            if not len(coups := np.flatnonzero(offered & among)):
+                continue
             for chosen, sums, deals in self._finished(cards[coups], unseen[coups], shown, moment):
                 means.numerator[coups[chosen]] = sums
                 means.denominator[coups[chosen]] = deals
@@ -200,9 +201,11 @@ class Wager:
         kinds = len(KINDS[self.needs])
         hidden = [seat for seat in self.seats if seat not in shown] or [BANKER[2]]
         endings = _sequences(kinds, len(hidden))
-        multisets, of_ending = np.unique(np.sort(endings), axis=0, return_inverse=True)
-        by_multiset = of_ending.ravel().argsort()
-        endings, starts = endings[by_multiset], np.diff(of_ending.ravel()[by_multiset], prepend=-1)
+        multisets, of_ending, orderings = np.unique(
+            np.sort(endings), axis=0, return_inverse=True, return_counts=True
+        )
+        endings = endings[of_ending.ravel().argsort()]
+        starts = orderings.cumsum() - orderings
         codes = np.ravel_multi_index(tuple(cards.T[list(shown)]), (kinds,) * len(shown))
         _, examples, of_coup = np.unique(codes, return_index=True, return_inverse=True)
 
@@ -213,14 +216,14 @@ class Wager:
             scale = lcm(*(amount.denominator for amount in amounts))
             whole = [int(amount * scale) for amount in amounts]
             dtype = integer_type(max(scale, *map(abs, whole)) * self.shoe.size ** len(hidden))
-            by_ending = np.array(whole, dtype)[of_deal].reshape(len(views), -1)
-            coefficients = np.add.reduceat(by_ending, starts.nonzero()[0], axis=1)
+            by_ending: Array = np.array(whole, dtype)[of_deal].reshape(len(views), -1)
+            coefficients = np.add.reduceat(by_ending, starts, axis=1)
             for coups in _blocks(np.flatnonzero(np.isin(of_coup, views)), len(multisets)):
                 left = unseen[coups].astype(np.int64)
                 for seat in shown:
                     left[np.arange(len(coups)), cards[coups, seat]] -= 1
                 terms = coefficients[of_coup[coups] - views[0]]
-                ways = np.full(len(coups), scale, dtype)
+                ways: Array = np.full(len(coups), scale, dtype)
                 for dealt, kind in enumerate(multisets.T):
                     terms *= left[:, kind] - (multisets.T[:dealt] == kind).sum(axis=0)
                     ways *= left.sum(axis=1) - dealt
@@ -256,6 +259,13 @@ class Wager:
         )
         totals = sorted(set(zip(player.tolist(), banker.tolist(), strict=True)))
         return GoodOffers(table.reshape((len(counts),) * len(self.shown)), gain, totals)
+
+    @property
+    def with_four_cards_up(self) -> Wager:
+        """An offer on Player's hand alone, at a table where Banker's is dealt face up with it."""
+        if PLAYER[1] in self.face_up and BANKER[1] not in self.face_up:
+            return replace(self, face_up=FIRST_FOUR)
+        return self
 
     def good_offers_text(self) -> str:
         if not self.good_offers:

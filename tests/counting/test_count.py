@@ -61,6 +61,7 @@ def test_perfect_play_against_every_subset(name):
         ("tie", 0.2469095, 9.187398e-04),
     ],
 )
+@pytest.mark.slow
 def test_perfect_play_from_eight_decks(name, with_6, with_26):
     small, large = exact.count(name, perfect=True, left=[6, 26]).depths
     assert isinstance(small.gain, Fraction)

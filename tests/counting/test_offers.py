@@ -212,3 +212,11 @@ def test_an_offer_cannot_wait_for_the_last_card():
     bet = Bet("Late", [Line("Win", "tie", 2)], offered_when="banker.third.value == 3")
     with pytest.raises(InputError, match="push"):
         exact.protect(bet, shoes=100)
+
+
+def test_an_offer_on_players_hand_is_not_cleared_if_bankers_would_beat_it():
+    bet = Bet("Offer", [Line("Win", "player.wins", "1.2")], offered_when="player.initial < 3")
+    found = exact.protect(bet, cut=52, shoes=200)
+    assert found.rows[0].perfect_gain_per_100_coups.value == 0
+    assert found.not_determined == ("Offer",)
+    assert "unless Banker's cards stay face down" in found.advice["Offer"]

@@ -28,6 +28,7 @@ def test_dragon_7_gets_its_usual_count_and_its_known_gains(layout):
         assert abs(row.gain_per_shoe.value - gain) < 3 * row.gain_per_shoe.error + 0.005
 
 
+@pytest.mark.slow
 def test_one_pass_agrees_with_a_simulation_of_each_cut(layout):
     for row in layout.rows[1:3]:
         how = {"cut": row.cut, "shoes": 6000, "seed": 1}
@@ -83,6 +84,7 @@ def test_standard_errors_match_the_spread_between_seeds():
         assert 0.65 < values.std() / errors.mean() < 1.45
 
 
+@pytest.mark.slow
 def test_by_default_the_gains_that_matter_are_known_to_2_percent():
     found = exact.protect("player-pair", Shoe.decks(2), cut=20)
     gain = found.rows[0].perfect_gain_per_100_coups
@@ -99,6 +101,7 @@ def test_a_seed_gives_one_result_wherever_it_runs():
         assert rows(workers=1) == rows(executor=executor)
 
 
+@pytest.mark.slow
 def test_the_command_and_its_plot(tmp_path):
     picture = tmp_path / "cut.svg"
     found = run_json("protect", "natural-9", "--decks", 1, "--shoes", 300, "--plot", picture)
@@ -110,6 +113,7 @@ def test_the_command_and_its_plot(tmp_path):
     assert found["bets"]["natural-9"]["needs_protection"] and picture.stat().st_size
 
 
+@pytest.mark.slow
 def test_the_plot_has_each_bets_gains(layout):
     counted, _ = exact.plot(layout).axes
     gains = [row.gain_per_100_coups.value for row in layout.rows[:3]]

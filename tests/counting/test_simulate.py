@@ -121,6 +121,7 @@ def test_a_running_count_that_is_always_reached_bets_on_every_coup():
     assert (always.bet_frequency.value, always.warnings) == (1, ())
 
 
+@pytest.mark.slow
 def test_betting_after_results_against_real_results():
     cards, rng = list("T7772TTT22" * 3), random.Random(0)
     won = []

@@ -30,6 +30,7 @@ def test_a_bet_with_no_linear_count():
     assert "No count wins" not in run("count", "player-pair").stdout
 
 
+@pytest.mark.slow
 def test_each_suggestion_has_the_worth_that_count_gives_it():
     found = run_json("count", "dragon-7", "--left", 30)
     for system in found["systems"]:
