@@ -262,9 +262,9 @@ def _draws_table(tableau: Tableau) -> Array:
     return table.ravel()
 
 
-# Watches the shoes that its tableau deals. It gets the coups and a uniform random number for each,
-# and gives an array that can be added to that of other shoes.
-Watcher = tuple[Tableau, Callable[[Dealt, Array], Array]]
+# It gets some coups and a uniform random number for each, and gives an array that can be added to
+# that of other shoes.
+Watcher = Callable[[Dealt, Array], Array]
 
 
 @dataclass
@@ -277,6 +277,7 @@ class Dealer:
     shoe: Shoe
     detail: Detail
     procedure: Procedure
+    tableau: Tableau
     seed: int
     piece_cards: int
     _pieces_dealt: int = 0
@@ -307,7 +308,6 @@ class Dealer:
         counts = self.shoe.counts_by(self.detail)
         kinds = np.tile(np.repeat(np.arange(len(counts)), counts), (shoes, 1))
         random.permuted(kinds, axis=1, out=kinds)
-        games = {rules for rules, _ in watchers}
-        dealt = {rules: Dealt(kinds, self.detail, self.procedure, rules) for rules in games}
-        luck = random.random(max(map(len, dealt.values())))
-        return [watch(dealt[rules], luck) for rules, watch in watchers]
+        dealt = Dealt(kinds, self.detail, self.procedure, self.tableau)
+        luck = random.random(len(dealt))
+        return [watch(dealt, luck) for watch in watchers]

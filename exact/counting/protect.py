@@ -17,6 +17,7 @@ import numpy as np
 
 from exact.bets.bet import Bet, number_text, pays_text
 from exact.bets.choice import BetsLike, choose_bets
+from exact.bets.outcomes import one_game
 from exact.common.errors import InputError, argument, listed
 from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
@@ -509,7 +510,7 @@ def protect(
     ('dragon-7',)
     """
     layout = choose_bets(bets, commission, tie_pays)
-    shoe, rules = as_shoe(shoe), as_tableau(tableau)
+    shoe, rules = as_shoe(shoe), one_game(layout, as_tableau(tableau))
     if not 0 < len(layout) <= MAX_BETS:
         raise InputError(f"A layout has 1 to {MAX_BETS} bets, not {len(layout)}. Name that many.")
     wagers = [Wager.of(bet, shoe, rules) for bet in layout]
@@ -518,18 +519,16 @@ def protect(
     more = FIRST_SHOES if shoes is None else checked_shoes(shoes, fewest=FEWEST_SHOES)
     trial_shoes = min(TRIAL_SHOES, more)
     detail = finest(wager.needs for wager in wagers)
-    dealer = Dealer(shoe, detail, procedures[0], checked_seed(seed), PIECE_CARDS[detail])
+    dealer = Dealer(shoe, detail, procedures[0], rules, checked_seed(seed), PIECE_CARDS[detail])
 
-    games = [wager.tableau for wager in wagers]
     effects = list(map(Effects.of, wagers))
     trials = [Trial(Scorer.of(e.wager, detail, more), _counts_to_try(e), cuts) for e in effects]
     dealt = 0
     with runner(workers, executor, scheduler) as running:
-        tables = dealer.deal(trial_shoes, list(zip(games, trials, strict=True)), running, progress)
+        tables = dealer.deal(trial_shoes, trials, running, progress)
         findings = list(map(_Finding, trials, tables, effects, _names(layout).values()))
-        bettors = [(found.wager.tableau, found.bettor) for found in findings]
         while more > 0:
-            sums = dealer.deal(more, bettors, running, progress)
+            sums = dealer.deal(more, [found.bettor for found in findings], running, progress)
             for found, products in zip(findings, sums, strict=True):
                 found.add(products)
             dealt += more
@@ -541,7 +540,7 @@ def protect(
     return Protection(
         bets={key: found.wager.bet for key, found in by_key.items()},
         shoe=shoe,
-        tableau=games[0] if len(set(games)) == 1 else rules,
+        tableau=rules,
         rows=tuple(row for found in findings for row in found.rows),
         needs_protection=tuple(key for key in by_key if by_key[key].needs_protection),
         not_determined=tuple(key for key in by_key if by_key[key].needs_protection is None),

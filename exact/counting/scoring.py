@@ -210,7 +210,7 @@ class Scorer:
         return wager.after_the_offer(as_needed[dealt.next_cards(coups)], unseen, moment).floats()
 
     def scores(self, dealt: Dealt, coups: Array, luck: Array) -> Scores:
-        """`luck` has a uniform random number for each coup, or more, to pick those to check."""
+        """`luck` has a uniform random number for each coup, to pick those to check."""
         if self.guess is None:
             returns = self._exact(dealt, coups, "mean")
             return Scores(np.zeros(len(coups)), returns, np.ones(len(coups)))

@@ -148,7 +148,7 @@ def simulate(
     detail = wager.needs
     if isinstance(strategy, ByCount):
         detail = finest([detail, strategy.tags.detail])
-    dealer = Dealer(shoe, detail, procedure, seed, PIECE_CARDS[detail])
+    dealer = Dealer(shoe, detail, procedure, wager.tableau, seed, PIECE_CARDS[detail])
     if isinstance(strategy, Perfect):
         scorer = Scorer.for_perfect_play(wager, detail, shoes)
         if wager.is_costly:
@@ -156,8 +156,8 @@ def simulate(
     else:
         scorer = Scorer.of(wager, detail, shoes, few_coups=isinstance(strategy, ByCount))
     watchers: list[Watcher] = [
-        (wager.tableau, Bettor(scorer, ((procedure.cut, strategy),))),
-        (wager.tableau, partial(_shoes_by_length, procedure.cut)),
+        Bettor(scorer, ((procedure.cut, strategy),)),
+        partial(_shoes_by_length, procedure.cut),
     ]
     with runner(workers, executor, scheduler) as running:
         (products,), by_length = dealer.deal(shoes, watchers, running, progress)

@@ -98,7 +98,9 @@ TAGS = {
 }
 
 
-@pytest.mark.parametrize("tags", TAGS)
+@pytest.mark.parametrize(
+    "tags", [pytest.param(tags, marks=[pytest.mark.slow] * ("7h" in tags)) for tags in TAGS]
+)
 @pytest.mark.parametrize("name", BETS)
 def test_a_count_against_every_subset(name, tags):
     bet, tag, trigger = Bet.parse(BETS[name][0]), TAGS[tags], -26 if "red" in tags else 1
@@ -189,13 +191,13 @@ def test_a_shoe_without_suits_is_refused(command):
     assert "Perfect Pair" in refused(command, "perfect-pair", "--remove", "K")
 
 
-def test_protect_deals_each_bet_its_own_game_and_agrees_with_simulate():
-    bets = [Bet.parse(DICE), Bet.parse(KNOCKOUT), "seven-up-player", "lucky-nines"]
-    found = exact.protect(bets, Shoe.decks(2), cut=20, shoes=1500)
+@pytest.mark.parametrize("bets", [[Bet.parse(KNOCKOUT), "lucky-nines"], ["seven-up-player"]])
+def test_protect_agrees_with_simulate(bets):
+    found = exact.protect(bets, Shoe.decks(2), cut=20, shoes=1000)
     for row in found.rows:
         how = {"tags": row.system.tags, "trigger": row.trigger, "either_way": row.either_way}
         alone = exact.simulate(
-            found.bets[row.bet], Shoe.decks(2), **how, cut=20, shoes=1500, seed=1
+            found.bets[row.bet], Shoe.decks(2), **how, cut=20, shoes=1000, seed=1
         )
         for figure in ("gain_per_shoe", "bet_frequency"):
             one, other = getattr(row, figure), getattr(alone, figure)

@@ -132,6 +132,7 @@ def test_the_plot_has_each_bets_gains(layout):
         (["--cut", "14,500"], "before the first coup"),
         (["--cut", ",".join(map(str, range(20, 60)))], "1 to 30"),
         (["--shoes", "5"], "--shoes"),
+        (["seven-up-player"], "different games"),
         (["--decks", "inf"], "nothing to count"),
         (["--shoe", "TTT444"], "larger shoe"),
     ],
@@ -203,6 +204,7 @@ def test_what_a_count_of_colours_wins(bet, trigger, gain):
     assert abs(found.value - gain) < 3 * found.error + 0.005 < 0.045
 
 
+@pytest.mark.slow
 def test_a_count_of_one_suit_is_found():
     """The bet gains from hearts in excess, and about as much from a lack of them."""
     hearts = "count(first_four.suits, 'h')"

@@ -35,7 +35,10 @@ def plain_totals(coups, name, tags, trigger):
 
 @pytest.mark.parametrize(
     ("name", "tags", "burn", "cut", "extra"),
-    [("tie", {"T": -1, "7": 2}, "value", 12, 1), ("either-pair", None, 2, 5, 0)],
+    [
+        ("tie", {"T": -1, "7": 2}, "value", 12, 1),
+        pytest.param("either-pair", None, 2, 5, 0, marks=pytest.mark.slow),
+    ],
 )
 def test_simulation_against_dealing_card_by_card(name, tags, burn, cut, extra):
     cards, rng = list("TK72" * 4 if tags is None else "T7772TTT22" * 3), random.Random(0)

@@ -116,7 +116,7 @@ def test_the_smallest_effect_is_followed():
 
 
 def test_tags_that_never_bet_are_not_listed():
-    found = exact.best_tags(bet_on("player.initial == 9", pays=5), left=20)
+    found = exact.best_tags(bet_on("player.initial == 9", pays=3), left=20)
     assert all(system.worth.bet_frequency >= 1e-6 for system in found.systems)
     assert len(found.systems) < 4 and "are left out" in " ".join(str(found).split())
 
