@@ -2,7 +2,8 @@
 
 Every count is a sum of products of non-negative integers, so no step on the way is larger than
 the result, unless it is later multiplied by zero. Any type that holds a bound on the result
-exactly therefore gives the result exactly, in whatever order the sums are taken.
+exactly therefore gives the result exactly, in whatever order the sums are taken. numpy's integers
+wrap in silence, and its default types differ between releases, so every count gets a stated type.
 
 Past the 2^53 that a float holds, a float result gives an integer's leading bits, and the same work
 modulo some number gives its trailing ones. If the modulus is over twice the float's error, just

@@ -342,7 +342,7 @@ def equal_rows(table: Array) -> Classes:
 
 
 def run_starts(sorted_numbers: Array) -> Array:
-    """Where each run of equal numbers begins."""
+    """Where each run of equal numbers begins. No run is empty, as `reduceat` requires."""
     begins = np.empty(len(sorted_numbers), bool)
     begins[:1] = True
     begins[1:] = sorted_numbers[1:] != sorted_numbers[:-1]

@@ -81,8 +81,7 @@ def _suited(ranks: dict[str, Card], signs: Iterable[str]) -> dict[str, Card]:
     for rank, card in ranks.items():
         for sign in signs:
             suited = Card(card.value, card.rank, SUIT_SIGNS[sign])
-            spellings[rank + sign] = suited
-            spellings[sign + rank] = suited
+            spellings[rank + sign] = spellings[sign + rank] = suited
     return spellings
 
 
@@ -167,8 +166,7 @@ def _run_together(token: str) -> tuple[Card, ...]:
             f"{quote(token.upper())} can be read as cards in more than one way. "
             "Put spaces between the cards."
         )
-    cards = []
-    start = 0
+    cards, start = [], 0
     while start < len(token):
         cards.append(_IN_A_RUN[first_spelling[start]])
         start += len(first_spelling[start])

@@ -353,9 +353,7 @@ def shoe_from_options(
                 "or give a number of decks."
             )
         built = built.with_cards(add)
-    if replace:
-        built = built.with_replacement()
-    return built
+    return built.with_replacement() if replace else built
 
 
 def _starting_shoe(
@@ -375,6 +373,4 @@ def _starting_shoe(
         )
     if shoe is not None:
         return Shoe.parse(shoe)
-    if decks is not None:
-        return Shoe.decks(decks)
-    return as_shoe(None)
+    return Shoe.decks() if decks is None else Shoe.decks(decks)
