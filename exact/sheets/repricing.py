@@ -27,15 +27,18 @@ class CountedDeals:
     """Deals by the lines that hold in them, which no fixed pay can change."""
 
     deals: tuple[tuple[Chances, int], ...]
+    times: int  # that each deal is counted, to make an average over cards whole
 
     @classmethod
     def of(cls, compiled: Outcomes, shoe: Shoe) -> CountedDeals:
         chances = [tuple(each) for (each,) in compiled.tally.keys]
-        return cls(tuple(zip(chances, compiled.deals(shoe), strict=True)))
+        deals = tuple(zip(chances, compiled.deals(shoe), strict=True))
+        return cls(deals, compiled.polynomial.cases(shoe))
 
     def price(self, bet: Bet) -> Price:
         """For the bet that was counted, at any pays."""
-        return price_of(bet, [(Outcome.of(bet, each), count) for each, count in self.deals])
+        deals = [(Outcome.of(bet, each), count) for each, count in self.deals]
+        return price_of(bet, deals, self.times)
 
     @cached_property
     def shares(self) -> dict[Held, Fraction]:

@@ -4,6 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from math import perm
 from random import Random
 
 import numpy as np
@@ -285,3 +286,11 @@ def test_a_sheets_effects_of_removal():
     before = plain_chance(TWINS, average_coups(START, noted))
     after = plain_chance(TWINS, average_coups(START, [*noted, "Kh"]))
     assert effects["Kh"] == 2 * (after - before)
+
+
+@pytest.mark.parametrize("removed", ["K K 5", "0=20 4=9"])
+def test_combinations_count_each_deal_once_for_each_case(removed):
+    shoe = Shoe.decks(8).without(removed)
+    in_odds = exact.odds(shoe, bets="perfect-pair").bets["perfect-pair"]
+    for price in (in_odds, exact.sheet("perfect-pair", shoe)):
+        assert sum(price.combinations) == price.cases * perm(shoe.size, 6) > perm(shoe.size, 6)
