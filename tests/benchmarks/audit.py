@@ -4,9 +4,7 @@ from functools import partial
 from unittest.mock import patch
 
 import exact
-from exact.logs import replay
-from exact.logs.checks.coverage import Coverage
-from exact.logs.checks.fairness import FairnessCheck
+from exact.logs.fairness import FairnessCheck
 from tests import reference
 from tests.benchmarks.files import COUPS, _converting, _file_of, _write_log, _write_shoes
 from tests.benchmarks.measure import fastest, fastest_runs, show
@@ -20,18 +18,8 @@ def _to_csv(log, **reading):
     exact.render(exact.track(exact.read_log(log, **reading)), "csv")
 
 
-class _NoArrays:
-    def __init__(self, coups, *_):
-        self.winner_names = lambda: [""] * len(coups)
-
-
 def _without_checks(log):
-    """The arrays that the checks read go too, and with them the winners."""
-    with (
-        patch.object(FairnessCheck, "add", lambda *_: None),
-        patch.object(Coverage, "add", lambda *_: None),
-        patch.object(replay, "CoupArrays", _NoArrays),
-    ):
+    with patch.object(FairnessCheck, "add", lambda *_: None):
         _to_csv(log)
 
 
@@ -53,7 +41,7 @@ def checks():
     show("track to CSV, with fairness and coverage", checked, ("without", plain), 4 / 3)
     with _file_of(_write_bets, ROWS) as log:
         with_pays = partial(_to_csv, log, columns=BET_COLUMNS)
-        checked, plain = fastest(with_pays, partial(_to_csv, log), rounds=5)
+        checked, plain = fastest(with_pays, partial(_to_csv, log, columns={"stake": ""}), rounds=5)
     show("track to CSV, with a pay to check in every coup", checked, ("unchecked", plain), 4 / 3)
 
 

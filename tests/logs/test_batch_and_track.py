@@ -27,7 +27,7 @@ def rows_of(result):
 
 @pytest.mark.parametrize("replacement", [False, True])
 def test_each_shoe_is_as_odds_gives_it(replacement, monkeypatch):
-    monkeypatch.setattr("exact.pricing.shoes.priced.CHUNK", 3)
+    monkeypatch.setattr("exact.reading.tables.CHUNK", 3)
     rng = random.Random(0)
     shoes = [
         Shoe(tuple(rng.randint(0, top) for _ in DECK), replacement) for top in (1, 8, 30, 10**9)
@@ -59,7 +59,7 @@ def test_batch_in_every_format():
 
 
 def test_a_bad_row_leaves_no_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("exact.pricing.shoes.priced.CHUNK", 2)
+    monkeypatch.setattr("exact.reading.tables.CHUNK", 2)
     text = as_csv([range(10), *[[4] * 10] * 5, [3, 0, 0, 0, 2, 0, 0, 0, 0, 0]])
     message = refused("batch", "-", "--out", tmp_path / "odds.csv", stdin=text)
     assert "line 7: A coup can run out" in message and not list(tmp_path.iterdir())
@@ -69,7 +69,7 @@ def test_a_bad_row_leaves_no_file(tmp_path, monkeypatch):
 
 
 def test_the_odds_follow_the_shoe(monkeypatch):
-    monkeypatch.setattr("exact.pricing.shoes.priced.CHUNK", 4)
+    monkeypatch.setattr("exact.reading.tables.CHUNK", 4)
     coups, shoe = dealt(9, decks=1), Shoe.decks(1)
     result = track(log_text("suit signs", coups), shoe, bets=BETS)
     for tracked, (player, banker) in zip(result, coups, strict=True):

@@ -7,7 +7,7 @@ import pytest
 
 import exact
 from exact import InputError
-from exact.logs.card_words import read_cards
+from exact.logs.cells import card_words as read_cards
 from tests import reference
 from tests.helpers import random_rules, refused, run, tableau_of
 from tests.logs.helpers import as_tuples, hands_of, logged, opened, tracked

@@ -1,6 +1,5 @@
 """The command `exact track`."""
 
-import warnings
 from typing import Any
 
 import click
@@ -11,7 +10,6 @@ from exact.cli.options import (
     OUTPUT,
     READING,
     SHOE,
-    Options,
     bets_of,
     column_option,
     command,
@@ -24,15 +22,8 @@ from exact.cli.options import (
     reading_arguments,
     shoe_of,
 )
-from exact.cli.output import DIFFERENCES, draw, format_of, show
-from exact.common.errors import InputWarning
+from exact.cli.output import DIFFERENCES, draw, show
 from exact.display.cells import one_line
-
-
-def _show_summary(result: "exact.Track", options: Options) -> None:
-    findings = result.summary
-    draw(result, options)
-    show(findings, options | {"plot": None})
 
 
 @command(
@@ -45,15 +36,21 @@ def _show_summary(result: "exact.Track", options: Options) -> None:
 @click.argument("log")
 @column_option(
     "Where to find player, banker, cards (both hands), player_total, banker_total, result, "
-    "table, shoe, coup, burn, bet, stake, net or returned; with one card a row, also suit, side "
+    "table, shoe, coup, time, burn, bet, stake, net or returned; with one card a row, also suit, side "
     "and position. By name or number; repeat for more."
 )
 @option(
     "--card-order",
     "ORDER",
     "How a coup's cards are listed: deal; hands (Player's, then Banker's); banker-first; pairs "
-    "(two each, then third cards); or lost (in no order within a hand).  "
+    "(two each, then third cards); six letters, as in BPBPBP; or lost (in no order in a hand).  "
     "[default: what the rules bear out]",
+)
+@option(
+    "--numbering",
+    "HOW",
+    "How cards are numbered: the lowest card's number, and any step to the next suit or rank, as "
+    "in ace=1,suit=13 or deuce=0,rank=4.  [default: what the rules bear out]",
 )
 @option("--no-card", "TEXT", "The log's mark for an undrawn card, if it is unusual: 0.")
 @option("--tens", "rank|value", "Whether 10 is one rank, or stands for J, Q and K too.")
@@ -67,28 +64,21 @@ def _show_summary(result: "exact.Track", options: Options) -> None:
 def track(log: str, **options: Any) -> None:
     """Odds before each coup of a hand log, and its audit.
 
-    LOG is CSV, text, xlsx, JSON, SQLite or Parquet, or - for standard input, with the cards of
-    each coup. The exit status is 1 if any coup has a problem or a wrong pay; a shoe that
-    looks unfair does not change it. --remove applies to the first shoe
-    only.
+    LOG is CSV, text, xlsx, JSON, SQLite or Parquet, or - for standard input, with the cards or the
+    result of each coup. The exit status is 1 if any coup has a problem or a wrong pay; a shoe that
+    looks unfair does not change it. --remove applies to the first shoe only.
     """
-    from exact.logs.findings_view import summary_lines
-    from exact.logs.track import replay_of
-
-    shoe = shoe_of(options)
     later = shoe_of(options | {"remove": ()}) or exact.Shoe.decks(8)
     how = {"bets": bets_of(options), "later_shoes": later, **pick(options, "chip", "tableau")}
-    spelling = pick(options, "card_order", "no_card", "tens")
-    coups = exact.read_log(log, **spelling, **reading_arguments(options))
-    result = exact.track(coups, shoe, **how)
-    misread = replay_of(result).log.misread
-    if misread and (options["out"] or format_of(options) == "csv"):  # it must come first
-        warnings.warn(misread, InputWarning, stacklevel=1)
+    shoe, spelling = shoe_of(options), pick(options, "card_order", "numbering", "no_card", "tens")
+    result = exact.track(exact.read_log(log, **spelling, **reading_arguments(options)), shoe, **how)
     note_layout(result.layout, options)
     if options["summary"]:
-        _show_summary(result, options)
+        draw(result, options)
+        show(result.summary, options | {"plot": None})
     else:
         show(result, options | {"plot": None})
         draw(result, options)  # after the rows, whose pass over the log it draws on
-    note_beside_rows("\n  ".join(map(one_line, summary_lines(result.summary))), options)
+    lines = [*result.summary._lines(), *result.summary.notes]
+    note_beside_rows("\n  ".join(map(one_line, lines)), options)
     click.get_current_context().exit(DIFFERENCES if result.causes else 0)

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import exact
-from exact.logs.checks import evidence, repeats
+from exact.logs import fairness as evidence
+from exact.logs import fairness as repeats
 from tests import reference
 from tests.helpers import DECK, run
 from tests.logs.audit.made import fair_shoes, log_of, played, shuffled, summary

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 import exact
-from exact.logs.wagers.money import read_money
+from exact.logs.wagers import read_money
 from tests import reference
 from tests.helpers import fraction, refused, run
 from tests.logs.audit.made import fair_shoes, log_of, summary

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import exact
-from exact.logs import replay
+import exact.logs.track as replay
 from tests import reference
 from tests.helpers import run, run_json
 from tests.logs.audit.made import fair_shoes, log_of, summary

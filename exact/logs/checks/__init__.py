@@ -1,1 +1,0 @@
-"""What is judged over a whole log: the fairness of its shoes, its bets, and its coverage."""

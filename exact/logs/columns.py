@@ -1,0 +1,669 @@
+"""What a log's headings and options say: where its rows start, and the role of each column."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise, permutations, zip_longest
+from statistics import median
+from typing import Any, Literal, NamedTuple
+
+from exact.common.errors import InputError, listed, quote
+from exact.logs.cells import (
+    SIDE_WORDS,
+    card_words,
+    count_cards,
+    has_clock,
+    is_blank,
+    is_date,
+    mostly,
+    read_number,
+    read_remark,
+    read_result,
+    read_side,
+    read_suit,
+    results_in,
+    words_of,
+)
+from exact.logs.coups import CLAIMS
+from exact.logs.wagers import WAGER_ROLES, Wagers, amount_role, find_wagers
+from exact.reading.part import Part, cell_text, squashed, unpacked
+from exact.reading.tables import (
+    TITLE_ROWS,
+    Body,
+    Chunk,
+    column_advice,
+    column_indices,
+    naming_row,
+)
+
+Roles = dict[str, list[int]]  # for each role, the indices of its columns
+Asked = dict[str, list[str]]  # for each role, the names and numbers that the user gave
+Cells = Sequence[Any]
+
+HANDS = ("player", "banker")
+CARD_ROLES = (*HANDS, "cards")
+MEANINGS = {
+    "player": "Player's cards",
+    "banker": "Banker's cards",
+    "cards": "cards",
+    "suit": "the suit",
+    "side": "the side",
+    "position": "the card's position",
+    "player_total": "Player's total",
+    "banker_total": "Banker's total",
+    "result": "the result",
+    "table": "the table",
+    "shoe": "the shoe",
+    "coup": "the coup",
+    "time": "the time",
+    "burn": "burned cards",
+    "bet": "the bet",
+    "stake": "the stake",
+    "net": "the net win",
+    "returned": "the amount returned",
+}
+_TESTED = 200  # the rows whose cells say what a column holds
+_DIGITS = re.compile("[0-9]{2,3}")
+
+
+def _holds(fewest: int, most: int) -> Callable[[Cells], bool]:
+    return lambda cells: mostly(lambda cell: fewest <= count_cards(cell) <= most, cells)
+
+
+def _holds_hands(cells: Cells) -> bool:
+    """Under a side's bare name there may as well be totals or stakes."""
+    texts = list(map(cell_text, cells))
+    if mostly(_DIGITS.fullmatch, texts):  # a digit a card
+        return mostly(lambda text: text[0] != "1" or len(text) > 2, texts) and any(
+            text[-1] not in "05" for text in texts
+        )
+    return mostly(lambda x: count_cards(x) > 1 or is_date(x) or re.search(r"\d\W+\w", x), texts)
+
+
+def _is_no_size(cells: Cells) -> bool:
+    """Whether a column is not just the number of cards."""
+    numbers = set(map(read_number, cells))
+    return not (len(cells) > 5 and (numbers == {2, 3} or numbers <= {4, 5, 6}))
+
+
+def _holds_totals(cells: Cells) -> bool:
+    numbers = set(map(read_number, cells))
+    is_flag = numbers <= {-2, -1, 0, 1} and (len(cells) > 5 or min(numbers, default=0) < 0)
+    return not is_flag and mostly(lambda cell: 0 <= read_number(cell) < 28, cells)
+
+
+def _holds_results(cells: Cells) -> bool:
+    """A bettor's results are win, lose and push, of which one reads as a tie."""
+    return any(read_result(each) in (0, 1) for x in cells for each in results_in(x)) or mostly(
+        lambda cell: read_result(cell) == 2, cells
+    )
+
+
+def _holds_lists(cells: Cells) -> bool:
+    return all(map(is_blank, cells)) or any(count_cards(cell) > 1 for cell in cells)
+
+
+class Role(NamedTuple):
+    """A column takes the first role whose pattern fits its heading, and whose test its cells."""
+
+    key: str
+    pattern: str
+    fits: Callable[[Cells], object] = lambda cells: True
+
+
+_ORDINALS = (
+    "0",
+    "1|first|1st|one|一",
+    "2|second|2nd|two|二",
+    "3|third|3rd|three|三|drawn?|hit|[补補]",
+)
+_CARD = "card|c|rank|牌|卡片?|carta|carte|karte|карта|카드|カード"
+_LABEL = "(number|num|no|nr|id|index|idx|seq|[gu]uid|key|code|name)?"
+_OF_A_SIDE = [
+    Role("hand", "(final)?(hands?)?|手牌?", _holds_hands),
+    Role("maybe", "(final)?(hands?)?|(final|hand)?(value|sum|count)", _holds_totals),
+    Role(
+        "cards",
+        "(final|hand)?(cards?|ranks)|牌面?|cart(as|es|e)|karten|карты|카드|カード",
+        _is_no_size,
+    ),
+    Role("first", "(initial|starting|opening|first(two|2))(cards|hand)?"),
+    Role(
+        "total", "(final|hand)?(total|score|points?|pts)|[点點][数數]?|分数?|점수|очки", _is_no_size
+    ),
+    *(
+        Role(str(seat), f"({_CARD}|第)?({ordinal})(card|[张張]?牌?)?(rank|value)?")
+        for seat, ordinal in enumerate((*_ORDINALS, "4|fourth"))
+    ),
+]
+ROLES = [
+    Role(
+        "result",
+        "(coup|game|hand|round)?(results?|winner|outcome|(who)?(won|wins?))(side|type)?"
+        "|winning(side|hand)|[结結]果|[赢贏]家|[胜勝][方者负負敗]|r[eé]sultat|resultado|risultato"
+        "|ergebnis|результат|결과|ganador|vencedor|gagnant|vincitore|gewinner|победитель|승자",
+        _holds_results,
+    ),
+    Role("cards", "shoe|deck", _holds(41, 10**6)),  # a long id is at times also a run of cards
+    Role(
+        "shoe",
+        f"(shoe|boot|sabot|shuffle){_LABEL}|deckid|牌?靴[号號数數次]?|[zs]apato|schlitten|шуз|슈|シュー",
+    ),
+    Role("cards", "(all|coup)?cards(dealt)?|dealt(cards)?|deal(order)?|sequence|牌", _holds_lists),
+    Role(
+        "card", "cards?(rank|value|code|name|face)?|rank|value|face|[点點][数數]|牌", _holds(1, 1)
+    ),
+    *(Role(f"card {place}", f"({_CARD}){place}") for place in range(1, 9)),
+    Role("suit", "(card)?suit|花色|rank", lambda cells: mostly(read_suit, cells)),
+    Role(
+        "side",
+        "side|(dealt|given)?to|recipient|receiver|owner|target|seat|role|who|party|holder|hand"
+        "|(hand|card)?(side|type|owner)|position|slot",
+        lambda cells: mostly(read_side, cells),
+    ),
+    Role(
+        "coup",
+        f"(coup|round|hand|game|deal){_LABEL}|局[号號数數]?|mano|ronda|rodada|runde|раунд|회차|ゲーム",
+    ),
+    Role(
+        "position", "(card|deal|draw)?(position|pos|order|seq|index|idx|slot)|card(number|num|no)"
+    ),
+    Role("id", "id|no|nr|num|number|序[号號]"),
+    Role(
+        "table",
+        f"(table|tbl|desk|room){_LABEL}|[桌台臺][号號]?|mesa|tavolo|tisch|стол|테이블|テーブル",
+    ),
+    Role("event", "(event|row|record|entry|message|msg)?(type|kind)|event(name)?|action"),
+    Role("new shoe", "(is)?(newshoe|shoestart|startofshoe)"),
+    Role("burn", "burnedbefore"),
+    Role(
+        "time",
+        r"\w*(time(stamp)?|date|edat)|ts|created|[时時][间間刻]|日[期時付]"
+        "|fecha|hora|data|datum|zeit|heure|дата|время|날짜|시간|일시",
+    ),
+    *(
+        Role(f"{side} {key}", f"({words})({pattern})|({pattern})(of)?({words})", fits)
+        for side, words in SIDE_WORDS.items()
+        for key, pattern, fits in _OF_A_SIDE
+    ),
+]
+# Words that add nothing to a name, and words that make it the name of something else.
+_IDLE = re.compile(
+    "current|actual|final|true|real|logged|dealt|raw|the|str|string|text|json|list|array|name|code"
+    "|label|sequence"
+)
+_ELSEWHERE = re.compile(
+    r"on$|bet|wager|stake|pay(?!load)|odds|prob|predict|forecast|guess|pick|expect|prev|last|next"
+    r"|histor|count|stats|streak|road|burn|remain|left|lucky|lightning|下注|投注|[预預][测測]"
+)
+
+
+def is_of_something_else(name: str) -> bool:
+    return any(map(_ELSEWHERE.match, words_of(name)))
+
+
+@lru_cache(maxsize=4096)
+def heading_roles(heading: str) -> tuple[tuple[Role, bool], ...]:
+    """The roles that a heading suggests, each with whether that takes dropping some of its words.
+
+    >>> [heading_roles(x)[0][0].key for x in ("pcard1", "B total", "Shoe #", "scores.Player")]
+    ['player 1', 'banker total', 'shoe', 'player total']
+    """
+    names = [squashed(heading[:100])]
+    segments = [] if is_of_something_else(heading) else heading[:200].split(".")[-6:]
+    for start in range(len(segments)):
+        words = words_of(" ".join(segments[start:]))
+        if len(words) > 1:  # "shoes.id" is a label, but "shoes" could be a count
+            words = [re.sub("^(score|total|shoe|table|round|coup|game)s$", r"\1", x) for x in words]
+        names += ["".join(words), "".join(word for word in words if not _IDLE.fullmatch(word))]
+    for name in filter(None, dict.fromkeys(names)):
+        if roles := [role for role in ROLES if re.fullmatch(role.pattern, name)]:
+            is_loose = name != names[0]
+            return tuple((role, is_loose) for role in roles if not (is_loose and role.key == "id"))
+    return ()
+
+
+def is_heading(cell: Any) -> bool:
+    return isinstance(cell, str) and bool(heading_roles(cell))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All that is known of a table before its coups are played.
+
+    A row is a "coup", a "part" of one, a "run" of cards or a run of "results". If no heading names
+    the cards, `placements` are where they could be. `maybe` has the columns that could be CLAIMS.
+    A list of fixed length in a cell is `spread` over further columns, by its column and place.
+    """
+
+    body: Body
+    asked: Asked
+    spread: tuple[tuple[int, int], ...]
+    roles: Roles = field(default_factory=dict)
+    maybe: dict[int, str] = field(default_factory=dict)
+    shape: Literal["coup", "part", "run", "results"] = "coup"
+    placements: tuple[Roles, ...] = ()
+    wagers: Wagers = field(default_factory=Wagers)
+
+    def columns(self, *roles: str) -> list[int]:
+        return [column for role in roles for column in self.roles.get(role, [])]
+
+    def with_roles(self, roles: Roles) -> "Layout":
+        return replace(self, roles=self.roles | roles)
+
+    @property
+    def names(self) -> list[str]:
+        own = list(map(self.body.name, range(self.body.width)))
+        return own + [f"{own[column]}.{place + 1}" for column, place in self.spread]
+
+    def spare(self) -> list[int]:
+        """The columns that have no role."""
+        used = {*self.columns(*self.roles), *self.wagers.columns, *dict(self.spread)}
+        return [column for column in range(len(self.names)) if column not in used]
+
+    def widened(self, chunk: Chunk) -> Chunk:
+        lists = {at: list(map(_places, chunk.columns[at])) for at in dict(self.spread)}
+        more = [[x[at] if at < len(x) else None for x in lists[of]] for of, at in self.spread]
+        return chunk._replace(columns=[*chunk.columns, *more])
+
+    @cached_property
+    def sample(self) -> Chunk:
+        return self.widened(self.body.first_chunk())
+
+    def cells(self, column: int) -> list[Any]:
+        """The first that are not empty."""
+        return [cell for cell in self.sample.columns[column] if cell not in ("", None)][:_TESTED]
+
+    def refusal(self, message: str) -> InputError:
+        return InputError(f"{self.body.part.name}{message} {self.body.part.encoding_note}".strip())
+
+
+def _places(cell: Any) -> list[Any]:
+    items = unpacked(cell)
+    return list(items) if isinstance(items, list | tuple) else cell_text(cell).split(",")
+
+
+def _spread(body: Body) -> Iterator[tuple[int, int]]:
+    """Lists with more places than a coup has cards, such as six cards and then the totals."""
+    for column in range(body.width):
+        lists = [_places(cell) for cell in body.column(column)[:20]]
+        if len(sizes := set(map(len, lists))) == 1 and 6 < (size := min(sizes)) <= 20:
+            if all(is_blank(item) or count_cards(item) == 1 for x in lists for item in x):
+                yield from ((column, place) for place in range(size))
+
+
+def name_the_cards() -> str:
+    by_hand, in_one_list = column_advice(player="2", banker="3"), column_advice(cards="1-6")
+    return f"Name the cards' columns, by heading or number: {by_hand}, or {in_one_list}."
+
+
+def half_a_log(layout: Layout) -> InputError:
+    return layout.refusal(
+        " seems to hold only one side's cards, two or three to a coup. The odds and the draws "
+        f"depend on both hands, so join it with the other side's. If both are there: "
+        f"{name_the_cards()}"
+    )
+
+
+def _suggested(layout: Layout) -> Roles:
+    """The columns of each of the ROLES. Plain headings rule out loose ones, but for CLAIMS."""
+    plain: Roles = defaultdict(list)
+    loose: Roles = defaultdict(list)
+    names = layout.names
+    for column in layout.spare():
+        if column >= layout.body.width or names[column] == layout.body.part.group:
+            continue
+        cells = layout.cells(column)
+        for role, is_loose in heading_roles(names[column]):
+            if (
+                role.key == "shoe"
+                and is_loose
+                and len(set(map(cell_text, cells))) > 3 + len(cells) / 2
+            ):
+                continue
+            if role.fits(cells):
+                is_claim = role.key.endswith(("result", "total"))
+                (loose if is_loose and not is_claim else plain)[role.key].append(column)
+                break
+    found: Roles = defaultdict(list, loose | plain)
+    for key, columns in found.items():
+        # A field that is null in some records and an object in others leaves an empty column.
+        found[key] = [column for column in columns if layout.cells(column)] or columns
+    return found
+
+
+def _only(layout: Layout, role: str, columns: list[int]) -> list[int]:
+    if len(columns) > 1 and role not in layout.asked:
+        names = [quote(layout.names[column]) for column in columns[:9]]
+        if len(set(names)) < len(names):
+            names = [f"column {column + 1}" for column in columns[:9]]
+        advice = column_advice(**{role: "..."})
+        raise layout.refusal(
+            f": {MEANINGS[role]} could be in {listed(names, 'or')}. Give {advice}."
+        )
+    return columns
+
+
+def _hand(layout: Layout, found: Roles, side: str) -> list[int]:
+    seats = [_only(layout, side, found[f"{side} {seat}"]) for seat in range(5)]
+    first, second, third, *more = seats if seats[0] else seats[1:]
+    whole = found[f"{side} cards"] or found[f"{side} hand"] or (third and found[f"{side} first"])
+    whole = first + second if first and second else _only(layout, side, whole)
+    if not (whole and third) or any(count_cards(x) > 2 for x in layout.cells(whole[0])):
+        return whole
+    return whole + third + more[0]
+
+
+def _groups(layout: Layout, column: int, sizes: list[int]) -> list[int]:
+    """The numbers of cards in rows that share a label. One may stand on its first row alone."""
+    groups, last = [0], None
+    for cell, size in zip(layout.sample.columns[column], sizes, strict=False):
+        if size and cell not in ("", None, last):
+            groups.append(0)
+            last = cell
+        groups[-1] += size
+    return list(filter(None, groups))
+
+
+def _with_shape(layout: Layout, found: Roles) -> Layout:
+    """For cards that are in one list: whether a row has a coup, a part of one, or more."""
+    rows = zip(
+        *(layout.sample.columns[at][:_TESTED] for at in layout.columns("cards")), strict=True
+    )
+    sizes = [sum(map(count_cards, row)) for row in rows]
+    typical = median([size for size in sizes[: max(1, len(sizes) - 1)] if size] or [4])
+    if typical >= 10 and not layout.columns(*CLAIMS):
+        return replace(layout, shape="run")
+    if typical > 3 or len(layout.columns("cards")) > 1:
+        return layout
+    named = {role: found[role][:1] for role in ("suit", "side", "position")}
+    layout = replace(layout, roles=named | layout.roles, shape="part")
+    if layout.asked.get("coup"):
+        return layout
+
+    def share(column: int, *wanted: int) -> float:
+        groups = _groups(layout, column, sizes)
+        return sum(size in wanted for size in groups) / max(1, len(groups))
+
+    group = [x for x in layout.columns("shoe") if layout.names[x] == layout.body.part.group]
+    spare = [x for x in layout.spare() + group if x not in layout.maybe]
+    for column in found["coup"] + found["id"] + spare:
+        if share(column, 4, 5, 6, 7) > (0.7 if column not in found["coup"] else 0.4):
+            return layout.with_roles(
+                {"coup": [column]} | ({"shoe": []} if [column] == group else {})
+            )
+    positions = [read_number(x) for at in layout.columns("position") for x in layout.cells(at)]
+    if (layout.columns("side") and typical > 1) or 0 < max(positions, default=0) < 8:
+        return layout
+    if not layout.columns("side") and (typical > 1 or any(share(x, 2, 3) > 0.9 for x in spare)):
+        raise half_a_log(layout)
+    if layout.columns("side", *CLAIMS):
+        advice = column_advice(coup="...")
+        raise layout.refusal(
+            f" spreads a coup over rows. Name the column that labels it: {advice}."
+        )
+    return replace(layout, shape="run").with_roles(
+        {"coup": layout.columns("position"), "position": []}
+    )
+
+
+def _steps(layout: Layout, column: int) -> list[int]:
+    numbers = [number for number in map(read_number, layout.cells(column)) if number >= 0]
+    return [after - before for before, after in pairwise(numbers)]
+
+
+def _counts(layout: Layout, column: int) -> bool:
+    """Whether a column numbers the rows, though it may start again or repeat a number."""
+    steps = list(filter(None, _steps(layout, column)))
+    return len(steps) > 1 and max(steps.count(1), steps.count(-1)) >= 0.85 * len(steps)
+
+
+def _coup_label(layout: Layout, found: Roles) -> list[int]:
+    """It changes whenever the coup does. Of several, the one that repeats says the most."""
+    telling = layout.columns(*CARD_ROLES) or layout.columns("result")
+    rows = list(zip(*(layout.sample.columns[at][:_TESTED] for at in telling), strict=True))
+    filled = [index for index, row in enumerate(rows) if not all(map(is_blank, row))]
+    changes = [(above, index) for above, index in pairwise(filled) if rows[above] != rows[index]]
+
+    def fits(column: int) -> bool:
+        cells = layout.sample.columns[column]
+        has_digits = re.search("[0-9]", "".join(map(cell_text, layout.cells(column))))
+        kept = sum(cells[above] == cells[index] for above, index in changes)
+        return bool(has_digits) and kept <= len(changes) / 10
+
+    def variety(column: int) -> int:
+        return len(set(map(cell_text, layout.sample.columns[column])))
+
+    named = sorted(filter(fits, found["coup"]), key=variety)
+    first = [x for x in layout.spare()[:1] if not is_of_something_else(layout.names[x])]
+    counters = [x for x in found["position"] + found["id"] + first if _counts(layout, x)]
+    return (named or list(filter(fits, counters + found["id"])))[:1]
+
+
+def _placements(layout: Layout) -> Iterator[Roles]:
+    """Wherever the cards could be, by the cells alone."""
+    names, spare = layout.names, layout.spare()
+    spare = [x for x in spare if not (is_of_something_else(names[x]) or amount_role(names[x]))][:60]
+    yield from ({"cards": [x]} for x in spare if _holds(4, 6)(layout.cells(x)))
+    hands = [x for x in spare if _holds(2, 3)(layout.cells(x))][:6]
+    yield from ({"player": [x], "banker": [y]} for x, y in permutations(hands, 2))
+
+    def holds_cards(column: int, is_always_dealt: bool) -> bool:
+        if column not in spare:
+            return False
+        cells, rows = layout.cells(column), min(len(layout.sample.lines), _TESTED)
+        dealt = [card_words(cell) for cell in cells if count_cards(cell) == 1]
+        if is_always_dealt:
+            return len(dealt) > 0.7 * rows and len(set(dealt)) >= min(4, rows // 3)
+        return len(dealt) + sum(map(is_blank, cells)) >= 0.9 * len(cells)
+
+    always = {x for x in spare if holds_cards(x, True)}
+    ever = {x for x in spare if holds_cards(x, False)} | always
+    sixes = [list(range(x, x + 6)) for x in spare if {x, x + 1} <= always]
+    sixes = [six for six in sixes if set(six) <= ever and len(always & set(six)) >= 4]
+    yield from ({"cards": six} for six in sixes[:12])
+    threes = [[x, x + 1, x + 2] for x in spare if {x, x + 1} <= always and x + 2 in ever][:10]
+    apart = [(x, y) for x, y in permutations(threes, 2) if abs(x[0] - y[0]) > 3]
+    yield from ({"player": x, "banker": y} for x, y in apart)
+
+
+def _is_bare(layout: Layout) -> bool:
+    """Whether the spare cells are just cards: a coup a row, or a run of them."""
+    rows = zip(*(layout.sample.columns[at][:_TESTED] for at in layout.spare()), strict=True)
+    filled = [[cell for cell in row if not is_blank(cell)] for row in rows]
+    filled = [row for row in filled if row and not read_remark(" ".join(map(cell_text, row)))]
+    sizes = [list(map(count_cards, row)) for row in filled]
+    totals = [sum(row) for row in sizes if all(row) and (len(row) == 1 or max(row) == 1)]
+    if 2 * len(totals) <= len(filled):
+        return False
+    if 2 * sum(4 <= total <= 6 for total in totals) > len(filled):
+        return True
+    texts = [cell_text(cell) for row in filled for cell in row]
+    kinds = {word for text in texts for word in card_words(text)}
+    # Rows of a few numbers could be a table of anything.
+    is_table = len(totals) > 1 and totals[0] < 30 and all(map(str.isdecimal, texts))
+    is_run = max(totals) == 1 or (totals[0] >= 10 and not is_table)
+    return is_run and sum(totals) >= 12 and len(kinds) >= 6
+
+
+def _without_named_cards(layout: Layout, found: Roles) -> Layout:
+    body, names = layout.body, layout.names
+    if "cards" in layout.asked:  # as none
+        pass
+    elif not body.has_header and not layout.spread and _is_bare(layout):
+        return _with_shape(layout.with_roles({"cards": layout.spare()}), found)
+    elif placements := tuple(_placements(layout)):
+        return replace(layout, placements=placements)
+    elif lettered := [x for x in layout.spare() if _is_lettered(layout.cells(x))]:
+        shaped = _with_shape(layout.with_roles({"cards": lettered[:1]}), found)
+        if shaped.shape == "part" and len(lettered) == 1:
+            return shaped
+        raise layout.refusal(f": it is not clear whose cards are whose. {name_the_cards()}")
+    if not layout.columns("result") and "result" not in layout.asked:
+        plain = [x for x in layout.spare() if not is_of_something_else(names[x])]
+        said = [
+            x
+            for x in plain
+            if mostly(lambda x: read_result(results_in(x)[0]) >= 0, layout.cells(x))
+        ]
+        if len(said) == 1 or said == [x for x in layout.spare() if layout.cells(x)]:
+            layout = layout.with_roles({"result": said})
+            if len(said) > 1:
+                return replace(layout, shape="results")
+    if any(
+        mostly(lambda x: len(results_in(x)) > 1, layout.cells(x)) for x in layout.columns("result")
+    ):
+        return replace(layout, shape="results")
+    return layout
+
+
+def _is_lettered(cells: Cells) -> bool:
+    """Whether these are single cards beyond doubt."""
+    letters = {word[0] for cell in cells for word in card_words(cell) if isinstance(word, str)}
+    return _holds(1, 1)(cells) and len(letters & set("ajqk")) > 1
+
+
+def _layout_of(body: Body, asked: Asked) -> Layout:
+    layout = Layout(body, asked, tuple(_spread(body)))
+    names = layout.names
+    given = {role: x for role, x in asked.items() if role not in WAGER_ROLES}
+    given_at = {role: column_indices(x, names, body.part) for role, x in given.items()}
+    if layout.spread and set(given_at.get("cards", [])) & set(dict(layout.spread)):
+        layout = replace(layout, spread=())
+    found = _suggested(layout.with_roles(given_at))
+    group = [at for at, name in enumerate(names) if name == body.part.group]
+    roles = {side: _hand(layout, found, side) for side in HANDS}
+    roles |= {key: found[key][:1] for key in ("table", "burn", "event", "new shoe")}
+    roles["shoe"] = _only(layout, "shoe", found["shoe"]) or group
+    maybe = {x: f"{side}_total" for side in HANDS for x in found[f"{side} maybe"]}
+    for claim in CLAIMS:
+        columns = found[claim.replace("_", " ")]
+        roles[claim] = columns if len(columns) == 1 else []
+        maybe |= dict.fromkeys(columns if len(columns) > 1 else [], claim)
+    roles |= given_at
+    if roles.get("cards") or not (roles["player"] and roles["banker"]):
+        places = [x for at in range(1, 9) for x in _only(layout, "cards", found[f"card {at}"])]
+        by_variety = sorted(found["card"], key=lambda x: -len(set(map(cell_text, layout.cells(x)))))
+        cards = (
+            places if len(places) > 3 else _only(layout, "cards", found["cards"]) or by_variety[:1]
+        )
+        is_half = any(layout.cells(x) for x in roles["player"] + roles["banker"])
+        roles |= {"player": [], "banker": [], "cards": given_at.get("cards", cards)}
+    else:
+        is_half = False
+    layout = replace(layout, roles=roles, maybe={x: y for x, y in maybe.items() if y not in asked})
+    if roles.get("cards"):
+        layout = _with_shape(layout, found)
+    if layout.shape != "part" and "coup" not in layout.roles:
+        layout = layout.with_roles({"coup": _coup_label(layout, found)})
+    if "time" not in asked:
+        clocks = [x for x in layout.spare()[:60] if mostly(has_clock, layout.cells(x)[:20])]
+        layout = layout.with_roles({"time": list(dict.fromkeys(found["time"] + clocks))})
+    spare = [x for x in layout.spare() if x < body.width and x not in maybe]
+    layout = replace(layout, wagers=find_wagers(body, spare, asked))
+    if not layout.columns(*CARD_ROLES):
+        layout = _without_named_cards(layout, found)
+    if is_half and not (layout.columns(*CARD_ROLES) or layout.placements):
+        raise half_a_log(layout)
+    return layout
+
+
+def _is_data(cells: Cells) -> bool:
+    def is_plain(cell: Any) -> bool:
+        return bool(count_cards(cell)) or read_result(results_in(cell)[0]) >= 0
+
+    others = [x for x in cells if not is_plain(x) and not (read_number(x) > -2 or has_clock(x))]
+    return sum(map(count_cards, cells)) >= 4 or (any(map(is_plain, cells)) and not others)
+
+
+def _is_header(cells: Cells) -> bool:
+    keys = {role.key for cell in filter(is_heading, cells) for role, _ in heading_roles(cell)}
+    is_sure = {"card 1", "card 2"} <= keys or {"player cards", "banker cards"} <= keys
+    is_named = sum(map(is_heading, cells)) > sum(read_number(cell) >= 0 for cell in cells)
+    return is_sure or (is_named and sum(map(count_cards, cells)) < 4)  # c2 is also a club
+
+
+def _body_under(part: Part, index: int) -> Body:
+    """A side's name may span three columns, alone or above a row of further headings."""
+    body = Body(part, index + 1, has_header=True)
+    own = ["" if re.fullmatch(r"Unnamed: \d+", name) else name for name in body.header]
+    own += [""] * (body.width - len(own))
+    upper = part.head[index - 1][1] if index and not part.has_fields else []
+    names = list(own)
+    if len({read_side(cell) for cell in upper} - {None}) > 1:
+        side = ""
+        for at, (above, name) in enumerate(zip_longest(upper[: len(own)], own)):
+            keys = {role.key for role, _ in heading_roles(name)}
+            if above or keys & {"result", "shoe", "coup", "table", "time"}:
+                side = cell_text(above)
+            names[at] = f"{side} {name}".strip()
+    for at in range(len(own) - 2):
+        is_merged = read_side(own[at]) and not (own[at + 1] or own[at + 2])
+        if is_merged and all(_holds(1, 1)(body.column(x)[:_TESTED]) for x in (at, at + 1)):
+            names[at : at + 3] = [f"{own[at]} {seat}" for seat in (1, 2, 3)]
+    return body if names == own else Body(part, index + 1, True, names)
+
+
+def _bodies(part: Part, asked: Asked) -> Iterator[Body]:
+    """Under each row that could be the header, and then under none that is understood."""
+    # A name with a dot may be that of a place in a list.
+    named = {role: [x for x in asked[role] if "." not in x] for role in asked.keys() - WAGER_ROLES}
+    rows = [cells for _, cells in part.head[:TITLE_ROWS]]
+    if (index := 0 if part.has_fields else naming_row(part, named)) is not None:
+        naming_row(part, named)
+        yield _body_under(part, index)
+        return
+    for index in [index for index, cells in enumerate(rows) if _is_header(cells)][:6]:
+        widths = [len(cells) for cells in rows[index + 1 :]]
+        is_narrow = part.separator and widths and median(widths) > len(rows[index])
+        if sum(map(is_heading, rows[index])) > 1 or not is_narrow:  # "Cards" could be a title
+            yield _body_under(part, index)
+    start = next((index for index, cells in enumerate(rows) if _is_data(cells)), 1)
+    above, first = (sum(not is_blank(x) for x in rows[at % len(rows)]) for at in (start - 1, start))
+    widest = max(map(len, rows[start:]), default=0)
+    has_header = start > 0 and (above == widest if part.separator == " " else above >= first)
+    yield Body(part, start, has_header and above > 1)
+
+
+def rank(layout: Layout) -> int:
+    """How surely a table is a log: by its cards' headings, by its cells, or by results alone."""
+    cards = layout.columns(*CARD_ROLES)
+    if any(map(layout.cells, cards)):
+        is_plain = layout.body.has_header or cards == layout.columns(*HANDS)
+        return 4 if is_plain and layout.shape != "run" else 3
+    if layout.placements:
+        return 2
+    claims = {*layout.maybe.values(), *(claim for claim in CLAIMS if layout.columns(claim))}
+    return int("result" in claims or len(claims) > 1)
+
+
+def find_layout(part: Part, asked: Asked) -> Layout:
+    """The layout under the header that says the most."""
+    layouts, faults = [], []
+    for body in _bodies(part, asked):
+        try:
+            if not body.sample:
+                raise InputError(f"{part.name} has a header but no coups. Add a row for each.")
+            layouts.append(_layout_of(body, asked))
+        except InputError as error:
+            faults.append(error)
+        else:
+            if rank(layouts[-1]) == 4 and not _is_header(body.sample[0]):
+                break
+    best = max(layouts, key=lambda x: (rank(x), len(x.columns(*x.roles))), default=None)
+    if best and rank(best) > (2 if faults and len(part.head) > 1 else 0):
+        return best
+    if faults:
+        raise faults[0]
+    assert best
+    for column in best.spare():
+        texts = list(dict.fromkeys(map(cell_text, best.cells(column))))
+        if texts and any(role.key == "result" for role, _ in heading_roles(best.names[column])):
+            shown = listed(map(quote, texts[:3]))
+            raise best.refusal(
+                f" has no cards, and {quote(best.names[column])} holds {shown}, which does not say "
+                "who won. Write the results as Banker, Player and Tie."
+            )
+    raise best.refusal(f": no cards or results were found. {name_the_cards()}")
