@@ -1,1 +1,0 @@
-"""Files of shoes, one a row, and their odds."""
