@@ -126,8 +126,7 @@ class Bet(BetRules, Shown):
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What the bet probably does not mean. Whatever prices or settles it raises these."""
-        is_checked = self.in_catalogue and not self.parameters
-        expressions = [] if is_checked else self._expressions()
+        expressions = [] if self.in_catalogue else self._expressions()
         doubts = [warning for each in expressions for warning in each.warnings]
         return tuple(dict.fromkeys(doubts + shadowed_lines(self)))
 

@@ -33,7 +33,10 @@ def whole_runs():
     jobs = partial(command, "odds"), partial(python, "-c", "import numpy")
     odds, numpy = fastest_runs(*jobs, rounds=15)
     show("exact odds", odds.seconds, ("import numpy", numpy.seconds), 2, odds.megabytes)
-    targets = {"chemin": None, "sheet dragon-bonus-player": None, "bets": 4, "tables --check": None}
+    check = exact.check_tables()
+    figures = check.agree + check.known_differences + check.unexplained
+    targets = {"chemin": None, "sheet dragon-bonus-player": None, "bets": 4}
+    targets["tables --check"] = round(10 * figures / 1000, 1)
     for line, target in targets.items():
         beside_odds(f"exact {line}", partial(command, *line.split()), target)
 
