@@ -5,7 +5,7 @@ This is the one place that chooses how a polynomial is evaluated, and in what ar
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -91,9 +91,6 @@ class Polynomial:
         """The work for one shoe, in coefficients."""
         coefficients = self.outputs * multisets.count(self.kinds, self.degree)
         return coefficients + _COEFFICIENTS_A_CELL * sum(part.cells for part in self.suited)
-
-    def seconds_for(self, sizes: Iterable[int]) -> float:  # TO GO, with its last caller
-        return 2.5e-10 * self.effort * len(list(sizes))
 
     def require_known(self, counts: Array) -> None:
         """Refuse rows of counts that are less detailed than it needs."""

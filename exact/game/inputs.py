@@ -3,8 +3,6 @@
 In JSON they speak for themselves: a result lists `"shoe", "tableau?=tableau._variant"`.
 """
 
-from typing import Any
-
 from exact.game.cards import Card, Detail
 from exact.game.counts import listing
 from exact.game.shoe import Shoe
@@ -39,12 +37,3 @@ def averaged_over(shoe: Shoe, needs: Detail) -> str:
     if tens:
         parts.append(f"the {'ranks and suits' if needs == 'card' else 'ranks'} of 0={tens}")
     return f"{' and '.join(parts)}, which were not noted" if parts else ""
-
-
-def tableau_data(tableau: Tableau) -> dict[str, Any]:  # TO GO, with its last caller
-    return tableau._as_in_a_file
-
-
-def data(shoe: Shoe | None, tableau: Tableau, given: str = "") -> dict[str, Any]:  # TO GO
-    said = {"shoe": shoe, "tableau": tableau._variant, "given": given}
-    return {key: value for key, value in said.items() if value}
