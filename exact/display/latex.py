@@ -20,8 +20,8 @@ from exact.display.writer import (
     wrapped,
 )
 
-# What the text of the standard article class holds in \footnotesize, where a digit is 0.53 em.
-_PAGE_LETTERS = 76
+# The letters that the text of the standard article class holds in each size of type, with its gaps.
+_PAGE_LETTERS = {r"\footnotesize": 82, r"\scriptsize": 90}
 _PAGE_LINES = 42
 _LETTER_EMS = 0.53
 _LONGEST_UNBROKEN = 40  # letters of one word or number
@@ -59,23 +59,33 @@ _ESCAPES = str.maketrans(
     }
 )
 _MINUS = re.compile(r"(?<![\w%)-])-(?=[0-9])")
+_OPENING_QUOTE = re.compile(r"(?<![^\s(])'")
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _LONG_WORD = re.compile(rf"\S{{{_LONGEST_UNBROKEN + 1},}}")
+_AFTER_PART_OF_ADDRESS = re.compile(r"(?<=[/_-])(?!/)|(?=\.)")
 _BREAK = "\0"  # no text has one, since control characters have become spaces
 
 
+def _breakable(word: re.Match[str]) -> str:
+    """A web address breaks between its parts, and anything else anywhere."""
+    return _BREAK.join(_AFTER_PART_OF_ADDRESS.split(word[0]) if "://" in word[0] else word[0])
+
+
 def latex_text(text: str) -> str:
-    r"""A user's text, which stays text. A very long word or number may be broken anywhere.
+    r"""A user's text, which stays text. A very long word or number may be broken.
 
     >>> print(latex_text("50% & -1 --x_y"))
     50\% \& $-$1 -{}-x\_y
     """
-    text = _LONG_WORD.sub(lambda word: _BREAK.join(word[0]), text)
+    text = _LONG_WORD.sub(_breakable, text)
     text = _MINUS.sub("−", text).translate(_ESCAPES)
+    text = _OPENING_QUOTE.sub("`", text)
     return _LIGATURE.sub(r"\1{}", text).replace(_BREAK, r"\allowbreak{}")
 
 
 def _cell(text: str, column: Column, width: int) -> str:
+    if text == "-":  # an empty cell, which must not look like a minus
+        return "--"
     if width_of(text) <= width:
         return latex_text(text)
     ragged = r"\raggedleft" if column.numeric else r"\raggedright"
@@ -94,19 +104,19 @@ def _height(texts: Sequence[str], sized: list[tuple[Column, int]]) -> int:
     )
 
 
-def _within_page(sized: list[tuple[Column, int]]) -> list[tuple[Column, int]]:
+def _within_page(sized: list[tuple[Column, int]], room: int) -> list[tuple[Column, int]]:
     """A column whose longest word would run off the page is narrowed, and the word is broken."""
-    excess = sum(width + GAP for _, width in sized) - GAP - _PAGE_LETTERS
+    excess = sum(width + GAP for _, width in sized) - GAP - room
     widest = max(width for _, width in sized)
     most = max(_LONGEST_UNBROKEN, widest - max(excess, 0))
     return [(column, min(width, most)) for column, width in sized]
 
 
-def _tabulars(sized: list[tuple[Column, int]]) -> Iterator[str]:
+def _tabulars(sized: list[tuple[Column, int]], size: str) -> Iterator[str]:
     alignment = "".join("r" if column.numeric else "l" for column, _ in sized)
     headings = "".join(_row(row, sized) for row in heading_rows(sized) if any(row))
     start = (
-        "{\\footnotesize\\setlength{\\tabcolsep}{0.5em}\\noindent\n"
+        f"{{{size}\\setlength{{\\tabcolsep}}{{0.4em}}\\noindent\n"
         f"\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}\n\\toprule\n{headings}\\midrule\n"
     )
     end = "\\bottomrule\n\\end{tabular}\\par}\n"
@@ -130,12 +140,20 @@ class Latex(Writer):
         return "".join(f"{{{font}\\raggedright {latex_text(text)}\\par}}\n" for text in texts)
 
     def table(self, table: TextTable) -> Iterator[str]:
-        before = "\n\\medskip\n"
+        before = "\n\\bigskip\n"
         if table.title:
             before += self._small([table.title], r"\small\bfseries") + "\\nopagebreak\\smallskip\n"
         for columns in table.chunks:
-            for sized in fitted(columns, table.naming or 1, _PAGE_LETTERS):
-                for tabular in _tabulars(_within_page(sized)):
+            # Smaller type is used only if the table then has fewer parts.
+            by_size = {
+                size: [
+                    _within_page(sized, room) for sized in fitted(columns, table.naming or 1, room)
+                ]
+                for size, room in _PAGE_LETTERS.items()
+            }
+            size = min(by_size, key=lambda size: len(by_size[size]))
+            for sized in by_size[size]:
+                for tabular in _tabulars(sized, size):
                     yield before + tabular
                     before = "\n\\medskip\n"
         if table.note:

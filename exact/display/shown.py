@@ -62,8 +62,9 @@ class Shown:
         text = "".join(Terminal().write(self._report(), None, PREVIEW)).rstrip("\n")
         return printable(text, getattr(sys.stdout, "encoding", None))
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """IPython would otherwise give a dataclass's long repr as the plain text."""
+        return {"text/plain": str(self)}
 
     def _repr_html_(self) -> str | None:
         from exact.display.markup import Html

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from math import lcm
 from typing import Any, NamedTuple
@@ -204,7 +204,7 @@ def layout(
         deals = known.count(terms, tally_of(labelled))
 
     cases = _cases(deals)
-    joint = _joint(list(staked.items()), cases)
+    joint = _joint(staked, cases)
     worst = int(joint.nets.sum(axis=1).argmax())
     worst_key = list(cases.values())[worst].key
     keys = [bet.key for bet in staked]
@@ -225,21 +225,22 @@ def layout(
 
 def joint_chances(
     bets: Iterable[Bet], shoe: Shoe, tableau: Tableau
-) -> dict[tuple[Fraction, ...], Fraction]:
-    """The chance of each row of nets that a unit on each of these bets can give on one coup."""
+) -> dict[tuple[Fraction | None, ...], Fraction]:
+    """The chance of each row of nets for a unit on each bet, with None where one is not offered."""
     bets = list(bets)
     _check_shared_chance(bets)
     together = Together(tuple(map(LinesThatHold.of, bets)))
     deals = Known(shoe, tableau).for_bets(bets).count((together,))
-    joint = _joint([(bet, Fraction(1)) for bet in bets], _cases(deals))
-    weights: Counter[tuple[int, ...]] = Counter()
-    for nets, weight in zip(joint.nets.tolist(), joint.weights.tolist(), strict=True):
-        weights[tuple(nets)] += weight
-    total = weights.total()
-    return {
-        tuple(Fraction(net, joint.scale) for net in nets): Fraction(weight, total)
-        for nets, weight in weights.items()
-    }
+    cases = _cases(deals)
+    total = sum(case.weight for case in cases.values())
+    unit_net = cache(lambda index, hits: _money(bets[index], Fraction(1), hits).net)
+    chances: dict[tuple[Fraction | None, ...], Fraction] = defaultdict(Fraction)
+    for by_bet, case in cases.items():
+        nets = (
+            None if hits is None else unit_net(index, hits) for index, hits in enumerate(by_bet)
+        )
+        chances[tuple(nets)] += Fraction(case.weight, total)
+    return chances
 
 
 def _check_shared_chance(bets: Iterable[Bet]) -> None:
@@ -310,10 +311,10 @@ def _money(bet: Bet, stake: Fraction, hits: Hits) -> _Money:
     return _Money(stake * (pays - bet.fee), stake * pays, stake * (1 + bet.fee))
 
 
-def _joint(staked: list[tuple[Bet, Fraction]], cases: dict[tuple[Hits, ...], _Case]) -> _Joint:
+def _joint(staked: dict[Bet, Fraction], cases: dict[tuple[Hits, ...], _Case]) -> _Joint:
     hits_by_bet = list(zip(*cases, strict=True))
     money_by_bet = []
-    for (bet, stake), column in zip(staked, hits_by_bet, strict=True):
+    for (bet, stake), column in zip(staked.items(), hits_by_bet, strict=True):
         if set(column) == {None}:
             raise never_offered(bet)
         money_by_bet.append({hits: _money(bet, stake, hits) for hits in set(column)})

@@ -26,6 +26,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.bets.bet import Bet
+from exact.common.errors import InputError, listed
 from exact.distributions import Distribution
 from exact.engine.arithmetic import Array
 from exact.game.shoe import Shoe
@@ -79,7 +80,8 @@ def chance_of_winning(
 ) -> Figure:
     """The chance of `won` or more, with each coup independent and dealt from the shoe as given.
 
-    `stakes` has the number of coups with each row of stakes, in the order of the bets.
+    `stakes` has the number of coups with each row of stakes, in the order of the bets. A bet that
+    has a stake is taken to have been offered.
     """
     played = _by_bets_made(bets, stakes, shoe, tableau)
     if not played:
@@ -102,13 +104,18 @@ def _by_bets_made(
     joint = joint_chances([bets[index] for index in together], shoe, tableau) if together else {}
     played = []
     for made, its_stakes in rows.items():
-        chances: dict[Nets, Fraction] = defaultdict(Fraction)
-        if made[0] in together:
-            for nets, chance in joint.items():
-                chances[tuple(nets[together.index(index)] for index in made)] += chance
-        else:
-            chances = joint_chances([bets[made[0]]], shoe, tableau)
-        played.append(_Coups(chances, its_stakes))
+        dealt, chances = together, joint
+        if made[0] not in together:
+            dealt, chances = [made[0]], joint_chances([bets[made[0]]], shoe, tableau)
+        offered: dict[Nets, Fraction] = defaultdict(Fraction)
+        for row, chance in chances.items():
+            nets = tuple(net for index in made if (net := row[dealt.index(index)]) is not None)
+            if len(nets) == len(made):
+                offered[nets] += chance
+        if not (total := sum(offered.values())):
+            names = listed(bets[index].name for index in made)
+            raise InputError(f"No coup from this shoe offers {names}. Check the bets and the shoe.")
+        played.append(_Coups({nets: each / total for nets, each in offered.items()}, its_stakes))
     return played
 
 

@@ -83,3 +83,12 @@ def test_thousands_of_different_stakes_get_a_tight_bound():
 
 def test_no_stakes_win_nothing():
     assert [chance(["banker"], {}, won) for won in (0, 1)] == [1, 0]
+
+
+def test_a_bet_that_was_made_was_offered():
+    bet = exact.Bet.parse('offered_when = "player.initial == 5"\n[[line]]\nwhen = "tie"\npays = 8')
+    given = exact.odds(given="player.initial == 5")
+    assert chance([bet], {(1,): 2}, 16) == given.tie**2
+    assert (
+        chance([bet, "player"], {(1, 20): 1, (0, 1): 1}, 20) == given.player * exact.odds().player
+    )
