@@ -129,7 +129,7 @@ def test_perfect_play_against_every_subset(toml):
     [*((name, True) for name in BETS), ("dice", False), ("knockout", False), ("twins", False)],
 )
 def test_simulation_against_real_results(monkeypatch, name, costly):
-    monkeypatch.setattr(wager, "COSTLY", 0 if costly else 10**12)
+    monkeypatch.setattr(wager.Wager, "is_costly", costly)
     toml, net, outside = BETS[name]
     cards, rng, tag = list(CARDS * 3), random.Random(0), TAGS["red=1 black=-1"]
     won = []
