@@ -25,7 +25,7 @@ def perfect_play():
     shoe = ("a baseline shoe", min(before, baseline_seconds()))
     label = f"count tie --perfect --left {LEFT}, a composition"
     show(label, now.seconds / COMPOSITIONS, shoe, 1 / 1500, now.megabytes)
-    show("the same in 1.0.0", released.seconds / COMPOSITIONS, shoe, None, released.megabytes)
+    show("the same in 1.1.0", released.seconds / COMPOSITIONS, shoe, None, released.megabytes)
 
 
 def plain_simulation(shoes, seed=0):
@@ -93,4 +93,4 @@ def simulation_of_perfect_play():
         jobs = (partial(_time_to_the_error, each) for each in (ROOT, folder))
         now, released = fastest_runs(*jobs, rounds=2)
     label = f"simulate dragon-7 --perfect, to +- {WANTED_ERROR}"
-    show(label, now.seconds, ("1.0.0", released.seconds), 1 / 3, now.megabytes)
+    show(label, now.seconds, ("1.1.0", released.seconds), 1, now.megabytes)

@@ -1,16 +1,24 @@
-"""A whole layout's report on counting, beside a whole `exact odds` run."""
+"""A whole layout's report on counting, beside a whole `exact odds` run and beside 1.1.0."""
 
 import json
+from functools import partial
 
-from tests.benchmarks.measure import beside_odds, command
+from tests.benchmarks.measure import ROOT, command, fastest_runs, show
+from tests.benchmarks.yardsticks import first_release
 
 LAYOUT = "dragon-7 panda-8 lucky-6 big-tiger small-tiger dragon-bonus-player tie banker"
 
 
-def layout():
-    def run():
-        done = command("protect", *LAYOUT.split(), "--workers", 1, "--format", "json")
-        assert json.loads(done.output)["warnings"] == []  # each gain that matters is known to 2%
-        return done
+def _protect(folder):
+    done = command("protect", *LAYOUT.split(), "--workers", 1, "--format", "json", folder=folder)
+    assert json.loads(done.output)["warnings"] == []  # each gain that matters is known to 2%
+    return done
 
-    beside_odds("exact protect, 8 bets at 3 cuts, to 2%", run, 60, rounds=2)
+
+def layout():
+    with first_release() as folder:
+        jobs = (partial(_protect, ROOT), partial(_protect, folder), partial(command, "odds"))
+        now, released, odds = fastest_runs(*jobs, rounds=2)
+    label = "exact protect, 8 bets at 3 cuts, to 2%"
+    show(label, now.seconds, ("odds", odds.seconds), 60, now.megabytes)
+    show("the same", now.seconds, ("1.1.0", released.seconds), 1)

@@ -1,4 +1,4 @@
-"""What jobs are measured beside, the C baseline and release 1.0.0, and the shoes they count."""
+"""What jobs are measured beside, the C baseline and release 1.1.0, and the shoes they count."""
 
 import ctypes
 import os
@@ -12,7 +12,7 @@ import numpy as np
 
 from tests.benchmarks.measure import ROOT, RunError, fastest
 
-FIRST_RELEASE = "45a2274"  # the commit of 1.0.0
+FIRST_RELEASE = "634fdf4"  # the commit of 1.1.0
 
 
 def fresh(decks=8):
