@@ -152,7 +152,7 @@ def _pricing(bet: Bet, tableau: Tableau, polynomials: Polynomials) -> Data:
 
 
 def _address(shoe: Shoe) -> str:
-    """The shoe as the page's address gives one: its start, less the cards that are known in part."""
+    """The shoe as an address gives one: its start, less the cards that are known in part."""
     if shoe == Shoe.decks("inf"):
         return "decks=inf"
     less = [f"?={shoe.unseen}"] * bool(shoe.unseen)

@@ -161,7 +161,7 @@ def test_each_card_of_a_coup_against_the_plain_enumerator(usual):
     generator = random.Random(4)
     for _ in range(6):
         cards = generator.choices("A23456789K", k=7)
-        endings = list(reference.coups(cards))
+        endings = reference.coups(cards).items()
         usual.go_to(f"shoe={','.join(cards)}")
         player, banker = [], []
         for index, card in enumerate(cards[:5]):
@@ -170,7 +170,7 @@ def test_each_card_of_a_coup_against_the_plain_enumerator(usual):
             usual.tab.keyboard.press(card)
             fitting = [
                 (hands, chance)
-                for *hands, chance in endings
+                for hands, chance in endings
                 if list(hands[0][: len(player)]) == player
                 and list(hands[1][: len(banker)]) == banker
             ]

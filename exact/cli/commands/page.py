@@ -29,4 +29,6 @@ def page(**options: Any) -> None:
     if out != "-" and Path(out).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"A browser would not open {quote(out, 200)} as a page. End it in .html.")
     bets = bets_of(options, *(options["bets"] or whole_catalogue()))
-    write([page_of(shoe_of(options), bets, options["tableau"], is_catalogue=not options["bets"])], out)
+    write(
+        [page_of(shoe_of(options), bets, options["tableau"], is_catalogue=not options["bets"])], out
+    )
