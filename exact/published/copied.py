@@ -46,6 +46,7 @@ _PAY_WORDS = {"push": r"push(?:es)?", "lose": r"los(?:s|e|es|t)", "evens": r"eve
 _BLANK = re.compile(r"-*|n/?a", re.I)
 _WORD = re.compile(r"[\d.,]+ ?(?:to|for|in|:) ?\d\S*|\S+ %|(?i:even money)|\S+")
 _LONG_NUMBER = re.compile(r"\d[.,]\d{3}[\d.,]*|\d{6,}")
+_LONG_COUNT = re.compile(r"[1-9][\d,]{4,}")
 _GROUPED = r"(?<![\d.,])\d{1,3}(?:[%s]\d{3})+(?![\d.,])"
 _SIGNS = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212", "------", "*`†‡\u200b")
 
@@ -120,8 +121,8 @@ def _suits(figure: Printed | None, role: str) -> bool:
     """Whether a figure is of the kind that a column holds."""
     if figure is None:
         return False
-    if role == COMBINATIONS:
-        return figure.places <= 0 and figure.value >= 0 and not figure.percent
+    if role in (COMBINATIONS, _OTHER):
+        return role == _OTHER or figure.places <= 0 and figure.value >= 0 and not figure.percent
     return 0 <= figure.value <= 1 if role == PROBABILITY else figure.value != 1
 
 
@@ -164,10 +165,10 @@ def _from_the_end(cells: list[str], roles: list[str]) -> tuple[str, dict[str, st
         choices = reversed(list(combinations(range(len(roles)), size)))
         for indices in sorted(choices, key=lambda each: each[-1] - each[0]):
             found = list(zip((roles[index] for index in indices), ending, strict=True))
-            if all(_is_readable(text, role) for role, text in found) and (
-                size == len(roles)
-                or all(role == PAYS or _suits(_figure(text), role) for role, text in found)
-            ):
+            odd = [x for role, x in found if role != PAYS and not _suits(_figure(x), role)]
+            # In a full row an odd figure is a misprint, unless it is a count out of its place.
+            is_full = size == len(roles) and not any(map(_LONG_COUNT.fullmatch, odd))
+            if all(_is_readable(text, role) for role, text in found) and (is_full or not odd):
                 return " ".join(words[:-size]).rstrip(",;"), dict(found)
     return " ".join(words), {}
 

@@ -120,14 +120,8 @@ def test_the_published_return_tables_get_the_same_verdicts_when_copied():
         file = tomllib.loads(path.read_text("utf-8"))
         for index, given in enumerate(file["part"]):
             settings = file | given
-            if given["rows"] != "lines" or len(given.get("printed", ())) < 2 or "tableau" in settings:
-                continue
-            if (
-                "columns" in given
-                or "set" in settings
-                or "given" in settings
-                or "difference" in given
-            ):
+            is_plain = not {"columns", "difference", "set", "given", "tableau"} & set(settings)
+            if given["rows"] != "lines" or len(given.get("printed", ())) < 2 or not is_plain:
                 continue
             cells, between = exact.table(path).parts[index].cells, " \t"[tried % 2]
             rows = [["Event", "Pays", *FIGURES]]
