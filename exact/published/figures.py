@@ -8,8 +8,8 @@ from math import comb
 from typing import Any
 
 import exact
-from exact.bets.bet import Bet
-from exact.bets.choice import choose_bets
+from exact.bets.bet import Bet, as_bet
+from exact.bets.choice import at_pays
 from exact.bets.outcomes import outcomes
 from exact.bets.pays import Line, parse_pay
 from exact.common.errors import InputError, quote, suggest
@@ -85,7 +85,7 @@ class Request:
         name, when, *others = map(self.get, _BET)
         if (name is None) == (when is None):
             raise InputError("a cell needs either a bet or a condition. Set one of bet and when.")
-        bet: Bet = self.kept(_chosen_bet, name and self.kept(Bet.load, name), when, *others)
+        bet: Bet = self.kept(_chosen_bet, name and self.kept(_loaded, name), when, *others)
         return bet
 
     @cached_property
@@ -143,6 +143,11 @@ class Request:
         return self.shoe
 
 
+def _loaded(name: str) -> Bet:
+    bet = Bet.load(name)
+    return bet if bet.in_catalogue else as_bet(bet)  # which raises the warnings of a user's file
+
+
 def _chosen_bet(bet: Bet | None, when: str, *settings: Any) -> Bet:
     pays, commission, tie_pays, parameters = settings
     bet = bet or Bet("The condition", (Line("Win", when, parse_pay(1)),))
@@ -150,7 +155,7 @@ def _chosen_bet(bet: Bet | None, when: str, *settings: Any) -> Bet:
         bet = bet.with_parameters(dict(parameters))
     # These two may be set for a whole table of bets, of which they change only one.
     commission = commission if bet.key == "banker" else None
-    return choose_bets(bet, commission, tie_pays if bet.key == "tie" else None, pays)[0]
+    return at_pays(bet, commission, tie_pays if bet.key == "tie" else None, pays)[0]
 
 
 def _prices_by(names: tuple[str, ...], bet: Bet, known: Known) -> dict[tuple[str, ...], Price]:
@@ -284,7 +289,7 @@ def _foresight_gain(request: Request) -> Value:
     if request.get("bet") or request.get("when"):
         bets: tuple[Bet, ...] = (request.bet,)
     else:
-        bets = choose_bets(None, *map(request.get, ("commission", "tie_pays", "pays")))
+        bets = at_pays(None, *map(request.get, ("commission", "tie_pays", "pays")))
     options = {"groups": request.get("groups"), "bets": bets, "tableau": request.tableau}
     return exact.foresight(request["positions"], request.before_the_deal(), **options).gain
 

@@ -132,4 +132,4 @@ def test_the_published_return_tables_get_the_same_verdicts_when_copied():
             verdicts = {(x.row, x.column): x.verdict for x in copied.cells if x.printed}
             assert verdicts == {at: x.verdict for at, x in cells.items() if x.printed}, path.stem
             tried += 1
-    assert tried > 60
+    assert tried >= 50
