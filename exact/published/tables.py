@@ -68,8 +68,8 @@ def table(
 
     >>> [cell.printed.text for cell in table("headline").cells if cell.differs]
     ['50.69%']
-    >>> table("Event Pays Probability\nWin 40 0.022534\nLoss -1 0.977466").bets
-    ('dragon-7',)
+    >>> table("Event Pays Probability\nWin 40 0.022534\nLoss -1 0.977466", bet="dragon-7").agree
+    2
     """
     source, path = name, Path("table")
     if isinstance(name, str) and "\n" in name:

@@ -111,7 +111,14 @@ def test_every_form_is_read_whole(form):
     assert table.parts[0].shoe == exact.Shoe.decks(8)
 
 
-def test_the_command(tmp_path):
+@pytest.fixture
+def few_bets(monkeypatch):
+    """A search of the whole catalogue takes seconds, and is among the slow tests."""
+    names = ["banker-pair", "dragon-bonus-banker", "dragon-bonus-player", "lucky-6", "player-pair"]
+    monkeypatch.setattr("exact.published.tables.catalogue_names", lambda: [*names, "tiger-pair"])
+
+
+def test_the_command(tmp_path, few_bets):
     (path := tmp_path / "page.txt").write_text(DRAGON_BONUS, "utf-16")
     data = run_json("tables", path, "--check", "--bet", "dragon-bonus-player")
     assert [data[key] for key in ("figures", "agree", "known_differences")] == [30, 28, 2]
@@ -302,7 +309,7 @@ def test_the_decks_are_found_or_held_to():
     assert "on 8 decks" in refused("tables", "-", "--bet=player-pair", "--decks=8", stdin=one_deck)
 
 
-def test_several_tables_and_words_that_choose_between_equals():
+def test_several_tables_and_words_that_choose_between_equals(few_bets):
     pair = "{} Pair\nEvent Pays Probability\nWin 11 0.074699\nLoss -1 0.925301\nTotal 1\n"
     table = exact.table(pair.format("Player") + pair.format("Banker") + TABS)
     assert table.bets == ("player-pair", "banker-pair", "lucky-6")
@@ -333,15 +340,14 @@ def test_a_table_of_no_known_bet_is_checked_against_itself():
         ("-0.076931", "-0.067931", ("Total", "Return")),
     ],
 )
-def test_a_table_that_contradicts_itself(old, new, place, monkeypatch):
-    monkeypatch.setattr("exact.published.tables.catalogue_names", lambda: ["tie"])  # for speed
+def test_a_table_that_contradicts_itself(old, new, place, few_bets):
     row, column = place
     assert wrong(exact.table(MADE_UP.replace(old, new))) == [
         (row, column.replace("Ways", "Combinations"))
     ]
 
 
-def test_chances_that_do_not_sum_to_1():
+def test_chances_that_do_not_sum_to_1(few_bets):
     table = exact.table("Event Pays Probability\nA 9 0.1234\nB 1 0.2111\nLoss -1 0.6555\n")
     (cell,) = (cell for cell in table.cells if cell.differs)
     assert (cell.printed.value, cell.value) == (Fraction(99, 100), 1)
