@@ -35,6 +35,7 @@ def test_no_text_speaks_of_pays(name):
     assert [text for text in texts if ABOUT_PAYS.search(text)] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", catalogue_names())
 def test_a_copy_draws_no_warning(name, tmp_path):
     copy = tmp_path / "mine.toml"
