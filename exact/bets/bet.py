@@ -450,8 +450,3 @@ def draws_table(bet: Bet) -> list[Table]:
         for value, chance in draw.chances.items()
     ]
     return [Table("Draws", ["Draw", "Probability"], rows, note)] if rows else []
-
-
-# TO GO, with their last callers: all below
-def in_catalogue(bet: Bet) -> bool:
-    return bet.in_catalogue

@@ -29,10 +29,6 @@ def rules_for(bet: Bet, tableau: Tableau) -> Tableau:
     return replace(tableau, player_starts_with=start)
 
 
-def shared_rules(bets: Iterable[Bet], tableau: Tableau) -> Tableau:  # TO GO: use one_game
-    return one_game(bets, tableau)
-
-
 def one_game(bets: Iterable[Bet], tableau: Tableau) -> Tableau:
     """The game of bets that are made on the same coups. Bets of different games are refused."""
     games = {rules_for(bet, tableau): bet.name for bet in bets}

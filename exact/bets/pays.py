@@ -222,8 +222,3 @@ class BetRules:
             f"{self.name} takes {how_many(len(names), 'pay')}, not {pays}. "
             f"Give one for each of these, with commas between: {'; '.join(names)}."
         )
-
-
-# TO GO, with their last callers: all below
-def scope_of(bet: BetRules) -> Scope:
-    return bet.scope
