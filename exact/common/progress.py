@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import TypeVar
 
-from exact.common.errors import InputError, warn
+from exact.common.errors import warn
 
 NOTICEABLE = 5  # seconds
 _LONG_ENOUGH_TO_TIME = 0.5  # seconds
@@ -90,13 +90,3 @@ def paced(
     for piece in pieces:
         yield piece
         pace.advance()
-
-
-def duration(seconds: float) -> str:  # TO GO, with its last caller
-    return f"{seconds:,.0f} seconds"
-
-
-def expect(seconds: float, work: str, *, limit: float | None = None, advice: str = "") -> None:
-    """TO GO, with its last caller: use Pace for waits, and a limit on units of work to refuse."""
-    if limit is not None and seconds > limit:
-        raise InputError(f"{work} is too costly: it would take about {duration(seconds)}. {advice}")

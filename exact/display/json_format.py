@@ -50,10 +50,6 @@ def members(value: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(value, Mapping):
         yield from value.items()
         return
-    if not hasattr(value, "_json") and hasattr(value, "_report"):  # TO GO, with Report.data
-        data = value._report().data
-        yield from data.items() if isinstance(data, Mapping) else data
-        return
     keys = getattr(value, "_json", None) or [f.name for f in fields(value) if f.name[0] != "_"]
     for entry in keys:
         key, _, path = entry.partition("=")

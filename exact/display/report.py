@@ -118,7 +118,6 @@ class Report:
     flat: Table | None = field(default=None, kw_only=True)
     # What makes the report for a workbook, when that has a layout of its own.
     workbook: Callable[[], Report] | None = field(default=None, kw_only=True)
-    data: Any = field(default=None, kw_only=True)  # TO GO: JSON of a result that has no `_json`
 
 
 def figures_table(title: str, figures: dict[str, Cell], note: str = "") -> Table:
