@@ -1,22 +1,31 @@
-"""The public surface, one fact a line. `python -m tests.surface` adds new lines to surface.txt."""
+"""What stays stable, one fact a line: flags, JSON keys, and the Python that the manual shows.
+
+`python -m tests.surface` adds new lines to surface.txt.
+"""
 
 import dataclasses
 import inspect
 import io
 import json
+import re
 from pathlib import Path
 
 import exact
 from exact.cli.group import cli
 from tests.helpers import run
 
+ROOT = Path(__file__).parents[1]
 PINNED = Path(__file__).with_name("surface.txt")
 SAVED = Path(__file__).with_name("saved")
 LUCK = Path(__file__).with_name("surface_luck.toml")
 
+_CODE = re.compile(r"(?m)^(?:>>>|\.\.\.) .*|(?<!`)`[^`\n]+`(?!`)")
+
 SHOES = "name,0,1,2,3,4,5,6,7,8,9\nlate,9,2,0,3,1,4,0,2,3,1"
 LOG = "winner,player,banker\na,10 6,K 5"
 WAGERS = "hand,player,banker,on,amount,won\n1,K 2 5,4 3,Tie,5,45\n2,9 K,2 3,Player,20,20"
+RESULTS = "winner,bet,stake,net\nBanker,Banker,100,95\nPlayer,Tie,10,-10"
+COPIED = "Event Pays Probability\nWin 40 0.022534\nLoss -1 0.977466"
 _WAGER_COLUMNS = {"bet": "on", "stake": "amount", "net": "won"}
 _AUDIT = [f"--column={role}={name}" for role, name in _WAGER_COLUMNS.items()]
 _METER = {"reseed": 1000, "contribution": "10%"}
@@ -43,6 +52,13 @@ RUNS = {
     "formula": (["formula", "player-pair"], None, 0),
     "batch": (["batch", "-"], SHOES, 0),
     "track": (["track", "-"], LOG, 1),
+    "odds --of": (["odds", "--of", "tie"], None, 0),
+    "odds --of NUMBER": (["odds", "--of", "size"], None, 0),
+    "odds known in part": (["odds", "--remove", "K ?", "--bet", "perfect-pair"], None, 0),
+    "formula CONDITION": (["formula", "size == 4"], None, 0),
+    "pays": (["pays", "lucky-6", "--edge", "5%-10%"], None, 0),
+    "tables FILE": (["tables", "-", "--check", "--bet", "dragon-7"], COPIED, 0),
+    "track of results": (["track", "-", "--summary"], RESULTS, 0),
     "tables": (["tables"], None, 0),
     "tables NAME": (["tables", "headline"], None, 0),
     "tables --check": (["tables", "headline", "--check"], None, 0),
@@ -66,11 +82,8 @@ RUNS = {
     "protect": (["protect", "dragon-7", "--cut", 14, *_SMALL], None, 0),
     "track --summary": (["track", "-", "--summary", *_AUDIT], WAGERS, 1),
     "vectors": (["vectors", "--bet", "tie"], None, 0),
-    "vectors with luck": (
-        ["vectors", "--bet", LUCK, "--shoes", 1, "--tableau", SAVED / "tableau-1.1.toml"],
-        None,
-        0,
-    ),
+    "vectors with luck": (["vectors", "--bet", LUCK, "--shoes", 1], None, 0),
+    "vectors of 7 Up": (["vectors", "--bet", "seven-up-player", "--shoes", 1], None, 0),
 }
 
 # The keys under these are data, not names.
@@ -158,11 +171,14 @@ def results():
         exact.protect("dragon-7", exact.Shoe.decks(1), cut=14, shoes=200),
         exact.track(exact.read_log(io.StringIO(WAGERS), columns=_WAGER_COLUMNS)),
         exact.vectors(bets="tie"),
+        exact.distribution("size"),
+        exact.pays("lucky-6", edge="5%-10%"),
     ]
     others = [
         exact.read_shoes(io.StringIO(SHOES)),
         exact.read_log(io.StringIO(LOG)),
         next(iter(exact.vectors(bets="tie"))),
+        next(iter(exact.batch(io.StringIO(SHOES)))),
         next(iter(exact.read_log(io.StringIO(WAGERS), columns=_WAGER_COLUMNS))),
         exact.track([("K 9", "4 3"), ("A 8", "2 5")] * 5).fairness,
         exact.risk("player", coups=2000, result=2000).at_least,
@@ -181,11 +197,35 @@ def current():
         lines.update(f"python {line}" for line in _attributes(value, set()))
     for name, command in ((x, cli.get_command(None, x)) for x in cli.list_commands(None)):
         lines.update(f"flag {name} {x.opts[0]}" for x in command.params if x.opts[0][0] == "-")
-    for name, (arguments, stdin, status) in RUNS.items():
+    for arguments, stdin, status in RUNS.values():
         data = json.loads(run(*arguments, "--format", "json", stdin=stdin, status=status).stdout)
-        lines.update(f"json {line}" for line in _keys(data, f"{name} "))
+        lines.update(f"json {line}" for line in _keys(data, f"{arguments[0]} "))
     lines.update(f"bet {path.stem}" for path in Path(exact.__path__[0]).glob("bets/*/*.toml"))
     return lines | {f"table {name}" for name in exact.tables().tables}
+
+
+def _code(pages):
+    return " ".join(x for page in pages for x in re.findall(_CODE, page.read_text("utf-8")))
+
+
+def promised(lines, root=ROOT):
+    """These lines, less the Python that neither the manual nor a notebook shows.
+
+    A flag shows the keyword of its name. Outside python.md, an attribute is shown with its dot.
+    """
+    code = _code([root / "README.md", *root.glob("docs/*.md")])
+    for path in root.glob("notebooks/*.ipynb"):
+        cells = json.loads(path.read_text("utf-8"))["cells"]
+        code += " ".join(x for cell in cells if cell["cell_type"] == "code" for x in cell["source"])
+    names = {*re.findall(r"\.(\w+)", code), *re.findall(r"\w+", _code([root / "docs/python.md"]))}
+    keywords = set(re.findall(r"\w+", code))
+    keywords |= {line.split("--")[-1].replace("-", "_") for line in lines if line[:4] == "flag"}
+
+    def is_shown(line):
+        name, argument = re.match(r"python \w+\.(\w+)\(?(\w*)", line).groups()
+        return name in names and (not argument or argument in keywords)
+
+    return {line for line in lines if not line.startswith("python") or is_shown(line)}
 
 
 def pinned():
@@ -193,4 +233,4 @@ def pinned():
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | current())))
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | promised(current()))))

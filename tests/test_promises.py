@@ -11,7 +11,7 @@ from tests.surface import SAVED
 def test_the_public_surface():
     pinned, current = surface.pinned(), surface.current()
     assert pinned - current == set(), "These were released, so they must stay."
-    assert current - pinned == set(), "If these are meant to be public: python -m tests.surface"
+    assert surface.promised(current) - pinned == set(), "To add them: python -m tests.surface"
 
 
 def test_a_saved_bet():
