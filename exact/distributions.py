@@ -193,7 +193,10 @@ class Distribution(Shown):
         fewer = min(times, len(rises) - 1)
         results = min(on_lattice, comb(times + len(rises) - 1, fewer)) if fewer < 64 else on_lattice
         _require_room(results * len(rises), results, times * (self._total - 1).bit_length())
-        sums = ((times * lowest + rise, weight) for rise, weight in _power(rises, times).items())
+        sums = (
+            (times * lowest + rise, weight)
+            for rise, weight in polynomial_power(rises, times).items()
+        )
         return _gathered(sums, _derived(self), scale)
 
     def _report(self) -> Report:
@@ -281,7 +284,7 @@ def _combined(operation: Callable[[Any, Any], Any], *operands: object) -> Distri
     return _gathered(found, _derived(left, right), scale)
 
 
-def _power(terms: list[tuple[int, int]], n: int) -> dict[int, int]:
+def polynomial_power(terms: list[tuple[int, int]], n: int) -> dict[int, int]:
     """The nth power Q of a polynomial P, given as (exponent, coefficient) from exponent 0 up.
 
     P Q' = n P' Q gives each coefficient of Q from lower ones, so no two large numbers multiply.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import heapq
 import math
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exact.distributions import polynomial_power
 from exact.engine.arithmetic import Array
 from exact.risks.amounts import (
     ROUNDING,
@@ -52,28 +52,8 @@ def is_short(coup: Lattice, coups: int) -> bool:
 
 
 def short_sum(coup: Lattice, coups: int) -> ExactEnding:
-    """The sum of coups whose lowest index is 0.
-
-    Its weights are the coefficients of Q = P^n, where P has the coup's. From P Q' = n P' Q, each
-    follows from those before it (J. C. P. Miller's recurrence), so no lower power is needed.
-    """
-    if coups == 1:
-        return ExactEnding(coup.grid, coup.weights)
-    (_, lowest_weight), *moves = coup.weights.items()
-    weights = {}
-    owed = {0: lowest_weight**coups}
-    waiting = [0]
-    while waiting:
-        index = heapq.heappop(waiting)
-        weight = owed.pop(index) // (index * lowest_weight or 1)
-        if not weight:
-            continue
-        weights[index] = weight
-        for move, move_weight in moves:
-            if index + move not in owed:
-                owed[index + move] = 0
-                heapq.heappush(waiting, index + move)
-            owed[index + move] += (coups * move - index) * move_weight * weight
+    """The sum of coups whose lowest index is 0."""
+    weights = coup.weights if coups == 1 else polynomial_power(list(coup.weights.items()), coups)
     return ExactEnding(coup.grid_after(coups), weights)
 
 
