@@ -11,7 +11,7 @@ import click
 
 from exact.cli import process
 from exact.cli.messages import plain_warnings, say, shown_progress
-from exact.common.errors import InputError, MissingExtraError, command_line, suggest
+from exact.common.errors import InputError, MissingExtraError, suggest, worded_for
 from exact.common.version import VERSION
 from exact.display.cells import without_escapes
 
@@ -94,7 +94,7 @@ class _ByJob(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _exit_statuses(), command_line(), plain_warnings(), shown_progress():
+        with _exit_statuses(), worded_for("command"), plain_warnings(), shown_progress():
             return super().invoke(ctx)
 
 

@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Literal
 
 _MOST_SUGGESTED = 3
 _MOST_LISTED = 30
@@ -31,15 +32,10 @@ def quote(value: object, limit: int = 60) -> str:
     """A user's value as it goes into a message: quoted, on one line and short."""
     if isinstance(value, int) and value.bit_length() > 4 * limit:
         return "a huge number"
-    if isinstance(value, str):
-        return repr(_shortened(value, limit))
-    return _shortened(" ".join(str(value).split()), limit)
-
-
-def _shortened(text: str, limit: int) -> str:
-    if len(text) <= limit:
-        return text
-    return text[:limit] + "..."
+    text = value if isinstance(value, str) else " ".join(str(value).split())
+    if len(text) > limit:
+        text = text[:limit] + "..."
+    return repr(text) if isinstance(value, str) else text
 
 
 def listed(words: Iterable[object], last: str = "and") -> str:
@@ -49,9 +45,7 @@ def listed(words: Iterable[object], last: str = "and") -> str:
     'a, b or c'
     """
     *rest, final = map(str, words)
-    if not rest:
-        return final
-    return f"{', '.join(rest)} {last} {final}"
+    return f"{', '.join(rest)} {last} {final}" if rest else final
 
 
 def some_of(words: Sequence[object], most: int) -> str:
@@ -71,31 +65,20 @@ def how_many(number: int, noun: str) -> str:
     >>> how_many(1, "deck"), how_many(5200, "card")
     ('1 deck', '5,200 cards')
     """
-    if number == 1:
-        return f"1 {noun}"
-    return f"{number:,} {noun}s"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest choices, or all of them when none is near."""
-    choices = list(choices)
-    if near := _nearest(word, choices):
-        return f"Did you mean {listed(map(quote, near), 'or')}?"
-    if 0 < len(choices) <= _MOST_LISTED:
-        return f"Use {listed(choices, 'or')}."
-    return ""
-
-
-def _nearest(word: str, choices: list[str]) -> list[str]:
-    """A few choices that are spelled like the word, or else that contain it."""
+    """A sentence that offers the choices spelled like a word, or that contain it, or else all."""
     from difflib import get_close_matches
 
-    by_lower_case = {choice.lower(): choice for choice in choices}
-    word = word.lower()[:80]
-    near = get_close_matches(word, by_lower_case, n=_MOST_SUGGESTED)
+    word, spelled = word.lower()[:80], {choice.lower(): choice for choice in choices}
+    near = get_close_matches(word, spelled, n=_MOST_SUGGESTED)
     if not near and len(word) > 2:
-        near = [choice for choice in by_lower_case if word in choice]
-    return [by_lower_case[choice] for choice in near[:_MOST_SUGGESTED]]
+        near = [choice for choice in spelled if word in choice][:_MOST_SUGGESTED]
+    if near:
+        return f"Did you mean {listed((quote(spelled[choice]) for choice in near), 'or')}?"
+    return f"Use {listed(spelled.values(), 'or')}." if 0 < len(spelled) <= _MOST_LISTED else ""
 
 
 @contextmanager
@@ -120,45 +103,31 @@ def needs_extra(extra: str, library: str) -> Iterator[None]:
         ) from error
 
 
-_on_command_line = ContextVar("on_command_line", default=False)
-_in_file = ContextVar("in_file", default=False)
+_wording = ContextVar("wording", default="python")
 
-# The keywords whose flags are spelled otherwise.
-_FLAGS = {
+# The keywords that are spelled otherwise as flags, and as the keys of a file.
+_RESPELLED = {
     "bets": "bet",
     "columns": "column",
     "from_": "from",
     "groups": "group",
     "replacement": "replace",
 }
-# Those whose keys in a file are.
-_KEYS = {"bets": "bet", "replacement": "replace"}
 
 
 @contextmanager
-def _switched_on(switch: ContextVar[bool]) -> Iterator[None]:
-    token = switch.set(True)
+def worded_for(place: Literal["command", "file"]) -> Iterator[None]:
+    """Word the messages made inside for arguments that stand in a command, or in a TOML file."""
+    token = _wording.set(place)
     try:
         yield
     finally:
-        switch.reset(token)
-
-
-def command_line() -> AbstractContextManager[None]:
-    """Word the messages that are made inside for someone who typed a command."""
-    return _switched_on(_on_command_line)
-
-
-def file_keys() -> AbstractContextManager[None]:
-    """Word the messages that are made inside for arguments that stand in a TOML file."""
-    return _switched_on(_in_file)
+        _wording.reset(token)
 
 
 def worded(*, python: str, command: str) -> str:
     """Whichever of two wordings suits the caller, for advice that is more than one argument."""
-    if _on_command_line.get():
-        return command
-    return python
+    return python if _wording.get() == "python" else command
 
 
 def argument(keyword: str, value: object = None) -> str:
@@ -166,27 +135,21 @@ def argument(keyword: str, value: object = None) -> str:
 
     >>> argument("tie_pays"), argument("order", "0-9"), argument("perfect", True)
     ('tie_pays=', "order='0-9'", 'perfect=True')
-    >>> with command_line():
+    >>> with worded_for("command"):
     ...     argument("tie_pays"), argument("order", "0-9"), argument("perfect", True)
     ('--tie-pays', '--order 0-9', '--perfect')
-    >>> with file_keys():
+    >>> with worded_for("file"):
     ...     argument("tie_pays"), argument("order", "0-9"), argument("replacement", True)
     ('tie_pays', 'order = "0-9"', 'replace = true')
     """
-    if _in_file.get():
-        return _as_key(keyword, value)
-    flag = "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
+    key = _RESPELLED.get(keyword, keyword)
+    flag = "--" + key.replace("_", "-")
     if value is None:
-        return worded(python=f"{keyword}=", command=flag)
-    if value is True:
-        return worded(python=f"{keyword}=True", command=flag)
-    return worded(python=f"{keyword}={value!r}", command=f"{flag} {value}")
-
-
-def _as_key(keyword: str, value: object) -> str:
-    key = _KEYS.get(keyword, keyword)
-    if value is None:
-        return key
-    if value is True:
-        return f"{key} = true"
-    return f'{key} = "{value}"'
+        forms = {"python": f"{keyword}=", "command": flag, "file": key}
+    else:
+        forms = {
+            "python": f"{keyword}={value!r}",
+            "command": flag if value is True else f"{flag} {value}",
+            "file": f"{key} = true" if value is True else f'{key} = "{value}"',
+        }
+    return forms[_wording.get()]

@@ -43,9 +43,7 @@ class Estimate:
         return self.value
 
     def __format__(self, spec: str) -> str:
-        if not spec:
-            return str(self)
-        return format(self._all_digits(), spec)
+        return format(self._all_digits(), spec) if spec else str(self)
 
     def __round__(self, places: int | None = None) -> float:
         return round(self.value, places)
@@ -178,27 +176,21 @@ def fraction_text(value: Fraction) -> str:
 
 def _with_point(scaled: int, places: int) -> str:
     digits = integer_text(scaled).zfill(places + 1)
-    if not places:
-        return digits
-    return f"{digits[:-places]}.{digits[-places:]}"
+    return f"{digits[:-places]}.{digits[-places:]}" if places else digits
 
 
-def _tiny_text(scaled_at: Callable[[int], int], places: int) -> str:
-    """Two digits of a size that is not zero, but rounds to zero at so many places.
+def _tiny_text(size: Fraction, power: int, rounded: Callable[[int], int], places: int) -> str:
+    """Two digits of a number that rounds to zero at so many places, and whose `power` is `size`.
 
-    `scaled_at(n)` is the size times 10**n, rounded. `places` may be a better start for the search.
+    `rounded(n)` is the number times 10**n, rounded.
     """
-    while scaled_at(places + 1) < 100:
+    zeros = floor(log10(size.denominator) - log10(size.numerator)) - 1  # never too many
+    places = max(places, zeros // power)
+    while rounded(places + 1) < 100:
         places += 1
-    scaled = scaled_at(places)
     if places <= MOST_TINY_PLACES:
-        return _with_point(scaled, places)
-    return f"{_with_point(scaled, 1)}e-{places - 1}"
-
-
-def _leading_zeros(numerator: int, denominator: int) -> int:
-    """About how many zeros follow a small ratio's point, and never too many."""
-    return floor(log10(denominator) - log10(abs(numerator))) - 1
+        return _with_point(rounded(places), places)
+    return f"{_with_point(rounded(places), 1)}e-{places - 1}"
 
 
 def _rounded(size: int, denominator: int, places: int) -> int:
@@ -219,8 +211,8 @@ def ratio_text(numerator: int, denominator: int, places: int) -> str:
     scaled = _rounded(size, denominator, places)
     if scaled or not size:
         return sign + _with_point(scaled, places)
-    start = max(places, _leading_zeros(size, denominator))
-    return sign + _tiny_text(partial(_rounded, size, denominator), start)
+    rounded = partial(_rounded, size, denominator)
+    return sign + _tiny_text(Fraction(size, denominator), 1, rounded, places)
 
 
 def decimal_text(value: Fraction, places: int) -> str:
@@ -270,8 +262,7 @@ class Root:
         scaled = self._rounded(places)
         if scaled or not self.square:
             return sign + _with_point(scaled, places)
-        zeros = _leading_zeros(self.square.numerator, self.square.denominator) // 2
-        return sign + _tiny_text(self._rounded, max(places, zeros))
+        return sign + _tiny_text(abs(self.square), 2, self._rounded, places)
 
     def __float__(self) -> float:
         # The square may be beyond a float's range when its root is not.

@@ -49,9 +49,7 @@ def labels_of(row: Any) -> tuple[str, ...] | None:
         labels = row._fields
     else:
         labels = getattr(getattr(row, "dtype", None), "names", None)
-    if labels is None:
-        return None
-    return tuple(map(str, labels))
+    return None if labels is None else tuple(map(str, labels))
 
 
 def values_of(row: Any) -> list[Any]:

@@ -1,6 +1,6 @@
 """Reading a user's TOML file, with errors that point at the line."""
 
-import codecs
+import json
 import os
 import re
 import tomllib
@@ -43,11 +43,8 @@ def read_text(path: FilePath) -> str:
         raise InputError(f"Cannot read {quote(str(path), 200)}: {cause}. Check the path.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_BYTES:,} bytes. Shorten or split it.")
-    encoding = "utf-8-sig"
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
     try:
-        return raw.decode(encoding)
+        return raw.decode(json.detect_encoding(raw))  # UTF-8, unless the bytes say 16 or 32
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
@@ -61,8 +58,7 @@ def named_file(name: str, folder: Path, what: str, lister: str) -> Path | None:
     """
     if not is_plain_name(name):
         return None
-    names = names_in(folder)
-    key = name_key(name)
+    names, key = names_in(folder), name_key(name)
     if key in names:
         return folder / f"{key}.toml"
     if os.path.isfile(name):
@@ -133,9 +129,7 @@ class Section:
 
     def place(self, key: str | None = None) -> str:
         """The file, with the line of this key or else of the nearest table around it."""
-        path = self.path
-        if key is not None:
-            path += (key,)
+        path = self.path if key is None else (*self.path, key)
         while path:
             if path in self.source.lines:
                 return f"{self.source.name}, line {self.source.lines[path]}"
@@ -198,7 +192,11 @@ def parse_toml(text: str, name: str) -> Section:
     if not isinstance(text, str) or len(text) > MAX_BYTES:
         raise InputError(f"{name} must be TOML text of at most {MAX_BYTES:,} characters.")
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    _check_lines(text, name)
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_LINE:
+            raise InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Shorten it.")
+        if re.search(r"0x[0-9A-Fa-f_]{1000}", line):  # Python could not even print such a number
+            raise InputError(f"{name}, line {number}: a number has over 1,000 digits. Shorten it.")
     with located(name):
         data = _parsed(text)
     top = Section(data, _Source(name, text))
@@ -210,14 +208,6 @@ def parse_toml(text: str, name: str) -> Section:
             "format", f"format {quote(version)} is unknown; this release reads {FORMAT}. {fix}"
         )
     return top
-
-
-def _check_lines(text: str, name: str) -> None:
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(line) > MAX_LINE:
-            raise InputError(f"{name}, line {number}: over {MAX_LINE:,} characters. Shorten it.")
-        if re.search(r"0x[0-9A-Fa-f_]{1000}", line):  # Python could not even print such a number
-            raise InputError(f"{name}, line {number}: a number has over 1,000 digits. Shorten it.")
 
 
 def _parsed(text: str) -> dict[str, Any]:

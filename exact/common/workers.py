@@ -1,4 +1,4 @@
-"""Running the independent pieces of a job: inline, on an executor, or on every core.
+"""Where the independent pieces of a job run: inline, on every core, or on a caller's executor.
 
 numpy frees the interpreter while it works, so threads are enough, and unlike processes they need
 no start-up guard on Windows or macOS. BLAS's own threads would only compete with them.
@@ -10,11 +10,11 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from exact.common.errors import argument
+from exact.common.errors import InputError, argument, listed, quote
 from exact.common.numbers import whole
 
 if TYPE_CHECKING:
@@ -23,34 +23,22 @@ if TYPE_CHECKING:
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
+MAX_WORKERS = 1024
+WAIT_SECONDS = 0.25  # Windows delivers Ctrl-C only between waits
 _AHEAD = 256  # pieces submitted before their results are wanted
-_WAIT_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
 
 class Runner:
-    """Runs each piece in the caller's own thread, when its result is wanted."""
+    """Runs so many pieces at once on an executor, or with none, each when its result is wanted."""
 
-    workers = 1  # how many pieces run at once
+    def __init__(self, executor: Executor | None = None, workers: int = 1) -> None:
+        self._executor, self.workers = executor, workers
 
     def results(self, job: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
         """`job(piece)` for each piece, in order, so that no answer depends on who ran what."""
-        for piece in pieces:
-            yield job(piece)
-
-    def run(self, job: Callable[[Piece], object], pieces: Iterable[Piece]) -> None:
-        """Run every piece of a job that writes its results in place."""
-        for _ in self.results(job, pieces):
-            pass
-
-
-class ExecutorRunner(Runner):
-    """Runs pieces on an executor, a limited number ahead of the results that were taken."""
-
-    def __init__(self, executor: Executor, workers: int) -> None:
-        self._executor = executor
-        self.workers = workers
-
-    def results(self, job: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
+        if self._executor is None:
+            yield from map(job, pieces)
+            return
         pending: deque[Future[Result]] = deque()
         try:
             for piece in pieces:
@@ -66,23 +54,40 @@ class ExecutorRunner(Runner):
     def _take_first(self, pending: deque[Future[Result]]) -> Result:
         from concurrent.futures import wait
 
-        while not pending[0].done():
-            self._check_alive()
-            wait([pending[0]], timeout=_WAIT_SECONDS)
+        while not pending[0].done():  # `wait` misses a future that its executor has cancelled
+            if wait([pending[0]], WAIT_SECONDS).not_done:
+                self._after_wait()
         return pending.popleft().result()
 
-    def _check_alive(self) -> None:
-        """Raise if a result can no longer come. Called again and again during a wait."""
+    def _after_wait(self) -> None:
+        """Raise if a result can no longer come."""
 
 
-MAX_WORKERS = 1024
+def runner(
+    workers: int | None = None, executor: Executor | None = None, scheduler: str | None = None
+) -> AbstractContextManager[Runner]:
+    """A runner on the caller's executor, on a Dask cluster, or else on this machine's cores.
 
+    >>> with runner(workers=1) as running:
+    ...     list(running.results(abs, [-1, -2]))
+    [1, 2]
+    """
+    places = {"workers": workers, "executor": executor, "scheduler": scheduler}
+    given = [argument(keyword) for keyword, place in places.items() if place is not None]
+    if len(given) > 1:
+        raise InputError(f"{listed(given)} each say where to run. Give one.")
+    if scheduler is not None or hasattr(executor, "get_executor"):  # as a Dask client has
+        from exact.common.cluster import ClusterRunner, on_cluster
 
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+        return nullcontext(ClusterRunner(executor)) if scheduler is None else on_cluster(scheduler)
+    if executor is None:
+        return _on_cores(worker_count(workers))
+    if not hasattr(executor, "submit"):
+        raise InputError(
+            f"executor= is {quote(executor)}. Use an executor from concurrent.futures or a Dask "
+            "Client, or give a number of threads with workers=."
+        )
+    return nullcontext(Runner(executor))  # an executor does not tell its size
 
 
 def worker_count(workers: int | None) -> int:
@@ -91,25 +96,29 @@ def worker_count(workers: int | None) -> int:
     There is never more than one for each core. More would be no faster, and each holds the arrays
     of its piece in memory.
     """
-    cores = usable_cores()
-    if workers is not None:
-        what = f"The number of workers ({argument('workers')})"
-        return min(cores, whole(workers, what, 1, MAX_WORKERS))
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    if limit.isdecimal():
-        return max(1, min(cores, int(limit)))
-    return cores
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if workers is None:
+        limit = os.environ.get("OMP_NUM_THREADS", "")
+        wanted = max(1, int(limit)) if limit.isdecimal() else MAX_WORKERS
+    else:
+        wanted = whole(workers, f"The number of workers ({argument('workers')})", 1, MAX_WORKERS)
+    return min(cores or 1, wanted)
 
 
-def can_start_threads() -> bool:
-    """False in a browser (Pyodide), and in a process that has reached its limit of threads."""
-    trial = threading.Thread()
-    try:
-        trial.start()
-    except RuntimeError:
-        return False
-    trial.join()
-    return True
+@contextmanager
+def _on_cores(workers: int) -> Iterator[Runner]:
+    """If the caller is interrupted, the work is dropped and none of it is waited for."""
+    with one_blas_thread, ExitStack() as stack:
+        running = Runner()
+        if workers > 1:
+            from concurrent.futures import ThreadPoolExecutor
+
+            threads = ThreadPoolExecutor(workers)
+            stack.callback(threads.shutdown, wait=False, cancel_futures=True)
+            with suppress(RuntimeError):  # no thread starts under Pyodide, or past a limit
+                threads.submit(int)
+                running = Runner(threads, workers)
+        yield running
 
 
 @cache
@@ -142,23 +151,3 @@ class _OneBlasThread:
 
 
 one_blas_thread = _OneBlasThread()
-
-
-@contextmanager
-def inline() -> Iterator[Runner]:
-    """A runner on one core. Threads of BLAS would spin on the others between its products."""
-    with one_blas_thread:
-        yield Runner()
-
-
-@contextmanager
-def on_threads(workers: int) -> Iterator[Runner]:
-    """A runner that drops its work, and waits for none, if the caller is interrupted."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with one_blas_thread:
-        executor = ThreadPoolExecutor(workers)
-        try:
-            yield ExecutorRunner(executor, workers)
-        finally:
-            executor.shutdown(wait=False, cancel_futures=True)

@@ -12,8 +12,8 @@ from exact.bets.choice import choose_bets
 from exact.common.errors import InputError, argument
 from exact.common.numbers import MAX_DIGITS, Number, whole
 from exact.common.progress import OnProgress
-from exact.common.runner import runner
 from exact.common.sequences import one_or_many
+from exact.common.workers import runner
 from exact.counting.by_tags import CountedShoe, short_enough, within_reach
 from exact.counting.perfect import perfect_play
 from exact.counting.strategies import (

@@ -21,8 +21,8 @@ from exact.bets.outcomes import one_game
 from exact.common.errors import InputError, argument, listed
 from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
-from exact.common.runner import runner
 from exact.common.sequences import one_or_many
+from exact.common.workers import runner
 from exact.counting.dealing import (
     PIECE_CARDS,
     Dealer,

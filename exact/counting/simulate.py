@@ -13,7 +13,7 @@ from exact.bets.bet import BetLike
 from exact.bets.choice import choose_bets
 from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
-from exact.common.runner import runner
+from exact.common.workers import runner
 from exact.counting.count import Betting, betting_fields
 from exact.counting.dealing import (
     PIECE_CARDS,

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.common.cache import cached
-from exact.common.runner import runner
+from exact.common.workers import runner
 from exact.engine import multisets
 from exact.engine.arithmetic import (
     FLOAT_LIMIT,

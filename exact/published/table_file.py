@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from exact.common.errors import InputError, file_keys, located, quote, suggest
+from exact.common.errors import InputError, located, quote, suggest, worded_for
 from exact.common.numbers import whole
 from exact.common.toml_file import Section, is_plain_name
 from exact.game.shoe import Shoe
@@ -77,7 +77,7 @@ class _Grid:
         """The part, and the tableaux that its cells use."""
         cells, shoes, tableaux = {}, set(), set()
         for (row, column), request in self.requests.items():
-            with located(f"{self.place}, row {quote(row)}, column {quote(column)}"), file_keys():
+            with located(f"{self.place}, row {quote(row)}, column {quote(column)}"), worded_for("file"):
                 if imposed:
                     request = request.changed({"tableau": imposed})
                 value = computed(request)

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 import exact
-from exact.common.runner import runner
+from exact.common.workers import runner
 from tests.helpers import DRAGON_TAGS
 
 pytestmark = pytest.mark.slow

@@ -1,6 +1,5 @@
 """Where work runs, and that the place never changes a result."""
 
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,8 +7,7 @@ import numpy as np
 import pytest
 
 import exact
-from exact.common.runner import runner
-from exact.common.workers import worker_count
+from exact.common.workers import runner, worker_count
 from tests.helpers import DRAGON_TAGS, refused
 
 MANY_SHOES = np.random.default_rng(1).integers(4, 30, (20_000, 10))
@@ -24,7 +22,7 @@ JOBS = {
 
 @pytest.fixture
 def four_cores(monkeypatch):
-    monkeypatch.setattr("exact.common.workers.usable_cores", lambda: 4)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(4), raising=False)
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
 
 
@@ -33,11 +31,10 @@ def forbid_threads(monkeypatch, error):
         raise error
 
     monkeypatch.setattr(threading.Thread, "start", start)
-    monkeypatch.setitem(sys.modules, "threadpoolctl", None)
 
 
 @pytest.mark.parametrize("name", JOBS)
-def test_one_worker_needs_no_thread_and_no_threadpoolctl(name, four_cores, monkeypatch):
+def test_one_worker_needs_no_thread(name, four_cores, monkeypatch):
     on_threads = JOBS[name](workers=3)
     forbid_threads(monkeypatch, AssertionError("a thread was started"))
     assert JOBS[name](workers=1) == on_threads
@@ -60,7 +57,7 @@ def test_results_keep_the_order_of_the_pieces(workers, four_cores):
 @pytest.mark.parametrize("workers", [1, 3])
 def test_an_error_in_a_piece_reaches_the_caller(workers, four_cores):
     with runner(workers) as running, pytest.raises(ZeroDivisionError):
-        running.run(lambda piece: 1 / piece, [2, 1, 0, 3])
+        list(running.results(lambda piece: 1 / piece, [2, 1, 0, 3]))
 
 
 def test_there_is_never_more_than_a_thread_for_each_core(four_cores):
