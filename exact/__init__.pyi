@@ -97,11 +97,11 @@ from .published.tables import check_tables as check_tables
 from .published.tables import table as table
 from .published.tables import tables as tables
 from .published.tables import write_tables as write_tables
+from .risks.flat_betting import NormalApproximation as NormalApproximation
 from .risks.flat_betting import Risk as Risk
+from .risks.flat_betting import SessionTerms as SessionTerms
 from .risks.flat_betting import risk as risk
 from .risks.session import Band as Band
-from .risks.session import NormalApproximation as NormalApproximation
-from .risks.session import SessionTerms as SessionTerms
 from .sheets.bands import ReturnBand as ReturnBand
 from .sheets.pay_search import PayTable as PayTable
 from .sheets.pay_search import PayTables as PayTables

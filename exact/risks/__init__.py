@@ -1,6 +1,5 @@
-"""The risk of many coups.
+"""The risk of many coups. Each figure is exact, or carries a proven bound (`amounts`).
 
-flat_betting.py has `risk` and its report, and session.py chooses among the solvers: sums.py,
-stops.py and streaks.py. winnings.py weighs a win at stakes that vary. Their figures are exact, or
-carry a proven bound (amounts.py).
+`flat_betting` has `risk` and its report. `session` chooses between the solvers, `sums` and `stops`,
+which work on a `lattice`. `winnings` weighs a win at stakes that vary.
 """

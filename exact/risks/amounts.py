@@ -33,9 +33,7 @@ class Bounded:
 
     @classmethod
     def of(cls, amount: Amount | int) -> Bounded:
-        if isinstance(amount, Bounded):
-            return amount
-        return _rounded(as_decimal(amount), Decimal(0))
+        return amount if isinstance(amount, Bounded) else bounded(as_decimal(amount), 0)
 
     def __float__(self) -> float:
         return float(self.value)
@@ -46,7 +44,7 @@ class Bounded:
     def __add__(self, other: Amount | int) -> Bounded:
         right = Bounded.of(other)
         with localcontext(WIDE):
-            return _rounded(self.value + right.value, self.error + right.error)
+            return bounded(self.value + right.value, self.error + right.error)
 
     def __sub__(self, other: Amount | int) -> Bounded:
         return self + -other
@@ -60,7 +58,7 @@ class Bounded:
         right = Bounded.of(other)
         with localcontext(WIDE):
             error = self.error * (abs(right.value) + right.error) + right.error * abs(self.value)
-            return _rounded(self.value * right.value, error)
+            return bounded(self.value * right.value, error)
 
     def __truediv__(self, other: Amount | int) -> Amount:
         return self * (Fraction(1) / other)
@@ -69,7 +67,7 @@ class Bounded:
         """A divisor must be further from zero than its own error."""
         with localcontext(WIDE):
             size = abs(self.value)
-            return _rounded(1 / self.value, self.error / (size * (size - self.error))) * other
+            return bounded(1 / self.value, self.error / (size * (size - self.error))) * other
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -79,14 +77,11 @@ Amount = Fraction | Bounded
 Figure = Fraction | Estimate  # an amount as callers get it
 
 
-def _rounded(value: Decimal, error: Decimal) -> Bounded:
+def bounded(value: Decimal | float, error: Decimal | float) -> Bounded:
     """With a bound that also covers the roundings of one operation in WIDE."""
+    value, error = Decimal(value), Decimal(error)
     with localcontext(WIDE):
         return Bounded(value, error + (abs(value) + error).scaleb(2 - WIDE.prec))
-
-
-def bounded(value: Decimal | float, error: Decimal | float) -> Bounded:
-    return _rounded(Decimal(value), Decimal(error))
 
 
 def figure(amount: Amount) -> Figure:
@@ -101,18 +96,11 @@ def figure(amount: Amount) -> Figure:
     return Estimate(float(value), math.nextafter(float(error), math.inf), "enumerated")
 
 
-def at_most_one(chance: Amount) -> Amount:
-    """Rounding can take a near certainty past 1."""
-    if isinstance(chance, Bounded) and chance.value > 1:
-        return Bounded(Decimal(1), chance.error)
-    return chance
-
-
-def at_least_zero(amount: Amount) -> Amount:
-    """Rounding can take the variance of a near certainty below 0."""
-    if isinstance(amount, Bounded) and amount.value < 0:
-        return Bounded(Decimal(0), amount.error)
-    return amount
+def clipped(amount: Amount, most: float = math.inf) -> Amount:
+    """Rounding can take a near certainty past 1, and its variance below 0."""
+    if isinstance(amount, Fraction):
+        return amount
+    return Bounded(min(max(amount.value, Decimal(0)), Decimal(most)), amount.error)
 
 
 def fits_a_fraction(denominator: int, power: int) -> bool:

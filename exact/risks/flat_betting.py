@@ -3,13 +3,26 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property
+from statistics import NormalDist
+from typing import Any
 
 from exact.bets.bet import share_text
 from exact.bets.choice import StakesLike
-from exact.common.numbers import Approximation, Estimate, Number, Root, TinyEstimate
+from exact.common.errors import InputError, argument, how_many, quote
+from exact.common.numbers import (
+    Approximation,
+    Estimate,
+    Number,
+    Root,
+    TinyEstimate,
+    rational,
+    require_likely_share,
+    ungrouped,
+    whole,
+)
 from exact.display.cells import Cell, cell_text, decimal, money, percent, unrounded
 from exact.display.pictures import Picture, new_picture
 from exact.display.report import Report, Table, figures_table
@@ -20,25 +33,11 @@ from exact.game.tableau import TableauLike
 from exact.pricing.layout import Layout, layout
 from exact.risks.amounts import SMALLEST, Amount, Figure, bounded, figure
 from exact.risks.lattice import ExactEnding, Grid
-from exact.risks.session import (
-    USUAL_REBATE,
-    USUAL_ROLLING,
-    Band,
-    BellCurve,
-    Limits,
-    NormalApproximation,
-    Session,
-    SessionTerms,
-    bands_of,
-    limits_of,
-    play,
-    quantiles_of,
-    read_count,
-    read_money,
-    read_positive_money,
-    read_share,
-)
-from exact.risks.streaks import streak_chance
+from exact.risks.session import SHARES, Band, Session, play, streak_chance
+
+MOST_COUPS = 10_000_000
+MOST_MONEY = 10**30
+USUAL_SHARES = {"rebate": Fraction(1, 2), "rolling": Fraction(1, 20)}  # more needs its % sign
 
 _NORMAL = "Normal approximation"
 _MOST_PLACES = 14  # a chance that needs more is shown with an exponent
@@ -46,12 +45,89 @@ _CURVE_POINTS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
+class SessionTerms:
+    """The arguments of `risk`, as exact numbers. Those left out are None."""
+
+    coups: int | None = None
+    bankroll: Fraction | None = None
+    goal: Fraction | None = None
+    result: Fraction | None = None
+    rebate: Fraction | None = None
+    rolling: Fraction | None = None
+    streak: int | None = None
+
+    _json = ("coups?", "bankroll?", "goal?", "result?", "rebate?", "rolling?", "streak?")
+
+    def __post_init__(self) -> None:
+        if self.coups is None and None in (self.bankroll, self.goal):
+            raise InputError(
+                f"Nothing is sure to end play. Give the number of coups, as in "
+                f"{argument('coups', 100)}, or both {argument('bankroll')} and {argument('goal')}."
+            )
+        if self.streak is not None and self.can_stop:
+            raise InputError(
+                f"{argument('streak')} is for play that lasts every coup. "
+                f"Ask for it without {argument('bankroll')} and {argument('goal')}."
+            )
+
+    @property
+    def can_stop(self) -> bool:
+        """Whether play can end at ruin or at a goal."""
+        return self.bankroll is not None or self.goal is not None
+
+
+def _read_terms(**given: Number | None) -> SessionTerms:
+    return SessionTerms(**{key: _term(key, x) for key, x in given.items() if x is not None})
+
+
+def _term(keyword: str, value: Number) -> Any:
+    """A count of coups, a share or an amount of money, as the keyword says."""
+    what, is_percentage = argument(keyword), str(value).strip().endswith("%")
+    if keyword in ("coups", "streak"):
+        return whole(ungrouped(value), what, 1, MOST_COUPS)
+    if keyword in USUAL_SHARES:
+        share = rational(value, what)
+        if 0 <= share < 1 or (share == 1 and is_percentage):  # a bare 1 is likelier to mean 1%
+            require_likely_share(value, what, USUAL_SHARES[keyword])
+            return share
+        wanted = "a share from 0% to 100%: with its % sign, as in 1.25%, or below 1, as in 0.0125"
+    elif abs(amount := rational(ungrouped(value), what)) > MOST_MONEY or is_percentage:
+        wanted = "an amount of money, in the units of the stakes and of at most 30 digits"
+    elif amount <= 0 and keyword != "result":
+        wanted = "a positive amount, in the units of the stakes"
+    else:
+        return amount
+    raise InputError(f"{what} is {quote(value)}. Give {wanted}.")
+
+
+@dataclass(frozen=True)
+class NormalApproximation:
+    """A bell curve's answers, with no correction for continuity. They have no error bound."""
+
+    ahead: float
+    at_least: float | None
+    rebate_cost: float | None
+    quantiles: dict[Fraction, float]
+
+    _json = ("*_marked", "quantiles=_quantile_rows")
+
+    @property
+    def _marked(self) -> dict[str, Approximation]:
+        """In reports and JSON, each figure says that it is approximate."""
+        return {name: Approximation(x) for name, x in vars(self).items() if isinstance(x, float)}
+
+    @property
+    def _quantile_rows(self) -> list[dict[str, Any]]:
+        return [{"share": x, "result": Approximation(y)} for x, y in self.quantiles.items()]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Risk(Shown):
     """The bettor's result after flat betting, in money.
 
     A figure is a `Fraction` while that is practical, and otherwise an `Estimate` with a proven
-    bound. One that was not asked for is None. Only `mean_after_deal` and `house_edge_after_deal`
-    allow for a rebate or a rolling commission.
+    bound. One that was not asked for, or has no meaning, is None. Only `mean_after_deal` and
+    `house_edge_after_deal` allow for a rebate or a rolling commission.
     """
 
     layout: Layout = field(repr=False)
@@ -59,52 +135,40 @@ class Risk(Shown):
     mean: Figure
     variance: Figure
     ahead: Figure
-    mean_coups: Figure
-    theoretical_win: Figure
-    mean_after_deal: Figure
-    house_edge_after_deal: Figure
     at_least: Figure | None = None
     ruin: Figure | None = None
     reach_goal: Figure | None = None
+    mean_coups: Figure
     winning_streak: Figure | None = None
     losing_streak: Figure | None = None
+    theoretical_win: Figure
+    house_edge: Fraction
     rebate_cost: Figure | None = None
     rebate_share: Figure | None = None
     rolling_cost: Figure | None = None
+    rolling_share: Fraction | None = None
+    mean_after_deal: Figure
+    house_edge_after_deal: Figure
+    dead_chip_life: Fraction | None = None
+    break_even_rolling: Fraction | None = None
     quantiles: dict[Fraction, Figure] = field(repr=False)
     bands: tuple[Band, ...] = field(repr=False)
     _grid: Grid = field(repr=False, compare=False)
     _exact: ExactEnding | None = field(repr=False, compare=False)
 
     _json = (
-        "*layout._known",
-        "bets=layout._staked",
-        "*terms",
-        "mean",
-        "variance",
-        "standard_deviation=_deviation",
-        "ahead",
-        "at_least?",
-        "ruin?",
-        "reach_goal?",
-        "mean_coups",
-        "winning_streak?",
-        "losing_streak?",
-        "theoretical_win",
-        "house_edge",
-        "rebate_cost?",
-        "rebate_share?",
-        "rolling_cost?",
-        "rolling_share?",
-        "mean_after_deal",
-        "house_edge_after_deal",
-        "favours_bettor",
-        "dead_chip_life?",
-        "break_even_rolling?",
-        "quantiles=_quantile_rows",
-        "bands",
-        "normal?",
+        *("*layout._known", "bets=layout._staked", "*terms", "*_figures", "favours_bettor"),
+        *("standard_deviation=_deviation", "quantiles=_quantile_rows", "bands", "normal?"),
     )
+
+    @property
+    def _figures(self) -> dict[str, Figure]:
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, Figure)}
+
+    @property
+    def _quantile_rows(self) -> list[dict[str, Figure]]:
+        return [{"share": share, "result": result} for share, result in self.quantiles.items()]
 
     @property
     def standard_deviation(self) -> float:
@@ -123,11 +187,6 @@ class Risk(Shown):
         return self._exact.distribution() if self._exact else None
 
     @property
-    def house_edge(self) -> Fraction:
-        """The theoretical win for each unit laid out."""
-        return -self.layout.mean / self.layout._mean_outlay
-
-    @property
     def favours_bettor(self) -> bool | None:
         """Whether the mean result, after any deal, is a win. None if its bound leaves that open."""
         mean = self.mean_after_deal
@@ -135,57 +194,152 @@ class Risk(Shown):
             return None
         return mean > 0
 
-    @property
-    def rolling_share(self) -> Fraction | None:
-        """The rolling commission's cost as a share of the theoretical win."""
-        break_even = self.break_even_rolling
-        if self.terms.rolling is None or break_even is None:
-            return None
-        return self.terms.rolling / break_even
-
-    @property
-    def dead_chip_life(self) -> Fraction | None:
-        """The mean number of coups until a chip that cannot be cashed is lost. None if never."""
-        if not self.layout.expected_stakes_lost:
-            return None
-        return sum(self.layout.stakes.values()) / self.layout.expected_stakes_lost
-
-    @property
-    def break_even_rolling(self) -> Fraction | None:
-        """What the house wins for each unit of stakes lost, if it wins at all."""
-        if self.layout.mean >= 0 or not self.layout.expected_stakes_lost:
-            return None
-        return -self.layout.mean / self.layout.expected_stakes_lost
-
     @cached_property
     def normal(self) -> NormalApproximation | None:
         """The normal approximation. None if play can stop early, or the result is certain."""
         if self.terms.can_stop or not self.variance:
             return None
-        curve = BellCurve(float(self.mean), self.standard_deviation)
-        at_least = rebate_cost = None
-        if self.terms.result is not None:
-            at_least = curve.above(self.terms.result)
-        if self.terms.rebate is not None:
-            rebate_cost = self.terms.rebate * curve.mean_loss()
-        quantiles = {share: curve.quantile(share) for share in self.quantiles}
-        return NormalApproximation(curve.above(0), at_least, rebate_cost, quantiles)
+        curve = NormalDist(float(self.mean), self.standard_deviation)
+        result, rebate = self.terms.result, self.terms.rebate
+
+        def tail(distance: float) -> float:
+            return math.erfc(distance / (curve.stdev * math.sqrt(2))) / 2  # `cdf` loses its digits
+
+        mean_loss = curve.variance * curve.pdf(0) - curve.mean * tail(curve.mean)
+        return NormalApproximation(
+            ahead=tail(-curve.mean),
+            at_least=None if result is None else tail(result - curve.mean),
+            rebate_cost=None if rebate is None else rebate * mean_loss,
+            quantiles={share: curve.inv_cdf(float(share)) for share in SHARES},
+        )
 
     @property
-    def _quantile_rows(self) -> list[dict[str, Figure]]:
-        return [{"share": share, "result": result} for share, result in self.quantiles.items()]
+    def _play(self) -> dict[str, str]:
+        terms, bets = self.terms, self.layout.bets
+        stakes = (f"{_money_text(x)} on {bets[key].name}" for key, x in self.layout.stakes.items())
+        amounts = {"bankroll": terms.bankroll, "goal": terms.goal}
+        limits = [f"a {name} of {_money_text(x)}" for name, x in amounts.items() if x]
+        if terms.coups:
+            limits.insert(0, f"{'up to ' if limits else ''}{how_many(terms.coups, 'coup')}")
+        return {"Stakes": ", ".join(stakes), "Play": ", ".join(limits)}
 
     def _report(self) -> Report:
-        facts = self.layout._facts() | {
-            "Stakes": _stakes_text(self),
-            "Play": _play_text(self),
-        }
-        tables = [_summary(self), _chances(self), *_deals(self), _quantiles(self)]
+        rough = self.normal._marked if self.normal else {}
+        quantiles: list[list[Cell]] = [
+            [
+                share_text(share),
+                money(result),
+                money(Approximation(self.normal.quantiles[share]) if self.normal else None),
+            ]
+            for share, result in self.quantiles.items()
+        ]
+        tables = [
+            self._summary(),
+            self._chances(rough),
+            *self._deals(rough),
+            _table(["Quantile", "Result", _NORMAL], quantiles),
+        ]
         notes = ["Coups are independent, and each is dealt from the shoe as given."]
-        return Report("The risk of flat betting", facts, tables, notes)
+        return Report("The risk of flat betting", self.layout._facts() | self._play, tables, notes)
+
+    def _summary(self) -> Table:
+        figures = {"Mean result": money(self.mean), "Standard deviation": money(self._deviation)}
+        if self.terms.can_stop:
+            figures["Mean coups played"] = decimal(self.mean_coups, 4)
+        figures["House edge"] = percent(self.house_edge)
+        has_deal = self.rebate_cost is not None or self.rolling_cost is not None
+        if has_deal:
+            figures["Mean result after the deal"] = money(self.mean_after_deal)
+            figures["House edge after the deal"] = percent(self.house_edge_after_deal)
+        if self.favours_bettor:
+            figures["After the deal, play favours" if has_deal else "Play favours"] = "** BETTOR **"
+        if self.terms.rolling is not None:
+            figures["Life of a dead chip, in coups"] = decimal(self.dead_chip_life, 4)
+            figures["Break-even rolling commission"] = percent(self.break_even_rolling)
+        return figures_table("", figures)
+
+    def _chances(self, rough: dict[str, Approximation]) -> Table:
+        terms = self.terms
+        events = {
+            "ahead": "Ending ahead",
+            "at_least": f"Ending at {_money_text(terms.result or Fraction(0))} or above",
+            "ruin": "Ruin" if terms.bankroll else None,
+            "reach_goal": "Reaching the goal" if terms.goal else None,
+            "winning_streak": f"Winning {terms.streak} in a row",
+            "losing_streak": f"Losing {terms.streak} in a row",
+        }
+        rows = [
+            [event, _chance(self._figures[name]), _chance(rough.get(name))]
+            for name, event in events.items()
+            if event and name in self._figures
+        ]
+        note = "A push neither adds to a run nor ends it." if terms.streak else ""
+        return _table(["Event", "Chance", _NORMAL], rows, note)
+
+    def _deals(self, rough: dict[str, Approximation]) -> list[Table]:
+        rows: list[list[Cell]] = []
+        for deal, name in (("rebate", "loss rebate"), ("rolling", "rolling commission")):
+            if (share := getattr(self.terms, deal)) is not None:
+                cost, of_win = (self._figures.get(f"{deal}_{each}") for each in ("cost", "share"))
+                normal = money(rough.get(f"{deal}_cost"))
+                rows.append([f"{share_text(share)} {name}", money(cost), percent(of_win), normal])
+        all_of_it = percent(Fraction(1)) if any(row[2] for row in rows) else None
+        win: list[Cell] = ["Theoretical win", money(self.theoretical_win), all_of_it, None]
+        note = (
+            "The theoretical win is the bettor's mean loss, and the other amounts are mean costs "
+            "to the house. Chances and quantiles are before the deal."
+        )
+        columns = ["Deal", "Amount", "Share of the win", _NORMAL]
+        return [_table(columns, [win, *rows], note)] if rows else []
 
     def _picture(self) -> Picture:
-        return _bands_picture(self)
+        """The bands as bars, each centred on the results in it, under the bell curve."""
+        grid, edges = self._grid, [band.low for band in self.bands if band.low is not None]
+        width = edges[1] - edges[0] if len(edges) > 1 else grid.step
+        first = edges[0] - width if edges else Fraction(float(self.quantiles[Fraction(1, 2)]))
+        start = float(grid.result(grid.index_from(first)) - grid.step / 2)
+        starts = [start + index * width for index in range(len(self.bands))]
+        heights = [100 * float(band.probability) for band in self.bands]
+
+        picture = new_picture(": ".join(self._play.values()), height=4)
+        panel = picture.subplots()
+        panel.bar(starts, heights, float(width), align="edge", edgecolor="white", label="Computed")
+        if self.normal:
+            curve = NormalDist(float(self.mean), self.standard_deviation)
+            step = width * len(starts) / _CURVE_POINTS
+            results = [start + point * step for point in range(_CURVE_POINTS + 1)]
+            panel.plot(results, [100 * width * curve.pdf(x) for x in results], "C1", label=_NORMAL)
+            panel.legend(frameon=False)
+        panel.set_xlabel("The bettor's result (the outer bars include the tails)")
+        panel.set_ylabel(f"Chance, % in each band of {float(width):,.6g}")
+        panel.spines[["top", "right"]].set_visible(False)
+        return picture
+
+
+def _money_text(amount: Fraction) -> str:
+    """With its cents, to show that the comma of "1,250" was not read as a decimal point."""
+    return cell_text(unrounded(amount), None)
+
+
+def _chance(chance: Figure | Approximation | None) -> Cell:
+    """A percentage with at least five digits, however small."""
+    if chance is None or isinstance(chance, TinyEstimate):
+        return percent(chance)
+    if isinstance(chance, Estimate) and chance.value <= chance.error:
+        return f"under {300 * chance.error:.0e}%"
+    if isinstance(chance, Approximation) and chance.value < SMALLEST:
+        return f"under {100 * SMALLEST:.0e}%"
+    places = 2 - math.floor(math.log10(float(chance) or 1))
+    return percent(chance, places if 4 < places <= _MOST_PLACES else 4)
+
+
+def _table(columns: list[str], rows: list[list[Cell]], note: str = "") -> Table:
+    """A table without the columns that are empty."""
+    table = Table("", columns, rows, note)
+    for index, heading in enumerate(columns):
+        if all(row[index] is None for row in rows):
+            table = table.without(heading)
+    return table
 
 
 def risk(
@@ -216,50 +370,75 @@ def risk(
     >>> risk({"player": 10}, Shoe.parse("TTT444"), bankroll=10, goal=10).reach_goal
     Fraction(5, 8)
     """
-    terms = SessionTerms(
-        coups=read_count(coups, "coups"),
-        bankroll=read_positive_money(bankroll, "bankroll"),
-        goal=read_positive_money(goal, "goal"),
-        result=read_money(result, "result"),
-        rebate=read_share(rebate, "rebate", USUAL_REBATE),
-        rolling=read_share(rolling, "rolling", USUAL_ROLLING),
-        streak=read_count(streak, "streak"),
+    terms = _read_terms(
+        coups=coups,
+        bankroll=bankroll,
+        goal=goal,
+        result=result,
+        rebate=rebate,
+        rolling=rolling,
+        streak=streak,
     )
     chosen = layout(bets, shoe, commission=commission, tie_pays=tie_pays, tableau=tableau)
-    coup = chosen.distribution
-    limits = limits_of(terms, coup, needed=max(chosen.laid_out, -coup.nets[0]))
-    session = play(coup, limits)
+    _require_reachable_goal(chosen, terms)
+    floor = _floor(chosen, terms.bankroll)
+    session = play(chosen.distribution, terms.coups, floor, terms.goal)
     # Every figure is worked out now, so that no refusal waits until one is read.
-    amounts = _result_amounts(chosen, terms, limits, session) | _deal_amounts(
-        chosen, terms, session
-    )
+    amounts = _results(chosen, terms, floor, session) | _costs(chosen, terms, session)
+    figures: dict[str, Any] = {name: figure(amount) for name, amount in amounts.items()}
     return Risk(
         layout=chosen,
         terms=terms,
-        quantiles=quantiles_of(session.ending),
-        bands=bands_of(session.ending),
+        quantiles=session.quantiles(),
+        bands=session.bands(),
         _grid=session.ending.grid,
         _exact=session.ending if isinstance(session.ending, ExactEnding) else None,
-        **{name: figure(amount) for name, amount in amounts.items()},
+        **figures,
     )
 
 
-def _result_amounts(
-    chosen: Layout, terms: SessionTerms, limits: Limits, session: Session
+def _require_reachable_goal(chosen: Layout, terms: SessionTerms) -> None:
+    if terms.goal is None:
+        return
+    best = chosen.distribution.nets[-1]
+    cause = f"The goal of {_money_text(terms.goal)} cannot be reached:"
+    if best <= 0:
+        raise InputError(
+            f"{cause} no coup wins anything with these bets and this shoe. "
+            f"Change the bets, or leave out {argument('goal')}."
+        )
+    if terms.coups and terms.coups * best < terms.goal:
+        raise InputError(
+            f"{cause} the most that {terms.coups:,} coups can win is "
+            f"{_money_text(terms.coups * best)}. Lower {argument('goal')}, or raise "
+            f"{argument('coups')}."
+        )
+
+
+def _floor(chosen: Layout, bankroll: Fraction | None) -> Fraction | None:
+    """The lowest result at which the bankroll still covers a coup's outlay and its worst loss."""
+    if bankroll is None:
+        return None
+    needed = max(chosen.laid_out, -chosen.distribution.nets[0])
+    if bankroll < needed:
+        raise InputError(
+            f"A bankroll of {_money_text(bankroll)} cannot cover one coup, which needs "
+            f"{_money_text(needed)}. Raise {argument('bankroll')}, or lower the stakes."
+        )
+    return needed - bankroll
+
+
+def _results(
+    chosen: Layout, terms: SessionTerms, floor: Fraction | None, session: Session
 ) -> dict[str, Amount]:
-    amounts = {
-        "mean": session.mean,
-        "variance": session.variance,
-        "ahead": session.ahead(),
-        "mean_coups": session.mean_coups,
-    }
+    amounts = {"mean": session.mean, "variance": session.variance, "ahead": session.ahead()}
+    amounts["mean_coups"] = session.mean_coups
     if terms.result is not None:
         amounts["at_least"] = session.at_least(terms.result)
     if terms.can_stop:
-        never = Fraction(0)
-        amounts["ruin"] = never if limits.floor is None else session.below(limits.floor)
-        amounts["reach_goal"] = never if limits.goal is None else session.at_least(limits.goal)
-    if terms.streak is not None and terms.coups is not None:
+        amounts["ruin"] = Fraction(0) if floor is None else session.below(floor)
+        amounts["reach_goal"] = session.at_least(terms.goal) if terms.goal else Fraction(0)
+    if terms.streak and terms.coups:
         pays = chosen._before_fees  # a push is no loss, though it costs the fee
         win, loss = 1 - pays.at_most(0), 1 - pays.at_least(0)
         for name, hit in (("winning_streak", win), ("losing_streak", loss)):
@@ -267,176 +446,24 @@ def _result_amounts(
     return amounts
 
 
-def _deal_amounts(chosen: Layout, terms: SessionTerms, session: Session) -> dict[str, Amount]:
-    amounts = {"theoretical_win": -session.mean}
-    rolled = (terms.rolling or 0) * chosen.expected_stakes_lost
+def _costs(chosen: Layout, terms: SessionTerms, session: Session) -> dict[str, Amount]:
+    """What the house wins, and what its deals cost. A cost has a share only if there is a win."""
+    win, stakes_lost = -chosen.mean, chosen.expected_stakes_lost  # in one coup
+    amounts = {"theoretical_win": -session.mean, "house_edge": win / chosen._mean_outlay}
+    if stakes_lost:
+        amounts["dead_chip_life"] = sum(chosen.stakes.values()) / stakes_lost
+    if stakes_lost and win > 0:
+        amounts["break_even_rolling"] = win / stakes_lost
+    rolled = (terms.rolling or 0) * stakes_lost
     if terms.rolling is not None:
         amounts["rolling_cost"] = session.mean_coups * rolled
-    for_each_coup: Amount = chosen.mean + rolled
-    after_deal = session.mean_coups * for_each_coup
+        if stakes_lost and win > 0:
+            amounts["rolling_share"] = rolled / win
+    rebate: Amount = Fraction(0)
     if terms.rebate is not None:
         amounts["rebate_cost"] = rebate = session.mean_loss() * terms.rebate
-        for_each_coup += rebate / session.mean_coups
-        after_deal += rebate
-        if chosen.mean < 0:
+        if win > 0:
             amounts["rebate_share"] = rebate / -session.mean
-    edge = -for_each_coup / chosen._mean_outlay
+    edge = (win - rolled - rebate / session.mean_coups) / chosen._mean_outlay
+    after_deal = session.mean_coups * (rolled - win) + rebate
     return amounts | {"mean_after_deal": after_deal, "house_edge_after_deal": edge}
-
-
-def _given_text(amount: Fraction) -> str:
-    """With its cents, to show that the comma of "1,250" was not read as a decimal point."""
-    return cell_text(unrounded(amount), None)
-
-
-def _stakes_text(risk: Risk) -> str:
-    bets = risk.layout.bets
-    stakes = risk.layout.stakes.items()
-    return ", ".join(f"{_given_text(stake)} on {bets[key].name}" for key, stake in stakes)
-
-
-def _play_text(risk: Risk) -> str:
-    terms = risk.terms
-    limits = []
-    if terms.coups is not None:
-        coups = "1 coup" if terms.coups == 1 else f"{terms.coups:,} coups"
-        limits.append(f"up to {coups}" if terms.can_stop else coups)
-    if terms.bankroll is not None:
-        limits.append(f"a bankroll of {_given_text(terms.bankroll)}")
-    if terms.goal is not None:
-        limits.append(f"a goal of {_given_text(terms.goal)}")
-    return ", ".join(limits)
-
-
-def _chance(chance: Figure) -> Cell:
-    """A percentage with at least five digits, however small."""
-    if isinstance(chance, TinyEstimate):
-        return percent(chance)
-    if isinstance(chance, Estimate) and chance.value <= chance.error:
-        return f"under {300 * chance.error:.0e}%"
-    return percent(chance, _places(float(chance)))
-
-
-def _places(chance: float) -> int:
-    places = 2 - math.floor(math.log10(chance or 1))
-    return places if 4 < places <= _MOST_PLACES else 4
-
-
-def _normal_chance(chance: float | None) -> Cell:
-    if chance is None:
-        return None
-    if chance < SMALLEST:
-        return f"under {100 * SMALLEST:.0e}%"
-    return percent(Approximation(chance), _places(chance))
-
-
-def _normal_amount(amount: float | None) -> Cell:
-    return None if amount is None else money(Approximation(amount))
-
-
-def _table(columns: list[str], rows: list[list[Cell]], note: str = "") -> Table:
-    """A table without the columns that are empty."""
-    table = Table("", columns, rows, note)
-    for index, heading in enumerate(columns):
-        if all(row[index] is None for row in rows):
-            table = table.without(heading)
-    return table
-
-
-def _summary(risk: Risk) -> Table:
-    figures = {"Mean result": money(risk.mean), "Standard deviation": money(risk._deviation)}
-    if risk.terms.can_stop:
-        figures["Mean coups played"] = decimal(risk.mean_coups, 4)
-    figures["House edge"] = percent(risk.house_edge)
-    has_deal = risk.rebate_cost is not None or risk.rolling_cost is not None
-    if has_deal:
-        figures["Mean result after the deal"] = money(risk.mean_after_deal)
-        figures["House edge after the deal"] = percent(risk.house_edge_after_deal)
-    if risk.favours_bettor:
-        figures["After the deal, play favours" if has_deal else "Play favours"] = "** BETTOR **"
-    if risk.terms.rolling is not None:
-        figures["Life of a dead chip, in coups"] = decimal(risk.dead_chip_life, 4)
-        figures["Break-even rolling commission"] = percent(risk.break_even_rolling)
-    return figures_table("", figures)
-
-
-def _chances(risk: Risk) -> Table:
-    terms, normal = risk.terms, risk.normal
-    rows = [["Ending ahead", _chance(risk.ahead), _normal_chance(normal.ahead if normal else None)]]
-    if terms.result is not None and risk.at_least is not None:
-        label = f"Ending at {_given_text(terms.result)} or above"
-        rows.append(
-            [label, _chance(risk.at_least), _normal_chance(normal.at_least if normal else None)]
-        )
-    others = [
-        ("Ruin", terms.bankroll, risk.ruin),
-        ("Reaching the goal", terms.goal, risk.reach_goal),
-        (f"Winning {terms.streak} in a row", terms.streak, risk.winning_streak),
-        (f"Losing {terms.streak} in a row", terms.streak, risk.losing_streak),
-    ]
-    for label, asked, chance in others:
-        if asked is not None and chance is not None:
-            rows.append([label, _chance(chance), None])
-    note = "A push neither adds to a run nor ends it." if terms.streak else ""
-    return _table(["Event", "Chance", _NORMAL], rows, note)
-
-
-def _deals(risk: Risk) -> list[Table]:
-    terms = risk.terms
-    rows: list[list[Cell]] = []
-    if terms.rebate is not None:
-        label = f"{share_text(terms.rebate)} loss rebate"
-        rough = _normal_amount(risk.normal.rebate_cost if risk.normal else None)
-        rows.append([label, money(risk.rebate_cost), percent(risk.rebate_share), rough])
-    if terms.rolling is not None:
-        label = f"{share_text(terms.rolling)} rolling commission"
-        rows.append([label, money(risk.rolling_cost), percent(risk.rolling_share), None])
-    if not rows:
-        return []
-    whole = None if risk.rebate_share is None and risk.rolling_share is None else Fraction(1)
-    rows.insert(0, ["Theoretical win", money(risk.theoretical_win), percent(whole), None])
-    note = (
-        "The theoretical win is the bettor's mean loss, and the other amounts are mean costs to "
-        "the house. Chances and quantiles are before the deal."
-    )
-    return [_table(["Deal", "Amount", "Share of the win", _NORMAL], rows, note)]
-
-
-def _quantiles(risk: Risk) -> Table:
-    rough = risk.normal.quantiles if risk.normal else {}
-    rows: list[list[Cell]] = [
-        [share_text(share), money(result), _normal_amount(rough.get(share))]
-        for share, result in risk.quantiles.items()
-    ]
-    return _table(["Quantile", "Result", _NORMAL], rows)
-
-
-def _bands_picture(risk: Risk) -> Picture:
-    """The bands as bars, under the bell curve that approximates them."""
-    picture = new_picture(f"{_stakes_text(risk)}: {_play_text(risk)}", height=4)
-    panel = picture.subplots()
-    starts, width = _bars(risk)
-    heights = [100 * float(band.probability) for band in risk.bands]
-    panel.bar(starts, heights, width, align="edge", edgecolor="white", label="Computed")
-    if risk.normal:
-        curve = BellCurve(float(risk.mean), risk.standard_deviation)
-        step = width * len(starts) / _CURVE_POINTS
-        results = [starts[0] + point * step for point in range(_CURVE_POINTS + 1)]
-        panel.plot(results, [100 * width * curve.density(x) for x in results], "C1", label=_NORMAL)
-        panel.legend(frameon=False)
-    panel.set_xlabel("The bettor's result (the outer bars include the tails)")
-    panel.set_ylabel(f"Chance, % in each band of {width:,.6g}")
-    panel.spines[["top", "right"]].set_visible(False)
-    return picture
-
-
-def _bars(risk: Risk) -> tuple[list[float], float]:
-    """Where each band's bar starts, and their width. A bar is centred on the results in it."""
-    grid = risk._grid
-    edges = [band.low for band in risk.bands if band.low is not None]
-    if not edges:
-        return [float(risk.quantiles[Fraction(1, 2)]) - float(grid.step / 2)], float(grid.step)
-    width = edges[1] - edges[0] if len(edges) > 1 else grid.step
-    first = edges[0] - width
-    start = grid.result(grid.index_from(first)) - grid.step / 2
-    return [float(start + index * width) for index in range(len(risk.bands))], float(width)

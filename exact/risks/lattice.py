@@ -9,26 +9,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import Protocol
 
 import numpy as np
 
 from exact.common.errors import InputError, argument
 from exact.distributions import Distribution
 from exact.engine.arithmetic import Array
-from exact.risks.amounts import (
-    ROUNDING,
-    SMALLEST,
-    Amount,
-    Bounded,
-    as_decimal,
-    at_least_zero,
-    at_most_one,
-    bounded,
-)
+from exact.risks.amounts import ROUNDING, SMALLEST, Amount, Bounded, as_decimal, bounded, clipped
 
 MOST_INDICES = 2**24  # 134 MB an array
 WIDEST = 2**50  # floats tell indices apart only up to here
+BLOCK = 256  # terms that are summed in floats before their sums are added exactly
 
 
 @dataclass(frozen=True)
@@ -158,10 +149,7 @@ class RoughCoup:
         low, high = 1e-20, 1e4
         for _ in range(50):
             middle = math.sqrt(low * high)
-            if self.tilted(middle).mean < mean:
-                low = middle
-            else:
-                high = middle
+            low, high = (middle, high) if self.tilted(middle).mean < mean else (low, middle)
         return low
 
     def reach(self, coups: int, chance: float, *, on_the_way: bool = False) -> int:
@@ -181,9 +169,7 @@ class RoughCoup:
 def too_fine(step: Fraction, *, or_else: str = "") -> InputError:
     """The refusal of a job whose arrays would be too large."""
     advice = or_else or f"play fewer coups ({argument('coups')})"
-    size = f"{float(step):.6g}"
-    if step < SMALLEST:
-        size = f"under {SMALLEST}"
+    size = f"under {SMALLEST}" if step < SMALLEST else f"{float(step):.6g}"
     return InputError(
         f"The result moves in steps of {size}, and following it so finely would take "
         "too much time or memory. Use rounder stakes and pays (a 5% commission is whole on a "
@@ -191,49 +177,27 @@ def too_fine(step: Fraction, *, or_else: str = "") -> InputError:
     )
 
 
-BLOCK = 256  # terms that are summed in floats before their sums are added exactly
-
-
-class Ending(Protocol):
-    """What a report asks of the final result."""
-
-    @property
-    def grid(self) -> Grid: ...
-
-    def at_least(self, result: Fraction) -> Amount: ...
-
-    def between(self, low: Fraction | None, high: Fraction | None) -> Amount:
-        """The chance of `low` or more, but less than `high`. None is no limit."""
-
-    def mean_loss(self) -> Amount:
-        """The expected final loss, with a win counted as 0."""
-
-    def quantile(self, share: Fraction) -> Amount:
-        """The lowest result such that it and those below have at least this chance."""
-
-
 class ExactEnding:
-    """Whole weights by index."""
+    """The final result, from whole weights by index."""
 
     def __init__(self, grid: Grid, weights: dict[int, int]) -> None:
         self.grid = grid
         self._weights = dict(sorted(weights.items()))
-        self._places = list(self._weights)
+        self._indices = list(self._weights)
         self._before = [0, *accumulate(self._weights.values())]
         self._total = self._before[-1]
 
     def _weight_below(self, result: Fraction) -> int:
-        return self._before[bisect_left(self._places, self.grid.index_from(result))]
-
-    def at_least(self, result: Fraction) -> Fraction:
-        return self.between(result, None)
+        return self._before[bisect_left(self._indices, self.grid.index_from(result))]
 
     def between(self, low: Fraction | None, high: Fraction | None) -> Fraction:
+        """The chance of `low` or more, but less than `high`. None is no limit."""
         start = 0 if low is None else self._weight_below(low)
         stop = self._total if high is None else self._weight_below(high)
         return Fraction(stop - start, self._total)
 
     def mean_loss(self) -> Fraction:
+        """The expected final loss, with a win counted as 0."""
         even = self.grid.index_from(Fraction(0))
         indices = sum(index * weight for index, weight in self._weights.items() if index < even)
         losing = self.between(None, Fraction(0))
@@ -241,36 +205,28 @@ class ExactEnding:
 
     def quantile(self, share: Fraction) -> Fraction:
         needed = math.ceil(share * self._total)
-        return self.grid.result(self._places[bisect_left(self._before, needed) - 1])
+        return self.grid.result(self._indices[bisect_left(self._before, needed) - 1])
 
-    def variance(self) -> Fraction:
-        indices = sum(index * weight for index, weight in self._weights.items())
+    def variance(self, mean: Amount) -> Amount:
         squares = sum(index**2 * weight for index, weight in self._weights.items())
-        spread = Fraction(squares * self._total - indices**2, self._total**2)
-        return spread * self.grid.step**2
+        offset = mean - self.grid.origin
+        return Fraction(squares, self._total) * self.grid.step**2 - offset * offset
 
     def distribution(self) -> Distribution:
-        results = map(self.grid.result, self._places)
+        results = map(self.grid.result, self._indices)
         return Distribution.of(dict(zip(results, self._weights.values(), strict=True)))
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """How far an array of chances can be from the truth. The three errors add up."""
-
-    relative: float = 0.0  # of each chance
-    noise: float = 0.0  # the root of the sum of the squares of errors, wherever they fall
-    stray: float = 0.0  # the sum of errors, inside the array or outside
-    span: int = 1  # no two possible results are more indices apart
 
 
 @dataclass(frozen=True, eq=False)
 class RoundedEnding:
-    """`chances[index]` in floats, none negative."""
+    """The same, from `chances[index]` in floats, none negative. Their three errors add up."""
 
     grid: Grid
     chances: Array
-    bounds: Bounds
+    relative: float = 0.0  # of each chance
+    noise: float = 0.0  # the root of the sum of the squares of errors, wherever they fall
+    stray: float = 0.0  # the sum of errors, inside the array or outside
+    span: int = 1  # no two possible results are more indices apart
 
     def weighted(self, start: int, weights: Array, heaviest: float = 1.0) -> Bounded:
         """The sum of chance x weight from an index on.
@@ -280,22 +236,19 @@ class RoundedEnding:
         """
         terms = self.chances[start : start + len(weights)] * weights
         value = math.fsum(np.add.reduceat(terms, range(0, len(terms), BLOCK)).tolist())
-        error = value * (self.bounds.relative + 2 * BLOCK * ROUNDING)
-        error += self.bounds.noise * math.sqrt(np.square(weights).sum())
-        error += self.bounds.stray * heaviest
+        error = value * (self.relative + 2 * BLOCK * ROUNDING)
+        error += self.noise * math.sqrt(np.square(weights).sum())
+        error += self.stray * heaviest
         return bounded(value, 1.01 * error)  # the 1% covers the bound's own rounding
 
     def index(self, result: Fraction) -> int:
         """The first index at or above a result, kept within the array."""
         return min(max(self.grid.index_from(result), 0), len(self.chances))
 
-    def at_least(self, result: Fraction) -> Amount:
-        return self.between(result, None)
-
     def between(self, low: Fraction | None, high: Fraction | None) -> Amount:
         start = 0 if low is None else self.index(low)
         stop = len(self.chances) if high is None else self.index(high)
-        return at_most_one(self.weighted(start, np.ones(stop - start)))
+        return clipped(self.weighted(start, np.ones(stop - start)), 1)
 
     def losses(self) -> Array:
         """The loss, in steps, at each index that is one."""
@@ -305,7 +258,7 @@ class RoundedEnding:
 
     def mean_loss(self) -> Amount:
         losses = self.losses()
-        heaviest = losses.max(initial=0) + self.bounds.span
+        heaviest = losses.max(initial=0) + self.span
         return self.weighted(0, losses, heaviest) * self.grid.step
 
     @cached_property
@@ -328,6 +281,6 @@ class RoundedEnding:
         """Squares are taken about the index nearest the mean, so that little cancels."""
         centre = round((Fraction(float(mean)) - self.grid.origin) / self.grid.step)
         distances = np.arange(len(self.chances), dtype=float) - centre
-        squares = self.weighted(0, distances**2, float(self.bounds.span + 1) ** 2)
+        squares = self.weighted(0, distances**2, float(self.span + 1) ** 2)
         offset = mean - self.grid.result(centre)
-        return at_least_zero(squares * self.grid.step**2 - offset * offset)
+        return clipped(squares * self.grid.step**2 - offset * offset)

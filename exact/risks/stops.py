@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
-from decimal import localcontext
+from collections.abc import Iterator
+from decimal import Decimal, localcontext
 from fractions import Fraction
-from functools import cached_property
+from itertools import repeat
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -26,7 +27,6 @@ from exact.risks.amounts import (
 )
 from exact.risks.lattice import (
     MOST_INDICES,
-    Bounds,
     ExactEnding,
     Grid,
     Lattice,
@@ -34,12 +34,12 @@ from exact.risks.lattice import (
     common_step,
     too_fine,
 )
-from exact.risks.streaks import decided_coups
 from exact.risks.sums import MOST_PRODUCTS, possible_results
 
+Real = TypeVar("Real", Fraction, Decimal)
 
-@dataclass(frozen=True)
-class Stops:
+
+class Stops(NamedTuple):
     """Play goes on while the result is from index `lowest` to index `highest`. It starts at 0."""
 
     lowest: int
@@ -50,8 +50,7 @@ class Stops:
         return self.highest - self.lowest + 1
 
 
-@dataclass(frozen=True)
-class StoppedPlay:
+class StoppedPlay(NamedTuple):
     ending: ExactEnding | RoundedEnding
     mean_coups: Amount
 
@@ -60,6 +59,19 @@ def without_pushes(coup: Lattice) -> tuple[Lattice, Fraction]:
     """The coup, given that it moves the result, and the chance that it does."""
     moving = Lattice(coup.grid, {move: weight for move, weight in coup.weights.items() if move})
     return moving, Fraction(moving.total, coup.total)
+
+
+def decided_coups(coups: int, push: Real) -> Iterator[Real]:
+    """The chance that 0, 1, 2 and so on of the coups are not pushes."""
+    if not push:
+        yield from repeat(push, coups)
+        yield 1 - push
+        return
+    chance = push**coups
+    odds = (1 - push) / push
+    for decided in range(coups + 1):
+        yield chance
+        chance = chance * odds * (coups - decided) / (decided + 1)
 
 
 MOST_WALKING = 2 * 10**11  # products of floats
@@ -120,6 +132,7 @@ class _Walk:
             for move, chance in self.coup.chances().items()
         }
         self.longest_shift = max(self.shifts)
+        self.kernel = np.array([self.shifts.get(shift, 0.0) for shift in range(SHORT_KERNEL)])
         self.within = self._within_reach()
         self.likely_steps = self._steps_within_limits()
 
@@ -175,19 +188,15 @@ class _Walk:
         roundings = steps * (len(self.shifts) + 3) + self.coups + len(self.ended) + 8
         relative = 1.01 * roundings * ROUNDING
         span = self.coups * (max(self.coup.highest, 0) - min(self.coup.lowest, 0))
-        bounds = Bounds(relative=relative, stray=DROPPED, span=span)
         grid = Grid(self.coup.grid.result(self.bottom), self.coup.grid.step)
+        ending = RoundedEnding(grid, self.ended, relative=relative, stray=DROPPED, span=span)
         mean_decided = bounded(decided, decided * relative + self.coups * DROPPED)
-        return StoppedPlay(RoundedEnding(grid, self.ended, bounds), mean_decided / self.moving)
-
-    @cached_property
-    def _kernel(self) -> Array:
-        return np.array([self.shifts.get(shift, 0.0) for shift in range(self.longest_shift + 1)])
+        return StoppedPlay(ending, mean_decided / self.moving)
 
     def _move(self) -> None:
         self.first += self.coup.lowest
         if self.longest_shift < SHORT_KERNEL:
-            self.playing = np.convolve(self.playing, self._kernel)
+            self.playing = np.convolve(self.playing, self.kernel[: self.longest_shift + 1])
             return
         count = len(self.playing)
         moved = np.zeros(count + self.longest_shift)
@@ -211,11 +220,9 @@ class _Walk:
             self.ended[indices] += weight * self.playing[start:stop]
 
     def _trim(self) -> None:
-        kept: Array = np.flatnonzero(self.playing > SMALLEST)
-        if len(kept):
-            self._keep(int(kept[0]), int(kept[-1]) + 1)
-        else:
-            self._keep(0, 0)
+        kept = np.flatnonzero(self.playing > SMALLEST)
+        start, last = (int(kept[0]), int(kept[-1])) if len(kept) else (0, -1)
+        self._keep(start, last + 1)
 
     def _keep(self, start: int, stop: int) -> None:
         self.playing = self.playing[start:stop]
@@ -341,12 +348,10 @@ def _in_floats(coup: Lattice, stops: Stops, moving: Fraction) -> StoppedPlay:
 
     errors = doubt_ended + slip * (ended + doubt_ended)
     precise = ended > PRECISE_FROM
-    bounds = Bounds(
-        relative=float((errors[precise] / ended[precise]).max()),
-        stray=float(errors[~precise].sum()) + SMALLEST,
-        span=len(ended),
-    )
+    relative = float((errors[precise] / ended[precise]).max())
+    stray = float(errors[~precise].sum()) + SMALLEST
     grid = Grid(coup.grid.result(stops.lowest + min(coup.lowest, 0)), coup.grid.step)
+    ending = RoundedEnding(grid, ended, relative=relative, stray=stray, span=len(ended))
     decided = float(visits.sum())
     mean_decided = bounded(decided, 1.01 * (doubt.sum() + decided * stops.width * ROUNDING))
-    return StoppedPlay(RoundedEnding(grid, ended, bounds), mean_decided / moving)
+    return StoppedPlay(ending, mean_decided / moving)

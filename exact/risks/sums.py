@@ -3,34 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from exact.distributions import polynomial_power
 from exact.engine.arithmetic import Array
-from exact.risks.amounts import (
-    ROUNDING,
-    WIDE,
-    Amount,
-    Bounded,
-    at_most_one,
-    bounded,
-    fits_a_fraction,
-)
-from exact.risks.lattice import (
-    MOST_INDICES,
-    Bounds,
-    ExactEnding,
-    Grid,
-    Lattice,
-    RoundedEnding,
-    too_fine,
-)
+from exact.risks.amounts import ROUNDING, WIDE, Amount, Bounded, bounded, clipped, fits_a_fraction
+from exact.risks.lattice import MOST_INDICES, ExactEnding, Grid, Lattice, RoundedEnding, too_fine
 
 MOST_PRODUCTS = 1_000_000  # of long integers: about a second
 MOST_BITS = 800_000_000  # in all the weights together: 100 MB
@@ -64,13 +48,27 @@ NEGLIGIBLE = 1e-40  # a frequency that ends weaker than this is left out
 # Algorithms, theorem 24.2) proves under 7 roundings for radix 2. A test measures numpy's.
 ERROR_PER_LEVEL = 10 * ROUNDING
 
+# exp(-x) in floats is out by x roundings and a few more, and is 0 from x = 746.
+DECAY_ERROR = Decimal("1e-13")
+
+# Quantiles and bands are right among the results that are passed with over twice this chance.
+RAREST = 1e-4
+
 
 @dataclass(frozen=True)
 class TiltedSum:
     """A sum whose true chance at index k is `ending.chances[k]` x `scale` x exp(-tilt x k)."""
 
     ending: RoundedEnding
+    tilt: float
     scale: Decimal
+
+    def untilted(self, amount: Bounded, index: int) -> Amount:
+        """The true size of a sum whose weights decay away from this index."""
+        with localcontext(WIDE):
+            scale = self.scale * (-Decimal(self.tilt) * index).exp()
+            error = amount.error + amount.value * DECAY_ERROR
+            return bounded(amount.value * scale, error * scale)
 
 
 def tilted_sum(
@@ -91,25 +89,19 @@ def tilted_sum(
         weights = {at: weight * (Decimal(tilt) * at).exp() for at, weight in coup.weights.items()}
         total = sum(weights.values(), Decimal(0))
         scale = (total / coup.total) ** coups * (-Decimal(tilt) * first).exp()
-        chances = _wrapped({at: weight / total for at, weight in weights.items()}, size)
+        wrapped: dict[int, Decimal] = defaultdict(Decimal)
+        for at, weight in weights.items():
+            wrapped[at % size] += weight / total
+    chances = np.zeros(size)
+    chances[list(wrapped)] = list(map(float, wrapped.values()))  # each is rounded once
     chances, noise = _convolution_power(chances, coups)
     chances = np.roll(chances, -(first % size))[:count]
     np.maximum(chances, 0, out=chances)
 
-    # What lies outside the array is missing there, and has also wrapped round into it.
-    bounds = Bounds(noise=noise, stray=4 * OUTSIDE, span=coups * coup.highest)
     grid = Grid(coup.grid_after(coups).result(first), coup.grid.step)
-    return TiltedSum(RoundedEnding(grid, chances, bounds), scale)
-
-
-def _wrapped(chances: dict[int, Decimal], size: int) -> Array:
-    """Chances by index modulo the size, each rounded once."""
-    by_index: dict[int, Decimal] = {}
-    for index, chance in chances.items():
-        by_index[index % size] = by_index.get(index % size, 0) + chance
-    wrapped = np.zeros(size)
-    wrapped[list(by_index)] = [float(chance) for chance in by_index.values()]
-    return wrapped
+    # What lies outside the array is missing there, and has also wrapped round into it.
+    ending = RoundedEnding(grid, chances, noise=noise, stray=4 * OUTSIDE, span=coups * coup.highest)
+    return TiltedSum(ending, tilt, scale)
 
 
 def _convolution_power(chances: Array, power: int) -> tuple[Array, float]:
@@ -143,13 +135,6 @@ def _raised(numbers: Array, power: int) -> Array:
         if bit == "1":
             raised *= numbers
     return raised
-
-
-# Quantiles and bands are right among the results that are passed with over twice this chance.
-RAREST = 1e-4
-
-# exp(-x) in floats is out by x roundings and a few more, and is 0 from x = 746.
-DECAY_ERROR = Decimal("1e-13")
 
 
 class LongSum:
@@ -186,61 +171,39 @@ class LongSum:
 
     def at_least(self, result: Fraction) -> Amount:
         """The chance of a result that is possible but not certain, or of a higher one."""
-        split = self._split(result)
-        without_jackpot = split.none * _upper_tail(split.coup, self._coups, result)
-        return at_most_one(split.some + without_jackpot)
+        coup, none, some = self._without_jackpots(result)
+        target = coup.grid_after(self._coups).index_from(result)
+        if target > self._coups * coup.highest:
+            return some
+        # Half an index short, since no tilt takes the mean to the very top.
+        tilt = coup.in_floats().tilt_up_to((target - 0.5) / self._coups)
+        tilted = tilted_sum(coup, self._coups, tilt)
+        start = tilted.ending.index(result)
+        decay = np.exp(-tilt * np.arange(len(tilted.ending.chances) - start))
+        return clipped(
+            some + none * tilted.untilted(tilted.ending.weighted(start, decay), start), 1
+        )
 
     def mean_loss(self) -> Amount:
         """The expected final loss, where both a loss and a win are possible."""
-        split = self._split(Fraction(0))
-        return split.none * _mean_loss(split.coup, self._coups)
+        coup, none, _ = self._without_jackpots(Fraction(0))
+        even = coup.grid_after(self._coups).index_from(Fraction(0))
+        tilt = -coup.in_floats().mirrored().tilt_up_to((0.5 - even) / self._coups)
+        tilted = tilted_sum(coup, self._coups, tilt)
+        losses = tilted.ending.losses()
+        decay = np.exp(tilt * np.arange(len(losses)))[::-1]
+        loss = tilted.ending.weighted(0, losses * decay, heaviest=even)
+        return none * tilted.untilted(loss, len(losses) - 1) * coup.grid.step
 
-    def _split(self, result: Fraction) -> _Split:
+    def _without_jackpots(self, result: Fraction) -> tuple[Lattice, Amount, Amount]:
+        """The coup without the pays that reach a result alone, and the chances of none or some.
+
+        No one tilt could suit both the sums that hold a rare jackpot and those that do not.
+        """
         coup = self._coup.below(self.grid.index_from(result))
         if coup.total == self._coup.total:
-            return _Split(coup, none=Fraction(1), some=Fraction(0))
+            return coup, Fraction(1), Fraction(0)
         with localcontext(WIDE) as context:
             context.prec += self._coup.total.bit_length()  # so that the subtraction loses nothing
             none = (Decimal(coup.total) / self._coup.total) ** self._coups
-            return _Split(coup, none=bounded(none, 0), some=bounded(1 - none, 0))
-
-
-class _Split(NamedTuple):
-    """A coup without the jackpots that reach a result alone, and the chances of none or some.
-
-    No one tilt could suit both the sums that hold a rare jackpot and those that do not.
-    """
-
-    coup: Lattice
-    none: Amount
-    some: Amount
-
-
-def _upper_tail(coup: Lattice, coups: int, result: Fraction) -> Amount:
-    target = coup.grid_after(coups).index_from(result)
-    if target > coups * coup.highest:
-        return Fraction(0)
-    # Half an index short, since no tilt takes the mean to the very top.
-    tilt = coup.in_floats().tilt_up_to((target - 0.5) / coups)
-    tilted = tilted_sum(coup, coups, tilt)
-    start = tilted.ending.index(result)
-    decay = np.exp(-tilt * np.arange(len(tilted.ending.chances) - start))
-    return _untilted(tilted.ending.weighted(start, decay), tilted, tilt, start)
-
-
-def _mean_loss(coup: Lattice, coups: int) -> Amount:
-    even = coup.grid_after(coups).index_from(Fraction(0))
-    tilt = -coup.in_floats().mirrored().tilt_up_to((0.5 - even) / coups)
-    tilted = tilted_sum(coup, coups, tilt)
-    losses = tilted.ending.losses()
-    decay = np.exp(tilt * np.arange(len(losses)))[::-1]
-    loss = tilted.ending.weighted(0, losses * decay, heaviest=even)
-    return _untilted(loss, tilted, tilt, len(losses) - 1) * coup.grid.step
-
-
-def _untilted(amount: Bounded, tilted: TiltedSum, tilt: float, index: int) -> Amount:
-    """The true size of a sum whose weights decay away from this index."""
-    value, error = amount.value, amount.error
-    with localcontext(WIDE):
-        scale = tilted.scale * (-Decimal(tilt) * index).exp()
-        return bounded(value * scale, (error + value * DECAY_ERROR) * scale)
+            return coup, bounded(none, 0), bounded(1 - none, 0)

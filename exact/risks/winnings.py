@@ -32,7 +32,7 @@ from exact.engine.arithmetic import Array
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.pricing.layout import joint_chances
-from exact.risks.amounts import ROUNDING, WIDE, Figure, at_most_one, bounded, figure
+from exact.risks.amounts import ROUNDING, WIDE, Figure, bounded, clipped, figure
 from exact.risks.lattice import Lattice, common_step
 from exact.risks.sums import is_short, possible_results, short_sum
 
@@ -200,7 +200,7 @@ class _Sum:
         with localcontext(WIDE):
             scale = (Decimal(growth) - Decimal(tilt) * Decimal(float(result))).exp()
             least, most = (min(Decimal(end) * scale, Decimal(1)) for end in (low, high))
-            return figure(at_most_one(bounded((least + most) / 2, (most - least) / 2)))
+            return figure(clipped(bounded((least + most) / 2, (most - least) / 2), 1))
 
     def _tilt(self, result: float, span: float) -> float:
         """A little past the tilt that makes the result the mean: that shortens the period."""

@@ -47,10 +47,10 @@ def test_an_estimate_covers_its_own_rounding(text):
 
 
 def test_rounding_past_a_limit_is_taken_back():
-    assert amounts.at_most_one(estimate(1.0001, 0.01)) == estimate(1.0, 0.01)
-    assert amounts.at_least_zero(estimate(-0.0001, 0.01)) == estimate(0.0, 0.01)
+    assert amounts.clipped(estimate(1.0001, 0.01), 1) == estimate(1.0, 0.01)
+    assert amounts.clipped(estimate(-0.0001, 0.01)) == estimate(0.0, 0.01)
     within = estimate(0.5, 0.01)
-    assert amounts.at_most_one(within) == amounts.at_least_zero(within) == within
+    assert amounts.clipped(within, 1) == within
 
 
 def test_a_fraction_may_have_two_thousand_digits():

@@ -13,7 +13,7 @@ from exact import InputError
 from exact.risks import stops as solvers
 from exact.risks import sums
 from exact.risks.amounts import ROUNDING
-from exact.risks.lattice import BLOCK, Bounds, Grid, Lattice, RoundedEnding
+from exact.risks.lattice import BLOCK, Grid, Lattice, RoundedEnding
 from exact.risks.stops import Stops, _Walk, unlimited_play
 from exact.risks.sums import is_short, possible_results
 from tests.risks.plain import assert_bounded, played, quantile
@@ -28,7 +28,7 @@ COUP = lattice(WEIGHTS)
 
 
 def ending(chances, first=0, step=1, **bounds):
-    return RoundedEnding(Grid(Fraction(first), Fraction(step)), np.array(chances), Bounds(**bounds))
+    return RoundedEnding(Grid(Fraction(first), Fraction(step)), np.array(chances), **bounds)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_each_kind_of_error_in_a_weighted_sum(bounds, worst):
 
 
 def test_a_chance_from_below_the_first_place():
-    assert ending([0.25, 0.75]).at_least(Fraction(-5)).value == 1
+    assert ending([0.25, 0.75]).between(Fraction(-5), None).value == 1
 
 
 def test_a_stray_chance_may_lie_a_whole_span_away():
@@ -96,8 +96,8 @@ def test_one_coup_keeps_the_error_of_every_frequency():
 
 def test_the_bounds_of_a_transform():
     found = sums.tilted_sum(lattice({0: 2, 2: 1, 3: 1}), 2000, 0.0).ending
-    assert found.bounds.span >= 2000 * 3
-    assert found.bounds.stray >= 4 * sums.OUTSIDE
+    assert found.span >= 2000 * 3
+    assert found.stray >= 4 * sums.OUTSIDE
     assert 0 < found.grid.origin < 2500 < found.grid.result(len(found.chances)) < 6000
 
 
@@ -105,7 +105,7 @@ def test_the_bounds_of_a_transform():
 def test_the_bounds_of_a_walk(coups):
     """Each coup rounds a chance, a product and a sum for each move. Its weight is a sum too."""
     found = _Walk(COUP, Stops(-300, 300), coups).run()
-    bounds = found.ending.bounds
+    bounds = found.ending
     roundings = coups * (len(WEIGHTS) + 3) + coups + len(found.ending.chances)
     assert 1.005 < bounds.relative / (roundings * ROUNDING) < 1.1
     assert bounds.span >= coups * (3 + 2)
@@ -133,7 +133,7 @@ def test_a_bound_that_cannot_be_proved_is_not_given(monkeypatch):
 
 
 def test_pushes_widen_the_span_of_a_walk_that_cannot_lose():
-    assert _Walk(lattice({0: 1, 1: 1, 2: 1}), Stops(0, 100), 9).run().ending.bounds.span >= 18
+    assert _Walk(lattice({0: 1, 1: 1, 2: 1}), Stops(0, 100), 9).run().ending.span >= 18
 
 
 def test_each_place_adds_a_rounding_to_a_running_total():
@@ -162,7 +162,6 @@ def test_a_sum_with_very_many_results_is_not_short():
     assert [is_short(coup, coups) for coups in (1, 20, 50)] == [True, True, False]
 
 
-@pytest.mark.filterwarnings("ignore:Following this play will take")
 def test_a_long_walk_is_refused_unless_its_stops_soon_end_it():
     fair = lattice({-1: 1, 1: 1})
     assert _Walk(fair, Stops(-50, 50), 10**7).within == Stops(-50, 50)

@@ -5,7 +5,7 @@ from math import prod
 import pytest
 
 from exact.risks import amounts
-from exact.risks.streaks import streak_chance
+from exact.risks.session import streak_chance
 from tests.risks.plain import assert_bounded
 
 pytestmark = pytest.mark.filterwarnings("error::exact.common.errors.InputWarning")
