@@ -35,7 +35,7 @@ from exact.game.cards import KINDS, SUITS, Detail, finest
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.pricing.many import other_shoes
+from exact.pricing.many import effects_of_removal
 from exact.pricing.price import draw_removal, removal_table
 
 LEVELS = (1, 2, 3, 4)
@@ -103,8 +103,8 @@ class Effects:
     def of(cls, wager: Wager, detail: Detail = "value") -> Effects:
         detail = finest([detail, wager.needs])
         wager.counts(detail)
-        others = other_shoes(wager.outcomes, wager.shoe, wager.house_edge, detail)
-        return cls(wager, detail, others.effects_of_removal)
+        effects = effects_of_removal(wager.outcomes, wager.shoe, wager.house_edge, detail)
+        return cls(wager, detail, effects)
 
     @property
     def _by_kind(self) -> list[Fraction]:
@@ -251,7 +251,7 @@ class BestTags(Shown):
     )
 
     def _picture(self) -> Picture:
-        return draw_removal(self)
+        return draw_removal(self.bet, self.effects_of_removal)
 
     def _report(self) -> Report:
         levels: list[list[Cell]] = []

@@ -18,6 +18,7 @@ import sympy
 
 from exact.bets.bet import Bet, BetLike, catalogue_bet
 from exact.bets.choice import choose_bets
+from exact.bets.outcomes import never_offered
 from exact.bets.pays import parse_pay, pay_text
 from exact.bets.settling import LinesThatHold, Outcome, Payout, whole_scale
 from exact.common.errors import InputError, quote, warn, worded
@@ -34,7 +35,7 @@ from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike
 from exact.language.expression import Expression, parse_condition
 from exact.pricing.known import Known
-from exact.pricing.price import payout_counts, payout_name, price_of
+from exact.pricing.price import payout_name
 
 Expr = Any  # a sympy expression
 
@@ -319,19 +320,23 @@ def formula(
         holds, total = through(each[True,] for each in counts), through(map(Counter.total, counts))
         return Formula(subject.text, None, holds, (), warnings, known, (), total)
 
-    outcomes = [each.outcomes_by((), subject)[()] for each in shoes]
-    largest = price_of(subject, outcomes[0])  # it has every row that can occur
-    samples = [payout_counts(deals, largest.cases) for deals in outcomes]
+    prices = [each.prices_by((), subject).get(()) for each in shoes]
+    if (largest := prices[0]) is None:  # it has every row that can occur
+        raise never_offered(subject)
+    samples = [
+        Counter({row: n * largest.cases // x.cases for row, n in x._paid.items()} if x else {})
+        for x in prices
+    ]
     total = through(sample.total() for sample in samples)
     lines = []
-    for row in largest.payouts:
+    for row in largest._paid:
         count = through(sample[row] for sample in samples)
         chance = sympy.factor(count / total)
         lines.append(LineFormula(payout_name(subject, row), row.pays, count, chance))
     wins = through(sum(n for row, n in sample.items() if row.pays > 0) for sample in samples)
     game = known.for_bets([subject])
     return Formula(
-        subject.name, subject, wins, tuple(lines), warnings, game, largest.payouts, total
+        subject.name, subject, wins, tuple(lines), warnings, game, tuple(largest._paid), total
     )
 
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, partial
 
 from exact.bets.bet import Bet
 from exact.bets.outcomes import one_game, outcomes
-from exact.bets.settling import LinesThatHold, OutcomeDeals
+from exact.bets.settling import LinesThatHold, Outcome, OutcomeDeals
 from exact.common.errors import InputError, argument, located, warn
 from exact.display.shown import Shown
 from exact.game import inputs
@@ -20,7 +21,7 @@ from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.language.expression import Expression, parse_condition
 from exact.language.questions import Key, Term
 from exact.language.tally import Tally, tally
-from exact.pricing.price import Price, by_outcome, deals_note, price, price_if_offered, price_of
+from exact.pricing.price import Price, deals_note, price, price_if_offered, price_of
 
 _SEATS = ("first", "second", "third")
 
@@ -128,21 +129,29 @@ class Known:
         """A bet's figures in the coups that fit what is known, in the bet's own game."""
         if self.off_the_top:
             return price(bet, self.shoe, self.tableau)
-        deals = self.outcomes_by((), bet)[()]
-        compiled = self.for_bets([bet]).tally((LinesThatHold.of(bet),))
-        return price_of(bet, deals, compiled.polynomial.cases(self.shoe))
+        game, terms = self.for_bets([bet]), (LinesThatHold.of(bet),)
+        return price_of(
+            bet, self._deals_by((), bet)[()], game.tally(terms).polynomial.cases(self.shoe)
+        )
+
+    def _deals_by(self, terms: tuple[Term, ...], bet: Bet) -> dict[Key, list[tuple[Key, int]]]:
+        """For each set of values of the terms, its deals by keys that end with `LinesThatHold`."""
+        found = defaultdict(list)
+        with located(bet.name):
+            for key, deals in self.for_bets([bet]).count((*terms, LinesThatHold.of(bet))).items():
+                found[key[:-1]].append((key, deals))
+        return found
 
     def outcomes_by(self, terms: tuple[Term, ...], bet: Bet) -> dict[Key, OutcomeDeals]:
         """For each set of values of the terms, the deals that end in each of the bet's outcomes."""
-        game = self.for_bets([bet])
-        with located(bet.name):
-            return by_outcome(bet, game.count((*terms, LinesThatHold.of(bet))))
+        outcome = cache(partial(Outcome.of, bet))
+        by_values = self._deals_by(terms, bet).items()
+        return {values: [(outcome(key[-1]), n) for key, n in deals] for values, deals in by_values}
 
     def prices_by(self, terms: tuple[Term, ...], bet: Bet) -> dict[Key, Price]:
         """The bet's price, given each set of values of the terms with which it is offered."""
-        by_values = self.outcomes_by(terms, bet)
-        prices = {values: price_if_offered(bet, deals) for values, deals in by_values.items()}
-        return {values: found for values, found in prices.items() if found}
+        by_values = self._deals_by(terms, bet).items()
+        return {values: x for values, deals in by_values if (x := price_if_offered(bet, deals))}
 
     def tally(self, terms: tuple[Term, ...]) -> Tally:
         """The terms, compiled for any shoe, over the coups that fit the cards and the condition."""

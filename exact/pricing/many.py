@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from math import lcm
 from typing import NamedTuple
 
@@ -272,7 +273,9 @@ class ManyOdds:
 
         prices = []
         for each in self.prices:
-            by_outcome = zip(each.compiled.each, deals(each.counted, each.polynomial), strict=True)
+            by_outcome = zip(
+                each.compiled.tally.keys, deals(each.counted, each.polynomial), strict=True
+            )
             prices.append(price_if_offered(each.bet, by_outcome, each.polynomial.cases(shoe)))
         banker, player, tie = deals(self.winners, winners(self.rules))
         combinations = Combinations(banker, player, tie, banker + player + tie)
@@ -288,45 +291,29 @@ def _stacks(polynomials: tuple[Polynomial, ...]) -> list[tuple[Polynomial, list[
     return [(stacked(members), members) for members in alike.values()]
 
 
-class OtherShoes(NamedTuple):
-    """How a bet's edge moves with the shoe. One from which it is never offered is left out.
+def edges_in(
+    compiled: Outcomes, shoes: dict[str, Shoe], progress: OnProgress = None
+) -> dict[str, Fraction]:
+    """A bet's edge in shoes that are known alike. One in which it is never offered is left out."""
+    edges: dict[str, Fraction | None] = {}
+    for replacement, run in groupby(shoes, lambda label: shoes[label].replacement):
+        labels = list(run)
+        *finer, counts = map(np.array, zip(*(shoes[x].levels for x in labels), strict=True))
+        prices = ManyPrices(compiled.bet, counts, compiled.tableau, replacement, finer, 1, progress)
+        edges |= zip(labels, prices.house_edge.fractions(), strict=True)
+    return {label: edge for label, edge in edges.items() if edge is not None}
 
-    An effect of removal is the change in the bettor's expected return as one card leaves.
-    """
 
-    house_edge_by_decks: dict[str, Fraction]
-    effects_of_removal: dict[str, Fraction]
-
-
-def other_shoes(
-    compiled: Outcomes,
-    shoe: Shoe,
-    edge: Fraction,
-    detail: Detail,
-    *,
-    decks: tuple[str, ...] = (),
-    progress: OnProgress = None,
-) -> OtherShoes:
-    """`edge` is that of the shoe itself. Cards leave it in this detail."""
-    fresh = {number: Shoe.decks(number) for number in decks}
-    smaller = {}
-    if not shoe.replacement and shoe.size > MOST_CARDS:  # or else a coup may need every card
-        with located(compiled.bet.name):
-            *finer, counts = shoe.require(detail)
-        whole = Shoe(counts, finer=tuple(finer))
-        for card in KINDS[detail]:
-            with suppress(InputError):  # the shoe has no such card
-                smaller[str(card)] = whole.without([card])
-    found: dict[Shoe, Fraction] = {}
-    for alike in (list(fresh.values()), list(smaller.values())):
-        for replacement in {each.replacement for each in alike}:
-            shoes = [each for each in alike if each.replacement == replacement]
-            *start, rows = map(np.array, zip(*(each.levels for each in shoes), strict=True))
-            report = progress if shoes[0] in smaller.values() else None
-            prices = ManyPrices(compiled.bet, rows, compiled.tableau, replacement, start, 1, report)
-            edges = zip(shoes, prices.house_edge.fractions(), strict=True)
-            found |= {each: its_edge for each, its_edge in edges if its_edge is not None}
-    by_decks = {number: found[each] for number, each in fresh.items() if each in found}
-    return OtherShoes(
-        by_decks, {card: edge - found[x] for card, x in smaller.items() if x in found}
-    )
+def effects_of_removal(
+    compiled: Outcomes, shoe: Shoe, edge: Fraction, detail: Detail, progress: OnProgress = None
+) -> dict[str, Fraction]:
+    """The change in the bettor's return, from the shoe's own `edge`, as one such card leaves."""
+    if shoe.replacement or shoe.size <= MOST_CARDS:  # a coup may need every card
+        return {}
+    with located(compiled.bet.name):
+        *finer, counts = shoe.require(detail)
+    whole, smaller = Shoe(counts, finer=tuple(finer)), {}
+    for card in KINDS[detail]:
+        with suppress(InputError):  # the shoe has no such card
+            smaller[str(card)] = whole.without([card])
+    return {card: edge - after for card, after in edges_in(compiled, smaller, progress).items()}

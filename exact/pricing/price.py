@@ -1,20 +1,20 @@
-"""What a bet is worth, from the deals that end in each of its outcomes; and the tables of that."""
+"""What a bet is worth, from the deals in which each set of its lines holds; and its tables."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 from math import lcm
-from typing import Any, ClassVar, Protocol, cast
+from typing import Any, ClassVar
 
 from exact.bets.bet import Bet, bet_facts, names_table, number_text
 from exact.bets.outcomes import never_offered, outcomes
 from exact.bets.pays import pay_text
-from exact.bets.settling import NO_LINE, Outcome, OutcomeDeals, Payout, net_of_outlay
+from exact.bets.settling import NO_LINE, Hit, Payout, net_of_outlay, payout
 from exact.common.errors import InputError
 from exact.common.numbers import Root
 from exact.display.cells import (
@@ -44,11 +44,10 @@ MOST_CASES_COUNTED = 100_000  # past this, as with lucky cards, nobody could che
 LONGEST_FRACTION = 45  # a longer one would push every other figure away from its label
 RARE = Fraction(1, 1000)
 
-_SUMMED = ["Probability", "Return", "Paid back"]
 _AS_A_FRACTION = "House edge as a fraction"
 _SUIT_NAMES = ("Spades", "Hearts", "Diamonds", "Clubs")
 
-Effects = Mapping[str, Fraction]  # of removal, by card
+Held = tuple[Hit, ...]  # the lines that hold in a coup in which the bet is offered
 
 
 @dataclass(frozen=True)
@@ -95,21 +94,47 @@ class LineOdds:
 class Price(Shown):
     """A bet's exact figures, for each bet made and each unit laid out.
 
-    `combinations` go with `lines`. They count each deal once for each of the `cases` of the bet's
-    draws and lucky cards, and of cards that have gone but were not noted. `offered` is the chance
-    that the bet exists.
+    `offered` is the chance that the bet exists. Combinations count each deal once for each of the
+    `cases` of the bet's draws and lucky cards, and of cards that have gone but were not noted.
     """
 
     bet: Bet
-    combinations: tuple[int, ...]
     offered: Fraction
     cases: int
-    payouts: tuple[Payout, ...] = field(repr=False)  # the bet's lines behind each row
+    # No fixed pay can change which lines hold, so these combinations serve for any other pays.
+    _held: dict[Held, int] = field(repr=False, hash=False)
 
     _json: ClassVar[tuple[str, ...]] = (
         *("*_bet_json", "*summary", "return_to_player", "offered", "cases=_cases", "lines"),
         "distribution=distribution.rows",
     )
+
+    @cached_property
+    def _paid(self) -> dict[Payout, int]:
+        """The combinations of each row of the return table."""
+        counts: Counter[Payout] = Counter()
+        for hits, count in self._held.items():
+            counts[payout(self.bet, hits)] += count
+        return {row: counts[row] for row in table_rows(self.bet, counts)}
+
+    def _paying(self, pays: Mapping[int, Fraction]) -> Price:
+        """The same deals, when some lines, by their indices, have other fixed pays."""
+        held = {
+            tuple(Hit(line, pays.get(line, wins)) for line, wins in hits): count
+            for hits, count in self._held.items()
+        }
+        return Price(self.bet, self.offered, self.cases, held)
+
+    def _where_holds(self, line: int) -> tuple[Price, Fraction]:
+        """The deals in which a line holds (or is paid, if only the first is), and their share."""
+        held = {hits: n for hits, n in self._held.items() if any(x.line == line for x in hits)}
+        share = Fraction(sum(held.values()), sum(self._held.values()))
+        return Price(self.bet, self.offered * share, self.cases, held), share
+
+    @property
+    def combinations(self) -> tuple[int, ...]:
+        """Those of each of the `lines`."""
+        return tuple(self._paid.values())
 
     @cached_property
     def lines(self) -> tuple[LineOdds, ...]:
@@ -118,30 +143,21 @@ class Price(Shown):
         A line with `wins` has a row for each amount, and lines that are paid together share one.
         """
         total = sum(self.combinations)
-        return tuple(
-            LineOdds(
-                name=payout_name(self.bet, payout),
-                pays=payout.pays,
-                combinations=count,
-                probability=Fraction(count, total),
-                net=net_of_outlay(payout.pays, self.bet.fee),
-                when=_condition(self.bet, payout),
-            )
-            for payout, count in zip(self.payouts, self.combinations, strict=True)
-        )
+        rows = self._paid.items()
+        return tuple(line_odds(self.bet, row, Fraction(n, total), total) for row, n in rows)
 
     @cached_property
     def distribution(self) -> Distribution:
         """The chance of each net result."""
         weights: Counter[Fraction] = Counter()
-        for payout, count in zip(self.payouts, self.combinations, strict=True):
-            weights[net_of_outlay(payout.pays, self.bet.fee)] += count
+        for row, count in self._paid.items():
+            weights[net_of_outlay(row.pays, self.bet.fee)] += count
         return Distribution.of(weights)
 
-    @property
+    @cached_property
     def house_edge(self) -> Fraction:
         """The expected loss for each unit bet, pushes included. Negative favours the bettor."""
-        return -self.distribution.mean
+        return -mean_net(self.bet, self._held.items())
 
     @property
     def house_edge_resolved(self) -> Fraction | None:
@@ -206,57 +222,24 @@ class Price(Shown):
 
 def lines_paid(price: Price) -> set[int]:
     """The indices of the bet's lines that can be paid, alone or with others."""
-    rows = zip(price.payouts, price.combinations, strict=True)
-    return {index for payout, count in rows if count for index in payout.lines}
+    return {index for row, count in price._paid.items() if count for index in row.lines}
 
 
-def payout_name(bet: Bet, payout: Payout) -> str:
-    return " + ".join(bet.lines[index].name for index in payout.lines) or ANYTHING_ELSE
+def payout_name(bet: Bet, row: Payout) -> str:
+    return " + ".join(bet.lines[index].name for index in row.lines) or ANYTHING_ELSE
 
 
-def _condition(bet: Bet, payout: Payout) -> str | None:
-    conditions = [bet.lines[index].when for index in payout.lines]
+def line_odds(bet: Bet, row: Payout, chance: Fraction, deals: int) -> LineOdds:
+    conditions = [bet.lines[index].when for index in row.lines]
     if len(conditions) > 1:
-        return " and ".join(f"({condition})" for condition in conditions)
-    return conditions[0] if conditions else None
+        conditions = [f"({condition})" for condition in conditions]
+    net, when = net_of_outlay(row.pays, bet.fee), " and ".join(conditions) or None
+    return LineOdds(payout_name(bet, row), row.pays, int(chance * deals), chance, net, when)
 
 
 def line_names(bet: Bet) -> list[str]:
     """The names of the bet's lines, then that of the coups in which none holds."""
     return [*(line.name for line in bet.lines), ANYTHING_ELSE]
-
-
-def price_of(bet: Bet, deals: Iterable[tuple[Outcome, int]], times: int = 1) -> Price:
-    """From the deals that end in each outcome, each counted so many times.
-
-    Refused if the bet is offered in none of them.
-    """
-    found = price_if_offered(bet, deals, times)
-    if found is None:
-        raise never_offered(bet)
-    return found
-
-
-def price_if_offered(
-    bet: Bet, deals: Iterable[tuple[Outcome, int]], times: int = 1
-) -> Price | None:
-    deals = list(deals)
-    cases = lcm(*(outcome.cases for outcome, _ in deals))
-    counts = payout_counts(deals, cases)
-    if not counts.total():
-        return None
-    offered = Fraction(counts.total(), cases * sum(count for _, count in deals))
-    payouts = table_rows(bet, +counts)
-    return Price(bet, tuple(counts[payout] for payout in payouts), offered, cases * times, payouts)
-
-
-def payout_counts(deals: Iterable[tuple[Outcome, int]], cases: int) -> Counter[Payout]:
-    """Each deal counts once for each of so many cases, a multiple of every outcome's own."""
-    counts: Counter[Payout] = Counter()
-    for outcome, count in deals:
-        for payout, weight in outcome.weights.items():
-            counts[payout] += count * weight * (cases // outcome.cases)
-    return counts
 
 
 def table_rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
@@ -266,20 +249,49 @@ def table_rows(bet: Bet, occurring: Iterable[Payout]) -> tuple[Payout, ...]:
     return (*sorted(rows, key=lambda row: (len(row.lines), row.lines, -row.pays)), NO_LINE)
 
 
+def mean_net(bet: Bet, held: Iterable[tuple[Held, int]]) -> Fraction:
+    """For each unit laid out, from the combinations in which each set of lines holds."""
+    won, total = Fraction(0), 0
+    for hits, count in held:
+        won, total = won + payout(bet, hits).pays * count, total + count
+    return net_of_outlay(won / total, bet.fee)
+
+
+def by_hits(deals: Iterable[tuple[Key, int]]) -> tuple[Counter[Any], int]:
+    """The combinations in which each set of lines holds, and the cases that each deal counts for.
+
+    The deals go by keys that end with the chance of each set, over the draws and lucky cards.
+    """
+    deals = list(deals)
+    cases = lcm(*{chance.denominator for key, _ in deals for _, chance in key[-1]})
+    counts: Counter[Any] = Counter()
+    for key, count in deals:
+        for hits, chance in key[-1] if count else ():
+            counts[hits] += count * chance.numerator * (cases // chance.denominator)
+    return counts, cases
+
+
+def price_if_offered(bet: Bet, deals: Iterable[tuple[Key, int]], times: int = 1) -> Price | None:
+    """From deals by keys that end with `LinesThatHold`, each counted so many times."""
+    held, cases = by_hits(deals)
+    withheld = held.pop(None, 0)
+    if not held:
+        return None
+    return Price(bet, Fraction(held.total(), held.total() + withheld), cases * times, dict(held))
+
+
+def price_of(bet: Bet, deals: Iterable[tuple[Key, int]], times: int = 1) -> Price:
+    found = price_if_offered(bet, deals, times)
+    if found is None:
+        raise never_offered(bet)
+    return found
+
+
 def price(bet: Bet, shoe: Shoe, tableau: Tableau) -> Price:
     """A bet's figures off the top. `Known.price` gives them when more is known."""
     compiled = outcomes(bet, tableau)
-    deals = zip(compiled.each, compiled.deals(shoe), strict=True)
+    deals = zip(compiled.tally.keys, compiled.deals(shoe), strict=True)
     return price_of(bet, deals, compiled.polynomial.cases(shoe))
-
-
-def by_outcome(bet: Bet, counts: Counter[Key]) -> dict[Key, OutcomeDeals]:
-    """The deals that end in each outcome, from counts whose last term is `LinesThatHold`."""
-    outcome_of = {chances: Outcome.of(bet, chances) for chances in {key[-1] for key in counts}}
-    found = defaultdict(list)
-    for key, deals in counts.items():
-        found[key[:-1]].append((outcome_of[key[-1]], deals))
-    return dict(found)
 
 
 def shows_combinations(price: Price) -> bool:
@@ -295,7 +307,7 @@ def one_in(chance: Fraction) -> Cell:
     return large(1 / chance) if chance else None
 
 
-def returns_note(price: Price) -> str:
+def _returns_note(price: Price) -> str:
     parts = [
         "Return is a row's share of the expected net result. Paid back is its share of the return "
         "to player, which counts the stake in."
@@ -304,86 +316,43 @@ def returns_note(price: Price) -> str:
         parts.append("Lines that are paid together share a row.")
     if any(line.wins for line in price.bet.lines):
         parts.append("A line whose win varies has a row for each amount.")
-    scope = price.bet.scope
-    luck = "the draws" if scope.draws or scope.lucky_cards else "the cards that were not noted"
-    if not shows_combinations(price):
-        parts.append(f"JSON counts combinations of deals with {price.cases:,} cases of {luck}.")
-    elif price.cases > 1:
-        parts.append(
-            f"Each deal counts {price.cases:,} times: once for each equally likely case of {luck}."
-        )
+    if price.cases > 1:
+        scope = price.bet.scope
+        luck = "the draws" if scope.draws or scope.lucky_cards else "the cards that were not noted"
+        where = "Each" if shows_combinations(price) else "JSON has the combinations, in which each"
+        parts.append(f"{where} deal counts {price.cases:,} times, for the cases of {luck}.")
     if price.offered < 1:
         parts.append("Only deals in which the bet is offered are counted.")
     return " ".join(parts)
 
 
-def _rows_worth_showing(price: Price) -> list[LineOdds]:
-    """A line that is only ever paid with others needs no empty row of its own."""
-    rows = zip(price.payouts, price.lines, strict=True)
-    paid = lines_paid(price)
-    return [line for payout, line in rows if line.probability or paid.isdisjoint(payout.lines)]
+def returns_tables(price: Price, lines: Sequence[LineOdds] = ()) -> list[Table]:
+    """The return table; and before it one with a row for each line, if any line has several."""
+    if not lines:  # a line that is only ever paid with others needs no empty row of its own
+        paid, rows = lines_paid(price), zip(price._paid, price.lines, strict=True)
+        lines = [line for row, line in rows if line.probability or paid.isdisjoint(row.lines)]
+    # The places of a percentage that leave every row a few digits.
+    places = 8 if any(0 < line.probability < RARE for line in lines) else 4
 
+    def summed(name: str, some: Sequence[LineOdds], pays: str = "") -> list[Cell]:
+        chance = sum((line.probability for line in some), Fraction(0))
+        net = sum((line.expected_return for line in some), Fraction(0))
+        counted = [combinations(sum(line.combinations for line in some)), percent(chance, places)]
+        odds = one_in(chance) if pays else ""
+        return [name, pays, *counted, odds, decimal(net), percent(chance + net)]
 
-def chance_places(price: Price) -> int:
-    """The places of a percentage that leave every row a few digits."""
-    rarest = Fraction(min(filter(None, price.combinations)), sum(price.combinations))
-    return 8 if rarest < RARE else 4
-
-
-def returns_table(price: Price) -> Table:
-    places = chance_places(price)
-    lines = _rows_worth_showing(price)
-    rows: list[list[Cell]] = [
-        [
-            line.name,
-            pay_text(line.pays),
-            combinations(line.combinations),
-            percent(line.probability, places),
-            one_in(line.probability),
-            decimal(line.expected_return),
-            percent(line.return_to_player),
-        ]
-        for line in lines
-    ]
-    counted = [combinations(sum(price.combinations)), percent(Fraction(1), places)]
-    returned = [decimal(-price.house_edge), percent(price.return_to_player)]
-    rows.append(["Total", "", *counted, "", *returned])
     columns = ["Line", "Pays", "Combinations", "Probability", "1 in", "Return", "Paid back"]
-    naming = 2 if len({line.name for line in lines}) < len(lines) else 1
-    table = Table(RETURNS, columns, rows, returns_note(price), naming_columns=naming)
-    return table if shows_combinations(price) else table.without("Combinations")
-
-
-def _subtotal(returns: Table, column: str, indices: list[int]) -> Cell:
-    figures = [
-        cast(Figure, returns.rows[index][returns.columns.index(column)]) for index in indices
-    ]
-    total = sum((cast(Fraction, figure.value) for figure in figures), Fraction(0))
-    return Figure(total, figures[0].style, figures[0].places)
-
-
-def rows_by_line(returns: Table) -> list[list[int]]:
-    """The indices of each line's rows in a return table, and last that of its total."""
-    *indices, total = range(len(returns.rows))
-    lines = groupby(indices, lambda index: returns.rows[index][0])
-    return [*(list(rows) for _, rows in lines), [total]]
-
-
-def subtotals_table(returns: Table) -> list[Table]:
-    """A return table with one row for each line, if any line has several."""
-    lines = rows_by_line(returns)
-    if len(lines) == len(returns.rows):
-        return []
-    rows = [
-        [returns.rows[indices[0]][0], *(_subtotal(returns, column, indices) for column in _SUMMED)]
-        for indices in lines
-    ]
-    return [Table("Return by line", ["Line", *_SUMMED], rows)]
-
-
-def returns_tables(price: Price) -> list[Table]:
-    returns = returns_table(price)
-    return [*subtotals_table(returns), returns]
+    total = summed("Total", lines)
+    each = [summed(line.name, [line], pay_text(line.pays)) for line in lines]
+    returns = Table(RETURNS, columns, [*each, total], _returns_note(price))
+    if not shows_combinations(price):
+        returns = returns.without("Combinations")
+    by_line = [summed(name, list(some)) for name, some in groupby(lines, lambda line: line.name)]
+    if len(by_line) == len(lines):
+        return [returns]
+    subtotals = Table("Return by line", columns, [*by_line, total])
+    subtotals = subtotals.without("Pays").without("Combinations").without("1 in")
+    return [subtotals, replace(returns, naming_columns=2)]
 
 
 def deals_note(shoe: Shoe) -> str:
@@ -453,26 +422,21 @@ def summary_tables(price: Price, more: dict[str, Cell]) -> list[Table]:
     return [figures_table("Summary", figures | {_AS_A_FRACTION: edge})]
 
 
-class HasEffects(Protocol):
-    @property
-    def bet(self) -> Bet: ...
-
-    @property
-    def effects_of_removal(self) -> Effects: ...
-
-
-def _by_suit(effects: Effects) -> bool:
-    return any(len(card) > 1 for card in effects)
+def _by_suit(effects: Mapping[str, Fraction]) -> dict[str, Shares]:
+    """Each suit's effects of removal, by rank. Empty for a bet that reads no suits."""
+    if all(len(card) == 1 for card in effects):
+        return {}
+    named = zip(SUITS, _SUIT_NAMES, strict=True)
+    return {name: [effects.get(rank + suit) for rank in RANKS] for suit, name in named}
 
 
-def removal_table(effects: Effects) -> Table:
+def removal_table(effects: Mapping[str, Fraction]) -> Table:
     title = "Effects of removal"
     note = "The change in the bettor's expected return when one such card leaves the shoe."
-    if _by_suit(effects):
-        rows: list[list[Cell]] = [
-            [rank, *(percent(effects.get(rank + suit)) for suit in SUITS)] for rank in RANKS
-        ]
-        by_suit = Table(title, ["Card", *_SUIT_NAMES], rows, note)
+    if suits := _by_suit(effects):
+        by_rank = zip(RANKS, *suits.values(), strict=True)
+        rows: list[list[Cell]] = [[rank, *map(percent, shares)] for rank, *shares in by_rank]
+        by_suit = Table(title, ["Card", *suits], rows, note)
         if any(len(set(row[1:])) > 1 for row in rows):
             return by_suit
         return Table(title, ["Card", "Any suit"], [row[:2] for row in rows], note, in_full=by_suit)
@@ -482,23 +446,15 @@ def removal_table(effects: Effects) -> Table:
     return Table(title, ["Card", "Effect"], rows, note)
 
 
-def draw_removal(result: HasEffects) -> Picture:
+def draw_removal(bet: Bet, effects: Mapping[str, Fraction]) -> Picture:
     """A bar for each kind of card; one for each suit of a rank, if the bet reads suits."""
-    effects = result.effects_of_removal
     if not effects:
         raise InputError("This shoe has no effects of removal to draw. Use a larger, finite shoe.")
-    series: dict[str, Shares] = {}
-    if _by_suit(effects):
-        cards = list(RANKS)
-        for suit, name in zip(SUITS, _SUIT_NAMES, strict=True):
-            series[name] = [effects.get(rank + suit) for rank in RANKS]
-    else:
-        cards = list(effects)
-        series["Effect"] = list(effects.values())
+    suits = _by_suit(effects)
     return bar_chart(
-        f"Effects of removal: {result.bet.name}",
+        f"Effects of removal: {bet.name}",
         across="Card removed",
-        labels=cards,
+        labels=list(RANKS if suits else effects),
         measure="Change in the bettor's return",
-        series=series,
+        series=suits or {"Effect": list(effects.values())},
     )

@@ -1,5 +1,5 @@
 """Designing a bet: its maths sheet, and the pays that give an edge.
 
 sheet.py puts the sheet together from bands.py, progressive.py and, for a spreadsheet, workbook.py.
-pay_search.py finds pay tables. Both try other pays on deals that are counted once: repricing.py.
+pay_search.py works back from an edge to the pays.
 """

@@ -1,32 +1,33 @@
-"""The pay tables that give a bet a house edge within a range."""
+"""Working back from an edge to the pays: the one that is fair, and the tables in a range."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice, pairwise
 from math import ceil, floor, lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from exact.bets.bet import Bet, BetLike, as_bet, share_text
-from exact.bets.outcomes import outcomes
-from exact.bets.pays import ForOne, parse_pay, pay_text
+from exact.bets.bet import Bet, BetLike, share_text
+from exact.bets.choice import choose_bets
+from exact.bets.pays import LOSE, ForOne, parse_pay, pay_text
 from exact.common.errors import InputError, argument, how_many, located, quote
 from exact.common.numbers import Number, Root, rational
 from exact.common.sequences import one_or_many
 from exact.display.cells import Cell, decimal, percent
 from exact.display.report import Prose, Report, Table
-from exact.display.shown import Shown
 from exact.engine.arithmetic import INT64_LIMIT, Array
-from exact.game import inputs
-from exact.game.shoe import Shoe, as_shoe
-from exact.game.tableau import Tableau, TableauLike, as_tableau
-from exact.sheets.repricing import FAR, CountedDeals
+from exact.game.shoe import Shoe
+from exact.game.tableau import TableauLike
+from exact.pricing.known import AboutCoup, Known
+from exact.pricing.price import Price, price
 
+FAR = Fraction(10**40)  # a pay or a meter past which no other pay can be the higher
 ROUND_NUMBERS = (
     "0.5,1,1.5,2,3,4,5,6,7,8,9,10,11,12,15,20,25,30,35,40,45,50,60,70,75,80,90,100,120,125,150,200,"
     "250,300,400,500,600,750,800,1000,1500,2000,2500,5000,10000"
@@ -37,8 +38,39 @@ MOST_CHOICES = 1000
 MOST_HALVES = 4_000_000  # ways to pay the commoner half of the lines, or the rarer
 
 _USUAL_DECKS = ("6", "8")
-_MOST_RANKED = 20_000  # of the roundest tables, before the nearest to the range's middle are kept
 _RANGE = re.compile(r"([+-]?[0-9./]+)\s*(%?)\s*(?:-|–|\.\.|to|,)\s*([+-]?[0-9./]+\s*(%?))")
+
+
+def fair_point(mean_at: Callable[[Fraction], Fraction], least: Fraction) -> Fraction | None:
+    """Where a mean net reaches zero, or None if it does not from `least` up.
+
+    The mean must be made of straight pieces, each steeper than the last, as sums and maxima of pays
+    are. Secants from the right then never overshoot, and end on the answer itself.
+    """
+    right, left = 2 * FAR, FAR
+    at_right, at_left = mean_at(right), mean_at(left)
+    while at_left != at_right:
+        slope = (at_right - at_left) / (right - left)
+        right, at_right = left, at_left
+        left -= at_left / slope
+        if left < least:
+            return None
+        at_left = mean_at(left)
+        if at_left == 0:
+            return left
+    return None
+
+
+def break_even_pay(priced: Price, line: int) -> Fraction | None:
+    """The pay of a line that makes the bet fair, though it may outrank or add to others."""
+    holding, share = priced._where_holds(line)
+    if share:
+        others = share * holding.house_edge - priced.house_edge
+        with suppress(InputError):  # as a loss, it could not be added to another
+            return fair_point(
+                lambda x: others - share * holding._paying({line: x}).house_edge, LOSE
+            )
+    return None
 
 
 @dataclass(frozen=True)
@@ -55,12 +87,8 @@ class PayTable:
     top_award: Fraction
 
     _json = (
-        "pays",
-        "house_edge",
-        "house_edge_by_decks",
-        "variance",
-        "standard_deviation=_deviation",
-        "top_award",
+        *("pays", "house_edge", "house_edge_by_decks", "variance"),
+        *("standard_deviation=_deviation", "top_award"),
     )
 
     @property
@@ -79,7 +107,7 @@ class PayTable:
 
 
 @dataclass(frozen=True)
-class PayTables(Shown):
+class PayTables(AboutCoup):
     """So many pay tables, `count`, have an edge in the range. `lines` names their pays.
 
     `tables` holds them in order of edge, or the hundred roundest if there are more. If there are
@@ -87,8 +115,6 @@ class PayTables(Shown):
     """
 
     bet: Bet = field(repr=False)
-    shoe: Shoe = field(repr=False)
-    tableau: Tableau = field(repr=False)
     edge: tuple[Fraction, Fraction]
     lines: tuple[str, ...]
     count: int
@@ -96,21 +122,10 @@ class PayTables(Shown):
     nearest: tuple[PayTable, ...]
     _roundest: tuple[PayTable, ...] = field(repr=False, compare=False)
 
-    _json = (
-        "shoe",
-        "tableau?=tableau._variant",
-        "name=bet.name",
-        "edge",
-        "lines",
-        "count",
-        "tables",
-        "nearest",
-    )
+    _json = ("*_known", "name=bet.name", "edge", "lines", "count", "tables", "nearest")
 
     def _report(self) -> Report:
-        needs = outcomes(self.bet, self.tableau).needs
-        facts = inputs.facts(self.shoe, self.tableau, needs=needs)
-        facts["Lines"] = "; ".join(self.lines)
+        facts = self._known.facts(self.bet) | {"Lines": "; ".join(self.lines)}
         columns = ["Pays", "House edge", "6 decks", "8 decks", "Std dev", "Top award"]
         every = Table("", columns, [table._row() for table in self.tables or self.nearest])
         printed = [table._row() for table in self.tables if table in self._roundest]
@@ -123,7 +138,7 @@ class PayTables(Shown):
         note = "A rarer line never pays less. The first column is in the form that --pays takes."
         table = Table("", columns, printed or every.rows, note, in_full=every)
         title = f"Pays for {self.bet.name}, with a house edge of {low} to {high}"
-        return Report(title, facts, [Prose(found), table])
+        return Report(title, facts, [Prose(found), table], warnings=self.bet.warnings)
 
 
 def pays(
@@ -143,39 +158,32 @@ def pays(
     >>> [tuple(map(int, table.pays)) for table in found.tables]
     [(15, 20), (10, 30), (12, 25)]
     """
-    bet, shoe = as_bet(bet), as_shoe(shoe)
+    (bet,) = choose_bets([bet])
+    known = Known.of(shoe, tableau).for_bets([bet])
     low, high = _edge_range(edge)
-    lines = [index for index, line in enumerate(bet.lines) if line.pays and line.pays > 0]
+    lines = [index for index, pay in bet.fixed_pays.items() if pay > 0]
     if not lines:
         raise InputError(
             f"{bet.name} has no fixed pays to choose: no line has a winning 'pays'. Change the "
             "wins in its file, or its parameters."
         )
     choices = _choices(bet, from_)
-    compiled = outcomes(bet, as_tableau(tableau))
-    deals = CountedDeals.of(compiled, shoe)
-    by_decks = {decks: CountedDeals.of(compiled, Shoe.decks(decks)) for decks in _USUAL_DECKS}
+    here = known.price(bet)
+    by_decks = {decks: price(bet, Shoe.decks(decks), known.tableau) for decks in _USUAL_DECKS}
 
     def priced(picks: Sequence[int]) -> PayTable:
         chosen = {line: choices[pick] for line, pick in zip(lines, picks, strict=True)}
-        nets = deals.nets(bet, chosen)
-        edges = {decks: -each.nets(bet, chosen).mean for decks, each in by_decks.items()}
+        nets = here._paying(chosen).distribution
+        edges = {decks: each._paying(chosen).house_edge for decks, each in by_decks.items()}
         top_award = nets.nets[-1] * (1 + bet.fee) + bet.fee
         return PayTable(tuple(chosen.values()), -nets.mean, edges, nets.variance, top_award)
 
-    found = _Search(_linear_mean(bet, deals, lines, choices[0]), choices, -high, -low).run()
-    roundest = list(map(priced, found.roundest))
-    return PayTables(
-        bet=bet,
-        shoe=shoe,
-        tableau=compiled.tableau,
-        edge=(low, high),
-        lines=tuple(bet.lines[line].name for line in lines),
-        count=found.in_range,
-        tables=tuple(sorted(roundest, key=lambda table: (table.house_edge, table.pays))),
-        nearest=tuple(map(priced, found.nearest)),
-        _roundest=tuple(roundest[:MOST_PRINTED]),
-    )
+    count, picked = _Search(here, lines, choices, low, high).run()
+    found = tuple(map(priced, picked))
+    in_order = tuple(sorted(found, key=lambda table: (table.house_edge, table.pays)))
+    tables, nearest = (in_order, ()) if count else ((), in_order)
+    names = tuple(bet.lines[line].name for line in lines)
+    return PayTables(known, bet, (low, high), names, count, tables, nearest, found[:MOST_PRINTED])
 
 
 def _edge_range(edge: str | Sequence[Number]) -> tuple[Fraction, Fraction]:
@@ -214,30 +222,29 @@ def _choices(bet: Bet, given: str | Iterable[Number] | None) -> list[Fraction]:
     return [ForOne(pay) if for_one else Fraction(pay) for pay in sorted(found)]
 
 
-class _LinearMean(NamedTuple):
-    """The mean net is `base` plus each line's pay times its slope, while no rarer one pays less."""
+def _linear_mean(
+    priced: Price, chances: dict[int, Fraction], least: Fraction
+) -> tuple[Fraction, dict[int, Fraction]]:
+    """The mean net is a base plus each line's pay times its slope, while no rarer one pays less.
 
-    base: Fraction
-    slopes: list[Fraction]
-    chances: list[Fraction]
+    It is convex in the pays, so it is linear if it is so from the highest pays to the least.
+    """
 
+    def mean_at(pays: dict[int, Fraction]) -> Fraction:
+        return -priced._paying(pays).house_edge
 
-def _linear_mean(bet: Bet, deals: CountedDeals, lines: list[int], least: Fraction) -> _LinearMean:
-    """The mean is convex in the pays, so it is linear if it is so from the highest to the least."""
-    chances = [deals.chance_of(line) for line in lines]
     far = {
-        line: FAR * (1 + sum(other > chance for other in chances))
-        for line, chance in zip(lines, chances, strict=True)
+        line: FAR * sum(x >= chance for x in chances.values()) for line, chance in chances.items()
     }
-    mean = deals.nets(bet, far).mean
-    slopes = [deals.nets(bet, far | {line: far[line] + 1}).mean - mean for line in lines]
-    base = mean - sum(slope * far[line] for line, slope in zip(lines, slopes, strict=True))
-    if deals.nets(bet, dict.fromkeys(lines, least)).mean != base + least * sum(slopes):
+    mean = mean_at(far)
+    slopes = {line: mean_at(far | {line: far[line] + 1}) - mean for line in far}
+    base = mean - sum(slopes[line] * far[line] for line in far)
+    if mean_at(dict.fromkeys(far, least)) != base + least * sum(slopes.values()):
         raise InputError(
-            f"Which line of {bet.name} is paid would change with the pays, so they cannot be "
-            "searched. Make its lines exclusive, or try each table with 'exact sheet --pays'."
+            f"Which line of {priced.bet.name} is paid would change with the pays, so they cannot "
+            "be searched. Make its lines exclusive, or try each table with 'exact sheet --pays'."
         )
-    return _LinearMean(base, slopes, chances)
+    return base, slopes
 
 
 def _unroundness(pay: Fraction) -> int:
@@ -256,146 +263,99 @@ def _unroundness(pay: Fraction) -> int:
     return 2 if digits == "12" or digits.endswith("5") else 3
 
 
-class _Halves(NamedTuple):
+class _Ways(NamedTuple):
     """Ways to pay some of the lines."""
 
     picks: Array  # [way, line]: the index of each line's pay among the choices
-    totals: Array  # [way]: what they add to the mean, in whole units
-
-
-class _Found(NamedTuple):
-    in_range: int
-    roundest: list[list[int]]
-    nearest: list[list[int]]
-
-
-class _Run(NamedTuple):
-    """Ways for the commoner lines, each with a run of those for the rarer that complete it."""
-
-    cost: Array
-    ways: Array
-    starts: Array
-    stops: Array
-    others: Array  # the ways for the rarer lines, by their totals
+    totals: Array  # what they add to the mean, in whole units
+    costs: Array  # their unroundness
 
 
 class _Search:
     """Meets in the middle: the commoner lines' pays are matched with a sorted list of the rest."""
 
     def __init__(
-        self, mean: _LinearMean, choices: list[Fraction], low: Fraction, high: Fraction
+        self,
+        priced: Price,
+        lines: list[int],
+        choices: list[Fraction],
+        low: Fraction,
+        high: Fraction,
     ) -> None:
-        amounts = [[slope * pay for pay in choices] for slope in mean.slopes]
-        scale = lcm(*(amount.denominator for row in amounts for amount in row))
-        self._low, self._high = ceil((low - mean.base) * scale), floor((high - mean.base) * scale)
-        self._order = sorted(range(len(amounts)), key=lambda line: -mean.chances[line])
-        self._groups = [list(x) for _, x in groupby(self._order, mean.chances.__getitem__)]
+        chances = {line: priced._where_holds(line)[1] for line in lines}
+        base, slopes = _linear_mean(priced, chances, choices[0])
+        self._order = sorted(lines, key=lambda line: -chances[line])
+        self._groups = [len(list(x)) for _, x in groupby(self._order, chances.__getitem__)]
         self._costs = np.array(list(map(_unroundness, choices)))
 
-        whole = [[int(amount * scale) for amount in row] for row in amounts]
+        amounts = np.outer([slopes[line] for line in self._order], choices)  # of Fractions
+        scale = lcm(*(amount.denominator for amount in amounts.flat))
+        whole = amounts * scale // 1
+        self._low, self._high = ceil((-high - base) * scale), floor((-low - base) * scale)
         # No table past the first simple one above the range can be in it, or be the nearest.
-        simple = (
-            sum(
-                whole[line][pick if index >= first else 0] for index, line in enumerate(self._order)
-            )
-            for first in range(len(whole))
-            for pick in range(len(choices))
-        )
-        self._ceiling = min((x for x in simple if x > self._high), default=max(self._high, 0))
-        fits = (len(whole) + 2) * (self._ceiling + abs(self._low) + abs(self._high)) < INT64_LIMIT
-        capped = [[min(amount, self._ceiling + 1) for amount in row] for row in whole]
-        self._amounts = np.array(capped, np.int64 if fits else object)
+        simple = np.array([whole[:n, 0].sum() + whole[n:].sum(axis=0) for n in range(len(lines))])
+        self._ceiling = min(simple[simple > self._high], default=max(self._high, 0))
+        fits = (len(lines) + 2) * (self._ceiling + abs(self._low) + abs(self._high)) < INT64_LIMIT
+        self._amounts = np.minimum(whole, self._ceiling + 1).astype(np.int64 if fits else object)
 
-    def _halves(self, groups: list[list[int]], later: list[int]) -> _Halves:
-        """Lines that are equally rare may pay in any order. `later` lines pay no less than any."""
-        picks = np.zeros((1, 0), np.int16)
-        totals = np.zeros(1, self._amounts.dtype)
+    def _ways(self, first: int, groups: list[int]) -> _Ways:
+        """For groups of so many lines, from the first. Equally rare lines may pay in any order."""
+        picks, totals = np.zeros((1, 0), np.int16), np.zeros(1, self._amounts.dtype)
         choices = np.arange(len(self._costs), dtype=np.int16)
-        for number, group in enumerate(groups):
-            commoner = picks.shape[1]
-            rarer = [line for rest in groups[number + 1 :] for line in rest] + later
-            for line in group:
+        for start, stop in pairwise(accumulate(groups, initial=first)):
+            for line in range(start, stop):
                 if len(totals) * len(choices) > 10 * MOST_HALVES:
                     raise _too_many()
-                least = self._amounts[[line, *rarer]].sum(axis=0)
-                allowed = choices >= picks[:, :commoner].max(axis=1, initial=0)[:, None]
+                least = self._amounts[line] + self._amounts[stop:].sum(axis=0)
+                allowed = choices >= picks[:, : start - first].max(axis=1, initial=0)[:, None]
                 ways, pick = np.nonzero(allowed & (least <= self._ceiling - totals[:, None]))
                 if len(ways) > MOST_HALVES:
                     raise _too_many()
                 picks = np.column_stack([picks[ways], choices[pick]])
                 totals = totals[ways] + self._amounts[line, pick]
-        return _Halves(picks, totals)
+        return _Ways(picks, totals, self._costs[picks].sum(axis=1))
 
-    def run(self) -> _Found:
-        sizes = list(accumulate(map(len, self._groups)))
-        split = 1 + min(range(len(sizes)), key=lambda x: abs(sizes[x] - 0.55 * sizes[-1]))
-        common = self._halves(self._groups[:split], self._order[sizes[split - 1] :])
-        rare = self._halves(self._groups[split:], [])
-        runs = self._runs(common, rare)
-
-        def table(way: int, other: int) -> list[int]:
-            by_line = dict(zip(self._order, [*common.picks[way], *rare.picks[other]], strict=True))
-            return [int(by_line[line]) for line in sorted(by_line)]
-
-        def total(pair: tuple[int, int]) -> int:
-            return int(common.totals[pair[0]] + rare.totals[pair[1]])
-
-        count = sum(int((run.stops - run.starts).sum()) for run in runs)
-        if count:
-            ranked = sorted(
-                _roundest(runs), key=lambda x: (x[0], abs(2 * total(x[1]) - self._low - self._high))
-            )
-            return _Found(count, [table(*pair) for _, pair in ranked[:MOST_KEPT]], [])
-        above = [_next_to(run, run.stops, common, rare, np.argmin) for run in runs]
-        below = [_next_to(run, run.starts - 1, common, rare, np.argmax) for run in runs]
-        nearest = [
-            min(filter(None, above), key=total, default=None),
-            max(filter(None, below), key=total, default=None),
-        ]
-        return _Found(0, [], [table(*pair) for pair in nearest if pair])
-
-    def _runs(self, common: _Halves, rare: _Halves) -> list[_Run]:
-        by_total = np.argsort(rare.totals, kind="stable")
+    def _matches(self, common: _Ways, rare: _Ways) -> Iterator[tuple[Array, Array]]:
+        """Ways for the commoner lines by cost, with equally round ones for the rest by total."""
+        by_cost, by_total = (np.argsort(x, kind="stable") for x in (common.costs, rare.totals))
+        highest = common.picks.max(axis=1)[by_cost]
         lowest = rare.picks.min(axis=1, initial=len(self._costs))[by_total]
-        rare_costs = self._costs[rare.picks].sum(axis=1)[by_total]
-        highest = common.picks.max(axis=1)
-        runs = []
-        for pick in np.unique(highest):
-            ways = np.flatnonzero(highest == pick)
-            totals, costs = common.totals[ways], self._costs[common.picks[ways]].sum(axis=1)
-            for cost in np.unique(rare_costs):
-                others = by_total[(lowest >= pick) & (rare_costs == cost)]
-                starts = np.searchsorted(rare.totals[others], self._low - totals, "left")
-                stops = np.searchsorted(rare.totals[others], self._high - totals, "right")
-                runs.append(_Run(costs + cost, ways, starts, np.maximum(starts, stops), others))
-        return runs
+        for cost in np.unique(rare.costs):
+            alike = rare.costs[by_total] == cost
+            others, their_lowest = by_total[alike], lowest[alike]
+            for pick in np.unique(highest):
+                yield by_cost[highest == pick], others[their_lowest >= pick]
 
+    def run(self) -> tuple[int, list[list[int]]]:
+        """How many tables are in the range; and the roundest of them, or else the nearest."""
+        sizes = list(accumulate(self._groups))
+        split = min(range(len(sizes)), key=lambda x: abs(sizes[x] - 0.55 * sizes[-1]))
+        common = self._ways(0, self._groups[: split + 1])
+        rare = self._ways(sizes[split], self._groups[split + 1 :])
+        count, within, beside = 0, [], []
+        for ways, others in self._matches(common, rare):
+            totals, rest = common.totals[ways], rare.totals[others]
+            starts = np.searchsorted(rest, self._low - totals, "left")
+            stops = np.maximum(starts, np.searchsorted(rest, self._high - totals, "right"))
+            count += int((stops - starts).sum())
+            runs = np.flatnonzero(starts < stops)
+            pairs = ((ways[x], other) for x in runs for other in others[starts[x] : stops[x]])
+            within += islice(pairs, MOST_KEPT)
+            for ends, best in () if count else ((stops, np.argmin), (starts - 1, np.argmax)):
+                if len(held := np.flatnonzero((ends >= 0) & (ends < len(others)))):
+                    index = held[best(totals[held] + rest[ends[held]])]
+                    beside.append((ways[index], others[ends[index]]))
 
-def _next_to(
-    run: _Run, ends: Array, common: _Halves, rare: _Halves, best: Callable[[Array], Any]
-) -> tuple[int, int] | None:
-    """The best by its total of the tables that lie just past one end of the range."""
-    held = (ends >= 0) & (ends < len(run.others))
-    if not held.any():
-        return None
-    ways, others = run.ways[held], run.others[ends[held]]
-    index = best(common.totals[ways] + rare.totals[others])
-    return ways[index], others[index]
-
-
-def _roundest(runs: list[_Run]) -> list[tuple[int, tuple[int, int]]]:
-    """Tables with their costs, by rising cost, until there are enough."""
-    found: list[tuple[int, tuple[int, int]]] = []
-    for cost in np.unique(np.concatenate([run.cost[run.starts < run.stops] for run in runs])):
-        for run in runs:
-            for index in np.flatnonzero((run.cost == cost) & (run.starts < run.stops)):
-                others = run.others[run.starts[index] : run.stops[index]][:MOST_KEPT]
-                found += [(cost, (run.ways[index], other)) for other in others]
-                if len(found) >= _MOST_RANKED:
-                    return found
-        if len(found) >= MOST_KEPT:
-            break
-    return found
+        ways, others = np.array(within or beside, np.intp).T
+        past_middle = 2 * (common.totals[ways] + rare.totals[others]) - self._low - self._high
+        kept = np.argsort(abs(past_middle), kind="stable")
+        if count:
+            costs = common.costs[ways] + rare.costs[others]
+            kept = kept[np.argsort(costs[kept], kind="stable")[:MOST_KEPT]]
+        else:
+            kept = kept[np.unique(past_middle[kept] > 0, return_index=True)[1]]  # one a side
+        picks = np.hstack([common.picks[ways[kept]], rare.picks[others[kept]]])
+        return count, picks[:, np.argsort(self._order)].tolist()
 
 
 def _too_many() -> InputError:

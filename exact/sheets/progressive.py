@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import ast
-from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import starmap
 
 from exact.bets.bet import Bet
 from exact.bets.pays import LOSE, parse_share
 from exact.bets.settling import Hit, LinesThatHold, Together
-from exact.common.errors import InputError, argument, located, quote, suggest, worded
+from exact.common.errors import InputError, argument, quote, suggest, worded
 from exact.common.numbers import Number, rational, require_likely_share, ungrouped
 from exact.display.cells import Cell, percent
 from exact.display.report import Table, figures_table
-from exact.game.shoe import Shoe
-from exact.game.tableau import Tableau
 from exact.language.syntax import names_read, parse_source
-from exact.language.tally import tally
-from exact.pricing.price import Price, large, price
-from exact.sheets.repricing import FAR, Held, expected_net, fair_point
+from exact.pricing.known import Known
+from exact.pricing.price import Price, by_hits, large, mean_net
+from exact.sheets.pay_search import FAR, fair_point
+
+USUAL_METERS = ("meter", "jackpot")
+USUAL_CONTRIBUTION = Fraction(1, 2)  # a larger one needs its % sign
 
 # How an expression depends on the parameter. Those of two factors add up, as degrees do.
 UNREAD, STRAIGHT, OTHERWISE = 0, 1, 2
+
+# Lines that hold together, each with what one more unit on the meter adds to its win.
+Rising = tuple[tuple[Hit, Fraction], ...]
 
 
 def dependence(bet: Bet, parameter: str) -> int:
@@ -59,58 +63,36 @@ def _degree(tree: ast.expr, degrees: dict[str, int]) -> int:
     return OTHERWISE
 
 
-class MeterCase(NamedTuple):
-    """Lines that hold together, and what one more unit on the meter adds to each one's win."""
-
-    hits: Held
-    rises: tuple[Fraction, ...]
-
-
 @dataclass(frozen=True)
 class Meter:
-    """The chance of each case, for a bet whose wins are straight lines in the meter."""
+    """The combinations of each case, for a bet whose wins are straight lines in the meter."""
 
     bet: Bet
     value: Fraction
-    shares: dict[MeterCase, Fraction]
-
-    @classmethod
-    def of(cls, bet: Bet, name: str, shoe: Shoe, tableau: Tableau) -> Meter:
-        """Settle every coup at the meter and one unit above it. Two points fix each line."""
-        value = bet.parameters[name]
-        above = bet.with_parameters({name: value + 1})
-        both = Together((LinesThatHold.of(bet), LinesThatHold.of(above)))
-        with located(bet.name):
-            counts = tally((both,), tableau).count(shoe)
-        weights: Counter[MeterCase] = Counter()
-        for (chances,), deals in counts.items():
-            for (hits, hits_above), chance in chances:
-                if hits is not None:
-                    rises = tuple(map(_rise, hits, hits_above))
-                    weights[MeterCase(hits, rises)] += chance * deals
-        total = weights.total()
-        return cls(bet, value, {case: Fraction(each, total) for case, each in weights.items()})
+    cases: dict[Rising, int]
 
     @property
     def rises(self) -> set[Fraction]:
         """Each amount other than 0 that a unit on the meter can add to a line's win."""
-        return {rise for case in self.shares for rise in case.rises if rise}
+        return {rise for case in self.cases for _, rise in case if rise}
 
     @property
     def lowest(self) -> Fraction:
-        """The lowest meter at which no line loses more than the stake."""
-        floors = [Fraction(0)]
-        for case in self.shares:
-            for hit, rise in zip(case.hits, case.rises, strict=True):
-                if rise and hit.wins is not None:
-                    floors.append(self.value - (hit.wins - LOSE) / rise)
-        return max(floors)
+        """The lowest meter that is tried. Lines that add up must not lose more than the stake."""
+        adding = self.cases if self.bet.paid == "all" else ()
+        lines = {(hit.wins or 0, rise) for case in adding for hit, rise in case if rise}
+        return max([Fraction(0), *(self.value - (wins - LOSE) / rise for wins, rise in lines)])
 
     def mean_at(self, value: Fraction) -> Fraction:
         """The expected net for each unit laid out."""
-        more = value - self.value
-        moved = [(_moved(case, more), share) for case, share in self.shares.items()]
-        return expected_net(self.bet, moved)
+
+        def moved(hit: Hit, rise: Fraction) -> Hit:
+            return (
+                hit if hit.wins is None else Hit(hit.line, hit.wins + (value - self.value) * rise)
+            )
+
+        held = ((tuple(starmap(moved, case)), count) for case, count in self.cases.items())
+        return mean_net(self.bet, held)
 
     def gain_from(self, value: Fraction) -> Fraction:
         """What the next unit on the meter adds to the return."""
@@ -121,35 +103,29 @@ class Meter:
 
         The return only ever steepens, so it is straight if it starts as steep as it ends.
         """
-        return self.gain_from(value) == self.gain_from(FAR)
-
-    def break_even(self) -> Fraction | None:
-        return fair_point(self.mean_at, least=self.lowest)
+        return value >= self.lowest and self.gain_from(value) == self.gain_from(FAR)
 
     def gain_from_whole_awards(self) -> Fraction:
         """The part of a unit's gain that comes from the awards that take the most of the meter."""
         whole = max(self.rises)
-        chance = sum(share for case, share in self.shares.items() if whole in case.rises)
-        return whole * chance / (1 + self.bet.fee)
+        count = sum(n for case, n in self.cases.items() if any(x == whole for _, x in case))
+        return whole * count / sum(self.cases.values()) / (1 + self.bet.fee)
 
 
-def _rise(hit: Hit, above: Hit) -> Fraction:
-    if hit.wins is None or above.wins is None:
-        return Fraction(0)
-    return above.wins - hit.wins
+def _meter(bet: Bet, name: str, known: Known) -> Meter:
+    """Settle every coup at the meter and one unit above it. Two points fix each line."""
+    value = bet.parameters[name]
+    both = Together(tuple(map(LinesThatHold.of, (bet, bet.with_parameters({name: value + 1})))))
+    counts, _ = by_hits(known.count((both,)).items())
+    cases = {
+        tuple(
+            (at, Fraction((up.wins or 0) - (at.wins or 0))) for at, up in zip(*pair, strict=True)
+        ): n
+        for pair, n in counts.items()
+        if pair[0] is not None
+    }
+    return Meter(bet, value, cases)
 
-
-def _moved(case: MeterCase, more: Fraction) -> Held:
-    """The same lines with so much more on the meter."""
-    hits = []
-    for hit, rise in zip(case.hits, case.rises, strict=True):
-        wins = None if hit.wins is None else hit.wins + more * rise
-        hits.append(Hit(hit.line, wins))
-    return tuple(hits)
-
-
-USUAL_METERS = ("meter", "jackpot")
-USUAL_CONTRIBUTION = Fraction(1, 2)  # a larger one needs its % sign
 
 _NOT_PROPORTIONAL = (
     "From this shoe the awards are not proved to rise in proportion to the meter, as with a cap or "
@@ -192,12 +168,7 @@ class Progressive:
     _cases: Meter | None = field(default=None, repr=False, compare=False)
 
 
-class Funding(NamedTuple):
-    reseed: Fraction
-    contribution: Fraction
-
-
-def meter_name(bet: Bet, meter: str | None) -> str | None:
+def _meter_name(bet: Bet, meter: str | None) -> str | None:
     """The parameter that was named, or else one with a usual name that the bet reads."""
     if meter is None:
         usual = (name for name in USUAL_METERS if name in bet.parameters)
@@ -217,124 +188,98 @@ def meter_name(bet: Bet, meter: str | None) -> str | None:
     return meter
 
 
-def funding_of(
-    bet: Bet, meter: str | None, reseed: Number | None, contribution: Number | None
-) -> Funding | None:
-    """Check the arguments of the long-run return. None if it is not asked for."""
-    if reseed is None and contribution is None:
+def progressive(
+    priced: Price,
+    known: Known,
+    name: str | None,
+    reseed: Number | None,
+    contribution: Number | None,
+) -> Progressive | None:
+    """The figures of a bet's meter, if it has one. The arguments are those of `sheet`."""
+    bet, name = priced.bet, _meter_name(priced.bet, name)
+    funded = f"{argument('contribution')} and {argument('reseed')}"
+    is_funded = reseed is not None or contribution is not None
+    if name is None:
+        if is_funded:
+            raise InputError(
+                f"{funded} are for a progressive, and {bet.name} reads no parameter called meter. "
+                f"Declare one under [parameters], or name another with {argument('meter')}."
+            )
         return None
-    if meter is None:
+
+    value, meter, gain = bet.parameters[name], None, None
+    with suppress(InputError):  # one more unit may take a win out of range
+        if dependence(bet, name) == STRAIGHT:
+            meter = _meter(bet, name, known)
+            gain = meter.gain_from(value)
+        else:
+            gain = (
+                priced.house_edge - known.price(bet.with_parameters({name: value + 1})).house_edge
+            )
+    if meter and min(meter.rises, default=0) > 0:
+        fair = fair_point(meter.mean_at, least=meter.lowest)
+        figures = Progressive(name, value, gain, True, fair, _cases=meter)
+        return _with_long_run(figures, meter, reseed, contribution) if is_funded else figures
+    if is_funded:
         raise InputError(
-            f"{argument('contribution')} and {argument('reseed')} are for a progressive, and "
-            f"{bet.name} reads no parameter called meter. Declare one under [parameters], or name "
-            f"another with {argument('meter')}."
+            f"{bet.name} has no long-run return that a contribution fixes: from this shoe, its "
+            f"awards do not rise in proportion to {name}. Write each as a share of it plus a fixed "
+            f"amount, with no cap, or leave out {funded}."
         )
+    return Progressive(name, value, gain, proportional=False)
+
+
+def _with_long_run(
+    figures: Progressive, meter: Meter, reseed: Number | None, contribution: Number | None
+) -> Progressive:
+    """All that is fed to the meter is paid out in the end, whatever the size of a stake."""
     if reseed is None or contribution is None:
         raise InputError(
             f"The long-run return needs both {argument('contribution')}, the share of each stake "
             f"that feeds the meter, and {argument('reseed')}, the value that it is reset to."
         )
-    value = rational(ungrouped(reseed), argument("reseed"))
-    if value < 0 or "%" in str(reseed):
+    start = rational(ungrouped(reseed), argument("reseed"))
+    if start < 0 or "%" in str(reseed):
         raise InputError(f"{argument('reseed')} is {quote(reseed)}. Use an amount of 0 or more.")
     share = parse_share(contribution, "contribution", "stake")
     require_likely_share(contribution, argument("contribution"), USUAL_CONTRIBUTION)
-    return Funding(value, share)
-
-
-def progressive(
-    priced: Price, name: str, shoe: Shoe, tableau: Tableau, funding: Funding | None
-) -> Progressive:
-    """The figures for the meter that the parameter of this name holds."""
-    bet = priced.bet
-    meter = _proportional_meter(bet, name, shoe, tableau)
-    if meter is None and funding:
+    if not meter.is_straight_from(start):
         raise InputError(
-            f"{bet.name} has no long-run return that a contribution fixes: from this shoe, its "
-            f"awards do not rise in proportion to {name}. Write each as a share of it plus a fixed "
-            f"amount, with no cap, or leave out {argument('contribution')} and "
-            f"{argument('reseed')}."
+            f"{argument('reseed')} is too low: with {figures.meter} at {start}, a line that pays "
+            "from it would be outranked by another, or lose more than the stake. Use a higher one."
         )
-    if meter is None:
-        gain = _gain_by_pricing(priced, name, shoe, tableau)
-        return Progressive(name, bet.parameters[name], gain, proportional=False)
-
-    figures = Progressive(
-        meter=name,
-        value=meter.value,
-        return_per_unit=meter.gain_from(meter.value),
-        proportional=True,
-        break_even=meter.break_even(),
-        _cases=meter,
-    )
-    return _with_long_run(figures, meter, funding) if funding else figures
-
-
-def _proportional_meter(bet: Bet, name: str, shoe: Shoe, tableau: Tableau) -> Meter | None:
-    if dependence(bet, name) != STRAIGHT:
-        return None
-    try:
-        meter = Meter.of(bet, name, shoe, tableau)
-    except InputError:  # one more unit takes a win out of range
-        return None
-    return meter if min(meter.rises, default=0) > 0 else None
-
-
-def _gain_by_pricing(priced: Price, name: str, shoe: Shoe, tableau: Tableau) -> Fraction | None:
-    try:
-        above = priced.bet.with_parameters({name: priced.bet.parameters[name] + 1})
-        return priced.house_edge - price(above, shoe, tableau).house_edge
-    except InputError:
-        return None
-
-
-def _with_long_run(figures: Progressive, meter: Meter, funding: Funding) -> Progressive:
-    """All that is fed to the meter is paid out in the end, whatever the size of a stake."""
-    reseed, contribution = funding
-    if reseed < meter.lowest or not meter.is_straight_from(reseed):
-        raise InputError(
-            f"{argument('reseed')} is too low: with {figures.meter} at {reseed}, a line that pays "
-            "from it would lose more than the stake, or be outranked by another. Use a higher one."
-        )
-    fed = contribution / (1 + meter.bet.fee)
-    gain = meter.gain_from(reseed)
-    at_reseed = 1 + meter.mean_at(reseed)
+    fed = share / (1 + meter.bet.fee)
+    gain = meter.gain_from(start)
+    at_reseed = 1 + meter.mean_at(start)
 
     without_top_ups = None
-    if len(meter.rises) > 1 and meter.lowest == 0 and meter.is_straight_from(Fraction(0)):
-        top_ups = reseed * (gain - meter.gain_from_whole_awards())
+    if len(meter.rises) > 1 and meter.is_straight_from(Fraction(0)):
+        top_ups = start * (gain - meter.gain_from_whole_awards())
         without_top_ups = at_reseed + fed - top_ups
     return replace(
         figures,
-        reseed=reseed,
-        contribution=contribution,
+        reseed=start,
+        contribution=share,
         return_at_reseed=at_reseed,
         long_run_return=at_reseed + fed,
-        mean_meter=reseed + fed / gain,
+        mean_meter=start + fed / gain,
         long_run_return_without_top_ups=without_top_ups,
     )
 
 
-def _figures(meter: Progressive, priced: Price) -> dict[str, Cell]:
-    figures = {
+def progressive_table(meter: Progressive, priced: Price) -> Table:
+    figures: dict[str, Cell] = {
         "Meter": large(meter.value),
         "Return at this meter": percent(priced.return_to_player),
         "Return from one more unit": percent(meter.return_per_unit, 10),
+        "Break-even meter": large(meter.break_even),
+        "Reseed value": large(meter.reseed),
+        "Contribution": percent(meter.contribution),
+        "Return at the reseed value": percent(meter.return_at_reseed),
+        "Mean meter": large(meter.mean_meter),
+        "Long-run return": percent(meter.long_run_return),
+        "The same, without top-ups": percent(meter.long_run_return_without_top_ups),
     }
-    if meter.proportional:
-        figures["Break-even meter"] = large(meter.break_even)
-    if meter.long_run_return is not None:
-        figures["Reseed value"] = large(meter.reseed)
-        figures["Contribution"] = percent(meter.contribution)
-        figures["Return at the reseed value"] = percent(meter.return_at_reseed)
-        figures["Mean meter"] = large(meter.mean_meter)
-        figures["Long-run return"] = percent(meter.long_run_return)
-    if meter.long_run_return_without_top_ups is not None:
-        figures["The same, without top-ups"] = percent(meter.long_run_return_without_top_ups)
-    return figures
-
-
-def progressive_table(meter: Progressive, priced: Price) -> Table:
     notes = [f"The meter is the parameter '{meter.meter}'. Each award goes to one bettor."]
     if not meter.proportional:
         notes.append(_NOT_PROPORTIONAL)
@@ -344,4 +289,5 @@ def progressive_table(meter: Progressive, priced: Price) -> Table:
         notes.append(_LONG_RUN)
     if meter.long_run_return_without_top_ups is not None:
         notes.append(_WITHOUT_TOP_UPS)
-    return figures_table("Progressive", _figures(meter, priced), " ".join(notes))
+    found = {name: figure for name, figure in figures.items() if figure is not None}
+    return figures_table("Progressive", found, " ".join(notes))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -22,6 +22,7 @@ from exact.bets.bet import (
 from exact.bets.choice import at_pays
 from exact.bets.outcomes import outcomes
 from exact.bets.pays import pay_text
+from exact.bets.settling import Payout
 from exact.common.errors import listed
 from exact.common.numbers import Number, Root, decimal_text
 from exact.common.progress import OnProgress
@@ -31,18 +32,17 @@ from exact.display.cells import Cell, combinations, decimal, percent
 from exact.display.json_format import members
 from exact.display.pictures import Picture
 from exact.display.report import Report, Table
-from exact.game import inputs
-from exact.game.shoe import Shoe, as_shoe
+from exact.game.shoe import Shoe
 from exact.game.tableau import (
     Tableau,
     TableauLike,
-    as_tableau,
     by_third_card,
     drawing_chart,
     player_rule_text,
     tableau_text,
 )
-from exact.pricing.many import USUAL_DECKS, other_shoes
+from exact.pricing.known import Known
+from exact.pricing.many import USUAL_DECKS, edges_in, effects_of_removal
 from exact.pricing.price import (
     Price,
     conventions,
@@ -57,15 +57,9 @@ from exact.pricing.price import (
     summary_tables,
 )
 from exact.sheets.bands import ReturnBand, bands_table, checked_confidence, deviations, return_bands
-from exact.sheets.progressive import (
-    Progressive,
-    funding_of,
-    meter_name,
-    progressive,
-    progressive_table,
-)
-from exact.sheets.repricing import CountedDeals
-from exact.sheets.workbook import TOP_AWARD, TOP_AWARD_ODDS, LiveSheet
+from exact.sheets.pay_search import break_even_pay
+from exact.sheets.progressive import Progressive, progressive, progressive_table
+from exact.sheets.workbook import TOP_AWARD, TOP_AWARD_ODDS, can_calculate, live_tables
 
 LONGEST_ODDS = 100_000_000  # of a top award, past which a sheet warns
 
@@ -91,29 +85,20 @@ class Sheet(Price):
     effects_of_removal: dict[str, Fraction]
     confidence: Fraction
     progressive: Progressive | None
-    _deals: CountedDeals = field(repr=False, compare=False)
 
     _json = (
-        "shoe",
-        "tableau?=tableau._variant",
-        "averaged_over?=_averaged_over",
+        *("*_known", "averaged_over?=_averaged_over"),
         *(key for key in Price._json if key != "lines"),
-        "lines=_lines_with_break_even",
-        "top_award",
-        "top_award_probability",
-        "confidence",
-        "volatility_index=_volatility",
-        "return_bands",
-        "progressive",
-        "by_pay_table=_pay_table_summaries",
-        "house_edge_by_decks",
-        "effects_of_removal",
-        "sha256",
-        "changed_from_file",
-        "warnings",
-        "version=_version",
+        *("lines=_lines_with_break_even", "top_award", "top_award_probability", "confidence"),
+        *("volatility_index=_volatility", "return_bands", "progressive"),
+        *("by_pay_table=_pay_table_summaries", "house_edge_by_decks", "effects_of_removal"),
+        *("sha256", "changed_from_file", "warnings", "version=_version"),
     )
     _version = VERSION
+
+    @property
+    def _known(self) -> Known:
+        return Known(self.shoe, self.tableau)
 
     @property
     def top_award(self) -> Fraction:
@@ -142,8 +127,8 @@ class Sheet(Price):
     @cached_property
     def by_pay_table(self) -> dict[str, Price]:
         """The bet's price at each of its named pay tables."""
-        tables = self.bet.pay_tables
-        return {name: self._deals.price(self.bet.with_pays(pays)) for name, pays in tables}
+        bets = {name: self.bet.with_pays(pays) for name, pays in self.bet.pay_tables}
+        return {name: Price(x, self.offered, self.cases, self._held) for name, x in bets.items()}
 
     @cached_property
     def break_even_pays(self) -> tuple[Fraction | None, ...]:
@@ -152,19 +137,13 @@ class Sheet(Price):
         None for a row that is not that of one winning line with a fixed pay, and for a line that
         cannot hold or cannot make the bet fair alone.
         """
-        pays: list[Fraction | None] = [None] * len(self.lines)
-        for row, line in self._fixed_wins.items():
-            pays[row] = self._deals.break_even_pay(self, line)
-        return tuple(pays)
+        return tuple(
+            break_even_pay(self, *row.lines) if self._is_fixed_win(row) else None
+            for row in self._paid
+        )
 
-    @property
-    def _fixed_wins(self) -> dict[int, int]:
-        """The rows of the return table for one winning line with a fixed pay, and their lines."""
-        return {
-            row: payout.lines[0]
-            for row, payout in enumerate(self.payouts)
-            if len(payout.lines) == 1 and self.bet.fixed_pays.get(payout.lines[0], 0) > 0
-        }
+    def _is_fixed_win(self, row: Payout) -> bool:
+        return len(row.lines) == 1 and self.bet.fixed_pays.get(row.lines[0], 0) > 0
 
     @property
     def sha256(self) -> str | None:
@@ -189,7 +168,7 @@ class Sheet(Price):
 
     @property
     def _averaged_over(self) -> str:
-        return inputs.averaged_over(self.shoe, outcomes(self.bet, self.tableau).needs)
+        return self._known.averaged_over(self.bet)
 
     @property
     def _lines_with_break_even(self) -> list[dict[str, Any]]:
@@ -205,10 +184,14 @@ class Sheet(Price):
         figures = _risk_figures(self)
         meter = [progressive_table(self.progressive, self)] if self.progressive else []
         bands = bands_table(self.return_bands, self.confidence)
-        pay_tables, break_even = _pay_tables_table(self), _break_even_table(self)
-        by_shoe = [_by_decks_table(self)]
+        by_decks = [[decks, percent(edge)] for decks, edge in self.house_edge_by_decks.items()]
+        compared = [
+            *_pay_tables_table(self),
+            *_break_even_table(self),
+            Table("By number of fresh decks", ["Decks", "House edge"], by_decks),
+        ]
         if self.effects_of_removal:
-            by_shoe.append(removal_table(self.effects_of_removal))
+            compared.append(removal_table(self.effects_of_removal))
         chart = drawing_chart(self.tableau)
         player_rule = player_rule_text(self.tableau)
         start = f"A two-card 8 or 9 on either side ends the coup. Player {player_rule}."
@@ -220,9 +203,7 @@ class Sheet(Price):
             *meter,
             *returns_tables(self),
             bands,
-            *pay_tables,
-            *break_even,
-            *by_shoe,
+            *compared,
             replace(chart, title=f"Drawing chart: {chart.title}", note=f"{start} {chart.note}"),
         ]
         notes = conventions(self)
@@ -231,18 +212,18 @@ class Sheet(Price):
         report = Report(f"{bet.name}: maths sheet", _facts(self), tables, notes, self.warnings)
 
         def with_formulas() -> Report:
-            live = LiveSheet(self, self._deals, self.progressive, deviations(self.confidence))
-            if not live.can_calculate:
-                return report
             # A printed page would shrink to fit the chart's twelve columns.
             rules = replace(by_third_card(self.tableau), title="Drawing rules", note=start)
-            parts = live.tables(figures, meter, bands, pay_tables, break_even, by_shoe)
-            return replace(report, parts=[*parts, rules])
+            multiple = deviations(self.confidence)
+            live = live_tables(
+                self, self.progressive, multiple, figures, [*meter, bands, *compared]
+            )
+            return replace(report, parts=[*live, rules])
 
-        return replace(report, workbook=with_formulas)
+        return replace(report, workbook=with_formulas) if can_calculate(self) else report
 
     def _picture(self) -> Picture:
-        return draw_removal(self)
+        return draw_removal(self.bet, self.effects_of_removal)
 
 
 def sheet(
@@ -270,27 +251,15 @@ def sheet(
     (Fraction(11, 1), Fraction(31, 415))
     """
     (bet,) = at_pays(Bet.load(bet), commission, tie_pays)
-    shoe = as_shoe(shoe)
+    known = Known.of(shoe, tableau).for_bets([bet])
     checked = checked_confidence(confidence)
-    meter = meter_name(bet, meter)
-    funding = funding_of(bet, meter, reseed, contribution)
-
-    compiled = outcomes(bet, as_tableau(tableau))
-    deals = CountedDeals.of(compiled, shoe)
-    priced = deals.price(bet)
-    others = other_shoes(
-        compiled, shoe, priced.house_edge, compiled.needs, decks=USUAL_DECKS, progress=progress
-    )
-    return Sheet(
-        **{each.name: getattr(priced, each.name) for each in fields(Price)},
-        shoe=shoe,
-        tableau=compiled.tableau,
-        house_edge_by_decks=others.house_edge_by_decks,
-        effects_of_removal=others.effects_of_removal,
-        confidence=checked,
-        progressive=progressive(priced, meter, shoe, compiled.tableau, funding) if meter else None,
-        _deals=deals,
-    )
+    priced = known.price(bet)
+    metered = progressive(priced, known, meter, reseed, contribution)
+    compiled = outcomes(bet, known.tableau)
+    by_decks = edges_in(compiled, {decks: Shoe.decks(decks) for decks in USUAL_DECKS})
+    effects = effects_of_removal(compiled, known.shoe, priced.house_edge, compiled.needs, progress)
+    counted = priced.offered, priced.cases, priced._held
+    return Sheet(bet, *counted, known.shoe, known.tableau, by_decks, effects, checked, metered)
 
 
 def _aspects(bet: Bet) -> dict[str, object]:
@@ -341,7 +310,7 @@ def _troubling(shown: Sheet) -> Iterator[str]:
 def _facts(shown: Sheet) -> dict[str, str]:
     facts = bet_facts(shown.bet)
     facts.pop("Game", None)  # the tableau says it
-    facts |= inputs.facts(shown.shoe, shown.tableau, needs=outcomes(shown.bet, shown.tableau).needs)
+    facts |= shown._known.facts(shown.bet)
     facts["Tableau"] = tableau_text(shown.tableau)
     if shown.sha256:
         facts["File SHA-256"] = shown.sha256
@@ -388,21 +357,16 @@ def _pay_tables_table(shown: Sheet) -> list[Table]:
 
 def _break_even_table(shown: Sheet) -> list[Table]:
     """For the winning lines with fixed pays, if there are any."""
-    columns = ["Line", "Pays", "Break-even, to one"]
-    for_one = shown.bet.pays_for_one
-    if for_one:
-        columns.append("For one")
-    rows = []
-    for index in shown._fixed_wins:
-        line, pay = shown.lines[index], shown.break_even_pays[index]
-        row: list[Cell] = [line.name, pay_text(line.pays), decimal(pay, 4)]
-        if for_one:
-            row.append(None if pay is None else decimal(pay + 1, 4))
-        rows.append(row)
+    rows: list[list[Cell]] = [
+        [
+            line.name,
+            pay_text(line.pays),
+            decimal(pay, 4),
+            decimal(pay if pay is None else pay + 1, 4),
+        ]
+        for row, line, pay in zip(shown._paid, shown.lines, shown.break_even_pays, strict=True)
+        if shown._is_fixed_win(row)
+    ]
     note = "A break-even pay makes the bet fair when the other pays stay as they are."
-    return [Table("Break-even pays", columns, rows, note)] if rows else []
-
-
-def _by_decks_table(shown: Sheet) -> Table:
-    rows = [[decks, percent(edge)] for decks, edge in shown.house_edge_by_decks.items()]
-    return Table("By number of fresh decks", ["Decks", "House edge"], rows)
+    table = Table("Break-even pays", ["Line", "Pays", "Break-even, to one", "For one"], rows, note)
+    return [table if shown.bet.pays_for_one else table.without("For one")] if rows else []

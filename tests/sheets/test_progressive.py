@@ -10,6 +10,9 @@ from exact import InputError
 from tests.helpers import fraction, refused, run_json
 from tests.sheets.bets import OVERLAPPING, SHOE, bet_of, plain_mean, plain_nets
 
+# At a low meter, these bets' first lines pay less than their last.
+pytestmark = pytest.mark.filterwarnings("ignore:.*takes coups from")
+
 
 def metered(top="meter - 1", paid="first", fee=0, meter=3, more=""):
     head = f'paid = "{paid}"\nfee = "{fee}"\n[parameters]\nmeter = {meter}\nstake = 5\n{more}'

@@ -1,6 +1,7 @@
 """The top award, the file's hash, warnings and progress."""
 
 import hashlib
+import math
 import pickle
 import warnings
 from dataclasses import replace
@@ -133,4 +134,6 @@ def test_a_shoe_known_in_part_is_averaged_over_and_the_sheet_says_so():
     assert sheet.house_edge == Fraction(2066425031, 15872546685)
     after_one_more = exact.house_edge("perfect-pair", shoe.without("Kh"))
     assert sheet.effects_of_removal["Kh"] == sheet.house_edge - after_one_more
-    assert "Averaged over" in str(sheet) and "Combinations" not in str(sheet)
+    assert sheet.cases == 32 * 31 * 32  # two kings and a five, in order
+    assert sum(sheet.combinations) == sheet.cases * math.perm(413, 6)
+    assert "Averaged over" in str(sheet) and "31,744 times" in str(sheet)

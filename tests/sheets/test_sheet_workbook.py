@@ -56,7 +56,7 @@ def check_figures(path, sheet):
     }
     for label, figure in wanted.items():
         assert rows[label][0].value == pytest.approx(float(figure), rel=1e-11), label
-    assert rows[1000][4].value == pytest.approx(sheet.return_bands[0].normal_high, rel=1e-11)
+    assert rows["1,000"][4].value == pytest.approx(sheet.return_bands[0].normal_high, rel=1e-11)
     return rows
 
 
@@ -100,7 +100,7 @@ def test_libreoffice_follows_what_is_changed(tmp_path):
             assert rows["Total"][2].value == pytest.approx(float(sheet.return_to_player))
             assert rows["Total"][0].value == pytest.approx(1)
         assert (rows["Inputs changed since pricing"][0].value == 0) is name.startswith("same")
-        static = [rows["inf"][0].value, rows[1000][0].value]
+        static = [rows["inf"][0].value, rows["1,000"][0].value]
         if name.startswith("same"):
             figures = [sheet.house_edge_by_decks["inf"], sheet.return_bands[0].low]
             assert static == pytest.approx(list(map(float, figures)))
