@@ -1,10 +1,10 @@
 """Writes docs/differences.md. Run: python -m tests.differences_page"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import exact
 from exact.display.markup import Markdown
-from exact.display.writer import TextTable
 
 PAGE = Path(__file__).parents[1] / "docs" / "differences.md"
 
@@ -29,8 +29,7 @@ def page_text(check):
             blocks.append(f"## {table.title}\n")
             blocks.append(f"`exact tables {name}`. Source: {table.source}.\n")
             for cause in causes:
-                shown = TextTable("", [cause.as_text(None)], cause.note, naming=1)
-                blocks.append("".join(Markdown().table(shown)).lstrip())
+                blocks.append(Markdown().table(replace(cause, title=""), None).lstrip())
     return "\n".join(blocks)
 
 

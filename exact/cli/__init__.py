@@ -13,11 +13,7 @@ from exact.cli import process
 def main() -> None:
     """Run the command in `sys.argv`, and exit with its status."""
     try:
-        process.hear_stop_signals()
-        process.use_one_blas_thread()
-        process.prepare_streams()
-        # Imports and the rows of a file make many small objects, and few cycles.
-        gc.set_threshold(200_000)
+        process.prepare()
         from exact.cli.group import cli
 
         # click would expand "log[1].csv" on Windows, and so could write over log1.csv.

@@ -1,7 +1,5 @@
 """The command `exact`: its help, and how errors become messages and exit statuses."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +8,7 @@ from importlib import import_module
 import click
 
 from exact.cli import process
-from exact.cli.messages import plain_warnings, say, shown_progress
+from exact.cli.messages import say, shown_messages
 from exact.common.errors import InputError, MissingExtraError, suggest, worded_for
 from exact.common.version import VERSION
 from exact.display.cells import without_escapes
@@ -54,7 +52,9 @@ def _exit_statuses() -> Iterator[None]:
     except click.exceptions.NoArgsIsHelpError:
         raise
     except click.UsageError as error:
-        raise click.UsageError(without_escapes(error.format_message()), error.ctx) from None
+        examples = error.ctx.command.epilog if error.ctx else None
+        message = "\n".join([error.format_message(), (examples or "").removeprefix("\b")])
+        raise click.UsageError(without_escapes(message).strip(), error.ctx) from None
     except KeyboardInterrupt:
         raise click.exceptions.Exit(process.INTERRUPTED) from None
     except EOFError as error:
@@ -94,7 +94,7 @@ class _ByJob(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        with _exit_statuses(), worded_for("command"), plain_warnings(), shown_progress():
+        with _exit_statuses(), worded_for("command"), shown_messages():
             return super().invoke(ctx)
 
 

@@ -1,11 +1,10 @@
 """What goes to standard error: errors, warnings and progress."""
 
-from __future__ import annotations
-
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from time import monotonic
 from typing import Any
 
@@ -25,22 +24,6 @@ def say(message: str) -> None:
         click.echo(without_escapes(message).replace("\r", " "), err=True)
     except OSError:  # nobody is listening, which is no reason to stop
         process.abandon(sys.stderr)
-
-
-@contextmanager
-def plain_warnings() -> Iterator[None]:
-    """Show each warning once, without a line of source code."""
-    said = set()
-
-    def show_warning(message: object, *_: object, **__: object) -> None:
-        text = one_line(str(message))
-        if text not in said:
-            said.add(text)
-            say(f"Warning: {text}")
-
-    with warnings.catch_warnings(action="always", category=InputWarning):
-        warnings.showwarning = show_warning
-        yield
 
 
 class _Bar:
@@ -82,11 +65,13 @@ def clear_progress() -> None:
 
 
 @contextmanager
-def shown_progress() -> Iterator[None]:
-    """Show the progress of every long job inside, and print its forecast."""
-    token = listener.set(_Bar())
+def shown_messages() -> Iterator[None]:
+    """Show each job's progress and forecast, and each warning once, without a line of source."""
+    say_once, token = cache(say), listener.set(_Bar())
     try:
-        yield
+        with warnings.catch_warnings(action="always", category=InputWarning):
+            warnings.showwarning = lambda text, *_, **__: say_once(one_line(f"Warning: {text}"))
+            yield
     finally:
         clear_progress()
         listener.reset(token)

@@ -22,53 +22,11 @@ if TYPE_CHECKING:
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-# The arguments that hold bets: what each takes, and an example.
-_BET_ARGUMENTS = {
-    "bet": ("one bet", "tie"),
-    "bets": ("its bets", "tie dragon-7"),
-    "stakes": ("its bets and their stakes", "banker=100 tie=10"),
-}
-
-
-class _Command(click.Command):
-    """A command that says how it takes its bets, when they are given in another way."""
-
-    allow_extra_args = True  # so that `parse_args` can refuse them with advice
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        try:
-            extra = super().parse_args(ctx, args)
-        except click.NoSuchOption as error:
-            if error.option_name in ("--bet", "--bets") and (advice := self._bet_advice()):
-                ctx.fail(f"There is no option {error.option_name} here. {advice}")
-            raise
-        except click.MissingParameter as error:
-            if error.param and error.param.name in _BET_ARGUMENTS:
-                ctx.fail(f"No bet is given. {self._bet_advice()}")
-            raise
-        if extra and not ctx.resilient_parsing:
-            cause = f"Got an unexpected extra argument, {quote(extra[0])}."
-            sentences = [cause, self._bet_advice(), "Put a value that has spaces in quotes."]
-            ctx.fail(" ".join(filter(None, sentences)))
-        return extra
-
-    def _bet_advice(self) -> str:
-        """Empty for a command that takes no bet."""
-        command = f"exact {self.name}"
-        for parameter in self.params:
-            if "--bet" in parameter.opts:
-                return f"'{command}' takes each bet after --bet, as in: --bet banker --bet tie."
-            if parameter.name in _BET_ARGUMENTS:
-                what, example = _BET_ARGUMENTS[parameter.name]
-                return f"'{command}' takes {what} with no flag, as in: {command} {example}."
-        return ""
-
-
 def command(examples: Sequence[str]) -> Callable[[Callable[..., Any]], click.Command]:
-    """Make a function the command of its name."""
+    """Make a function a command. Its help shows the examples, and so does a slip in its use."""
     lines = [f"  exact {example}" for example in examples]
     epilog = "\n".join(["\b", "Examples:", *lines])  # click does not wrap what follows \b
-    return click.command(cls=_Command, epilog=epilog)
+    return click.command(epilog=epilog)
 
 
 def _once(ctx: click.Context, param: click.Parameter, values: tuple[Any, ...]) -> Any:

@@ -1,6 +1,7 @@
 """The program as a process: its exit statuses, its signals and its standard streams."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -14,16 +15,21 @@ INTERRUPTED = 130
 CLOSED_PIPE = 141
 
 _ON_WINDOWS = os.name == "nt"
-_STOP_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # each system has some of these
 _SHOW_TRACEBACK = "EXACT_TRACEBACK"
 
 
-def hear_stop_signals() -> None:
-    """Make every request to stop act as Ctrl-C does, so that drafts of files are removed."""
-    for name in _STOP_SIGNALS:
+def prepare() -> None:
+    """Set the process up, before numpy or click is loaded."""
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # each system has some of these
         number = getattr(signal, name, None)
         if number is not None and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, signal.default_int_handler)
+            signal.signal(number, signal.default_int_handler)  # so that drafts of files are removed
+    # Our own threads use the cores. BLAS's would take time to start, and spin while idle.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    gc.set_threshold(200_000)  # imports and the rows of a file make many objects, and few cycles
 
 
 def is_interrupt(error: BaseException | None) -> bool:
@@ -33,30 +39,10 @@ def is_interrupt(error: BaseException | None) -> bool:
     return error is not None
 
 
-def use_one_blas_thread() -> None:
-    """Our own threads use the cores. BLAS's would take time to start, and spin while idle."""
-    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ.setdefault(name, "1")
-
-
-def prepare_streams() -> None:
-    """Make standard output hold the same bytes on every system, and allow for closed streams."""
-    if sys.stderr is None:
-        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
-    if not isinstance(sys.stdout, io.TextIOWrapper):
-        return
-    if sys.stdout.isatty():
-        sys.stdout.reconfigure(errors="replace")
-    else:
-        # Windows would use a code page that lacks most of Unicode, and put a CR before each LF.
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-
-
 def is_closed_pipe(error: OSError) -> bool:
     """Windows reports a write to a closed pipe as an invalid argument."""
-    if isinstance(error, BrokenPipeError):
-        return True
-    return _ON_WINDOWS and error.errno == errno.EINVAL and not error.filename
+    is_invalid = _ON_WINDOWS and error.errno == errno.EINVAL and not error.filename
+    return is_invalid or isinstance(error, BrokenPipeError)
 
 
 def abandon(stream: object) -> None:

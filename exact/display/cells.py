@@ -91,76 +91,54 @@ class Figure:
     def unit(self) -> str:
         return "%" if self.style == "percent" else ""
 
-    def text(self, digits: int | None) -> str:
-        text = self._number_text(digits)
-        if self.grouped:
-            text = _THOUSANDS.sub(lambda whole: f"{Decimal(whole[0]):,}", text)
-        return self.mark + text
-
-    def estimate_places(self, digits: int | None) -> int:
-        """The places to show of an estimate: those that its error leaves room for."""
-        assert isinstance(self.value, Estimate)
-        places = self.places if digits is None else digits
-        if not self.value.error:
-            return places
-        error_place = -floor(log10(self.value.error * self._scale))  # that of its first digit
-        if self.value.method == "enumerated":
-            return max(0, min(places, error_place - 1))
-        if digits is None:
-            return max(0, error_place + 1)
-        return digits
-
     @property
     def _scale(self) -> int:
         return 100 if self.style == "percent" else 1
 
-    def _estimate_text(self, estimate: Estimate, places: int) -> str:
-        value = Fraction(estimate.value) * self._scale
-        error = Fraction(estimate.error) * self._scale
-        text = decimal_text(value, places) + self.unit
-        if estimate.method == "simulated":
+    def shown_places(self, digits: int | None) -> int:
+        """Those asked for, or its own. An estimate shows those that its error leaves room for."""
+        places = self.places if digits is None else digits
+        if not (isinstance(self.value, Estimate) and self.value.error):
+            return places
+        error_place = -floor(log10(self.value.error * self._scale))  # that of its first digit
+        if self.value.method == "enumerated":
+            return max(0, min(places, error_place - 1))
+        return max(0, error_place + 1) if digits is None else digits
+
+    def text(self, digits: int | None) -> str:
+        text = self._number_text(self.shown_places(digits))
+        if self.grouped:
+            text = _THOUSANDS.sub(lambda whole: f"{Decimal(whole[0]):,}", text)
+        return self.mark + text
+
+    def _number_text(self, places: int) -> str:
+        value = self.value
+        if isinstance(value, Fraction) and self.style in ("fraction", "integer"):
+            is_count = self.style == "integer" and value.denominator == 1
+            return f"{Decimal(value.numerator):,}" if is_count else fraction_text(value)
+        text = quantity_text(value, places, self._scale) + self.unit
+        if not isinstance(value, Estimate):
+            return "≈" + text if isinstance(value, Approximation) else text
+        size, error = (abs(Fraction(x)) * self._scale for x in (value.value, value.error))
+        if value.method == "simulated":
             return f"{text} ± {decimal_text(error, places)}{self.unit}"
         # A tiny value shows its first two digits, which the bound may not make sure of.
-        tiny = 0 < 2 * abs(value) * 10**places < 1
-        if tiny and 100 * error > abs(value):
+        is_tiny = 0 < 2 * size * 10**places < 1 and not isinstance(value, TinyEstimate)
+        if is_tiny and 100 * error > size:
             return f"~{text} (within {decimal_text(error, 0)}{self.unit})"
         return f"~{text}"
 
-    def _number_text(self, digits: int | None) -> str:
-        value = self.value
-        places = self.places if digits is None else digits
-        if isinstance(value, TinyEstimate):
-            return "~" + _tiny_text(value, self._scale) + self.unit
-        if isinstance(value, Approximation):
-            return "≈" + decimal_text(Fraction(value.value) * self._scale, places) + self.unit
-        if isinstance(value, Estimate):
-            return self._estimate_text(value, self.estimate_places(digits))
-        if isinstance(value, Root):
-            return Root(value.square * self._scale**2).text(places) + self.unit
-        if self.style == "integer" and value.denominator == 1:
-            return f"{Decimal(value.numerator):,}"
-        if self.style in ("fraction", "integer"):
-            return fraction_text(value)
-        return decimal_text(value * self._scale, places) + self.unit
 
-
-def _tiny_text(estimate: TinyEstimate, scale: int = 1) -> str:
-    """With an exponent, and with no more digits than the bound leaves room for."""
-    sure = estimate.decimal.adjusted() - estimate.decimal_error.adjusted() - 2
-    places = min(max(sure, 0), _TINY_PLACES)
-    digits, exponent = f"{estimate.decimal:.{places}e}".split("e")
-    return f"{digits}e{int(exponent) + round(log10(scale))}"
-
-
-def quantity_text(value: Quantity, places: int) -> str:
-    """A number as a bare decimal."""
+def quantity_text(value: Quantity, places: int, scale: int = 1) -> str:
+    """A number, times a power of ten, as a bare decimal."""
     if isinstance(value, Root):
-        return value.text(places)
-    if isinstance(value, TinyEstimate):
-        return _tiny_text(value)
-    if isinstance(value, Estimate | Approximation):
-        return decimal_text(Fraction(value.value), places)
-    return decimal_text(value, places)
+        return Root(value.square * scale**2).text(places)
+    if isinstance(value, TinyEstimate):  # with no more digits than the bound leaves room for
+        sure = value.decimal.adjusted() - value.decimal_error.adjusted() - 2
+        digits, exponent = f"{value.decimal:.{min(max(sure, 0), _TINY_PLACES)}e}".split("e")
+        return f"{digits}e{int(exponent) + round(log10(scale))}"
+    exact = Fraction(value.value) if isinstance(value, Estimate | Approximation) else value
+    return decimal_text(exact * scale, places)
 
 
 def kind_of(value: Quantity) -> str:
@@ -181,9 +159,7 @@ def nearest_float(value: Quantity) -> float | None:
     except OverflowError:
         return None
     exact_part = value.square if isinstance(value, Root) else value
-    if nearest == 0 and isinstance(exact_part, Fraction) and exact_part != 0:
-        return None
-    return nearest
+    return None if not nearest and isinstance(exact_part, Fraction) and exact_part else nearest
 
 
 _MOST_UNROUNDED = 6  # places

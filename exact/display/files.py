@@ -1,14 +1,11 @@
 """Output files: the format that a name asks for, and writing one so that it is whole or absent."""
 
-from __future__ import annotations
-
 import os
 import re
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from exact.common.errors import InputError, argument, listed, quote, suggest
 from exact.common.numbers import MAX_DIGITS, whole
@@ -40,9 +37,7 @@ _OTHER_TEXT = (".ipynb", ".jsonl", ".ndjson", ".rst", ".sql", ".xml", ".yaml", "
 
 
 def checked_digits(digits: int | None) -> int | None:
-    if digits is None:
-        return None
-    return whole(digits, "The number of digits", 0, MAX_DIGITS)
+    return None if digits is None else whole(digits, "The number of digits", 0, MAX_DIGITS)
 
 
 def checked_format(format: str) -> str:
@@ -111,46 +106,33 @@ def require_writable(path: FilePath) -> None:
             raise _refusal(path, "it is read-only", "Make it writable, or choose another path.")
 
 
-def _take_on_permissions(draft: Path, target: Path) -> None:
-    """Give the draft the target's mode and owner, as far as the system allows."""
-    with suppress(OSError):
-        status = target.stat()
-        draft.chmod(stat.S_IMODE(status.st_mode))
-        if hasattr(os, "chown"):
-            os.chown(draft, status.st_uid, status.st_gid)
-
-
-@contextmanager
-def _through_draft(target: Path) -> Iterator[BinaryIO]:
+def _replace(target: Path, pieces: Iterable[bytes]) -> None:
     draft = target.parent / f".{os.urandom(6).hex()}.part"
     try:
         with draft.open("xb") as file:
-            _take_on_permissions(draft, target)
-            yield file
+            with suppress(OSError, AttributeError):  # it may be new, and Windows has no chown
+                status = target.stat()
+                draft.chmod(stat.S_IMODE(status.st_mode))
+                os.chown(draft, status.st_uid, status.st_gid)
+            file.writelines(pieces)
         draft.replace(target)
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
-@contextmanager
-def atomic_write(path: FilePath) -> Iterator[BinaryIO]:
+def write_whole(path: FilePath, pieces: Iterable[bytes]) -> None:
     """Write beside the target, then rename. After any failure the target is as it was.
 
     A device, a pipe or an open stream cannot be renamed, so it is written directly.
     """
     try:
         require_writable(path)
-        descriptor = _descriptor(path)
-        if descriptor is not None:  # to open it anew would empty the file that it adds to
-            with open(descriptor, "wb", closefd=False) as stream:
-                yield stream
-        elif os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as device:
-                yield device
-        else:
-            with _through_draft(Path(os.path.realpath(path))) as file:
-                yield file
+        number = _descriptor(path)  # to open its stream anew would empty the file that it adds to
+        if number is None and (os.path.isfile(path) or not os.path.exists(path)):
+            return _replace(Path(os.path.realpath(path)), pieces)
+        with open(path if number is None else number, "wb", closefd=number is None) as stream:
+            stream.writelines(pieces)
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -3,14 +3,12 @@
 Both hold shares of 1, not percentages. A spreadsheet neither runs nor misreads the CSV.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from exact.common.errors import InputError, quote, suggest
 from exact.common.numbers import Estimate, fraction_text, integer_text
@@ -27,82 +25,74 @@ from exact.display.cells import (
 from exact.display.json_format import float_texts
 from exact.display.report import Field, Listing, Report, Table
 
-# What a cell is split into: its "value", and any of "text", "exact", "error" and "kind".
+# What a cell is split into: its "value", and any of "exact", "error", "kind" and "text".
 Parts = dict[str, Any]
-Columns = dict[str, list[Any]]
-Splitter = Callable[[Cell], Parts]
+Columns = list[tuple[str, list[Any]]]
 
 
-class FlatColumn(NamedTuple):
-    name: str
-    values: list[Any]
+def _parts(cell: Cell) -> Parts:
+    """A number's float is its "value", so text needs a column of its own."""
+    if cell is None or isinstance(cell, str):
+        return {"text": str(cell)} if cell else {}
+    value = cell.value if isinstance(cell, Figure) else Fraction(cell)
+    parts: Parts = {"value": nearest_float(value), "kind": kind_of(value)}
+    if isinstance(value, Fraction):
+        parts["exact"] = fraction_text(value)
+    if isinstance(value, Estimate):
+        parts["error"] = value.error
+    return parts
 
 
-def _side_columns(heading: str, cells: list[Parts], extras: Sequence[str]) -> list[FlatColumn]:
-    """A column for each part that some cell has. That every figure is exact goes without saying."""
-    held = {part for cell in cells for part in cell}
-    if all(cell.get("kind", "exact") == "exact" for cell in cells):
-        held.discard("kind")
-    return [
-        FlatColumn(f"{heading} {part}", [cell.get(part) for cell in cells])
-        for part in extras
-        if part in held
-    ]
-
-
-def _wide(table: Table, split: Splitter, extras: Sequence[str]) -> list[FlatColumn]:
-    """The table's own columns, then the exact form or the error and kind of each figure."""
-    own, beside = [], []
-    for place, heading in enumerate(table.columns):
-        cells = [split(row[place]) for row in table.rows]
-        own.append(FlatColumn(heading, [cell.get("value") for cell in cells]))
-        beside += _side_columns(heading, cells, extras)
+def _wide(table: Table, split: Callable[[list[Cell]], list[Parts]]) -> Columns:
+    """The table's own columns, then one for each other part that any of their cells has."""
+    own, beside = [], Columns()
+    for index, heading in enumerate(table.columns):
+        cells = split([row[index] for row in table.rows])
+        own.append((heading, [cell.get("value") for cell in cells]))
+        for part in ("exact", "error", "kind", "text"):
+            values = [cell.get(part) for cell in cells]
+            if set(values) - {None, "exact" if part == "kind" else None}:  # that goes unsaid
+                beside.append((f"{heading} {part}", values))
     return own + beside
 
 
-def _row_names(table: Table) -> list[str]:
-    """Rows that start alike are told apart by their second cells, if those name them too."""
-    names = [cell_text(row[0], None) for row in table.rows]
-    if table.naming_columns == 1:
-        return names
-    uses = Counter(names)
-    return [
-        f"{name} ({cell_text(row[1], None)})" if uses[name] > 1 else name
-        for name, row in zip(names, table.rows, strict=True)
-    ]
-
-
-def _long(tables: Sequence[Table], split: Splitter, extras: Sequence[str]) -> list[FlatColumn]:
+def _long(
+    tables: list[Table], split: Callable[[Cell], Parts], label: Callable[[str], str], parts: str
+) -> Columns:
     """One row for each cell, so that tables of different shapes can share it."""
     rows = []
     for table in tables:
-        for name, (_, *cells) in zip(_row_names(table), table.rows, strict=True):
+        uses = Counter(cell_text(row[0], None) for row in table.rows)
+        for first, *cells in table.rows:
+            name = cell_text(first, None)
+            if table.naming_columns > 1 and uses[name] > 1:
+                name += f" ({cell_text(cells[0], None)})"
             for heading, cell in zip(table.columns[1:], cells, strict=True):
-                if cell is None or cell == "":
-                    continue
-                place = {"table": table.name, "row": name, "column": heading}
-                rows.append(place | split(cell))
-    names = ("table", "row", "column", "value", *extras)
-    return [FlatColumn(name, [row.get(name) for row in rows]) for name in names]
+                if cell is not None and cell != "":
+                    names = {"table": table.name, "row": name, "column": heading}
+                    rows.append({key: label(text) for key, text in names.items()} | split(cell))
+    return [(key, [row.get(key) for row in rows]) for key in f"table row column {parts}".split()]
 
 
-def _content(report: Report) -> Listing | list[Table]:
-    """A report's listing, or else its tables in full."""
+def _content(report: Report, name: str | None = None) -> Listing | Table | list[Table]:
+    """A report's listing; or the table of this name, or that stands for it; or all its tables."""
     tables = []
     for part in report.parts:
+        if isinstance(part, Listing) and name is not None:
+            raise InputError(f"table= is {quote(name)}, but this result has one. Leave it out.")
         if isinstance(part, Listing):
             return part
         if isinstance(part, Table):
             tables.append(part.in_full or part)
-    return tables
+    if name is None:
+        return report.flat or (tables[0] if len(tables) == 1 else tables)
+    names = unique(table.name for table in tables)
+    for each, table in zip(names, tables, strict=True):
+        if each.lower() == str(name).lower():
+            return table
+    hint = suggest(str(name), names)
+    raise InputError(f"table= is {quote(name)}, which this result lacks. {hint}")
 
-
-def _only_table(report: Report, tables: list[Table]) -> Table | None:
-    """The one table that stands for a report, if it has such a table."""
-    return report.flat or (tables[0] if len(tables) == 1 else None)
-
-
-_CSV_EXTRAS = ("exact", "error", "kind")
 
 _SIGNS = r"=+\-@＝＋－＠"
 # What a spreadsheet would run as a formula, or cut to 15 digits.
@@ -116,181 +106,92 @@ _NEEDS_CARE = re.compile(rf'[",\x00-\x1f\x7f-\x9f{_SIGNS}]|[0-9]{{16}}')
 
 def _guarded(match: re.Match[str]) -> str:
     piece = match[0]
-    if _UNSAFE.match(piece) and not _SHORT_NUMBER.fullmatch(piece):
-        return "'" + piece
-    return piece
+    return "'" + piece if _UNSAFE.match(piece) and not _SHORT_NUMBER.fullmatch(piece) else piece
 
 
-def text_field(text: str) -> str:
+def _csv_text(text: str) -> str:
     """A user's text, with an apostrophe wherever a spreadsheet would not leave it alone."""
     text = _BETWEEN_BREAKS.sub(_guarded, without_escapes(text))
-    if _NEEDS_QUOTES.search(text):
-        return '"' + text.replace('"', '""') + '"'
-    return text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def text_fields(texts: list[str]) -> list[str]:
-    """A column of users' text as CSV fields. Most columns need nothing done to them."""
-    if not _NEEDS_CARE.search(" ".join(texts)):
-        return texts
-    return [text_field(text) for text in texts]
-
-
-class _Ready(str):
-    """A field of our own making, which needs no guard."""
-
-
-def _csv_parts(cell: Cell, digits: int | None) -> Parts:
-    """A cell's value, and what says what kind of number it is."""
+def _csv_parts(digits: int | None, cell: Cell) -> Parts:
+    if isinstance(cell, int):
+        return {"value": integer_text(cell)}
     if not isinstance(cell, Figure):
-        return {"value": cell}
-    value = cell.value
-    parts: Parts = {"value": nearest_float(value), "kind": kind_of(value)}
+        return {"value": cell and _csv_text(cell)}
+    parts = _parts(cell)
     if digits is not None or parts["value"] is None:
-        parts["value"] = _Ready(quantity_text(value, digits or 0))
-    if isinstance(value, Estimate):
-        parts["error"] = value.error
-    elif isinstance(value, Fraction):
-        # A spreadsheet would take 3/10 for a date, and would cut a count to 15 digits.
-        place = "value" if cell.style == "integer" else "exact"
-        parts[place] = _Ready("'" + fraction_text(value))
+        parts["value"] = quantity_text(cell.value, digits or 0)
+    if "exact" in parts:  # a spreadsheet would take 3/10 for a date, and cut a count to 15 digits
+        parts["value" if cell.style == "integer" else "exact"] = "'" + parts.pop("exact")
     return parts
 
 
-def _field(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, _Ready):
-        return value
-    if isinstance(value, str):
-        return text_field(value)
-    if isinstance(value, int):
-        return integer_text(value)
-    return str(value)
+def _as_texts(values: list[Any]) -> list[str]:
+    return ["" if value is None else str(value) for value in values]
 
 
 def _csv_cells(field: Field) -> list[str]:
-    if field.kind == "text":
-        return text_fields(field.values)
+    values = field.values
+    if field.kind == "text":  # most columns need nothing done to them
+        return list(map(_csv_text, values)) if _NEEDS_CARE.search(" ".join(values)) else values
     if field.kind == "fraction":
-        return [f"'{value}" if value else "" for value in field.values]
-    if field.kind == "share" and str not in set(map(type, field.values)):
-        return float_texts(field.values)
-    return ["" if value is None else str(value) for value in field.values]
+        return [f"'{value}" if value else "" for value in values]
+    if field.kind == "share" and str not in set(map(type, values)):
+        return float_texts(values)
+    return _as_texts(values)
 
 
-def _csv_listing(listing: Listing, digits: int | None) -> Iterator[str]:
+def _csv_lines(columns: Sequence[tuple[str, list[str]]], with_header: bool) -> Iterator[str]:
     """Fields are joined here, since the csv module would scan every digit for things to quote."""
-    for number, rows in enumerate(listing.chunks):
-        fields = rows.fields(digits)
-        if number == 0:
-            yield ",".join(text_fields([field.name for field in fields])) + "\n"
-        if lines := "\n".join(map(",".join, zip(*map(_csv_cells, fields), strict=True))):
-            yield lines + "\n"
+    if with_header:
+        yield ",".join(_csv_text(name) for name, _ in columns) + "\n"
+    if lines := "\n".join(map(",".join, zip(*(cells for _, cells in columns), strict=True))):
+        yield lines + "\n"
 
 
 def csv_pieces(report: Report, digits: int | None) -> Iterator[str]:
-    content = _content(report)
+    content, split = _content(report), partial(_csv_parts, digits)
     if isinstance(content, Listing):
-        yield from _csv_listing(content, digits)
+        for number, rows in enumerate(content.chunks):
+            yield from _csv_lines(
+                [(x.name, _csv_cells(x)) for x in rows.fields(digits)], not number
+            )
         return
-    split = partial(_csv_parts, digits=digits)
-    if table := _only_table(report, content):
-        columns = _wide(table, split, _CSV_EXTRAS)
+    if isinstance(content, Table):
+        columns = _wide(content, lambda cells: list(map(split, cells)))
     else:
-        columns = _long(content, split, _CSV_EXTRAS)
-    for row in zip(*([column.name, *column.values] for column in columns), strict=True):
-        yield ",".join(map(_field, row)) + "\n"
+        columns = _long(content, split, _csv_text, "value exact error kind")
+    yield from _csv_lines([(name, _as_texts(values)) for name, values in columns], True)
 
 
-_FRAME_EXTRAS = ("exact", "error", "kind", "text")
-_INT64 = range(-(2**63), 2**63)
-
-
-def _frame_parts(cell: Cell) -> Parts:
-    """A number's float is its "value", so text needs a column of its own."""
-    if cell is None or cell == "":
-        return {}
-    if isinstance(cell, str):
-        return {"text": str(cell)}
-    value = cell.value if isinstance(cell, Figure) else Fraction(cell)
-    parts: Parts = {"value": nearest_float(value), "kind": kind_of(value)}
-    if isinstance(value, Fraction):
-        parts["exact"] = fraction_text(value)
-    if isinstance(value, Estimate):
-        parts["error"] = value.error
-    return parts
-
-
-def _whole_number(cell: Cell) -> int | None:
+def _count(cell: Cell) -> int | None:
     """A count that fits a data frame's integers."""
-    if isinstance(cell, Figure) and cell.style == "integer":
-        value = cell.value
-        if isinstance(value, Fraction) and value.denominator == 1:
-            cell = value.numerator
-    if isinstance(cell, int) and cell in _INT64:
-        return cell
+    number = cell.value if isinstance(cell, Figure) and cell.style == "integer" else cell
+    if isinstance(number, int | Fraction) and number.denominator == 1 and abs(number) < 2**63:
+        return int(number)
     return None
 
 
-def _plain_values(cells: list[Cell]) -> list[Any] | None:
-    """A column of counts or of labels. None if its figures have to be split into parts."""
-    if all(cell is None or _whole_number(cell) is not None for cell in cells):
-        return [_whole_number(cell) for cell in cells]
+def _frame_parts(cells: list[Cell]) -> list[Parts]:
+    """A column of counts, or of labels, is not split."""
+    if all(cell is None or _count(cell) is not None for cell in cells):
+        return [{"value": _count(cell)} for cell in cells]
     if any(isinstance(cell, Figure) for cell in cells):
-        return None
-    return [_label(cell) for cell in cells]
+        return list(map(_parts, cells))
+    return [{} if cell is None else {"value": str(cell)} for cell in cells]
 
 
-def _label(cell: Cell) -> str | None:
-    if cell is None:
-        return None
-    if isinstance(cell, int):
-        return integer_text(cell)
-    return str(cell)
-
-
-def _frame_table(table: Table) -> list[FlatColumn]:
-    own, beside = [], []
-    for place, heading in enumerate(table.columns):
-        cells = [row[place] for row in table.rows]
-        plain = _plain_values(cells)
-        if plain is not None:
-            own.append(FlatColumn(heading, plain))
-            continue
-        alone = Table("", [heading], [[cell] for cell in cells])
-        values, *others = _wide(alone, _frame_parts, _FRAME_EXTRAS)
-        own.append(values)
-        beside += others
-    return own + beside
-
-
-def _named_table(tables: list[Table], name: str) -> Table:
-    names = unique(table.name for table in tables)
-    for each, table in zip(names, tables, strict=True):
-        if each.lower() == str(name).lower():
-            return table
-    raise InputError(
-        f"table= is {quote(name)}, which this result lacks. {suggest(str(name), names)}"
-    )
-
-
-def _every_row(listing: Listing) -> Columns:
-    columns: Columns = {}
-    for rows in listing.chunks:
-        for field in rows.fields(None):
-            columns.setdefault(field.name, []).extend(field.values)
-    return columns
-
-
-def frame_columns(report: Report, name: str | None) -> Columns:
+def frame_columns(report: Report, name: str | None) -> dict[str, list[Any]]:
     """The table of this name, or else that of CSV. A column holds one type, and None for a gap."""
-    content = _content(report)
+    content, found = _content(report, name), dict[str, list[Any]]()
     if isinstance(content, Listing):
-        if name is not None:
-            raise InputError(f"table= is {quote(name)}, but this result has one. Leave it out.")
-        return _every_row(content)
-    table = _only_table(report, content) if name is None else _named_table(content, name)
-    columns = _frame_table(table) if table else _long(content, _frame_parts, _FRAME_EXTRAS)
-    names = unique(column.name for column in columns)
-    return {name: column.values for name, column in zip(names, columns, strict=True)}
+        for rows in content.chunks:
+            for field in rows.fields(None):
+                found.setdefault(field.name, []).extend(field.values)
+        return found
+    if isinstance(content, Table):
+        names, values = zip(*_wide(content, _frame_parts), strict=True)
+        return dict(zip(unique(names), values, strict=True))
+    return dict(_long(content, _parts, str, "value exact error kind text"))

@@ -3,8 +3,6 @@
 A result declares its keys. For thousands of rows, the same text is made a column at a time.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -17,14 +15,7 @@ from math import sqrt
 from operator import attrgetter
 from typing import Any
 
-from exact.common.numbers import (
-    Approximation,
-    Estimate,
-    Root,
-    TinyEstimate,
-    fraction_text,
-    ratio_text,
-)
+from exact.common.numbers import Approximation, Estimate, Root, fraction_text, ratio_text
 from exact.display.cells import Quantity, nearest_float, quantity_text
 
 
@@ -77,25 +68,17 @@ def _number_object(value: Quantity, digits: int | None) -> dict[str, Any]:
     """The JSON form of a number: its nearest float, and what says how far to trust that."""
     if isinstance(value, Approximation):
         return {"value": value.value, "method": "approximate"}
-    if isinstance(value, Estimate):
-        return _estimate_object(value)
-    number: dict[str, Any] = {}
+    nearest, number = nearest_float(value), dict[str, Any]()
     if isinstance(value, Fraction):
         number["exact"] = fraction_text(value)
-    nearest = nearest_float(value)
-    number["value"] = nearest
+    number["value"] = None
+    with suppress(OverflowError):  # it is a number if it can be, and "decimal" has the true size
+        number["value"] = nearest or float(value)
+    if isinstance(value, Estimate):
+        number |= {"error": value.error, "method": value.method}
+        digits = None
     if digits is not None or nearest is None:
         number["decimal"] = quantity_text(value, digits or 0)
-    if nearest is None:  # "value" stays a number if it can, and "decimal" has the true size
-        with suppress(OverflowError):
-            number["value"] = float(value)
-    return number
-
-
-def _estimate_object(estimate: Estimate) -> dict[str, Any]:
-    number = {"value": estimate.value, "error": estimate.error, "method": estimate.method}
-    if isinstance(estimate, TinyEstimate):
-        return {**number, "decimal": quantity_text(estimate, 0)}
     return number
 
 

@@ -5,13 +5,12 @@ and a long one into runs of rows, each under its headings.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from exact.display.report import Column
 from exact.display.writer import (
     GAP,
-    Style,
-    TextTable,
+    Sized,
     Writer,
     fitted,
     heading_rows,
@@ -92,19 +91,19 @@ def _cell(text: str, column: Column, width: int) -> str:
     return rf"\parbox[t]{{{width * _LETTER_EMS:.1f}em}}{{{ragged} {latex_text(text)}\strut}}"
 
 
-def _row(texts: Sequence[str], sized: list[tuple[Column, int]]) -> str:
+def _row(texts: Sequence[str], sized: Sized) -> str:
     cells = [_cell(text, *column) for text, column in zip(texts, sized, strict=True)]
     return " & ".join(cells) + " \\\\\n"
 
 
-def _height(texts: Sequence[str], sized: list[tuple[Column, int]]) -> int:
+def _height(texts: Sequence[str], sized: Sized) -> int:
     return max(
         max(len(wrapped(text, width)), -(-width_of(text) // width))
         for text, (_, width) in zip(texts, sized, strict=True)
     )
 
 
-def _within_page(sized: list[tuple[Column, int]], room: int) -> list[tuple[Column, int]]:
+def _within_page(sized: Sized, room: int) -> Sized:
     """A column whose longest word would run off the page is narrowed, and the word is broken."""
     excess = sum(width + GAP for _, width in sized) - GAP - room
     widest = max(width for _, width in sized)
@@ -112,7 +111,7 @@ def _within_page(sized: list[tuple[Column, int]], room: int) -> list[tuple[Colum
     return [(column, min(width, most)) for column, width in sized]
 
 
-def _tabulars(sized: list[tuple[Column, int]], size: str) -> Iterator[str]:
+def _tabulars(sized: Sized, size: str) -> Iterator[str]:
     alignment = "".join("r" if column.numeric else "l" for column, _ in sized)
     headings = "".join(_row(row, sized) for row in heading_rows(sized) if any(row))
     start = (
@@ -130,38 +129,36 @@ def _tabulars(sized: list[tuple[Column, int]], size: str) -> Iterator[str]:
     yield start + body + end
 
 
+def _set_in(font: str) -> str:
+    return rf"{{{font}\raggedright %s\par}}" + "\n"
+
+
 class Latex(Writer):
-    def opening(self, title: str, facts: dict[str, str]) -> str:
-        lines = [f"{label}: {fact}" for label, fact in facts.items()]
-        heading = f"\\noindent\\textbf{{{latex_text(title)}}}\\par\\nopagebreak\n"
-        return f"% This needs \\usepackage{{booktabs}}.\n{heading}{self._small(lines)}"
+    gap = "\n\\bigskip\n"
 
-    def _small(self, texts: Sequence[str], font: str = r"\small") -> str:
-        return "".join(f"{{{font}\\raggedright {latex_text(text)}\\par}}\n" for text in texts)
+    def __init__(self) -> None:
+        self.templates = {
+            "title": "% This needs \\usepackage{booktabs}.\n"
+            "\\noindent\\textbf{%s}\\par\\nopagebreak\n",
+            "caption": _set_in(r"\small\bfseries") + "\\nopagebreak\\smallskip\n",
+            "text": _set_in(r"\small"),
+            "note": _set_in(r"\nopagebreak\smallskip\footnotesize"),
+            "warning": _set_in(r"\small\bfseries"),
+            "item": _set_in(r"\footnotesize\hangindent=1em"),
+        }
 
-    def table(self, table: TextTable) -> Iterator[str]:
-        before = "\n\\bigskip\n"
-        if table.title:
-            before += self._small([table.title], r"\small\bfseries") + "\\nopagebreak\\smallskip\n"
-        for columns in table.chunks:
-            # Smaller type is used only if the table then has fewer parts.
+    def styled(self, template: str, text: str) -> str:
+        return template.replace("%s", latex_text(text))
+
+    def facts(self, facts: dict[str, str]) -> str:
+        return self.said("text", *(f"{label}: {fact}" for label, fact in facts.items()))
+
+    def rows(self, chunks: Iterable[list[Column]], naming: int) -> Iterator[str]:
+        for columns in chunks:
             by_size = {
-                size: [
-                    _within_page(sized, room) for sized in fitted(columns, table.naming or 1, room)
-                ]
+                size: [_within_page(sized, room) for sized in fitted(columns, naming or 1, room)]
                 for size, room in _PAGE_LETTERS.items()
             }
-            size = min(by_size, key=lambda size: len(by_size[size]))
-            for sized in by_size[size]:
-                for tabular in _tabulars(sized, size):
-                    yield before + tabular
-                    before = "\n\\medskip\n"
-        if table.note:
-            yield "\\nopagebreak\\smallskip\n" + self._small([table.note], r"\footnotesize")
-
-    def paragraphs(self, texts: Sequence[str], style: Style) -> str:
-        font = {"text": r"\small", "note": r"\footnotesize", "warning": r"\small\bfseries"}[style]
-        return "\n\\medskip\n" + self._small(texts, font)
-
-    def item(self, text: str) -> str:
-        return self._small([text], r"\footnotesize\hangindent=1em")
+            size = min(by_size, key=lambda size: len(by_size[size]))  # smaller, if in fewer parts
+            tabulars = (each for sized in by_size[size] for each in _tabulars(sized, size))
+            yield ("" if naming else self.gap) + "\n\\medskip\n".join(tabulars)

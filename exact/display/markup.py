@@ -1,15 +1,18 @@
 """Reports as Markdown and HTML. Users' text is always escaped."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
 from urllib.parse import quote
 
 from exact.display.cells import Link
-from exact.display.report import Column
-from exact.display.writer import Style, TextTable, Writer, rows_of
+from exact.display.report import Column, Table
+from exact.display.writer import Writer, rows_of
 
-_STYLE = """
+_PAGE = """<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><title>%s</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>
 body { font: 14px/1.4 system-ui, sans-serif; color: #1a1a1a; max-width: 60em; margin: 2em auto;
   padding: 0 1em; }
 h1 { font-size: 1.6em; margin: 0 0 .5em; padding-bottom: .2em; border-bottom: 2px solid; }
@@ -23,9 +26,11 @@ th { border-bottom: 1px solid; vertical-align: bottom; } tr { break-inside: avoi
 .number { text-align: right; } td.number, td.short { white-space: nowrap; }
 td.long { word-break: break-all; white-space: normal; }
 .warning { border: 2px solid #a40000; color: #a40000; font-weight: 600; padding: .4em .7em; }
-.note { color: #555; font-size: .9em; margin: .4em 0; }
+.note, .item { color: #555; font-size: .9em; margin: .4em 0; }
 @page { margin: 14mm; }
 @media print { body { font-size: 8.5pt; margin: 0; padding: 0; } section { overflow: visible; } }
+</style></head>
+<body><h1>%s</h1>
 """
 
 # An underscore within a word means nothing in Markdown.
@@ -49,51 +54,42 @@ def _markdown_row(texts: Iterable[str]) -> str:
 
 
 class Markdown(Writer):
-    def opening(self, title: str, facts: dict[str, str]) -> str:
-        lines = [f"- **{_markdown(label)}:** {_markdown(fact)}\n" for label, fact in facts.items()]
-        return f"# {_markdown(title)}\n" + ("\n" if facts else "") + "".join(lines)
+    def __init__(self) -> None:
+        self.templates = dict.fromkeys(["text", "note"], "\n%s\n")
+        self.templates |= {"title": "# %s\n", "caption": "\n## %s\n", "item": "- %s\n"}
+        self.templates["warning"] = "\n**%s**\n"
 
-    def table(self, table: TextTable) -> Iterator[str]:
-        if table.title:
-            yield f"\n## {_markdown(table.title)}\n"
-        for number, columns in enumerate(table.chunks):
+    def styled(self, template: str, text: str) -> str:
+        return template % _markdown(text)
+
+    def facts(self, facts: dict[str, str]) -> str:
+        lines = [f"- **{_markdown(label)}:** {_markdown(fact)}\n" for label, fact in facts.items()]
+        return "".join(["\n", *lines]) if facts else ""
+
+    def rows(self, chunks: Iterable[list[Column]], naming: int) -> Iterator[str]:
+        for number, columns in enumerate(chunks):
             if number == 0:
                 rules = ["--:" if column.numeric else "---" for column in columns]
                 yield f"\n{_markdown_row(_headings(columns))}|{'|'.join(rules)}|\n"
             yield "".join(map(_markdown_row, rows_of(columns)))
-        if table.note:
-            yield self.paragraphs([table.note], "note")
-
-    def paragraphs(self, texts: Sequence[str], style: Style) -> str:
-        joined = "".join(f"\n{_markdown(text)}\n" for text in texts)
-        return joined.replace("Warning:", "**Warning:**", 1) if style == "warning" else joined
-
-    def item(self, text: str) -> str:
-        return f"- {_markdown(text)}\n"
 
 
-def _element(tag: str, text: str, style: str = "") -> str:
-    attribute = f' class="{style}"' if style else ""
-    inner = escape(text)
-    if isinstance(text, Link):
-        inner = f'<a href="{quote(text)}">{inner}</a>'
-    return f"<{tag}{attribute}>{inner}</{tag}>"
-
-
-def _cell_style(text: str, is_number: bool) -> str:
-    """The classes that align a cell, and say whether its text may be broken."""
-    if is_number and len(text) > _LONGEST_UNBROKEN_NUMBER:
-        return "number long"
+def _html_cell(tag: str, text: str, is_number: bool) -> str:
+    """Its classes align it, and say whether its text may be broken."""
+    style = ""
     if is_number:
-        return "number"
-    if " " in text and len(text) <= _LONGEST_UNBROKEN_TEXT:
-        return "short"
-    return ""
+        style = (
+            ' class="number long"' if len(text) > _LONGEST_UNBROKEN_NUMBER else ' class="number"'
+        )
+    elif " " in text and len(text) <= _LONGEST_UNBROKEN_TEXT:
+        style = ' class="short"'
+    inner = f'<a href="{quote(text)}">{escape(text)}</a>' if type(text) is Link else escape(text)
+    return f"<{tag}{style}>{inner}</{tag}>"
 
 
 def _html_row(tag: str, texts: Iterable[str], columns: list[Column]) -> str:
     pairs = zip(texts, columns, strict=True)
-    cells = [_element(tag, text, _cell_style(text, column.numeric)) for text, column in pairs]
+    cells = [_html_cell(tag, text, column.numeric) for text, column in pairs]
     return f"<tr>{''.join(cells)}</tr>\n"
 
 
@@ -104,42 +100,27 @@ class Html(Writer):
     """
 
     def __init__(self, notebook: bool = False) -> None:
-        self._notebook = notebook
+        self.templates = {x: f'<p class="{x}">%s</p>\n' for x in ("note", "warning", "item")}
+        self.templates |= {"title": _PAGE, "caption": "<h2>%s</h2>\n", "text": "<p>%s</p>\n"}
+        self.closing = "</div>" if notebook else "</body>\n</html>\n"
+        if notebook:  # the classes keep Jupyter from reading dollar signs as mathematics
+            self.templates["title"] = '<div class="tex2jax_ignore mathjax_ignore">\n<h4>%s</h4>\n'
+            self.templates["caption"] = "<h5>%s</h5>\n"
 
-    def opening(self, title: str, facts: dict[str, str]) -> str:
-        if self._notebook:  # the class keeps Jupyter from reading dollar signs as mathematics
-            head = '<div class="tex2jax_ignore mathjax_ignore">\n' + _element("h4", title)
-        else:
-            head = (
-                '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-                '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-                f"{_element('title', title)}\n<style>{_STYLE}</style>\n</head>\n<body>\n"
-                + _element("h1", title)
-            )
-        terms = [_element("dt", label) + _element("dd", fact) for label, fact in facts.items()]
-        return f"{head}\n<dl>{''.join(terms)}</dl>\n"
+    def styled(self, template: str, text: str) -> str:
+        return template.replace("%s", escape(text))
 
-    def table(self, table: TextTable) -> Iterator[str]:
-        yield "<section>"
-        if table.title:
-            yield _element("h5" if self._notebook else "h2", table.title)
-        yield "\n<table>\n"
-        for number, columns in enumerate(table.chunks):
+    def facts(self, facts: dict[str, str]) -> str:
+        terms = [f"<dt>{escape(label)}</dt><dd>{escape(facts[label])}</dd>" for label in facts]
+        return f"<dl>{''.join(terms)}</dl>\n"
+
+    def table(self, table: Table, digits: int | None) -> str:
+        return f"<section>{super().table(table, digits)}</section>\n"
+
+    def rows(self, chunks: Iterable[list[Column]], naming: int) -> Iterator[str]:
+        yield "<table>\n"
+        for number, columns in enumerate(chunks):
             if number == 0:
                 yield f"<thead>{_html_row('th', _headings(columns), columns)}</thead>\n<tbody>\n"
             yield "".join(_html_row("td", row, columns) for row in rows_of(columns))
         yield "</tbody></table>\n"
-        if table.note:
-            yield _element("p", table.note, "note")
-        yield "</section>\n"
-
-    def paragraphs(self, texts: Sequence[str], style: Style) -> str:
-        return "".join(
-            _element("p", text, "" if style == "text" else style) + "\n" for text in texts
-        )
-
-    def item(self, text: str) -> str:
-        return self.paragraphs([text], "note")
-
-    def closing(self) -> str:
-        return "</div>" if self._notebook else "</body>\n</html>\n"

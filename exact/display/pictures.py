@@ -6,17 +6,18 @@ import math
 import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from exact.common.errors import InputError, needs_extra, quote
+from exact.common.errors import InputError, needs_extra, quote, warn
 from exact.common.numbers import decimal_text
 from exact.common.toml_file import FilePath
 from exact.display.cells import one_line
-from exact.display.files import atomic_write
+from exact.display.files import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -102,26 +103,6 @@ def bar_chart(
     return figure
 
 
-def _colour_scale(percentages: list[list[float]]) -> dict[str, Any]:
-    """One hue; or, where there are negative values, two that meet at zero."""
-    values = [value for row in percentages for value in row if not math.isnan(value)]
-    reach = max(map(abs, values), default=0) or 1
-    if any(value < 0 for value in values):
-        return {"cmap": "RdBu", "vmin": -reach, "vmax": reach}
-    return {"cmap": "Blues", "vmin": 0, "vmax": reach}
-
-
-def _write_cells(panel: Any, cells: Sequence[Shares], darkest: float) -> None:
-    for row, shares in enumerate(cells):
-        for column, share in enumerate(shares):
-            if share is None:
-                continue
-            on_dark = abs(100 * share) > 0.6 * darkest
-            colour = "white" if on_dark else "black"
-            text = decimal_text(100 * share, 2)
-            panel.text(column, row, text, color=colour, size="x-small", ha="center", va="center")
-
-
 def heat_map(
     title: str,
     *,
@@ -136,14 +117,25 @@ def heat_map(
     figure = new_picture(title, height=5.5)
     panel = figure.subplots()
     percentages = [_percentages(row) for row in cells]
-    scale = _colour_scale(percentages)
-    image = panel.imshow(percentages, aspect="auto", interpolation="nearest", **scale)
+    values = [value for row in percentages for value in row if not math.isnan(value)]
+    reach = max(map(abs, values), default=0) or 1
+    # One hue; or, where there are negative values, two that meet at zero.
+    hues, least = ("RdBu", -reach) if min(values, default=0) < 0 else ("Blues", 0)
+    image = panel.imshow(
+        percentages, hues, vmin=least, vmax=reach, aspect="auto", interpolation="nearest"
+    )
     figure.colorbar(image, label=f"{measure}, %")
     panel.set_facecolor("0.85")  # seen where a cell cannot happen
     _label_axis(panel.xaxis, across, column_labels)
     _label_axis(panel.yaxis, down, row_labels)
-    if len(row_labels) <= _MOST_WRITTEN_ROWS and len(column_labels) <= _MOST_WRITTEN_COLUMNS:
-        _write_cells(panel, cells, darkest=scale["vmax"])
+    if len(row_labels) > _MOST_WRITTEN_ROWS or len(column_labels) > _MOST_WRITTEN_COLUMNS:
+        return figure
+    for row, shares in enumerate(cells):
+        for column, share in enumerate(shares):
+            if share is not None:
+                color = "white" if abs(100 * share) > 0.6 * reach else "black"
+                text = decimal_text(100 * share, 2)
+                panel.text(column, row, text, color=color, size="x-small", ha="center", va="center")
     return figure
 
 
@@ -159,6 +151,40 @@ def picture_format(path: FilePath) -> str:
     return format
 
 
+def _drawable(characters: set[str], font_file: str) -> set[str]:
+    from matplotlib.font_manager import get_font
+
+    with suppress(OSError, RuntimeError):
+        font = get_font(font_file)
+        return {each for each in characters if font.get_char_index(ord(each))}
+    return set()
+
+
+def _add_fallback_fonts(figure: Picture) -> None:
+    """Find installed fonts for the characters that the usual one lacks, as in a Chinese name."""
+    from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager
+    from matplotlib.text import Text
+
+    texts = figure.findobj(Text)
+    missing = {each for text in texts for each in text.get_text() if not each.isascii()}
+    missing -= _drawable(missing, findfont(FontProperties()))
+    if not missing:
+        return
+    for file in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError):  # matplotlib lists the fonts once, on its first run
+            fontManager.addfont(file)
+    # A font of last resort has a box for every character.
+    fonts = [x for x in fontManager.ttflist if x.style == "normal" and "Resort" not in x.name]
+    for font in sorted(fonts, key=lambda x: (x.weight != 400, "Sans" not in x.name, x.name)):
+        if missing and (found := _drawable(missing, font.fname)):
+            missing -= found
+            for text in texts:
+                text.set_fontfamily([*text.get_fontfamily(), font.name])
+    if missing:
+        boxed = quote("".join(sorted(missing)))
+        warn(f"No font here has {boxed}, so the picture shows boxes. Install one, such as Noto.")
+
+
 def _picture_bytes(figure: Picture, format: str) -> bytes:
     picture = BytesIO()
     with warnings.catch_warnings():
@@ -170,14 +196,10 @@ def _picture_bytes(figure: Picture, format: str) -> bytes:
 
 def finish(figure: Picture, title: str | None, path: FilePath | None) -> None:
     """Give a picture any title of the caller's, and fonts for all its characters; then save it."""
-    from exact.display.fonts import add_fallback_fonts
-
     if title is not None:
         _set_title(figure, str(title))
-    add_fallback_fonts(figure)
+    _add_fallback_fonts(figure)
     # Jupyter learns to show figures only once pyplot is loaded, and this does without pyplot.
     figure._repr_png_ = partial(_picture_bytes, figure, "png")  # type: ignore[attr-defined]
     if path is not None:
-        picture = _picture_bytes(figure, picture_format(path))
-        with atomic_write(path) as file:
-            file.write(picture)
+        write_whole(path, [_picture_bytes(figure, picture_format(path))])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -124,7 +124,7 @@ def figures_table(title: str, figures: dict[str, Cell], note: str = "") -> Table
     return Table(title, ["Figure", "Value"], list(figures.items()), note)
 
 
-def legend(tables: Iterable[Table]) -> Iterator[str]:
+def legend(tables: Iterable[Table]) -> str:
     """A note on what kind of number each figure of these tables is, if they have any."""
     cells = (cell for table in tables for row in table.rows for cell in row)
     kinds = {kind_of(cell.value) for cell in cells if isinstance(cell, Figure)}
@@ -137,5 +137,4 @@ def legend(tables: Iterable[Table]) -> Iterator[str]:
         "exact": f"{others} are exact; decimals are rounded once.",
         "irrational": "Square roots are taken from exact values.",
     }
-    if kinds:
-        yield " ".join(sentence for kind, sentence in said.items() if kind in kinds)
+    return " ".join(said[kind] for kind in said if kind in kinds)

@@ -8,11 +8,11 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from exact.common.errors import InputError, quote
 from exact.common.toml_file import FilePath
-from exact.display.files import atomic_write, checked_digits, checked_format, format_for
+from exact.display.files import checked_digits, checked_format, format_for, write_whole
 from exact.display.report import Report
 from exact.display.terminal import Terminal, printable
 from exact.display.writer import Writer
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PREVIEW = 100  # the rows of a listing that `print` and Jupyter show
-_HELD_BACK = 1_000_000  # characters
+_HELD_BACK = 1_000_000  # bytes
+_PLAIN = Terminal()
 
 
 class Shown:
@@ -59,7 +60,7 @@ class Shown:
         return frame_columns(self._report(), table)
 
     def __str__(self) -> str:
-        text = "".join(Terminal().write(self._report(), None, PREVIEW)).rstrip("\n")
+        text = "".join(_PLAIN.write(self._report(), None, PREVIEW)).rstrip("\n")
         return printable(text, getattr(sys.stdout, "encoding", None))
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
@@ -78,14 +79,17 @@ def _checked(result: object) -> Shown:
     return result
 
 
-def _titled(report: Report, title: str | None) -> Report:
+def _report_of(result: Shown, title: str | None, for_workbook: bool = False) -> Report:
+    report = result._report()
+    if for_workbook and report.workbook:
+        report = report.workbook()
     return report if title is None else replace(report, title=str(title))
 
 
-def _written(
-    result: Shown, format: str, digits: int | None, title: str | None, terminal: Terminal
+def _texts(
+    result: Shown, format: str, digits: int | None, title: str | None, writer: Writer
 ) -> Iterator[str]:
-    writer: Writer = terminal
+    """A result's text. That of a listing comes a piece at a time, as its rows are computed."""
     if format == "json":
         from exact.display.json_format import json_pieces
 
@@ -94,57 +98,34 @@ def _written(
         from exact.display.flat import csv_pieces
 
         return csv_pieces(result._report(), digits)
-    if format in ("markdown", "html"):
+    if format != "table":
+        from exact.display.latex import Latex
         from exact.display.markup import Html, Markdown
 
-        writer = Markdown() if format == "markdown" else Html()
-    if format == "latex":
-        from exact.display.cells import one_line
-        from exact.display.latex import Latex
-
-        writer = Latex()
-        if mathematics := result._mathematics():
-            return iter([writer.opening(one_line(str(title)), {}) if title else "", mathematics])
-    return writer.write(_titled(result._report(), title), digits)
+        writer = {"markdown": Markdown(), "html": Html(), "latex": Latex()}[format]
+    if format == "latex" and (mathematics := result._mathematics()):
+        return iter([writer.said("title", str(title or "")), mathematics])
+    return writer.write(_report_of(result, title), digits)
 
 
 def pieces(
-    result: Shown,
-    format: str,
-    digits: int | None = None,
-    title: str | None = None,
-    terminal: Terminal | None = None,
-) -> Iterator[str]:
-    """A result's text. That of a listing comes a piece at a time, as its rows are computed.
+    result: Shown, format: str, digits: int | None, title: str | None, screen: Writer = _PLAIN
+) -> Iterator[bytes]:
+    """A result in any format, with text in UTF-8.
 
     The start is held back, so that a short file that is refused part of the way prints nothing.
     """
-    texts = _written(result, format, digits, title, terminal or Terminal())
-    start, size = [], 0
-    for text in texts:
-        start.append(text)
-        size += len(text)
-        if size > _HELD_BACK:
-            break
-    yield "".join(start)
-    yield from texts
-
-
-def write_to(
-    file: BinaryIO, result: Shown, format: str, digits: int | None, title: str | None = None
-) -> None:
-    """Write a result to an open file, in any format. Text is in UTF-8."""
     if format == "xlsx":
-        from exact.display.workbook import write_workbook
+        from exact.display.workbook import workbook_pieces
 
-        report = result._report()
-        write_workbook(
-            _titled(report.workbook() if report.workbook else report, title), file, digits
-        )
-    else:
-        file.writelines(
-            text.encode(errors="replace") for text in pieces(result, format, digits, title)
-        )
+        yield from workbook_pieces(_report_of(result, title, for_workbook=True), digits)
+        return
+    texts = (x.encode(errors="replace") for x in _texts(result, format, digits, title, screen))
+    start = bytearray()
+    while len(start) < _HELD_BACK and (text := next(texts, None)) is not None:
+        start += text
+    yield bytes(start)
+    yield from texts
 
 
 def render(
@@ -161,7 +142,7 @@ def render(
     """
     if checked_format(format) == "xlsx":
         raise InputError("A workbook is not text. Use exact.save(result, 'NAME.xlsx').")
-    return "".join(pieces(_checked(result), format, checked_digits(digits), title))
+    return "".join(_texts(_checked(result), format, checked_digits(digits), title, _PLAIN))
 
 
 def save(
@@ -179,8 +160,7 @@ def save(
     """
     shown, digits = _checked(result), checked_digits(digits)
     format = checked_format(format_for(path, format))
-    with atomic_write(path) as file:
-        write_to(file, shown, format, digits, title)
+    write_whole(path, pieces(shown, format, digits, title))
 
 
 def plot(result: object, path: FilePath | None = None, *, title: str | None = None) -> Figure:

@@ -6,8 +6,7 @@ from itertools import zip_longest
 from exact.display.report import Column
 from exact.display.writer import (
     GAP,
-    Style,
-    TextTable,
+    Sized,
     Writer,
     fitted,
     full_width,
@@ -17,10 +16,7 @@ from exact.display.writer import (
     wrapped,
 )
 
-_ANSI_CODES = {"bold": "1", "note": "2", "warning": "1;33"}
 _IN_ASCII = {"≈": "~", "─": "-", "±": "+/-", "♠": "s", "♥": "h", "♦": "d", "♣": "c"}
-
-Sized = list[tuple[Column, int]]
 
 
 def printable(text: str, encoding: str | None) -> str:
@@ -56,59 +52,43 @@ def _wrapped_rows(sized: Sized) -> Iterator[Sequence[str]]:
 
 
 class Terminal(Writer):
+    gap = "\n"
+
     def __init__(self, width: int = 80, color: bool = False) -> None:
+        codes = {"title": "1", "caption": "1", "note": "2", "warning": "1;33"}
+        self.templates = {x: f"\x1b[{codes[x]}m%s\x1b[0m\n" if color else "%s\n" for x in codes}
+        self.templates |= {"text": "%s\n", "item": "  %s\n"}
         self._width = width
-        self._color = color
 
-    def _styled(self, lines: Iterable[str], style: str = "text") -> str:
-        if self._color and style in _ANSI_CODES:
-            lines = (f"\x1b[{_ANSI_CODES[style]}m{line}\x1b[0m" for line in lines)
-        return "".join([f"{line}\n" for line in lines])
+    def styled(self, template: str, text: str) -> str:
+        hang = "  " * template.startswith(" ")  # an item's later lines are indented further
+        first, *rest = wrapped(text, self._width - 2 * len(hang))
+        return "".join([template % first, *(template % (hang + line) for line in rest)])
 
-    def _filled(self, text: str, style: str) -> str:
-        return self._styled(wrapped(text, self._width), style) if text else ""
-
-    def opening(self, title: str, facts: dict[str, str]) -> str:
+    def facts(self, facts: dict[str, str]) -> str:
         """Each fact stands beside its label, and is wrapped under its own first line."""
-        indent = max(map(width_of, facts), default=0) + GAP
-        lines = []
+        indent, text = max(map(width_of, facts), default=0) + GAP, ""
         for label, fact in facts.items():
-            first, *rest = wrapped(fact, self._width - indent)
-            lines.append(f"{label}:".ljust(indent) + first)
-            lines += [" " * indent + line for line in rest]
-        return self._filled(title, "bold") + self._styled(lines)
+            lines = ("\n" + " " * indent).join(wrapped(fact, self._width - indent))
+            text += f"{label}:".ljust(indent) + lines + "\n"
+        return text
 
     def _head(self, sized: Sized) -> str:
-        rule = "─" * (sum(width + GAP for _, width in sized) - GAP)
-        return self._styled(_lines(heading_rows(sized), sized), "bold") + f"{rule}\n"
+        headings = [self.templates["caption"] % x for x in _lines(heading_rows(sized), sized)]
+        return "".join(headings) + "─" * (sum(width + GAP for _, width in sized) - GAP)
 
-    def table(self, table: TextTable) -> Iterator[str]:
-        if not table.naming:
-            yield from self._whole_rows(table.chunks)
-            return
-        (columns,) = table.chunks
-        parts = [
-            self._head(sized) + self._styled(_lines(_wrapped_rows(sized), sized))
-            for sized in fitted(columns, table.naming, self._width)
-        ]
-        yield "\n" + self._filled(table.title, "bold") + "\n".join(parts)
-        yield self._filled(table.note, "note")
-
-    def _whole_rows(self, chunks: Iterable[list[Column]]) -> Iterator[str]:
-        """The headings come at the start, and again when a column has had to widen."""
+    def rows(self, chunks: Iterable[list[Column]], naming: int) -> Iterator[str]:
+        """A listing's rows stay whole. Its headings come again when a column has had to widen."""
         widths: list[int] = []
         for columns in chunks:
+            if naming:
+                parts = fitted(columns, naming, self._width)
+                texts = ([self._head(x), *_lines(_wrapped_rows(x), x), ""] for x in parts)
+                yield "\n".join(map("\n".join, texts))
+                continue
             needed = list(map(full_width, columns))
             wider = list(map(max, needed, widths or needed))
             sized = list(zip(columns, wider, strict=True))
-            if wider != widths:
-                widths = wider
-                yield "\n" + self._head(sized)
-            yield self._styled(_lines(rows_of(columns), sized))
-
-    def paragraphs(self, texts: Sequence[str], style: Style) -> str:
-        return "\n" + "".join(self._filled(text, style) for text in texts)
-
-    def item(self, text: str) -> str:
-        first, *rest = wrapped(text, self._width - 4)
-        return self._styled([f"  {first}", *(f"    {line}" for line in rest)])
+            head = [] if wider == widths else ["", self._head(sized)]
+            yield "\n".join([*head, *_lines(rows_of(columns), sized), ""])
+            widths = wider

@@ -1,73 +1,70 @@
 """What the formats that people read share: one walk through a report, and tables made to fit."""
 
-from __future__ import annotations
-
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Literal, NamedTuple
 
 from exact.display.cells import one_line
-from exact.display.report import Column, Listing, Prose, Report, Table, legend
-
-Style = Literal["text", "note", "warning"]
+from exact.display.report import Column, Listing, Report, Table, legend
 
 GAP = 2  # letters between columns
 _NARROWEST_TEXT = 22
 
-
-class TextTable(NamedTuple):
-    """A table as text, in chunks of rows. `naming` columns name the rows; 0 keeps rows whole."""
-
-    title: str
-    chunks: Iterable[list[Column]]
-    note: str
-    naming: int
+Sized = list[tuple[Column, int]]  # columns, with their widths
 
 
 class Writer(ABC):
-    """A format that people read. Each method gives the text of one part of a report."""
+    """A format that people read.
+
+    It has `templates`, with %s for the text, for a title, caption, text, note, warning and item.
+    """
+
+    templates: dict[str, str]
+    gap = ""  # before each table and paragraph
+    closing = ""
 
     @abstractmethod
-    def opening(self, title: str, facts: dict[str, str]) -> str: ...
+    def styled(self, template: str, text: str) -> str:
+        """A line of a user's text in its template."""
 
     @abstractmethod
-    def table(self, table: TextTable) -> Iterator[str]: ...
+    def facts(self, facts: dict[str, str]) -> str: ...
 
     @abstractmethod
-    def paragraphs(self, texts: Sequence[str], style: Style) -> str: ...
+    def rows(self, chunks: Iterable[list[Column]], naming: int) -> Iterator[str]:
+        """Headings and rows. So many columns name the rows; a listing, with 0, has many chunks."""
 
-    @abstractmethod
-    def item(self, text: str) -> str: ...
+    def said(self, style: str, *texts: str) -> str:
+        return "".join([self.styled(self.templates[style], one_line(x)) for x in texts if x])
 
-    def closing(self) -> str:
-        return ""
+    def _paragraph(self, style: str, *texts: str) -> str:
+        return self.gap + self.said(style, *texts) if any(texts) else ""
 
-    def write(self, report: Report, digits: int | None, most: int | None = None) -> Iterator[str]:
+    def table(self, table: Table, digits: int | None) -> str:
+        rows = "".join(self.rows([table.as_text(digits)], table.naming_columns))
+        return self.gap + self.said("caption", table.title) + rows + self.said("note", table.note)
+
+    def write(self, report: Report, digits: int | None, most: int = sys.maxsize) -> Iterator[str]:
         """The report a piece at a time, with at most so many rows of a listing or a list."""
-        facts = {one_line(label): one_line(fact) for label, fact in report.facts.items()}
-        yield self.opening(one_line(report.title), facts)
+        yield self.styled(self.templates["title"], one_line(report.title))
+        yield self.facts({one_line(label): one_line(fact) for label, fact in report.facts.items()})
         for warning in report.warnings:
-            yield self._said([f"Warning: {warning}"], "warning")
+            yield self._paragraph("warning", f"Warning: {warning}")
         tables = []
         for part in report.parts:
             if isinstance(part, Table):
                 tables.append(part)
-                title, note = one_line(part.title), one_line(part.note)
-                yield from self.table(
-                    TextTable(title, [part.as_text(digits)], note, part.naming_columns)
-                )
+                yield self.table(part, digits)
             elif isinstance(part, Listing):
-                yield from self._listing(part, digits, most or sys.maxsize)
+                yield from self._listing(part, digits, most)
             else:
-                yield from self._prose(part, most)
-        yield self._said([*report.notes, *legend(tables)], "note")
-        yield self.closing()
-
-    def _said(self, texts: Iterable[str], style: Style) -> str:
-        lines = [one_line(text) for text in texts if text]
-        return self.paragraphs(lines, style) if lines else ""
+                yield self._paragraph("text", part.text)
+                items = iter(part.items)
+                yield from (self.said("item", item) for item in islice(items, most))
+                if hidden := sum(1 for _ in items):
+                    yield self.said("item", f"{hidden:,} more are not shown.")
+        yield self._paragraph("note", *report.notes, legend(tables)) + self.closing
 
     def _listing(self, listing: Listing, digits: int | None, most: int) -> Iterator[str]:
         seen = 0
@@ -76,22 +73,13 @@ class Writer(ABC):
             nonlocal seen
             for rows in listing.chunks:
                 if seen < most:
-                    columns = rows.columns(digits)
-                    yield [each._replace(cells=each.cells[: most - seen]) for each in columns]
+                    yield [x._replace(cells=x.cells[: most - seen]) for x in rows.columns(digits)]
                 seen += len(rows)
 
-        yield from self.table(TextTable("", chunks(), "", naming=0))
+        yield from self.rows(chunks(), naming=0)
         if seen > most:
-            yield self._said([f"{seen - most:,} more rows are not shown."], "text")
-        yield self._said([listing.note], "text")
-
-    def _prose(self, prose: Prose, most: int | None) -> Iterator[str]:
-        yield self._said([prose.text], "text")
-        items = iter(prose.items)
-        for item in islice(items, most):
-            yield self.item(one_line(item))
-        if hidden := sum(1 for _ in items):
-            yield self.item(f"{hidden:,} more are not shown.")
+            yield self._paragraph("text", f"{seen - most:,} more rows are not shown.")
+        yield self._paragraph("text", listing.note)
 
 
 def width_of(text: str) -> int:
@@ -101,10 +89,6 @@ def width_of(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
-
-
-def longest_word(text: str) -> int:
-    return max(map(width_of, text.split()), default=0)
 
 
 def wrapped(text: str, width: int) -> list[str]:
@@ -130,11 +114,11 @@ def _least_width(column: Column) -> int:
     """The width that cuts no number and no word."""
     widest = max(map(width_of, column.cells), default=0)
     unwrapped = widest if column.numeric else min(widest, _NARROWEST_TEXT)
-    return max(1, unwrapped, *map(longest_word, [*column.heading, *column.cells]))
+    return max([1, unwrapped, *map(width_of, " ".join([*column.heading, *column.cells]).split())])
 
 
-def fitted(columns: list[Column], naming: int, room: int) -> Iterator[list[tuple[Column, int]]]:
-    """A table in parts that fit the room, as columns with their widths.
+def fitted(columns: list[Column], naming: int, room: int) -> Iterator[Sized]:
+    """A table in parts that fit the room.
 
     Every part repeats the columns that name the rows. Text gets any spare room before the
     headings of numbers do.
@@ -158,7 +142,7 @@ def fitted(columns: list[Column], naming: int, room: int) -> Iterator[list[tuple
         yield [(columns[index], widths[index] + more[index]) for index in part]
 
 
-def heading_rows(sized: list[tuple[Column, int]]) -> list[tuple[str, ...]]:
+def heading_rows(sized: Sized) -> list[tuple[str, ...]]:
     """The lines of a table's headings, which all end on the last."""
     headings = [
         [line for text in column.heading for line in wrapped(text, width)]

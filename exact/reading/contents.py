@@ -199,7 +199,9 @@ def content_of(source: Any) -> Content | None:
     """The content of a path, an open file or "-". Anything else has none."""
     if isinstance(source, Content):
         return source
-    if isinstance(source, str) and source == "-" and sys.stdin is not None:
+    if isinstance(source, str) and source == "-":
+        if sys.stdin is None:
+            raise InputError("Standard input is closed. Open it, or name a file in place of '-'.")
         return Content("standard input", None, getattr(sys.stdin, "buffer", sys.stdin))
     if isinstance(source, str | os.PathLike):
         return _content_at(os.fsdecode(source))

@@ -147,7 +147,6 @@ def test_a_count_by_depth_is_plotted(tmp_path):
         ("odds --shoe 32,32,32,32,32,32,32,32,32,128", "--counts"),
         ("odds --remove 'two kings'", "K=2"),
         ("odds --bet lucky-6 --pays 1,000", "not 1,000"),
-        ("tables headline --out headline.html", "takes a folder"),
         ("odds --decks 100 --remove 5=1,000", "thousands"),
         ("odds --tie-pays 9%", "not a pay"),
         ("count tie --tags 8=1 --trigger 4 --workers abc", "workers"),
@@ -173,7 +172,7 @@ def test_a_count_by_depth_is_plotted(tmp_path):
         ("count tie --perfect --left 500", "holds 416"),
         ("simulate tie --perfect --cut 3", "too deep"),
         ("tables --decks 6", "Name a table"),
-        ("tables --check --decks 6", "cannot go with"),
+        ("tables headline --check --decks 6", "cannot go with"),
     ],
 )
 def test_bad_input(line, message):

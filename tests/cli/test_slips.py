@@ -81,11 +81,10 @@ def test_a_long_run_return_above_the_stakes_is_warned_of():
 @pytest.mark.parametrize(
     "command", ["protect", "sheet", "risk", "layout", "count", "simulate", "formula"]
 )
-def test_a_command_that_takes_a_bare_bet_says_so(command, slip):
-    assert f"with no flag, as in: exact {command} " in refusal(f"{command} {slip}")
+def test_a_slip_is_answered_with_the_commands_examples(command, slip):
+    assert f"Examples:\n  exact {command} " in refusal(f"{command} {slip}")
 
 
-def test_a_stray_argument_gets_advice():
-    assert "'exact odds' takes each bet after --bet" in refusal("odds banker")
-    assert "'exact sheet' takes one bet" in refusal("sheet banker tie")
-    assert "argument, 'x'. Put a value that has spaces in quotes." in refusal("tableau x")
+def test_a_stray_argument_is_named_and_the_right_way_shown():
+    said = refusal("odds banker")
+    assert "extra argument (banker)" in said and "--bet dragon-7" in said

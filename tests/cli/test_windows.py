@@ -25,6 +25,8 @@ def test_an_argument_is_not_taken_for_a_pattern(tmp_path):
 
 
 class ClosedPipe(io.StringIO):
+    buffer = property(lambda self: self)
+
     def write(self, text):
         raise OSError(errno.EINVAL, "Invalid argument")
 
@@ -43,7 +45,6 @@ def test_a_pipe_gets_utf8_and_line_breaks_as_they_were(tmp_path, monkeypatch):
     (path := tmp_path / "s.csv").write_bytes(shoes.encode())
     pipe = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", newline="\r\n")
     monkeypatch.setattr(sys, "stdout", pipe)
-    process.prepare_streams()
     cli(["batch", str(path), "--format", "csv"], standalone_mode=False)
     assert pipe.buffer.getvalue().decode() == exact.render(exact.batch(path), "csv")
     assert b"\r\r" not in pipe.buffer.getvalue()

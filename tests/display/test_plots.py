@@ -4,10 +4,9 @@ import math
 import warnings
 
 import pytest
+from matplotlib.font_manager import findSystemFonts, fontManager, get_font
 
 import exact
-from exact.common.errors import InputWarning
-from exact.display import fonts
 from tests.helpers import refused, run
 
 
@@ -62,16 +61,16 @@ def test_dollar_signs_are_not_mathematics(tmp_path):
 
 @pytest.mark.parametrize("name", ["龙七", "\N{SCRIPT CAPITAL H}\N{LEFT ARC LESS-THAN BRACKET}"])
 def test_an_installed_font_is_used(name, tmp_path):
-    wanted = set(name)
-    usable = (x for x in fonts._installed_fonts() if "Resort" not in x.name)
-    if not any(fonts._drawable(wanted, font.fname) == wanted for font in usable):
+    files = [*findSystemFonts(), *(font.fname for font in fontManager.ttflist)]
+    if not any(
+        all(map(get_font(x).get_char_index, map(ord, name))) for x in files if "Resort" not in x
+    ):
         pytest.skip("no such font is installed")
     with warnings.catch_warnings(action="error"):  # matplotlib warns of each box that it draws
         exact.plot(exact.grid("size", bet=named_bet(name))).savefig(tmp_path / "a.png")
 
 
-def test_a_missing_font_gets_one_warning(tmp_path, monkeypatch):
-    monkeypatch.setattr(fonts, "_installed_fonts", list)
-    with pytest.warns(InputWarning, match="No font here has") as caught:
-        exact.plot(exact.grid("size", bet=named_bet("龙七")), tmp_path / "a.png")
+def test_a_missing_font_gets_one_warning(tmp_path):
+    with pytest.warns(exact.InputWarning, match="No font here has") as caught:
+        exact.plot(exact.grid("size", bet=named_bet("\u0378\u0379")), tmp_path / "a.png")
     assert len(caught) == 1

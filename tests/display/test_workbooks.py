@@ -22,8 +22,8 @@ COUNTS = ",9,2,0,3,1,4,0,2,3,1\n"
 
 
 def saved(tables, path):
-    with path.open("wb") as file:
-        workbook.write_workbook(Report("Title", {"Shoe": "8 decks"}, tables), file, None)
+    report = Report("Title", {"Shoe": "8 decks"}, tables)
+    path.write_bytes(b"".join(workbook.workbook_pieces(report, None)))
     return path
 
 
@@ -115,10 +115,10 @@ def test_rows_past_the_limit_go_on_further_sheets(tmp_path, monkeypatch):
 
 def test_a_refused_workbook_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(workbook, "MOST_ROWS", 5)
-    assert "Write CSV" in refused("odds", "--out", tmp_path / "a.xlsx")
     shoes = HEADER + f"a{COUNTS}" * 5000 + "b,1,1,1,1,1,1,1,1,1,-1\n"
     assert "line 5002" in refused("batch", "-", "--out", tmp_path / "a.xlsx", stdin=shoes)
+    monkeypatch.setattr(workbook, "MOST_ROWS", 5)
+    assert "Write CSV" in refused("odds", "--out", tmp_path / "a.xlsx")
     assert not list(tmp_path.iterdir())
 
 
