@@ -1,13 +1,12 @@
 """Putting the page together: its sources in `web/`, and the data that `web/data.js` describes."""
 
-import base64
-import hashlib
 import json
 import re
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import replace
+from hashlib import sha256
 from importlib.resources import files
-from itertools import pairwise
 from math import lcm
 from string import Template
 
@@ -23,7 +22,7 @@ from exact.common.version import VERSION
 from exact.engine.winners import require_playable, winners
 from exact.game import cards
 from exact.game.cards import DETAILS, KINDS, Card
-from exact.game.counts import entries_of, tallied
+from exact.game.counts import entries_of
 from exact.game.coup import FEWEST_CARDS, MOST_CARDS, Coup, deal, outside_cards
 from exact.game.shoe import INFINITE, MAX_DECKS, Shoe, as_shoe
 from exact.game.tableau import PUNTO_BANCO, TOTALS, VALUES, Tableau, TableauLike, as_tableau
@@ -155,17 +154,10 @@ def _address(shoe: Shoe) -> str:
     """The shoe as an address gives one: its start, less the cards that are known in part."""
     if shoe == Shoe.decks("inf"):
         return "decks=inf"
-    less = [f"?={shoe.unseen}"] * bool(shoe.unseen)
-    for finer, counts in pairwise(shoe.levels):
-        left = entries_of(counts)
-        held = tallied(entries_of(finer), left[0][0].detail)
-        less += [
-            f"{card}={n - rest}" for (card, rest), n in zip(left, held, strict=True) if n > rest
-        ]
     start = ",".join(f"{card}={count}" for card, count in entries_of(shoe.levels[0]))
-    return (
-        f"start={start}" + f"&less={','.join(less)}" * bool(less) + "&replace=1" * shoe.replacement
-    )
+    gone = shoe.unnoted("card") | {cards.UNSEEN: shoe.unseen}
+    less = ",".join(f"{card}={count}" for card, count in gone.items() if count)
+    return f"start={start}" + f"&less={less}" * bool(less) + "&replace=1" * shoe.replacement
 
 
 def _notation() -> Data:
@@ -176,11 +168,11 @@ def _notation() -> Data:
         index = {detail: KINDS[detail].index(card.blurred(detail)) for detail in known}
         return {"text": str(card), "rank": card.rank, "index": index}
 
-    named = {str(card): described(card) for card in cards.SPELLINGS.values()}
+    spellings = cards.SPELLINGS | {"?": cards.UNSEEN}
     return {
-        "cards": named | {"?": {"text": "?", "rank": None, "index": {}}},
+        "cards": {str(card): described(card) for card in spellings.values()},
         "kinds": {detail: [str(card) for card in kinds] for detail, kinds in KINDS.items()},
-        "spellings": {word: str(card) for word, card in cards.SPELLINGS.items()} | {"?": "?"},
+        "spellings": {word: str(card) for word, card in spellings.items()},
         "short": [*cards.SHORT, "?"],
         "plurals": list(cards.PLURALS),
         "suitWords": cards.SUIT_WORDS,
@@ -193,9 +185,6 @@ def _rules(tableau: Tableau) -> Data:
     """The tableau as tables of moves. Each is found by dealing a coup, so no rule stands here."""
     outside = outside_cards(tableau)
     drawing = replace(tableau, player_starts_with=None)
-    name = "punto banco" if drawing == PUNTO_BANCO else "not those of punto banco"
-    for card in outside:
-        name += f"; Player starts with {card}, which is not from the shoe"
 
     def move(player: int, banker: int, third: int | None = None) -> Data:
         """What follows these two-card totals or, if it is given, Player's third card."""
@@ -207,7 +196,7 @@ def _rules(tableau: Tableau) -> Data:
 
     drawn_on = min(drawing.player_draws_on, default=0)
     return {
-        "name": name,
+        "isPuntoBanco": drawing == PUNTO_BANCO,
         "playerStartsWith": [str(card) for card in outside],
         "opening": ["player", "banker", "player", "banker"][len(outside) : FEWEST_CARDS],
         "afterOpening": [[move(player, banker) for banker in VALUES] for player in VALUES],
@@ -258,5 +247,4 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
 
 
 def _fingerprint(text: str) -> str:
-    digest = hashlib.sha256(text.encode()).digest()
-    return f"'sha256-{base64.b64encode(digest).decode()}'"
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

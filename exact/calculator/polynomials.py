@@ -2,14 +2,15 @@
 
 A bet on suits is a polynomial in the counts by rank, averaged over the suits of whole decks. A
 multiset's coefficient is then the fresh decks' deals that end in the event, over their ways to
-deal one ordering of its ranks. Both are polynomials in the number of decks, of degree 6 at most,
-so their values for 1 to 6 decks give them for any number.
+deal one ordering of its ranks. Both are the number of decks times a polynomial in it of degree 5
+at most, so their values for 1 to 6 decks give them for any number.
 """
 
 import json
 from collections import defaultdict
 from functools import cache
 from math import perm
+from operator import sub
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from exact.common.errors import InputError
 from exact.engine import multisets
 from exact.engine.arithmetic import Array
 from exact.engine.polynomial import Polynomial
-from exact.game.cards import KINDS, RANKS, SUITS
+from exact.game.cards import RANKS, SUITS
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe
 
@@ -44,7 +45,10 @@ class Polynomials:
 
     def add(self, polynomial: Polynomial) -> Data:
         """Its outputs as events. The largest is left out, since it is all the other coups."""
-        outputs = _over_suits(polynomial) if polynomial.needs == "card" else _plain(polynomial)
+        outputs: list[Groups] = [
+            defaultdict(lambda: defaultdict(list)) for _ in range(polynomial.outputs)
+        ]
+        (_add_over_suits if polynomial.needs == "card" else _add_plain)(polynomial, outputs)
         largest = max(outputs, key=_term_count)
         indices = [None if groups is largest else self._index(groups) for groups in outputs]
         return {"needs": polynomial.needs, "polynomials": indices}
@@ -75,16 +79,10 @@ def _term_count(groups: Groups) -> int:
     return sum(len(numbers) for part in groups.values() for numbers in part.values())
 
 
-def _empty_outputs(polynomial: Polynomial) -> list[Groups]:
-    return [defaultdict(lambda: defaultdict(list)) for _ in range(polynomial.outputs)]
-
-
-def _plain(polynomial: Polynomial) -> list[Groups]:
-    """Each output's multisets, grouped by their coefficient."""
-    outputs = _empty_outputs(polynomial)
-    kinds = len(KINDS[polynomial.needs])
+def _add_plain(polynomial: Polynomial, outputs: list[Groups]) -> None:
+    """Group each output's multisets by their coefficient."""
     for degree in sorted({terms.degree for terms in polynomial.plain}):
-        table = np.zeros((len(outputs), multisets.count(kinds, degree)), np.int64)
+        table = np.zeros((len(outputs), multisets.count(polynomial.kinds, degree)), np.int64)
         for terms in polynomial.plain:
             if terms.degree == degree:
                 table[terms.output, terms.multiset] += terms.coefficient
@@ -92,11 +90,9 @@ def _plain(polynomial: Polynomial) -> list[Groups]:
             present = np.flatnonzero(row)
             for multiset, orderings in zip(present.tolist(), row[present].tolist(), strict=True):
                 groups[degree, (1,)][orderings,].append(multiset)
-    return outputs
 
 
-def _over_suits(polynomial: Polynomial) -> list[Groups]:
-    outputs = _empty_outputs(polynomial)
+def _add_over_suits(polynomial: Polynomial, outputs: list[Groups]) -> None:
     by_decks = [polynomial.deals_by(Shoe.decks(int(decks)).counts, "rank") for decks in _DECKS]
     for degree in by_decks[-1]:
         factors, divisors = _ways_to_deal(degree)
@@ -107,7 +103,6 @@ def _over_suits(polynomial: Polynomial) -> list[Groups]:
             for multiset, each in zip(present.tolist(), orderings, strict=True):
                 divisor = divisors[multiset]
                 groups[degree, divisor][each[: len(divisor)]].append(multiset)
-    return outputs
 
 
 @cache
@@ -133,8 +128,7 @@ def _differences(values: Array) -> list[Differences]:
 
 def _gaps_text(numbers: list[int]) -> str:
     """The gaps between rising numbers have fewer digits than the numbers."""
-    gaps = map(int.__sub__, numbers, [0, *numbers])
-    return "".join(map(_gap_text, gaps))
+    return "".join(map(_gap_text, map(sub, numbers, [0, *numbers])))
 
 
 @cache
