@@ -73,6 +73,16 @@ def test_the_keys_stay_put_through_a_coup(usual, screen):
     assert place["y"] + place["height"] <= screen["height"]
 
 
+@pytest.mark.parametrize("screen", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_each_sides_chance_lies_under_its_own_hand(usual, screen):
+    usual.tab.set_viewport_size(screen)
+    usual.tap("2", "K")
+    for side in ("player", "banker"):
+        hand = usual.tab.locator(f".hand.{side}").bounding_box()
+        chance = usual.tab.locator(f'[data-figure="coup:{side}"]').bounding_box()
+        assert hand["x"] < chance["x"] + chance["width"] / 2 < hand["x"] + hand["width"]
+
+
 def test_every_control_has_a_name(usual):
     usual.go_to(BUSY)
     usual.tab.evaluate(OPEN_EVERYTHING)
@@ -147,5 +157,7 @@ def test_a_refusal_is_brought_into_sight(usual, screen):
         usual.enter(f"#{form}", "x")
         assert usual.can_see(f"#{form}-refusal")
     usual.go_to("shoe=KKK444")
+    usual.tab.click("h1")  # so that the key goes to no field
+    usual.tab.evaluate("scrollTo(0, 3000)")
     usual.tab.keyboard.press("5")
     assert usual.can_see("#keypad-refusal")

@@ -6,10 +6,12 @@ from fractions import Fraction
 from urllib.parse import quote
 
 import pytest
+from click.testing import CliRunner
 
 import exact
 from exact import Bet, Shoe
 from exact.bets.families import families
+from exact.cli.group import cli
 from tests.calculator.visitor import IN_BROWSER, is_refused, library_figures
 
 pytestmark = IN_BROWSER
@@ -47,6 +49,13 @@ def test_bets_are_found_chosen_and_kept_in_the_address(usual):
         assert key in found(usual)
         assert len(found(usual)) < 4
         usual.tab.check(f'#families [value="{key}"]')
+    for words, key in [
+        ("EZ Baccarat", "ez-banker"),
+        ("no commission baccarat", "no-commission-banker"),
+        ("banker dragon bonus", "dragon-bonus-banker"),
+    ]:
+        usual.tab.fill("#search", words)
+        assert key in found(usual)
     usual.tab.fill("#search", "roulette")
     assert usual.text("#no-match") == "No bet matches 'roulette'."
     usual.tab.click(f"{usual.open_bet('dragon-7')} .hide")
@@ -157,6 +166,14 @@ def test_a_return_table_is_copied_with_its_pays_and_columns(usual, way):
         assert Fraction(chance) == round(line.probability, 15)
         assert Fraction(won) == round(line.expected_return, 15)
     assert Fraction(total[3]) == round(-price.house_edge, 15)
+
+
+def test_a_copied_table_passes_the_check_of_tables(usual, tmp_path):
+    usual.tab.click(f"{usual.open_bet('lucky-6')} .copy")
+    path = tmp_path / "copied.txt"
+    path.write_text(usual.tab.evaluate("navigator.clipboard.readText()"))
+    result = CliRunner().invoke(cli, ["tables", str(path), "--check", "--bet", "lucky-6"])
+    assert result.exit_code == 0, result.output
 
 
 def test_names_and_the_address_stay_text(visitor):

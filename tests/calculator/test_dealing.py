@@ -204,6 +204,7 @@ def test_a_new_shoe_can_be_taken_back_after_a_reload(usual):
 
 @pytest.mark.parametrize("control", ["#new-shoe", '[data-card="5"]', "#undo", "#table .choice"])
 def test_space_and_enter_do_not_press_the_last_control_again(usual, control):
+    usual.tap("2", "3")
     usual.tab.click(control)
     gone, burning = usual.gone(), usual.tab.is_checked("#burn")
     usual.tab.keyboard.type(" \n")
@@ -214,12 +215,32 @@ def test_space_and_enter_do_not_press_the_last_control_again(usual, control):
 
 
 def test_keys_deal_what_was_typed(usual):
-    usual.tab.keyboard.type("1 5 10 1 0 kh 110")
+    usual.tab.keyboard.type("1 5 10 1 0 k, 110")
     assert usual.gone() == "A,5,T,A,0,K,A,T"
     usual.tab.keyboard.press("Backspace")
     assert usual.gone() == "A,5,T,A,0,K,A"
-    usual.tab.keyboard.press("x")
-    assert "'x' is not a card" in usual.text("#keypad-refusal")
     usual.go_to("start=TJ4444")  # a 10 needs no ace
     usual.tab.keyboard.type("10")
     assert (usual.gone(), usual.text("#keypad-refusal")) == ("T", "")
+
+
+@pytest.mark.parametrize(("slip", "cause"), [("s", "The cards are A"), ("5", "No 5 is left")])
+def test_a_key_that_dealt_nothing_is_not_forgotten_as_the_typing_goes_on(usual, slip, cause):
+    usual.go_to("decks=1&gone=(5=4)")
+    usual.tab.keyboard.type(f"K {slip} 10 9")
+    assert usual.gone() == "(5=4),K,T,9"
+    assert usual.text("#keypad-refusal").startswith(f"'{slip}' dealt nothing. {cause}")
+    usual.tab.keyboard.press("Escape")
+    assert usual.text("#keypad-refusal") == ""
+
+
+def test_the_table_says_why_it_has_no_chances(usual):
+    for address, words in [
+        ("decks=8", "Deal a card to see this coup's chances."),
+        ("gone=9,K,K,K", "The next card starts coup 2."),
+        ("start=KKK22&gone=K,K,K", "The cards may run out before this coup ends."),
+        ("start=9KKKK2&gone=9,K,K,K", "The shoe is finished."),
+    ]:
+        usual.go_to(address)
+        assert usual.tab.inner_text("#this-coup").strip() == words
+        assert usual.coup_figures() == {}

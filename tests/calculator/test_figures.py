@@ -17,6 +17,7 @@ from tests.calculator.visitor import (
     library_figures,
     shuffled,
 )
+from tests.random_bets import QUIET, random_trial
 
 pytestmark = IN_BROWSER
 
@@ -146,7 +147,7 @@ def test_the_coup_on_the_table_is_told_from_the_next(usual):
         "(figure) => parseFloat(getComputedStyle(figure).fontSize)"
     )
     usual.tap("2", "K", "3", "4")
-    assert usual.texts("#this-coup dd") == ["29.22%", "59.48%", "11.30%"]
+    assert usual.texts("#this-coup dd") == ["59.48%", "11.30%", "29.22%"]
     assert usual.coup_figures() == coup_figures(Shoe.decks(8), "2 3", "K 4")
     assert usual.figures() == library_figures(Shoe.decks(8).without("2 K 3 4"))
     assert usual.text("#chances-note") == "not the one on the table"
@@ -191,9 +192,6 @@ def test_the_coup_under_way_in_other_shoes(usual):
     ]:
         usual.go_to(address)
         assert usual.coup_figures() == coup_figures(shoe, "5 7", "6"), address
-    usual.go_to("start=KKK22&gone=K,K,K")
-    assert usual.all_figures() == {}
-    assert "may run out" in usual.text("#this-coup h3")
 
 
 def test_draws_fees_offers_and_overlapping_lines(visitor):
@@ -221,10 +219,27 @@ def test_draws_fees_offers_and_overlapping_lines(visitor):
     assert visitor.figures()["edge:Dice"] == str(exact.house_edge(changed))
 
 
+@QUIET
+@pytest.mark.parametrize("seed", range(8))
+def test_random_bets_under_random_rules(visitor, seed):
+    trial = random_trial("page", seed)
+    bet, game = trial.bet, trial.game
+    visitor.open_page_of(game.shoe, bets=bet, tableau=game.tableau)
+    if seed % 2 == 0:  # it reads no suits, so the plain enumerator's small shoe will do
+        _, nets = trial.expected
+        edge = -sum(net * chance for net, chance in nets.items())
+        assert visitor.figures()["edge:Random"] == str(edge), trial.text
+    visitor.go_to("decks=7&gone=(K,K,5,0,?)")
+    shoe = Shoe.decks(7).without("K K 5 0 ?")
+    edge = exact.house_edge(bet, shoe, tableau=game.tableau)
+    assert visitor.figures()["edge:Random"] == str(edge), trial.text
+
+
 def test_a_page_starts_with_the_shoe_that_it_was_written_with(visitor):
     bets = ["tie", "either-pair", "perfect-pair"]
     for shoe in [
         Shoe.decks(6).without("K K 5 0 ?"),
+        Shoe.parse("K=9 Q=2 5=7 4=6").without("0 0 5 ?=2"),
         Shoe.parse("K 5 5").with_replacement(),
         Shoe.decks(2).with_replacement(),
         Shoe.parse("TTT444"),

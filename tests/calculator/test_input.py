@@ -80,7 +80,7 @@ def test_addresses_that_release_1_1_wrote(usual):
 BAD_ADDRESSES = {
     "shoes=TTT444": "no setting 'shoes'",
     "shoe=TTT444&shoe=TTT555": "'shoe' is given more than once",
-    "shoe=TTT4445&gone=5": "do not lead to shoe=",
+    "shoe=TTT4445&gone=5": "For what the shoe held at first, write start=",
     "decks=6&start=TTT444": "Use only one of them",
     "decks=1&gone=5,5,5,5,5": "No 5 is left",
     "decks=1000&gone=5=4000,6=4000": "up to 5,000 cards",

@@ -47,14 +47,17 @@ def test_a_refusal_leaves_no_file(run, line, words):
     assert list(Path().iterdir()) == []
 
 
-@pytest.mark.parametrize(
-    ("module", "limit", "words"),
-    [
-        ("page", "MAX_ROWS", "can pay in 3 ways"),
-        ("polynomials", "MAX_TERMS", "too many for a page"),
-    ],
-)
-def test_bets_too_large_for_a_page_are_refused(monkeypatch, module, limit, words):
-    monkeypatch.setattr(f"exact.calculator.{module}.{limit}", 2)
-    with pytest.raises(exact.InputError, match=words):
+def test_a_return_table_may_have_a_thousand_rows_and_no_more():
+    def bet(rows):  # one of them is for losing
+        faces = "".join(f"{face} = 1\n" for face in range(1, rows))
+        return exact.Bet.parse(f'line = [{{ when = "tie", wins = "die" }}]\n[random.die]\n{faces}')
+
+    assert '"pays":"999"' in exact.page(bets=bet(1000))
+    with pytest.raises(exact.InputError, match="can pay in 1,001 ways"):
+        exact.page(bets=bet(1001))
+
+
+def test_bets_with_too_many_terms_are_refused(monkeypatch):
+    monkeypatch.setattr("exact.calculator.polynomials.MAX_TERMS", 2)
+    with pytest.raises(exact.InputError, match="too many for a page"):
         exact.page(bets="lucky-6")

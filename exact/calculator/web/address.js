@@ -179,7 +179,11 @@ function readShoe(fields, complain) {
     const start = startOf(given);
     if (hasStory) {
       const cause = faults.join(" ") || "The start and the cards gone do not lead to shoe=.";
-      complain(`${cause} Only shoe=, the cards left, is used.`, !hasStart);
+      // With no start, shoe= may have been meant as one, so it is in doubt too.
+      const outcome = hasStart
+        ? "Only shoe=, the cards left, is used."
+        : "shoe= is the cards left. For what the shoe held at first, write start=.";
+      complain(`${cause} ${outcome}`, !hasStart);
     }
     return { ...story, start, steps: [] };
   });

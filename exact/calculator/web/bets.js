@@ -33,14 +33,14 @@ const COPIED_PLACES = 15;
 const NO_COMMISSION_GAMES = ["ez-banker", "no-commission-banker"].filter((key) => BETS.has(key));
 
 /**
- * Draw the edge through the shoe, against zero. One point alone is a level line.
+ * Draw the edge through the shoe, against zero. One point alone is not drawn.
  * @param {SVGElement} chart
  * @param {Point[]} points
  */
 function drawChart(chart, points) {
   const edges = points.map((point) => point.edge);
   const [low, high] = [Math.min(0, ...edges), Math.max(0, ...edges)];
-  const last = points.at(-1);
+  const last = points.length > 1 ? points.at(-1) : undefined;
   chart.classList.toggle("blank", !last);
   if (last) {
     const rounded = (/** @type {number} */ share) => Math.round(share * CHART_SIZE * 100) / 100;

@@ -132,7 +132,8 @@ function requireNoSlip(words) {
   const singles = words.filter((word) => findCard(word) || word.includes("="));
   if (slips.length > 0 && singles.length > 0 && slips.length + singles.length === words.length) {
     throw new Refusal(
-      `${quote(slips[0])} is not a card. If it is two cards, put a space between them.`,
+      `${quote(slips[0])} is not a card, and the others are written one by one. ` +
+        `If it is two cards, write ${quote([...slips[0]].join(" "))}.`,
     );
   }
 }

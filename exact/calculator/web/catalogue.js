@@ -21,8 +21,8 @@ function listed(entry, family, element) {
     families.set(family, make("fieldset", "family", make("legend", "", family)));
   }
   families.get(family)?.append(element);
-  const texts = [entry.key, entry.name, ...entry.alsoCalled].map(plainWords);
-  return { element, names: texts, others: [entry.family, entry.rule].map(plainWords) };
+  const names = plainWords([entry.key, entry.name, ...entry.alsoCalled].join(" "));
+  return { element, names, family: plainWords(entry.family), rule: plainWords(entry.rule) };
 }
 
 const choices = DATA.bets.map((bet) => {
@@ -40,13 +40,18 @@ const absent = DATA.leftOut.map((entry) => {
   return listed(entry, "Not on this page", element);
 });
 
-/** Names and families come first. Only if none fits are the rules searched. */
+/**
+ * The words may come in any order. "Baccarat" says nothing, so "EZ Baccarat" finds EZ Banker.
+ * Names and families come first. Only if none fits are the rules searched.
+ */
 function search() {
-  const words = plainWords(searchField.value);
+  const words = plainWords(searchField.value)
+    .split(" ")
+    .filter((word) => word !== "baccarat");
   const entries = [...choices, ...absent];
-  const fits = (/** @type {string} */ text) => text.includes(words);
-  const named = entries.filter(({ names, others }) => names.some(fits) || fits(others[0]));
-  const found = named.length > 0 ? named : entries.filter(({ others }) => others.some(fits));
+  const fits = (/** @type {string} */ text) => words.every((word) => text.includes(` ${word}`));
+  const named = entries.filter(({ names, family }) => fits(names) || fits(family));
+  const found = named.length > 0 ? named : entries.filter(({ names, rule }) => fits(names + rule));
   for (const entry of entries) {
     entry.element.hidden = !found.includes(entry);
   }

@@ -31,7 +31,7 @@
 
 /**
  * @typedef {object} Rules
- * @property {string} name
+ * @property {boolean} isPuntoBanco Whether the drawing rules are.
  * @property {string[]} playerStartsWith Cards that Player holds from outside the shoe.
  * @property {Side[]} opening Who gets each of the first cards from the shoe.
  * @property {Move[][]} afterOpening By Player's total, then Banker's.

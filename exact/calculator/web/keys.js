@@ -8,13 +8,13 @@ import { NAMES } from "./data.js";
 import { act, find, findInput, fromTemplate, onClick, setText } from "./elements.js";
 import { KINDS } from "./shoe.js";
 import { earlierStory, enterCard, redo, removeCard, state, undo, update } from "./state.js";
-import { grouped, quote, Refusal } from "./words.js";
+import { attempt, grouped, quote, Refusal } from "./words.js";
 
 const KEYS_IN_A_ROW = 7;
 const MOST_ON_A_KEY = 9999n;
 const SHORT_NUMBER = new Intl.NumberFormat("en", { notation: "compact" });
 const TEN_MILLISECONDS = 1500; // how soon a 0 must follow a 1 to make a 10
-const PASSED_OVER = /^[,;shdc]$/i; // separators, and the suit in "Kh"
+const SEPARATORS = [" ", ",", ";"];
 
 const keyAlert = find("#keypad-refusal");
 const burnBox = findInput("#burn");
@@ -33,32 +33,36 @@ const cardKeys = KINDS.rank.map(cardNamed).map((card, index) => {
   return { card, element, left: find(".left", element) };
 });
 
-/** @type {{ before: State, after: State, time: number } | null} The last key, if it was 1. */
+/** @type {{ before: State, after: State, time: number, missed: string } | null} The last key, if 1. */
 let typedOne = null;
 let isTypingCards = false;
 
 /**
  * 1 is an ace at once, so that no card is ever dropped. A 0 straight after turns it into a 10.
+ * A key that dealt nothing moves every later card, so its message outlasts the cards that follow.
  * @param {KeyboardEvent} event
  */
 function typeCard({ key, timeStamp }) {
-  const card = findCard(key.toLowerCase());
-  if (!card) {
-    throw new Refusal(
-      `${quote(key)} is not a card, and dealt nothing. Press A, 2-9, T, J, Q or K.`,
-    );
-  }
-  const one = typedOne;
-  const before = state;
-  try {
-    if (key === "0" && one?.after === state && timeStamp - one.time < TEN_MILLISECONDS) {
-      update(one.before);
-      enterCard(cardNamed("T"), burnBox.checked);
-    } else {
-      enterCard(card, burnBox.checked);
+  const isSoon = typedOne?.after === state && timeStamp - typedOne.time < TEN_MILLISECONDS;
+  const one = key === "0" && isSoon ? typedOne : null;
+  const card = findCard(one ? "10" : key.toLowerCase());
+  const [before, missed] = [state, one?.missed ?? keyAlert.textContent ?? ""];
+  const result = attempt(() => {
+    if (!card) {
+      throw new Refusal("The cards are A, 2-9, T, J, Q and K.");
     }
-  } finally {
-    typedOne = key === "1" ? { before, after: state, time: timeStamp } : null;
+    if (one) {
+      update(one.before);
+    }
+    enterCard(card, burnBox.checked);
+  });
+  typedOne = key === "1" ? { before, after: state, time: timeStamp, missed } : null;
+  if (result instanceof Refusal) {
+    const typed = quote(one ? "10" : key);
+    setText(keyAlert, `${typed} dealt nothing. ${result.message} Escape closes this.`);
+    keyAlert.scrollIntoView({ block: "nearest" });
+  } else {
+    setText(keyAlert, missed);
   }
 }
 
@@ -68,15 +72,15 @@ function typeCard({ key, timeStamp }) {
  */
 function actionOf(event) {
   const { key, shiftKey } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey) {
-    const letter = event.altKey ? "" : key.toLowerCase();
-    return { z: shiftKey ? redo : undo, y: redo }[letter];
-  }
-  if (key.length === 1 && key !== " " && !PASSED_OVER.test(key)) {
+  const isCommand = event.ctrlKey || event.metaKey || event.altKey;
+  if (!isCommand && key.length === 1 && !SEPARATORS.includes(key)) {
     return event.repeat ? () => {} : () => typeCard(event);
   }
   const cancel = () => update({ correcting: null });
-  return { Backspace: shiftKey ? redo : undo, Delete: removeCard, Escape: cancel }[key];
+  const command = isCommand
+    ? { z: shiftKey ? redo : undo, y: redo }[event.altKey ? "" : key.toLowerCase()]
+    : { Backspace: shiftKey ? redo : undo, Delete: removeCard, Escape: cancel }[key];
+  return command && (() => act(keyAlert, command));
 }
 
 /** @param {EventTarget | null} target */
@@ -114,7 +118,7 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     isTypingCards = true;
     releaseFocus();
-    act(keyAlert, action);
+    action();
   } else if (event.key !== "Shift") {
     typedOne = null;
     if (event.key === " " && isTypingCards && event.target === document.body) {

@@ -1,5 +1,8 @@
 // The page as a whole: it works out every figure from the state, and shows it after each change.
+// It needs BigInt, Array.at, SubmitEvent.submitter and a script allowed by its hash. The browsers
+// that have them are named in docs/page.md.
 
+/** @import { Coup } from "./coup.js" */
 /** @import { Bet } from "./data.js" */
 /** @import { Shoe } from "./shoe.js" */
 /** @import { Moment, Story } from "./story.js" */
@@ -42,6 +45,23 @@ function describeShoe(start, shoe) {
 function endOfShoe({ size }) {
   const left = `${counted(size, "card")} left, too few to be sure of finishing another coup`;
   return `The shoe is finished, with ${size > 0n ? left : "no cards left"}. Start a new shoe, or undo.`;
+}
+
+/**
+ * Why the table shows no chances of its own.
+ * @param {Coup} coup
+ * @param {boolean} hasNextCoup
+ */
+function whyNoChances(coup, hasNextCoup) {
+  if (isUnderWay(coup)) {
+    return "The cards may run out before this coup ends.";
+  }
+  if (!hasNextCoup) {
+    return "The shoe is finished.";
+  }
+  return coup.next === null
+    ? `The next card starts coup ${coup.number + 1}.`
+    : "Deal a card to see this coup's chances.";
 }
 
 /**
@@ -152,15 +172,9 @@ function showPage() {
   const ofThisCoup = underWay ? chancesOfCoup(coup, shoe, replace) : null;
   const thisCoup = showChances(find("#this-coup"), ofThisCoup, 2);
   document.body.classList.toggle("under-way", underWay);
-  const status = ofThisCoup
-    ? "This coup, with these cards dealt"
-    : "This coup: the cards may run out";
-  setText(
-    find("#this-coup h3"),
-    underWay ? status : "This coup's chances come with its first card",
-  );
-
   const countDeals = !inDoubt && isPlayable(shoe, replace) ? dealCounter(shoe, replace) : null;
+  find("#this-coup").classList.toggle("idle", !ofThisCoup);
+  setText(find(".stand-in"), ofThisCoup || inDoubt ? "" : whyNoChances(coup, countDeals !== null));
   const winners = countDeals?.(DATA.winners);
   const ofNextCoup = winners?.deals.map((deals) => new Fraction(deals, winners.total)) ?? null;
   const nextCoup = showChances(find("#chances"), ofNextCoup);
@@ -176,7 +190,7 @@ function showPage() {
   const verdict = showEdges(moments, countDeals);
   setText(find("#shoe-summary"), describeShoe(moments[0].shoe, shoe));
   showComplaints();
-  showTable(now, shoe.size > 0n);
+  showTable(now, isUnderWay(coup) ? shoe.size > 0n : isPlayable(shoe, replace));
   showShoeSoFar(moments);
   showKeys(moments);
   showForms(moments);
@@ -195,7 +209,10 @@ function showPage() {
   storyShown = state.story;
 }
 
-find("#rules-name").textContent = DATA.rules.name;
+find("#rules-name").textContent = [
+  DATA.rules.isPuntoBanco ? "punto banco" : "not those of punto banco",
+  ...DATA.rules.playerStartsWith.map((card) => `Player starts with ${card}, not from the shoe`),
+].join("; ");
 find("#left-out").textContent = DATA.leftOut.map(({ name }) => name).join(", ");
 find("#left-out-note").hidden = DATA.leftOut.length === 0;
 watchState(showPage);

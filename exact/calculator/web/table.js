@@ -93,7 +93,7 @@ export function showTable(moment, canDeal) {
   }
   coupShown = coup;
   setText(find("#coup-number"), `Coup ${coup.number}`);
-  setText(find("#headline"), canDeal || !coup.next ? headline(coup) : "No cards are left.");
+  setText(find("#headline"), canDeal || !coup.next ? headline(coup) : "Start a new shoe, or undo.");
   find("#reasons").replaceChildren(...remarks(moment).map((text) => make("li", "", text)));
 }
 
