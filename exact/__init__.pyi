@@ -54,12 +54,12 @@ from .logs.vectors import Vector as Vector
 from .logs.vectors import Vectors as Vectors
 from .logs.vectors import vectors as vectors
 from .pricing.batch import Batch as Batch
+from .pricing.batch import BatchEdges as BatchEdges
+from .pricing.batch import BatchOdds as BatchOdds
 from .pricing.batch import BatchRow as BatchRow
 from .pricing.batch import batch as batch
-from .pricing.batch_pricing import BatchEdges as BatchEdges
-from .pricing.batch_pricing import BatchOdds as BatchOdds
-from .pricing.batch_pricing import batch_edges as batch_edges
-from .pricing.batch_pricing import batch_odds as batch_odds
+from .pricing.batch import batch_edges as batch_edges
+from .pricing.batch import batch_odds as batch_odds
 from .pricing.catalogue import Catalogue as Catalogue
 from .pricing.catalogue import catalogue as catalogue
 from .pricing.deal import SettledCoup as SettledCoup

@@ -38,7 +38,7 @@ from exact.game.shoe import Shoe
 from exact.logs.cells import BLANK
 from exact.logs.coups import STOOD, UNSETTLED, VALUE, Coups, is_main, kinds, settled
 from exact.logs.shoes import LEVELS, Left
-from exact.pricing.figures import Game, Priced
+from exact.pricing.many import Game, Priced
 
 ONE_IN = 1000  # the fair logs of which at most one is called suspect
 SHORTEST = 16  # cards in a repeat. At four bits each, their values fill one 64-bit key.

@@ -16,7 +16,7 @@ from exact.game.tableau import TOTALS, VALUES, spans
 from exact.logs.coups import NO_CARDS
 from exact.logs.fairness import ONE_IN, Fairness, FairnessTest
 from exact.logs.pays import TotalWinnings, Winnings
-from exact.pricing.figures import ODDS_KEYS, Game
+from exact.pricing.many import ODDS_KEYS, Game
 from exact.pricing.odds import Odds
 
 _MOST_IN_TABLE = 1000  # problems

@@ -24,7 +24,7 @@ from exact.logs.coups import UNREADABLE_CELL, Coups, Fault, Wager, earlier, sett
 from exact.logs.fairness import evidence, weight_needed
 from exact.logs.hand_log import Batch, Log
 from exact.logs.wagers import Wagers, named_bet, read_money
-from exact.pricing.figures import Game
+from exact.pricing.many import Game
 from exact.reading.tables import column_advice
 from exact.risks.winnings import chance_of_winning
 

@@ -11,7 +11,7 @@ from exact.game.cards import DETAILS, Detail
 from exact.game.shoe import Shoe
 from exact.logs.cells import CARDS, NO_CARD
 from exact.logs.coups import Coups, Fault, is_start, kinds, occurrence
-from exact.pricing.figures import Shoes
+from exact.pricing.many import Shoes
 
 TOO_MANY = "More copies of a card than the shoe holds"
 
@@ -62,7 +62,7 @@ class Left(NamedTuple):
             pick = rows if len(rows) < len(alike) else slice(None)
             counts, *finer = (self.by(x)[:, pick].T for x in DETAILS[known : finest + 1])
             finer = [level[:1] if (level == level[0]).all() else level for level in finer]
-            yield Shoes(rows, counts, None if replacement else finer[::-1])
+            yield Shoes(rows, counts, () if replacement else finer[::-1])
 
 
 class Tables:

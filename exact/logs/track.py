@@ -35,7 +35,7 @@ from exact.logs.findings import CELLS, Findings, Problem, Setting
 from exact.logs.hand_log import Batch, HandLog, Log, LoggedCoup, read_log
 from exact.logs.pays import BettingCheck
 from exact.logs.shoes import TOO_MANY, Left, Tables
-from exact.pricing.figures import NOTE, Game, Priced, carried_fields
+from exact.pricing.many import NOTE, Game, Priced, carried_fields
 from exact.pricing.odds import Odds
 from exact.reading.tables import Source, column_advice, options_of
 

@@ -30,7 +30,7 @@ from exact.game.coup import MOST_CARDS, Coup
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.logs.vectors_maker import Case, CoupMaker, LuckMaker
-from exact.pricing.figures import Game
+from exact.pricing.many import Game
 
 MOST_SHOES = 1_000_000
 MOST_CARDS_TO_SHUFFLE = 1_000_000

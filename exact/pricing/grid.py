@@ -26,8 +26,8 @@ from exact.language.expression import Expression, parse_condition, parse_express
 from exact.language.questions import Key
 from exact.language.values import NAMED
 from exact.pricing.known import AboutCoup, Known
-from exact.pricing.many import USUAL_DECKS
 
+USUAL_DECKS = ("1", "2", "4", "6", "8", "inf")
 MAX_CELLS = 20_000
 MAX_DECK_COUNTS = 200
 

@@ -41,8 +41,9 @@ from exact.game.tableau import (
     player_rule_text,
     tableau_text,
 )
+from exact.pricing.grid import USUAL_DECKS
 from exact.pricing.known import Known
-from exact.pricing.many import USUAL_DECKS, edges_in, effects_of_removal
+from exact.pricing.many import edges_in, effects_of_removal
 from exact.pricing.price import (
     Price,
     conventions,

@@ -13,22 +13,25 @@ import exact
 from exact import Bet, Shoe
 from exact.common.numbers import ratio_text
 from exact.game.tableau import PUNTO_BANCO
-from exact.pricing.figures import Game, Priced, Shoes, percents, share_fields
-from exact.pricing.many import ManyPrices, Ratios
+from exact.pricing.many import Game, ManyPrices, Priced, Ratios, Shoes
 from tests import reference
 from tests.helpers import DECK
 
 
 @pytest.mark.parametrize(
-    "name", ["banker", "dragon-bonus-banker", "insurance-player", "tiger-pair"]
+    "name", ["banker", "dragon-bonus-banker", "insurance-player", "tiger-pair", "cow-cow-banker"]
 )
 def test_every_figure_is_that_of_one_shoe(name):
     bet, counts = Bet.load(name), np.random.default_rng(0).integers(1, 30, (4, 13))
     alone = [exact.odds(Shoe(tuple(row)), bets=bet).bets[name] for row in counts.tolist()]
-    for figure in ("house_edge", "offered", "house_edge_resolved", "hit_frequency"):
-        many = getattr(ManyPrices(bet, counts, PUNTO_BANCO), figure)
-        assert many.fractions() == [getattr(price, figure) for price in alone]
     many = ManyPrices(bet, counts, PUNTO_BANCO)
+    assert many.house_edge.fractions() == [price.house_edge for price in alone]
+    rows = json.loads(
+        exact.render(exact.batch([list(reference.RANKS), *counts.tolist()], bets=bet), "json")
+    )
+    for row, each in zip(rows["shoes"], counts.tolist(), strict=True):
+        odds = exact.odds(Shoe(tuple(each)), bets=bet)
+        assert row["bets"] == json.loads(exact.render(odds, "json"))["bets"]
     assert many.mean_square.fractions() == [
         x.offered * (x.variance + x.house_edge**2) for x in alone
     ]
@@ -47,7 +50,7 @@ def test_shoes_known_in_part_are_averages_of_the_plain_enumeration(name):
         expected = sum(reference.house_edge(bet, left) for left in lefts) / len(lefts)
         shoe = start.without(gone)
         rows = np.array([shoe.counts] * 2)
-        for known in (start, [np.array([start.counts] * 2)]):
+        for known in ([np.array([start.counts] * copies)] for copies in (1, 2)):
             groups = [Shoes(np.arange(2), rows, known)]
             priced = Priced(Game((bet,), False, PUNTO_BANCO), 2, groups, str)
             assert priced.figures[-1].fractions() == [expected] * 2
@@ -82,8 +85,8 @@ def test_the_text_of_a_column_is_that_of_each_fraction(bits, dtype):
     pairs = [(n * rng.choice([1, -1]), d) for n, d in [*pairs, *halves, *near, (0, 5)]]
     ratios = Ratios(*np.array(pairs, dtype).T)
     for places in (0, 2, 4, 13, 30):
-        assert percents(ratios, places) == [f"{ratio_text(100 * n, d, places)}%" for n, d in pairs]
-    (shares,), (texts,) = share_fields({"x": ratios}, None, "")
+        assert ratios.percents(places) == [f"{ratio_text(100 * n, d, places)}%" for n, d in pairs]
+    shares, texts = ratios.fields("x", "", None)
     assert shares.values == [n / d for n, d in pairs]
     assert texts.values == ["{}/{}".format(*Fraction(*pair).as_integer_ratio()) for pair in pairs]
 
