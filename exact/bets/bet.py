@@ -5,23 +5,15 @@ from __future__ import annotations
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from exact.bets.pays import (
-    LOSE,
-    BetRules,
-    ForOne,
-    Line,
-    check_paid,
-    parse_pay,
-    parse_share,
-    pay_text,
-)
+from exact.bets.pays import LOSE, BetRules, ForOne, Line, parse_pay, pay_text
 from exact.bets.settling import certain_net, shadowed_lines, worst_loss
 from exact.common.errors import InputError, located, quote, suggest, warn, worded
 from exact.common.numbers import Number, exact_text, fraction_text
@@ -39,7 +31,6 @@ from exact.display.cells import Cell, percent
 from exact.display.report import Report, Table
 from exact.display.shown import Shown
 from exact.game.coup import Coup
-from exact.game.tableau import starting_card
 from exact.language.expression import Expression, parse_amount, parse_condition, read_scope
 from exact.language.scope import SCOPE_KEYS, Draw, Scope, declared_scope
 
@@ -82,6 +73,10 @@ class Bet(BetRules, Shown):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "key", self.key or self.name)
+        names = [self.also_called] if isinstance(self.also_called, str) else self.also_called
+        if not isinstance(names, list | tuple) or not all(isinstance(x, str) for x in names):
+            raise InputError(f'also_called is {quote(names)}. Write a list, such as ["Tiger"].')
+        object.__setattr__(self, "also_called", tuple(names))
         if self.in_catalogue:  # the tests check those, so that listing them is quick
             return
         self._expressions()
@@ -243,25 +238,11 @@ def as_bet(bet: BetLike) -> Bet:
     return found
 
 
-def _names(names: object) -> tuple[str, ...]:
-    listed = [names] if isinstance(names, str) else names
-    if not isinstance(listed, list) or not all(isinstance(name, str) for name in listed):
-        raise InputError(f'also_called is {quote(names)}. Write a list, such as ["Tiger"].')
-    return tuple(listed)
-
-
-_READERS: dict[str, Callable[[Any], object]] = {
-    "also_called": _names,
-    "paid": check_paid,
-    "fee": partial(parse_share, name="fee", whole="stake"),
-    "player_starts_with": starting_card,
-}
-
-
 def _read_bet(toml: str, place: str, default_name: str, in_catalogue: bool = False) -> Bet:
     """`place` names the text in errors."""
     file = parse_toml(toml, place)
-    file.allow(["name", "rule", *_READERS, "offered_when", *SCOPE_KEYS, "line", "pay_tables"])
+    options = ("also_called", "paid", "fee", "player_starts_with")
+    file.allow(["name", "rule", *options, "offered_when", *SCOPE_KEYS, "line", "pay_tables"])
     scope = declared_scope(file) if in_catalogue else read_scope(file)
 
     def expression(section: Section, key: str, parse: Callable[[str, Scope], object]) -> str:
@@ -272,15 +253,6 @@ def _read_bet(toml: str, place: str, default_name: str, in_catalogue: bool = Fal
                 parse(text, scope)
         return " ".join(text.split())
 
-    name = file.text("name", default_name)
-    options: dict[str, Any] = {"rule": " ".join(file.text("rule", "").split())}
-    for key, read in _READERS.items():
-        if key in file.data:
-            with file.at(key):
-                options[key] = read(file.data[key])
-    if "offered_when" in file.data:
-        options["offered_when"] = expression(file, "offered_when", parse_condition)
-
     lines = []
     for section in file.sections("line"):
         section.allow(["name", "when", "pays", "wins"])
@@ -290,16 +262,21 @@ def _read_bet(toml: str, place: str, default_name: str, in_catalogue: bool = Fal
         line_name = section.text("name", when)
         with section.at("pays"):
             lines.append(Line(line_name, when, pays, wins=wins))
+    name, rule = file.text("name", default_name), " ".join(file.text("rule", "").split())
+    offer = None
+    if "offered_when" in file.data:
+        offer = expression(file, "offered_when", parse_condition)
     with file.at("line"):
-        bet = Bet(
-            name, tuple(lines), scope=scope, source=toml, in_catalogue=in_catalogue, **options
-        )
+        bet = Bet(name, tuple(lines), scope=scope, offered_when=offer, in_catalogue=in_catalogue)
+    for key in filter(file.data.__contains__, options):  # one at a time, so that a fault has a line
+        with file.at(key):
+            bet = replace(bet, **{key: file.data[key]})
 
     tables, pay_tables = file.section("pay_tables"), []
     for title, given in tables.data.items():
         with tables.at(title):
             pay_tables.append((title, tuple(bet.with_pays(given).fixed_pays.values())))
-    return replace(bet, pay_tables=tuple(pay_tables))
+    return replace(bet, rule=rule, source=toml, pay_tables=tuple(pay_tables))
 
 
 def catalogue_names() -> list[str]:
@@ -327,13 +304,13 @@ def _catalogue_name(text: str) -> str | None:
         path = named_file(text, _CATALOGUE, "a catalogue bet", "'exact bets' lists the catalogue.")
     except InputError:
         if name_key(text) not in _other_names():
-            refuse_a_table(text)
+            _refuse_a_table(text)
             raise
         return _other_names()[name_key(text)]
     return path.stem if path else None
 
 
-def refuse_a_table(name: str) -> None:
+def _refuse_a_table(name: str) -> None:
     """Point to the published table that was taken for a bet, if one has this name."""
     if (key := name_key(name)) in names_in(_TABLES):
         show = worded(python=f"exact.table('{key}')", command=f"exact tables {key}")
@@ -358,6 +335,46 @@ def _from_catalogue(name: str) -> Bet:
     return bet
 
 
+@cache
+def _families() -> dict[str, list[str]]:
+    return tomllib.loads(read_text(_CATALOGUE.with_name("families.toml")))
+
+
+def families(matching: str | None = None) -> dict[str, tuple[str, ...]]:
+    """The catalogue names in each family.
+
+    `matching` keeps the bets with a word that starts this way in their names, family or rule.
+    """
+    if matching is not None and not (isinstance(matching, str) and _plain(matching)):
+        raise InputError(f"{quote(matching)} is not a word to look for. Give one, such as 'pair'.")
+
+    def fits(name: str, family: str) -> bool:
+        entry = catalogue_entry(name)
+        texts = [name, entry["name"], *entry.get("also_called", []), family, entry["rule"]]
+        return any(_plain(matching or "") in _plain(text) for text in texts)
+
+    found = {
+        family: tuple(name for name in names if matching is None or fits(name, family))
+        for family, names in _families().items()
+    }
+    if matching and not any(found.values()):
+        _refuse_a_table(matching)
+        hint = suggest(matching, catalogue_names()) or "'exact bets' lists them all."
+        raise InputError(f"No bet of the catalogue matches {quote(matching)}. {hint}")
+    return {family: names for family, names in found.items() if names}
+
+
+def _plain(text: str) -> str:
+    """The words of a text, each after a space, with no capitals, accents or punctuation.
+
+    >>> _plain("Egalité: tie-0")
+    ' egalite tie 0'
+    """
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    letters = "".join(each for each in decomposed if not unicodedata.combining(each))
+    return "".join(f" {word}" for word in re.findall(r"[^\W_]+", letters))
+
+
 def number_text(number: Fraction) -> str:
     """A number that a user gave, with nothing rounded away."""
     return exact_text(number, _MOST_PLACES)
@@ -379,21 +396,16 @@ def line_pay_text(line: Line) -> str:
 
 def pays_text(bet: Bet) -> str:
     """The pays of the lines that may win, in brief, with what else changes the result."""
-    parts = [_winning_pays(bet)]
+    parts = [_pay_list([line_pay_text(x) for x in bet.lines if x.pays is None or x.pays > 0])]
+    if sum(len(line.wins or "") for line in bet.lines) > _BRIEF:
+        fixed = [pay_text(pay) for pay in bet.fixed_pays.values() if pay > 0]
+        parts = [f"{_pay_list(fixed)}, and pays that vary" if fixed else "varies"]
     parts += [f"{name} = {number_text(value)}" for name, value in bet.parameters.items()]
     if bet.stakes_at_risk > 1:
         parts.append(f"can lose {number_text(bet.stakes_at_risk)} stakes")
     if bet.fee:
         parts.append(f"{share_text(bet.fee)} fee")
     return "; ".join(filter(None, parts))
-
-
-def _winning_pays(bet: Bet) -> str:
-    pays = [line_pay_text(line) for line in bet.lines if line.pays is None or line.pays > 0]
-    if sum(len(line.wins or "") for line in bet.lines) > _BRIEF:
-        fixed = [pay_text(line.pays) for line in bet.lines if line.pays and line.pays > 0]
-        return f"{_pay_list(fixed)}, and pays that vary" if fixed else "varies"
-    return _pay_list(pays)
 
 
 def _pay_list(pays: list[str]) -> str:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exact.bets.bet import Bet, BetLike, Pays
-from exact.bets.pays import parse_commission
+from exact.bets.pays import parse_share
 from exact.common.errors import InputError, argument, quote, suggest, warn, worded
 from exact.common.numbers import Number, rational, ungrouped
 from exact.common.sequences import one_or_many, unique
@@ -50,7 +50,8 @@ def at_pays(
             )
         chosen = [chosen[0].with_pays(pays)]
     if commission is not None:
-        chosen = _repriced(chosen, "banker", "commission", 1 - parse_commission(commission))
+        pay = 1 - parse_share(commission, "commission", "win")
+        chosen = _repriced(chosen, "banker", "commission", pay)
     if tie_pays is not None:
         chosen = _repriced(chosen, "tie", "tie_pays", tie_pays)
     chosen = _with_settings(chosen, settings)
@@ -100,7 +101,12 @@ def read_stakes(
         bet = Bet.load(name)
         if bet in amounts:
             raise InputError(f"{bet.name} is given twice. Give it once, with its whole stake.")
-        amounts[bet] = _amount(stake, bet)
+        amounts[bet] = rational(ungrouped(stake), f"The stake on {bet.name}")
+        if not 0 < amounts[bet] <= MAX_STAKE or (isinstance(stake, str) and "%" in stake):
+            raise InputError(
+                f"The stake on {bet.name} is {quote(stake)}. "
+                f"Use an amount above 0, up to {MAX_STAKE:,}, or leave the bet out."
+            )
     if not 0 < len(amounts) <= MAX_BETS:
         raise InputError(f"Give 1 to {MAX_BETS} bets with their stakes, as in banker=100 tie=10.")
     return dict(zip(choose_bets(amounts, commission, tie_pays), amounts.values(), strict=True))
@@ -113,13 +119,3 @@ def _split(bet: BetLike) -> tuple[BetLike, Number]:
         if equals and not stake.endswith(".toml"):
             return name, stake
     return bet, 1
-
-
-def _amount(stake: Number, bet: Bet) -> Fraction:
-    amount = rational(ungrouped(stake), f"The stake on {bet.name}")
-    if not 0 < amount <= MAX_STAKE or (isinstance(stake, str) and "%" in stake):
-        raise InputError(
-            f"The stake on {bet.name} is {quote(stake)}. "
-            f"Use an amount above 0, up to {MAX_STAKE:,}, or leave the bet out."
-        )
-    return amount

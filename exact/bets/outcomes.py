@@ -10,7 +10,6 @@ from exact.bets.settling import LinesThatHold, Outcome, whole_scale
 from exact.common.cache import cached
 from exact.common.errors import InputError, listed, located
 from exact.engine.polynomial import Polynomial
-from exact.game.cards import Detail
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.language.tally import Tally, tally
@@ -41,26 +40,11 @@ def one_game(bets: Iterable[Bet], tableau: Tableau) -> Tableau:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
-    """The polynomial of the tally has an output for `each` outcome."""
+class Outcomes(Tally):
+    """A bet's tally in its own game. The polynomial has an output for `each` outcome."""
 
     bet: Bet
-    tally: Tally
     each: tuple[Outcome, ...]
-
-    @property
-    def tableau(self) -> Tableau:
-        """The rules of the bet's own game."""
-        return self.tally.tableau
-
-    @property
-    def polynomial(self) -> Polynomial:
-        return self.tally.polynomial
-
-    @property
-    def needs(self) -> Detail:
-        """The detail in which a shoe must be known."""
-        return self.polynomial.needs
 
     @property
     def always_offered(self) -> bool:
@@ -69,7 +53,7 @@ class Outcomes:
     def deals(self, shoe: Shoe) -> list[int]:
         """The number of ordered deals that end in each outcome."""
         with located(self.bet.name):
-            return self.tally.deals(shoe)
+            return super().deals(shoe)
 
     @property
     def mean_return(self) -> tuple[Polynomial, int]:
@@ -85,18 +69,18 @@ def never_offered(bet: Bet) -> InputError:
     )
 
 
-def outcomes(bet: Bet, tableau: Tableau, by_rank: bool = False) -> Outcomes:
-    """Compile a bet. `by_rank` asks for a polynomial in the 13 ranks even where values would do."""
+def outcomes(bet: Bet, tableau: Tableau) -> Outcomes:
+    """Compile a bet."""
     notation = tuple(type(line.pays) for line in bet.lines)
-    return _outcomes(bet, notation, rules_for(bet, tableau), by_rank)
+    return _outcomes(bet, notation, rules_for(bet, tableau))
 
 
 @cached
-def _outcomes(bet: Bet, notation: tuple[type, ...], tableau: Tableau, by_rank: bool) -> Outcomes:
+def _outcomes(bet: Bet, notation: tuple[type, ...], tableau: Tableau) -> Outcomes:
     """`notation` keeps equal bets apart if one shows "9 for 1" and the other "8 to 1"."""
     with located(bet.name):
-        held = tally((LinesThatHold.of(bet),), tableau, (), by_rank)
+        held = tally((LinesThatHold.of(bet),), tableau)
         each = tuple(Outcome.of(bet, chances) for (chances,) in held.keys)
     if not any(outcome.offered for outcome in each):
         raise never_offered(bet)
-    return Outcomes(bet, held, each)
+    return Outcomes(tableau, held.keys, held.polynomial, bet, each)

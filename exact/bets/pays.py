@@ -4,9 +4,9 @@ import re
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import partial
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
-from exact.common.errors import InputError, how_many, listed, quote
+from exact.common.errors import InputError, how_many, quote
 from exact.common.numbers import Number, decimal_text, exact_places, rational
 from exact.game.cards import Card
 from exact.game.tableau import starting_card
@@ -76,6 +76,9 @@ def parse_share(share: Number, name: str, whole: str) -> Fraction:
     """A share from 0 to 1, such as a "commission" on the "win".
 
     A bare 5 is refused, since it may mean 5%.
+
+    >>> [str(parse_share(each, "commission", "win")) for each in ("5%", "1/20", 0.05)]
+    ['1/20', '1/20', '1/20']
     """
     number = rational(share, f"The {name}")
     text = str(share).strip()
@@ -88,14 +91,6 @@ def parse_share(share: Number, name: str, whole: str) -> Fraction:
     if not 0 <= number <= 1:
         raise InputError(f"The {name} {quote(share)} is out of range. Use 0% to 100%.")
     return number
-
-
-def parse_commission(commission: Number) -> Fraction:
-    """
-    >>> parse_commission("5%") == parse_commission("1/20") == parse_commission(0.05)
-    True
-    """
-    return parse_share(commission, "commission", "win")
 
 
 def pay_text(pay: Fraction) -> str:
@@ -145,13 +140,6 @@ class Line:
 Paid = Literal["first", "highest", "all"]
 
 
-def check_paid(paid: Any) -> Paid:
-    if paid not in get_args(Paid):
-        choices = listed(map(quote, get_args(Paid)), "or")
-        raise InputError(f"paid is {quote(paid)}. Use {choices}.")
-    return paid  # type: ignore[no-any-return]
-
-
 @dataclass(frozen=True)
 class BetRules:
     """All that decides what a bet pays. `Bet` adds its other names, its file and its report."""
@@ -175,7 +163,9 @@ class BetRules:
             settle("fee", parse_share(self.fee, "fee", "stake"))
         if self.player_starts_with is not None:
             settle("player_starts_with", starting_card(self.player_starts_with))
-        settle("_adds_for_one", check_paid(self.paid) == "all" and self.pays_for_one)
+        if self.paid not in get_args(Paid):
+            raise InputError(f"paid is {quote(self.paid)}. Use 'first', 'highest' or 'all'.")
+        settle("_adds_for_one", self.paid == "all" and self.pays_for_one)
         for line in self.lines if self._adds_for_one else ():
             if not isinstance(line.pays, ForOne) and line.pays not in (PUSH, LOSE):
                 raise InputError(

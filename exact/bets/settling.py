@@ -23,7 +23,7 @@ from exact.distributions import Distribution
 from exact.engine.arithmetic import Array
 from exact.engine.deals import BANKER, PLAYER, SHAPES, card_parts
 from exact.game.cards import KINDS, Card, Detail, coarsest
-from exact.game.coup import MOST_CARDS, Coup
+from exact.game.coup import MOST_CARDS, Coup, Hand
 from exact.game.tableau import Tableau
 from exact.language.circuit import Circuit, Node, needed, run
 from exact.language.expression import Expression
@@ -156,7 +156,7 @@ NO_LINE = Payout((), LOSE)
 
 
 def payout(bet: BetRules, hits: tuple[Hit, ...]) -> Payout:
-    """The one index that knows what `paid` means."""
+    """The one place that knows what `paid` means."""
     if not hits:
         return NO_LINE
     pays = {hit.line: _pay(bet, hit) for hit in hits}
@@ -281,16 +281,26 @@ def possible_outcomes(bet: BetRules, coup: Coup) -> list[Outcome]:
 
     They may still leave open which line is paid.
     """
-    _check_coup(bet, coup)
+    if not isinstance(coup, Coup):
+        raise InputError(f"{quote(coup)} is not a coup. Deal one, as in exact.deal('T 3 4 3 T').")
+    start, card = bet.player_starts_with, coup.player.cards[0]
+    if start and card.blurred(start.detail) != start:
+        raise InputError(
+            f"In {bet.name}, Player's first card is always {start}, but here it is {card}. "
+            "Deal the coup with the bet, or with a tableau that has player_starts_with."
+        )
+    with located(bet.name):
+        roots = roots_of(questions_of((LinesThatHold.of(bet),)))
+        require_readable(roots, start or coup.player_starts_with)
     detail = detail_to_settle(bet)
     readings = [[UNDRAWN]] * MOST_CARDS
-    for seats, hand in ((PLAYER, coup.player), (BANKER, coup.banker)):
-        for seat, card in zip(seats, hand.cards, strict=False):
-            readings[seat] = _could_be(card, detail)
+    for seat, card in _seated(coup).items():
+        known, kinds = coarsest([card.detail, detail]), enumerate(KINDS[detail])
+        readings[seat] = [n for n, kind in kinds if kind.blurred(known) == card.blurred(known)]
     if prod(map(len, readings)) <= MAX_READINGS:
-        first, *others = settle_many(bet, np.array(list(product(*readings))), detail).outcomes
-        if all(_nets(first) == _nets(other) for other in others):
-            return [first, *others]
+        found = settle_many(bet, np.array(list(product(*readings))), detail).outcomes
+        if len({(each.offered, nets_of_stake(each)) for each in found}) == 1:
+            return found
     needed, example = ("suits", "Kh") if detail == "card" else ("ranks", "K")
     raise InputError(
         f"What {bet.name} pays on this coup depends on the {needed} of its cards. "
@@ -298,28 +308,9 @@ def possible_outcomes(bet: BetRules, coup: Coup) -> list[Outcome]:
     )
 
 
-def _check_coup(bet: BetRules, coup: Coup) -> None:
-    if not isinstance(coup, Coup):
-        raise InputError(f"{quote(coup)} is not a coup. Deal one, as in exact.deal('T 3 4 3 T').")
-    start, first = bet.player_starts_with, coup.player.cards[0]
-    if start and first.blurred(start.detail) != start:
-        raise InputError(
-            f"In {bet.name}, Player's first card is always {start}, but here it is {first}. "
-            "Deal the coup with the bet, or with a tableau that has player_starts_with."
-        )
-    by_shape = questions_of((LinesThatHold.of(bet),))
-    with located(bet.name):
-        require_readable(roots_of(by_shape), start or coup.player_starts_with)
-
-
-def _could_be(card: Card, detail: Detail) -> list[int]:
-    known = coarsest([card.detail, detail])
-    kinds = enumerate(KINDS[detail])
-    return [index for index, kind in kinds if kind.blurred(known) == card.blurred(known)]
-
-
-def _nets(outcome: Outcome) -> tuple[Fraction, Distribution]:
-    return outcome.offered, nets_of_stake(outcome)
+def _seated(coup: Coup) -> dict[int, Card]:
+    hands = (PLAYER, coup.player.cards), (BANKER, coup.banker.cards)
+    return {seat: card for hand in hands for seat, card in zip(*hand, strict=False)}
 
 
 def nets_of_stake(outcome: Outcome) -> Distribution:
@@ -348,12 +339,15 @@ class Luck(NamedTuple):
     lucky_cards: dict[LuckyCards, dict[Card, int]]
 
 
-def _leaf_value(leaf: Node, cards: dict[int, Card], luck: Luck) -> int:
+def _leaf_value(leaf: Node, seated: dict[int, Card], luck: Luck) -> int:
+    cards = [seated[seat] for seat in leaf.seats]
     if isinstance(leaf.source, Draw):
         return int(luck.draws[leaf.source] * leaf.source.denominator)
-    assert leaf.source is not None
-    multipliers = luck.lucky_cards[leaf.source]
-    return prod(multipliers.get(cards[seat], 1) for seat in leaf.seats)
+    if leaf.source:
+        return prod(luck.lucky_cards[leaf.source].get(card, 1) for card in cards)
+    if leaf.operation == "total":
+        return Hand(tuple(cards)).total
+    return int(card_parts(tuple(cards))[leaf.operation][0])
 
 
 class LuckSettler:
@@ -366,24 +360,19 @@ class LuckSettler:
 
     def outcomes(self, coup: Coup, lucks: Sequence[Luck]) -> list[Outcome]:
         """One for each luck. None of them leaves anything to chance."""
-        cards = dict(zip(PLAYER, coup.player.cards, strict=False))
-        cards |= zip(BANKER, coup.banker.cards, strict=False)
+        cards = _seated(coup)
         reading = self._readings[tuple(sorted(cards))]
 
         def leaf_values(leaf: Node) -> Array:
-            if leaf.chance:
-                return np.array([_leaf_value(leaf, cards, luck) for luck in lucks], leaf.dtype)
-            parts = card_parts(tuple(cards[seat] for seat in leaf.seats))[leaf.operation]
-            return np.array([parts.sum() % 10] if leaf.operation == "total" else parts, leaf.dtype)
+            cases = lucks if leaf.chance else lucks[:1]
+            return np.array([_leaf_value(leaf, cards, luck) for luck in cases], leaf.dtype)
 
         values = run(needed(*reading.nodes), {}, leaf_values)
         columns = [np.broadcast_to(values[node], len(lucks)).tolist() for node in reading.nodes]
         rows = list(zip(*columns, strict=True))
-        by_row = {row: self._certain(reading.meaning(row)) for row in set(rows)}
+        hits: dict[Values, Any] = {row: reading.meaning(row) for row in set(rows)}
+        by_row = {row: Outcome.of(self._bet, [(hits[row], Fraction(1))]) for row in hits}
         return [by_row[row] for row in rows]
-
-    def _certain(self, hits: Any) -> Outcome:
-        return Outcome.of(self._bet, [(hits, Fraction(1))])
 
 
 def _possible_hits(lines: LinesThatHold, bet: BetRules) -> set[tuple[Hit, ...]]:
@@ -403,7 +392,12 @@ def worst_loss(bet: BetRules) -> Fraction:
 
 
 class _EveryLine(LinesThatHold):
-    """A line that is not paid may have no amount, since it can rely on those above it."""
+    """A line that is not paid can rely on those above it, and so may read a card not drawn."""
+
+    def compile(self, words: Vocabulary) -> Reading:
+        reading = super().compile(words)
+        words.doubts.clear()
+        return reading
 
     def _checked(self, index: int, amount: Fraction, defined: bool) -> Fraction:
         return amount if defined else Fraction(-MAX_PAY)

@@ -10,9 +10,8 @@ from importlib.resources import files
 from math import lcm
 from string import Template
 
-from exact.bets.bet import Bet, catalogue_bet, number_text
+from exact.bets.bet import Bet, catalogue_bet, families, number_text
 from exact.bets.choice import MAIN_BETS, BetsLike, choose_bets
-from exact.bets.families import families
 from exact.bets.outcomes import one_game, outcomes, rules_for
 from exact.bets.pays import MAX_PAY, PAY_WORDS
 from exact.calculator.polynomials import DIGITS, Data, Polynomials

@@ -8,10 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from math import comb, perm
-from typing import NamedTuple
 
 import numpy as np
 
@@ -44,11 +43,6 @@ class Grouping:
         for face, count in zip(self.face_of_card, counts, strict=True):
             by_face[face] += count
         return tuple(by_face)
-
-    def of_shoe_with_suits(self, shoe: Shoe) -> Array:
-        """`[face, suit]`"""
-        table: Array = self.with_suits(np.array([shoe.counts_by("card")]))[0]
-        return table
 
     def faces_by(self, start: Counts, detail: Detail) -> Array:
         """`[face, kind]`: the cards of each face that are of each rank, or of each value."""
@@ -108,6 +102,7 @@ Seats = tuple[int, ...]
 PLAYER: Seats = (0, 2, 4)
 BANKER: Seats = (1, 3, 5)
 FIRST_FOUR: Seats = (0, 1, 2, 3)
+FIRST_TWO = (PLAYER[:2], BANKER[:2])
 SPARE: Seats = (6, 7, 8)  # the cards that come next in the shoe, when the coup does not take them
 
 # The seats that a coup can fill, in deal order.
@@ -146,6 +141,11 @@ class Deals:
     def kinds(self) -> int:
         return len(self.cards)
 
+    @property
+    def hands(self) -> list[Seats]:
+        """The seats that Player and Banker fill."""
+        return [hand if hand[2] in self.seats else hand[:2] for hand in (PLAYER, BANKER)]
+
     def part(self, name: str, seat: int) -> Array:
         """One of the `card_parts` of the card in a seat."""
         if self.outside and seat == PLAYER[0]:
@@ -168,10 +168,11 @@ class Deals:
         return total
 
     def __getitem__(self, chosen: slice | Array) -> Deals:
-        """Some of the deals, by a slice or by their numbers."""
+        """Some of the deals, by a slice, by their numbers, or by a truth for each."""
         if isinstance(chosen, slice):
             faces, values = self.faces[:, chosen], self.values[:, chosen]
         else:
+            chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
             faces, values = self.faces.take(chosen, axis=1), self.values.take(chosen, axis=1)
         return replace(self, faces=faces, values=values, multiset=self.multiset[chosen])
 
@@ -186,25 +187,19 @@ class Deals:
 
     def in_either_order(self, pairs: tuple[Seats, ...]) -> Deals:
         """Up to four times fewer deals, for questions that cannot tell each pair's cards apart."""
-        deals = replace(self, either_order=pairs)
-        for pair in pairs:
-            first, second = (deals.faces[self.seats.index(seat)] for seat in pair)
-            deals = deals.where(first <= second)
-        return deals
-
-    def where(self, keep: Array) -> Deals:
-        return self[np.flatnonzero(keep)]
-
-    def dealing(self, *seats: int) -> Deals:
-        """Each of these sequences, followed by every possible card in each further seat."""
         deals = self
-        for seat in seats:
-            if not (self.outside and seat == PLAYER[0]):
-                deals = deals._with_seat(seat)
+        for pair in pairs:
+            if pair[0] in self.seats:  # not a card from outside the shoe
+                first, second = (deals.faces[self.seats.index(seat)] for seat in pair)
+                deals = replace(deals[first <= second], either_order=(*deals.either_order, pair))
         return deals
 
-    def _with_seat(self, seat: int) -> Deals:
+    def dealing(self, seat: int) -> Deals:
+        """Each of these sequences, followed by every possible card in a further seat."""
+        if self.outside and seat == PLAYER[0]:
+            return self
         grown = multisets.grown(self.kinds, len(self.seats))
+        grown = grown.astype(index_type(multisets.count(self.kinds, len(self.seats) + 1)))
         return replace(
             self,
             seats=(*self.seats, seat),
@@ -222,17 +217,16 @@ def _followed_by(sequences: Array, endings: Array) -> Array:
     return longer.reshape(len(longer), -1)
 
 
-def any_cards(cards: Faces, seats: Seats, outside: Card | None = None) -> Deals:
+def any_cards(cards: Faces, seats: Iterable[int], outside: Card | None = None) -> Deals:
     """Every way to fill the seats, whatever the tableau says."""
     nothing = np.empty((0, 1), np.int8)
-    return Deals(cards, (), nothing, nothing, np.zeros(1, np.intp), outside).dealing(*seats)
+    no_cards = Deals(cards, (), nothing, nothing, np.zeros(1, np.intp), outside)
+    return reduce(Deals.dealing, seats, no_cards)
 
 
 @cached
-def coups(
-    tableau: Tableau, cards: Faces, either_order: tuple[Seats, ...] = ()
-) -> dict[Seats, Deals]:
-    """Every coup that the tableau can deal, by shape."""
+def coups(tableau: Tableau, cards: Faces, either_order: tuple[Seats, ...]) -> tuple[Deals, ...]:
+    """Every coup that the tableau can deal, for each of the SHAPES."""
     player_rule = np.array([tableau.player_draws(total) for total in VALUES])
     thirds = [*VALUES, None]
     banker_rule = np.array([[tableau.banker_draws(t, third) for third in thirds] for t in VALUES])
@@ -244,34 +238,21 @@ def coups(
     player_draws = no_natural & player_rule[player]
     only_banker_draws = no_natural & ~player_draws & banker_rule[banker, -1]
 
-    player_drew = opened.where(player_draws).dealing(PLAYER[2])
+    player_drew = opened[player_draws].dealing(PLAYER[2])
     both_draw = banker_rule[player_drew.total(BANKER[:2]), player_drew.total(PLAYER[2:])]
-    finished = (
-        opened.where(~player_draws & ~only_banker_draws),
-        player_drew.where(~both_draw),
-        opened.where(only_banker_draws).dealing(BANKER[2]),
-        player_drew.where(both_draw).dealing(BANKER[2]),
+    return (
+        opened[~player_draws & ~only_banker_draws],
+        player_drew[~both_draw],
+        opened[only_banker_draws].dealing(BANKER[2]),
+        player_drew[both_draw].dealing(BANKER[2]),
     )
-    return dict(zip(SHAPES, finished, strict=True))
 
 
 _FEW_NUMBERS = 32  # up to so many, a quick pass for each beats one slow pass for all
 _SMALL_TABLE = 100_000  # a look-up table of this size costs next to nothing
 
-
-class Classes(NamedTuple):
-    """The class of each thing, and the index of one thing in each class."""
-
-    of_each: Array
-    examples: Array
-
-
-class Column(NamedTuple):
-    """A number from `low` to `high` for each thing."""
-
-    values: Array
-    low: int
-    high: int
+Classes = tuple[Array, Array]  # the class of each thing, and the index of one thing in each class
+Column = tuple[Array, int, int]  # a number for each thing, and the lowest and highest it can be
 
 
 def index_type(count: int) -> np.dtype[np.generic]:
@@ -287,7 +268,7 @@ def packed(columns: Iterable[Column], things: int) -> list[Column]:
     for values, low, high in columns:
         base = high - low + 1
         if size * base >= 2**64:
-            words.append(Column(word, 0, size - 1))
+            words.append((word, 0, size - 1))
             word = np.zeros(things, np.uint8)
             size = 1
         size *= base
@@ -298,25 +279,23 @@ def packed(columns: Iterable[Column], things: int) -> list[Column]:
         word += values.astype(dtype)
         if low:
             word -= dtype.type(low % 256**dtype.itemsize)
-    return [*words, Column(word, 0, size - 1)]
+    return [*words, (word, 0, size - 1)]
 
 
 def classes_of(words: Iterable[Column]) -> Classes:
     """Things are in one class if they agree in all these `packed` columns."""
-    first, *others = words
-    classes = _equal_numbers(first.values, first.high + 1)
-    for word in others:
-        further = _equal_numbers(word.values, word.high + 1)
-        pairs = classes.of_each.astype(np.int64) * len(further.examples) + further.of_each
-        classes = _equal_numbers(pairs, len(classes.examples) * len(further.examples))
-    return classes
+    (classes, examples), *others = (_equal_numbers(word, high + 1) for word, _, high in words)
+    for further, its_examples in others:
+        pairs = classes.astype(np.int64) * len(its_examples) + further
+        classes, examples = _equal_numbers(pairs, len(examples) * len(its_examples))
+    return classes, examples
 
 
 def _equal_numbers(numbers: Array, size: int) -> Classes:
     """For numbers under `size`."""
     if size > max(_SMALL_TABLE, 4 * len(numbers)):
         _, examples, indices = np.unique(numbers, return_index=True, return_inverse=True)
-        return Classes(indices.astype(index_type(len(examples))), examples)
+        return indices.astype(index_type(len(examples))), examples
     if size <= _FEW_NUMBERS:
         examples_of = np.array([(numbers == number).argmax() for number in range(size)])
         occurs = numbers[examples_of] == np.arange(size)
@@ -326,9 +305,9 @@ def _equal_numbers(numbers: Array, size: int) -> Classes:
         occurs = examples_of >= 0
     examples = examples_of[occurs]
     if occurs[: len(examples)].all():  # there are no gaps to close
-        return Classes(numbers, examples)
+        return numbers, examples
     new_numbers = (occurs.cumsum() - 1).astype(index_type(len(examples)))
-    return Classes(new_numbers.take(numbers), examples)
+    return new_numbers.take(numbers), examples
 
 
 def equal_rows(table: Array) -> Classes:
@@ -338,7 +317,7 @@ def equal_rows(table: Array) -> Classes:
     first_seen: dict[bytes, int] = {}
     firsts = [first_seen.setdefault(row, index) for index, row in enumerate(as_bytes)]
     examples = np.array(list(first_seen.values()), np.intp)
-    return Classes(examples.searchsorted(firsts), examples)
+    return examples.searchsorted(firsts), examples
 
 
 def run_starts(sorted_numbers: Array) -> Array:

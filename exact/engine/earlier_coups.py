@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -23,14 +22,8 @@ from exact.game.coup import MOST_CARDS
 
 BEYOND = -1  # in place of the number of a multiset that the shoe cannot supply
 
-
-@dataclass(frozen=True)
-class Pairs:
-    """The pairs of multisets that can be dealt together. Each sum has a stretch of its own."""
-
-    earlier: Array
-    later: Array
-    starts: Array
+# The pairs of multisets that can be dealt together, by their sum; and where each sum's pairs begin.
+Pairs = tuple[Array, Array, Array]
 
 
 class ShoeHalf:
@@ -83,7 +76,7 @@ class ShoeHalf:
         earlier, later = np.nonzero(sums != BEYOND)
         order = np.argsort(sums[earlier, later])
         earlier, later = earlier[order], later[order]
-        return Pairs(earlier, later, run_starts(sums[earlier, later]))
+        return earlier, later, run_starts(sums[earlier, later])
 
     def ways(self, earlier_sizes: Iterable[int], modulus: int) -> dict[tuple[int, int], Array]:
         """By two sizes, the ways [i, j] to deal one ordering of two multisets, as residues.
@@ -91,7 +84,10 @@ class ShoeHalf:
         The later multiset is of any size that one coup can use.
         """
         both_sizes = list(product(earlier_sizes, range(MOST_CARDS + 1)))
-        falling = [self._falling_powers(cards, modulus) for cards in self.counts]
+        falling = [
+            np.array([math.perm(cards, dealt) % modulus for dealt in range(limit + 1)], np.int64)
+            for cards, limit in zip(self.counts, self._limits, strict=True)
+        ]
         of_sum = {}
         for size in {earlier + later for earlier, later in both_sizes}:
             ways = np.ones(len(self._codes(size)), np.int64)
@@ -99,12 +95,6 @@ class ShoeHalf:
                 ways = ways * powers[held] % modulus
             of_sum[size] = np.append(ways, 0.0)  # the last entry is BEYOND
         return {sizes: of_sum[sum(sizes)][self.sums(*sizes)] for sizes in both_sizes}
-
-    def _falling_powers(self, cards: int, modulus: int) -> Array:
-        powers = [1]
-        for gone in range(min(cards, self.most)):
-            powers.append(powers[-1] * (cards - gone) % modulus)
-        return np.array(powers, np.int64)
 
 
 Event = Mapping[int, Array]  # by number of cards: the orderings of each multiset that count
@@ -238,29 +228,23 @@ class Run:
         for (left, right), block in run.items():
             orderings = (block % modulus).astype(float)
             for split in self.next_splits:
-                on_left = left_ways[left, split[0]]
-                on_right = right_ways[right, split[1]]
-                ways = _triple_product(on_left.T, orderings, on_right, modulus)
+                half_done = (orderings @ right_ways[right, split[1]]).astype(np.int64) % modulus
+                on_left = left_ways[left, split[0]].T
+                ways = (on_left @ half_done.astype(float)).astype(np.int64) % modulus
                 filling = fillings[left + right + sum(split)] % modulus
                 deals[split] = (deals.get(split, 0) + ways * filling) % modulus
         return deals
 
 
-def _triple_product(first: Array, second: Array, third: Array, modulus: int) -> Array:
-    """The product of three matrices of residues, as integers."""
-    half_done = (second @ third).astype(np.int64) % modulus
-    whole: Array = (first @ half_done.astype(float)).astype(np.int64) % modulus
-    return whole
-
-
 def _product(earlier: Array, later: Array, rows: Pairs, columns: Pairs) -> Array:
     """One block times another, a few of the product's rows at a time."""
-    earlier = earlier[:, columns.earlier]
-    later = later[:, columns.later]
+    earlier_rows, later_rows, row_starts = rows
+    earlier_columns, later_columns, column_starts = columns
+    earlier, later = earlier[:, earlier_columns], later[:, later_columns]
     by_row_pair = []
-    at_once = max(AT_ONCE // len(columns.later), 1)
-    for start in range(0, len(rows.later), at_once):
+    at_once = max(AT_ONCE // len(later_columns), 1)
+    for start in range(0, len(later_rows), at_once):
         some = slice(start, start + at_once)
-        terms = earlier[rows.earlier[some]] * later[rows.later[some]]
-        by_row_pair.append(np.add.reduceat(terms, columns.starts, axis=1))
-    return np.add.reduceat(np.vstack(by_row_pair), rows.starts, axis=0)
+        terms = earlier[earlier_rows[some]] * later[later_rows[some]]
+        by_row_pair.append(np.add.reduceat(terms, column_starts, axis=1))
+    return np.add.reduceat(np.vstack(by_row_pair), row_starts, axis=0)

@@ -3,7 +3,7 @@
 Split the kinds of card into two halves. A polynomial then pairs each monomial of one half with a
 polynomial in the other half, its cofactor. Each half works out its own monomials of low degree, and
 the cofactors of the other half's, for a thousand shoes in one product on BLAS. docs/engine.md has
-the proof that this is exact.
+the proof that this is exact. It assumes that BLAS multiplies in the ordinary way, in float64.
 """
 
 from __future__ import annotations
@@ -348,17 +348,15 @@ def half_factors(forms: Forms, first: Array, second: Array) -> Factors:
     """
     cards = int(first[0].sum()), int(second[0].sum())
     largest = cofactor_bound(forms, sum(cards))
-    bases = [
-        _basis(half.kinds, half.kept_degree, held)
-        for half, held in zip(forms.halves, cards, strict=True)
-    ]
+    halves = zip(forms.halves, cards, strict=True)
+    bases = [_basis(half.kinds, half.kept_degree, held) for half, held in halves]
     sides = []
     for side, counts in enumerate((first, second)):
         monomials, cofactors = forms.half_vectors(side, counts, largest)
-        expansion = bases[1 - side].expansion.T
-        dtype = exact_type(_product_bound(expansion, cofactors))
-        shortened = as_type(expansion, dtype) @ as_type(cofactors, dtype)
-        sides.append([monomials[bases[side].rows], shortened])
+        (kept, _), (_, expansion) = bases[side], bases[1 - side]
+        dtype = exact_type(_product_bound(expansion.T, cofactors))
+        shortened = as_type(expansion.T, dtype) @ as_type(cofactors, dtype)
+        sides.append([monomials[kept], shortened])
     sides[1].reverse()  # each half's monomials meet the other's cofactors
     dtype = exact_type(sum(map(_product_bound, (rows.T for rows in sides[0]), sides[1])))
     of_first, of_second = (np.vstack([as_type(rows, dtype) for rows in side]) for side in sides)
@@ -377,19 +375,12 @@ def cofactor_bound(forms: Forms, cards: int) -> int:
     return bound
 
 
-class _Basis(NamedTuple):
-    """All of a half's monomials are `expansion @ monomials[rows]`."""
-
-    rows: Array
-    expansion: Array
-
-
 @cached
-def _basis(kinds: int, degree: int, cards: int) -> _Basis:
-    """The monomials up to this degree that lack the last kind, in a half of so many cards.
+def _basis(kinds: int, degree: int, cards: int) -> tuple[Array, Array]:
+    """The rows of the monomials that lack the last kind, and the matrix that gives all from those.
 
-    Dealing one more card of any kind multiplies a monomial by the cards still there. So a monomial
-    with one more of the last kind is that product, less those with one more of each other kind.
+    In a half of so many cards, dealing one more of any kind multiplies a monomial by those left. So
+    one with one more of the last kind is that product, less those with one more of each other kind.
     """
     by_degree = (multisets.exponents(kinds, k).T.tolist() for k in range(degree + 1))
     monomials = [tuple(held) for of_degree in by_degree for held in of_degree]
@@ -403,7 +394,7 @@ def _basis(kinds: int, degree: int, cards: int) -> _Basis:
         with_other_kinds = sum(expansions[_changed(lower, kind, 1)] for kind in range(kinds - 1))
         expansions[held] = (cards - sum(lower)) * expansions[lower] - with_other_kinds
     expansion = np.array([expansions[held] for held in monomials])
-    return _Basis(np.array(rows), expansion.astype(exact_type(abs(expansion).max())))
+    return np.array(rows), expansion.astype(exact_type(abs(expansion).max()))
 
 
 def _changed(held: tuple[int, ...], kind: int, change: int) -> tuple[int, ...]:

@@ -148,7 +148,7 @@ class Polynomial:
         for terms in self.plain:
             values += filled_out(terms.at(by_face, shoe.replacement, self.outputs), terms.degree)
         for part in self.suited:
-            by_suit = self.grouping.of_shoe_with_suits(shoe)[None]
+            by_suit = self.grouping.with_suits(np.array([shoe.counts_by("card")]))
             values += filled_out(part.at_many(by_suit, shoe.replacement)[:, 0], part.degree)
         return [int(value) for value in values]
 
@@ -168,12 +168,13 @@ class Polynomial:
         return plain + [part.deals_by(self.grouping, start, detail) for part in self.suited]
 
     @cached
-    def averaged(self, start: Counts, detail: Detail) -> Averaged:
+    def averaged(self, start: Counts, detail: Detail) -> tuple[Polynomial, int]:
         """For what is left of one start, this as a plain polynomial in counts by rank or by value.
 
         Whichever cards have gone, those left of a rank are a random sample of the start's. So given
         a deal's ranks, each output has the same chance as it had at the start. A coefficient is
-        then the start's deals of a multiset, over its ways to deal one ordering.
+        then the start's deals of a multiset, over its ways to deal one ordering. All are
+        multiplied by a scale that makes them whole, which comes with the polynomial.
         """
         counts = tallied(entries_of(start), detail)
         in_lowest_terms = []
@@ -189,15 +190,15 @@ class Polynomial:
             for terms, deals, ways in in_lowest_terms
         )
         grouping = BY_RANK if detail == "rank" else BY_VALUE
-        return Averaged(Polynomial(grouping, self.outputs, parts), scale)
+        return Polynomial(grouping, self.outputs, parts), scale
 
-    def averaged_down(self, levels: Sequence[Counts]) -> Averaged:
+    def averaged_down(self, levels: Sequence[Counts]) -> tuple[Polynomial, int]:
         """The same, in the detail of the last of a shoe's levels, by way of the others."""
         polynomial, scale = self, 1
         for start, left in pairwise(levels):
             polynomial, further = polynomial.averaged(start, detail_of(left))
             scale *= further
-        return Averaged(polynomial, scale)
+        return polynomial, scale
 
     def at_many(
         self,
@@ -273,11 +274,9 @@ class Polynomial:
         return whole
 
     def _plain_at_many(self, by_face: Array, replacement: bool, workers: int) -> Array:
-        plan = _batch_plan(self)
-        values = many_shoes.evaluate(plan.forms, by_face, replacement, workers)
-        if plan.added is not None:
-            values = values[plan.added]
-        if plan.has_negatives:
+        forms, form_of = _forms(self)
+        values = many_shoes.evaluate(forms, by_face, replacement, workers)[form_of]
+        if len(values) > self.outputs:
             values = values[: self.outputs] - values[self.outputs :]
         return values
 
@@ -294,12 +293,8 @@ class Polynomial:
         ]
 
     def coefficients(self) -> Array:
-        """`[output, multiset]` of `degree` cards, for a polynomial with no suited part."""
+        """`[output, multiset]`. A short deal is filled out with every card that could follow."""
         assert not self.suited
-        return self._plain_coefficients()
-
-    def _plain_coefficients(self) -> Array:
-        """A shorter deal is filled out with every card that could follow it."""
         weight = sum(terms.largest_weight for terms in self.plain)
         dtype = integer_type(factorial(self.degree) * weight)
         table: Array = np.zeros((self.outputs, 1), dtype)
@@ -321,13 +316,6 @@ class Polynomial:
         )
 
 
-class Averaged(NamedTuple):
-    """The polynomial's outputs are `scale` times the averages."""
-
-    polynomial: Polynomial
-    scale: int
-
-
 def _with_one_more_card(table: Array, kinds: int, degree: int) -> Array:
     """`[output, multiset]` for the same deals, each followed by any card."""
     longer = np.zeros((len(table), multisets.count(kinds, degree + 1)), table.dtype)
@@ -342,30 +330,26 @@ def _with_one_more_card(table: Array, kinds: int, degree: int) -> Array:
 def _in_floats(polynomial: Polynomial) -> tuple[Array, int]:
     """The coefficients, if floats hold them, and the largest weight that any deal has."""
     coefficients = polynomial.coefficients()
-    weight = Terms.of_table(polynomial.kinds, polynomial.degree, coefficients).largest_weight
+    orderings = multisets.orderings(polynomial.kinds, polynomial.degree)
+    weight = -int((-abs(coefficients).max(axis=0, initial=1) // orderings).min())
     return coefficients.astype(np.float64 if weight < FLOAT_LIMIT else object), weight
 
 
-class _BatchPlan(NamedTuple):
-    """Forms with no negative coefficient and no output twice, and how to get the outputs back."""
-
-    forms: Forms
-    added: Array | None  # for each output, then each negative part, its index among the forms
-    has_negatives: bool
-
-
 @cached
-def _batch_plan(polynomial: Polynomial) -> _BatchPlan:
-    table = polynomial._plain_coefficients()
-    has_negatives = bool((table < 0).any())
-    if has_negatives:
+def _forms(polynomial: Polynomial) -> tuple[Forms, Array | slice]:
+    """Forms with no negative coefficient and no row twice, and the index of each output's.
+
+    Where there are negative coefficients, the indices of the forms to subtract follow.
+    """
+    table = replace(polynomial, suited=()).coefficients()
+    if (table < 0).any():
         table = np.vstack([np.maximum(table, 0), np.maximum(-table, 0)])
-    added = None
+    form_of: Array | slice = slice(None)
     if table.dtype != object:
         indices, different = equal_rows(table)
         if len(different) < len(table):
-            table, added = table[different], indices
-    return _BatchPlan(Forms(polynomial.kinds, polynomial.degree, table), added, has_negatives)
+            table, form_of = table[different], indices
+    return Forms(polynomial.kinds, polynomial.degree, table), form_of
 
 
 def stacked(polynomials: Sequence[Polynomial]) -> Polynomial:

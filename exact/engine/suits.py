@@ -12,20 +12,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import combinations, permutations
-from typing import NamedTuple
 
 import numpy as np
 
 from exact.common.cache import cached
 from exact.engine import multisets
-from exact.engine.arithmetic import (
-    FLOAT_LIMIT,
-    Array,
-    as_type,
-    exactly,
-    integer_type,
-    weighted_sum,
-)
+from exact.engine.arithmetic import FLOAT_LIMIT, Array, as_type, exactly, integer_type, weighted_sum
 from exact.engine.deals import (
     Deals,
     Grouping,
@@ -85,33 +77,14 @@ class Block:
         of_rows = len(self.second_faces) * second_classes
         return int(first_classes * (len(self.first_faces) + of_rows))
 
-    @property
-    def longest_sums(self) -> int:
-        """The most deals in one row, plus the most rows in one class."""
-        in_a_row = _longest_run(self.row_starts, len(self.first_faces))
-        return in_a_row + _longest_run(self.class_starts, len(self.row_starts))
-
-
-def _longest_run(starts: Array, end: int) -> int:
-    last = end - starts[-1]
-    return int((starts[1:] - starts[:-1]).max(initial=last))
-
 
 def suit_sequences(cards: int) -> Array:
     """[card, sequence]: every way to give so many cards suits, the last changing fastest."""
     return np.indices((len(SUITS),) * cards, np.int8).reshape(cards, len(SUITS) ** cards)
 
 
-class _Pattern(NamedTuple):
-    """The deals in which the same cards share a face."""
-
-    groups: list[Group]
-    members: Array  # the numbers of the deals
-    face_classes: Array  # of each member
-    present: Array  # the different ones among those
-
-
-def _patterns(deals: Deals, face_class: Array) -> Iterator[_Pattern]:
+def _patterns(deals: Deals) -> Iterator[tuple[tuple[Group, ...], Array]]:
+    """Each way in which cards share faces, with the numbers of the deals in which they do so."""
     cards = len(deals.seats)
     leaders = np.zeros((cards, len(deals)), np.uint8)  # the first card with the same face
     code = np.zeros(len(deals), np.uint16)
@@ -126,9 +99,7 @@ def _patterns(deals: Deals, face_class: Array) -> Iterator[_Pattern]:
         groups: dict[int, Group] = {}
         for card, leader in enumerate(leaders[:, members[0]].tolist()):
             groups[leader] = (*groups.get(leader, ()), card)
-        face_classes = face_class.take(members)
-        present = np.bincount(face_classes).nonzero()[0]
-        yield _Pattern(list(groups.values()), members, face_classes, present)
+        yield tuple(groups.values()), members
 
 
 @cache
@@ -150,34 +121,18 @@ def _split(groups: tuple[Group, ...], seats: tuple[int, ...]) -> tuple[list[Grou
     return sorted(first, key=len), sorted(second, key=len)
 
 
-@cache
-def _suit_multisets(sizes: tuple[int, ...]) -> tuple[list[int], int]:
-    """For each suit sequence of a half, its groups' multisets as one number; and how many exist."""
-    numbers = np.zeros(1, np.intp)
-    count = 1
+@cached
+def _half(sizes: tuple[int, ...], suit_classes: bytes) -> Half:
+    """Equal halves are one object, so that their ways are worked out once for a shoe."""
+    classes = np.frombuffer(suit_classes, np.intp)
+    numbers = np.zeros(1, np.intp)  # for each suit sequence, its groups' multisets as digits
     for size in sizes:
-        held = [(suit_sequences(size) == suit).sum(axis=0) for suit in range(len(SUITS))]
-        of_group = multisets.count(len(SUITS), size)
-        numbers = np.add.outer(numbers * of_group, multisets.numbers(np.array(held))).ravel()
-        count *= of_group
-    return numbers.tolist(), count
-
-
-class _Halves:
-    """Makes each different half once, so that its ways are worked out once for a shoe."""
-
-    def __init__(self) -> None:
-        self._made: dict[tuple[tuple[int, ...], bytes], Half] = {}
-
-    def get(self, groups: list[Group], suit_classes: Array) -> Half:
-        sizes = tuple(map(len, groups))
-        key = (sizes, suit_classes.tobytes())
-        if key not in self._made:
-            numbers, count = _suit_multisets(sizes)
-            sequences = np.zeros((suit_classes.max() + 1, count), np.int64)
-            np.add.at(sequences, (suit_classes, np.array(numbers)), 1)
-            self._made[key] = Half(sizes, sequences)
-        return self._made[key]
+        held = (suit_sequences(size) == np.arange(len(SUITS))[:, None, None]).sum(axis=1)
+        base = multisets.count(len(SUITS), size)
+        numbers = np.add.outer(numbers * base, multisets.numbers(held)).ravel()
+    sequences = np.zeros((classes.max() + 1, numbers.max() + 1), np.int64)
+    np.add.at(sequences, (classes, numbers), 1)
+    return Half(sizes, sequences)
 
 
 def _face_numbers(deals: Deals, groups: list[Group], members: Array) -> Array:
@@ -188,35 +143,31 @@ def _face_numbers(deals: Deals, groups: list[Group], members: Array) -> Array:
     return numbers
 
 
-class _SuitClasses(NamedTuple):
-    """The class of each half's suit sequences, and `whole[first class, second class]`."""
-
-    first: Array
-    second: Array
-    whole: Array
-
-
-def _suit_classes(
+def _halves(
     by_card: Array, labels: Array, first: list[Group], second: list[Group]
-) -> _SuitClasses:
-    """Tell each half's suits apart only as far as `labels[face class, suit class]` do."""
+) -> tuple[list[Half], Array]:
+    """Tell each half's suits apart only as far as `labels[face class, suit class]` do.
+
+    With the halves comes the suit class of the whole, as `[first's class, second's class]`.
+    """
     cards = [card for group in first + second for card in group]
-    first_sequences = len(SUITS) ** sum(map(len, first))
-    by_half = by_card.transpose(cards).reshape(first_sequences, -1)
-    alike = equal_rows(labels.T).of_each.astype(by_card.dtype)  # short rows compare faster
+    by_half = by_card.transpose(cards).reshape(len(SUITS) ** sum(map(len, first)), -1)
+    alike = equal_rows(labels.T)[0].astype(by_card.dtype)  # short rows compare faster
     merged = alike.take(by_half)
-    of_first = equal_rows(merged)
-    of_second = equal_rows(merged.T)
-    whole = by_half[of_first.examples][:, of_second.examples]
-    return _SuitClasses(of_first.of_each, of_second.of_each, whole)
+    (of_first, rows), (of_second, columns) = equal_rows(merged), equal_rows(merged.T)
+    both = (first, of_first), (second, of_second)
+    halves = [_half(tuple(map(len, groups)), classes.tobytes()) for groups, classes in both]
+    return halves, by_half[rows][:, columns]
 
 
-def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) -> Iterator[Block]:
-    """Arrange deals whose label is `labels[face_class[deal], suit_class[suit sequence]]`."""
-    halves, stands_for = _Halves(), deals.stands_for
+def _blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) -> Iterator[Block]:
+    stands_for = deals.stands_for
     by_card = suit_class.reshape((len(SUITS),) * len(deals.seats))
-    for groups, members, face_classes, present in _patterns(deals, face_class):
-        first, second = _split(tuple(groups), deals.seats)
+    for groups, members in _patterns(deals):
+        first, second = _split(groups, deals.seats)
+        face_classes = face_class.take(members)
+        present = np.bincount(face_classes).nonzero()[0]
+        halves, whole = _halves(by_card, labels[present], first, second)
 
         second_size = deals.kinds ** len(second)
         rows = face_classes.astype(np.intp) * second_size
@@ -226,18 +177,17 @@ def blocks(deals: Deals, face_class: Array, suit_class: Array, labels: Array) ->
         first_faces = _face_numbers(deals, first, members.take(order))
         rows = rows.take(order)
 
-        suits = _suit_classes(by_card, labels[present], first, second)
-        for chosen, row_starts in _in_pieces(rows, suits.whole.size):
+        for chosen, row_starts in _in_pieces(rows, whole.size):
             classes, second_faces = np.divmod(rows[chosen][row_starts].astype(np.intp), second_size)
             class_starts = run_starts(classes)
             yield Block(
-                first=halves.get(first, suits.first),
-                second=halves.get(second, suits.second),
+                first=halves[0],
+                second=halves[1],
                 first_faces=first_faces[chosen],
                 row_starts=row_starts,
                 second_faces=second_faces,
                 class_starts=class_starts,
-                labels=labels[classes[class_starts]].T[suits.whole],
+                labels=labels[classes[class_starts]].T[whole],
                 stands_for=int(stands_for[members[0]]),
             )
 
@@ -263,7 +213,6 @@ class SuitedTerms:
     blocks: tuple[Block, ...]
     label_count: int
     suit_class: Array  # of each sequence of suits
-    roundings: int
     weights: Array | None = None
 
     @classmethod
@@ -271,9 +220,16 @@ class SuitedTerms:
         cls, deals: Deals, face_class: Array, suit_class: Array, labels: Array, outputs: int
     ) -> SuitedTerms:
         """Count the deals whose label is `labels[face_class[deal], suit_class[suits]]`."""
-        degree = len(deals.seats)
-        arranged = tuple(blocks(deals, face_class, suit_class, labels))
-        return cls(degree, arranged, outputs + 1, suit_class, _roundings(degree, arranged))
+        blocks = tuple(_blocks(deals, face_class, suit_class, labels))
+        return cls(len(deals.seats), blocks, outputs + 1, suit_class)
+
+    @cached_property
+    def roundings(self) -> int:
+        """At least the number of roundings that any one term goes through."""
+        in_halves: int = 2 * (len(SUITS) ** self.degree + 3 * len(SUITS) * self.degree)
+        # Deals are summed by row, and rows by class. Neither sum is longer than the block.
+        in_a_block = 2 * max(len(block.first_faces) for block in self.blocks)
+        return in_halves + in_a_block + sum(block.labels.size for block in self.blocks)
 
     @cached_property
     def cells(self) -> int:
@@ -288,15 +244,12 @@ class SuitedTerms:
 
     def at_many(self, counts: Array, replacement: bool) -> Array:
         """`[output, shoe]`, from `counts[shoe, face, suit]`."""
-        if not len(counts):
-            outputs = self.label_count - 1 if self.weights is None else len(self.weights)
-            return np.zeros((outputs, 0), np.int64)
         indices: slice | Array = slice(None)
         if 1 < len(counts) <= _FEW_SHOES and self.cells > _MANY_CELLS:
             indices, different = equal_rows(self._renamed_alike(counts))
             counts = counts[different]
         step = max(1, _CELLS_AT_ONCE // max(block.cells for block in self.blocks))
-        pieces = []
+        pieces = [np.zeros((self.label_count, 0), np.int64)]
         for start in range(0, len(counts), step):
             counting = _Counting(self, counts[start : start + step], replacement)
             pieces.append(exactly(counting.totals, self.roundings))
@@ -324,13 +277,6 @@ class SuitedTerms:
         renamed = counts[:, :, renamings].transpose(0, 2, 1, 3)
         flat = renamed.reshape(len(counts), len(renamings), -1)
         return np.array([min(forms) for forms in flat.tolist()])
-
-
-def _roundings(degree: int, arranged: tuple[Block, ...]) -> int:
-    """At least the number of roundings that any one term goes through."""
-    in_halves: int = 2 * (len(SUITS) ** degree + 3 * len(SUITS) * degree)
-    in_a_block = max(block.longest_sums for block in arranged)
-    return in_halves + in_a_block + sum(block.labels.size for block in arranged)
 
 
 class _Counting:

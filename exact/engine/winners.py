@@ -1,6 +1,6 @@
-"""Who wins, and whether a short shoe can finish its coup."""
+"""How coups end and who wins them, and whether a short shoe can finish its coup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from exact.common.cache import cached
 from exact.common.errors import InputError, located
 from exact.engine.arithmetic import Array, all_deals
-from exact.engine.deals import BANKER, BY_VALUE, PLAYER, Terms, coups, shoe_sizes
+from exact.engine.deals import BY_VALUE, FIRST_TWO, Deals, Terms, classes_of, coups, shoe_sizes
 from exact.engine.polynomial import Polynomial
 from exact.game.coup import MOST_CARDS, WINNERS, winner_of
 from exact.game.shoe import Shoe
@@ -16,16 +16,35 @@ from exact.game.tableau import VALUES, Tableau
 
 
 @cached
+def endings(tableau: Tableau) -> list[tuple[Deals, Terms]]:
+    """For each shape, one coup with each pair of final totals, and the count of those like it.
+
+    This one tally serves the winners, and every bet that reads only totals, sizes and naturals.
+    """
+    found = []
+    for deals in coups(tableau, BY_VALUE.faces, FIRST_TWO):
+        player, banker = map(deals.total, deals.hands)
+        ending, examples = classes_of([(10 * player + banker, 0, 99)])
+        counted = Terms.counting(deals, ending, np.arange(1, len(examples) + 1))
+        found.append((deals[examples], counted))
+    return found
+
+
+def by_ending(tableau: Tableau, labels: Sequence[Array], outputs: int) -> Polynomial:
+    """Each of the `endings` counted in output `labels[shape][ending] - 1`, or left out for 0."""
+    parts = (
+        Terms.summing(each.kinds, each.degree, its, each.output, each.multiset, each.coefficient)
+        for (_, each), its in zip(endings(tableau), labels, strict=True)
+    )
+    return Polynomial(BY_VALUE, outputs, tuple(parts))
+
+
+@cached
 def winners(tableau: Tableau) -> Polynomial:
     """An output for each of the WINNERS."""
-    labels = np.array([WINNERS.index(winner_of(p, b)) + 1 for p in VALUES for b in VALUES])
-    parts = []
-    first_two = (BANKER[:2],) if tableau.player_starts_with else (PLAYER[:2], BANKER[:2])
-    for shape, deals in coups(tableau, BY_VALUE.faces, first_two).items():
-        player = deals.total(tuple(seat for seat in PLAYER if seat in shape))
-        banker = deals.total(tuple(seat for seat in BANKER if seat in shape))
-        parts.append(Terms.counting(deals, player * np.int8(len(VALUES)) + banker, labels))
-    return Polynomial(BY_VALUE, len(WINNERS), tuple(parts))
+    label = np.array([[WINNERS.index(winner_of(p, b)) + 1 for b in VALUES] for p in VALUES])
+    labels = [label[*map(examples.total, examples.hands)] for examples, _ in endings(tableau)]
+    return by_ending(tableau, labels, len(WINNERS))
 
 
 @cached
@@ -51,28 +70,22 @@ def winner_counts_of_many(
     return banker, player, counted.total - banker - player, counted.total
 
 
-def chance_of_running_out(shoe: Shoe, tableau: Tableau) -> Fraction:
-    if shoe.replacement or shoe.size >= MOST_CARDS:
-        return Fraction(0)
-    finished = sum(winners(tableau).at(shoe))
-    return 1 - Fraction(finished, all_deals(shoe.size, shoe.replacement))
-
-
 def require_playable(shoe: Shoe, tableau: Tableau) -> None:
     """Refuse a shoe that can run out in mid-coup."""
-    if shoe.size < MOST_CARDS and (chance := chance_of_running_out(shoe, tableau)):
+    if shoe.replacement or shoe.size >= MOST_CARDS:
+        return
+    if chance := 1 - Fraction(sum(winners(tableau).at(shoe)), all_deals(shoe.size, False)):
         raise InputError(
             f"A coup can run out of cards: with {shoe.size} in the shoe, the chance of that is "
             f"{chance}. Give the shoe at least {MOST_CARDS} cards, or deal with replacement."
         )
 
 
-def _row_of_counts(row: int) -> str:
-    return f"counts[{row}]"
-
-
 def require_all_playable(
-    counts: Array, replacement: bool, tableau: Tableau, place: Callable[[int], str] = _row_of_counts
+    counts: Array,
+    replacement: bool,
+    tableau: Tableau,
+    place: Callable[[int], str] = "counts[{}]".format,
 ) -> None:
     """Refuse the first of many shoes that is empty or can run out, naming its `place`."""
     for row in np.flatnonzero(shoe_sizes(counts) < MOST_CARDS).tolist():

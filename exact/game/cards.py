@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Literal
@@ -135,20 +135,18 @@ def checked_count(card: Card, count: object) -> int:
     return whole(count, f"The count of {card}", 0, MAX_COUNT)
 
 
-def _read_token(token: str) -> tuple[Card, ...]:
-    """The cards in text with no spaces: one by any spelling, or several run together."""
-    if token in PLURALS:  # "two kings" must not become a 2 and a king
-        raise InputError(f"Say how many {token} with an equals sign, as in {PLURALS[token]}=2.")
-    if token in SPELLINGS:
-        return (SPELLINGS[token],)
-    if token in _PICTURE_NUMBERS:
-        raise InputError(
-            f"{quote(token)} could be a picture card or two cards. Write J, Q or K, or use a space."
-        )
-    return _run_together(token)
+def _entries_of(word: str) -> list[tuple[Card, int]]:
+    """The cards in text with no spaces: one by any spelling, its count, or several run together."""
+    name, equals, count = word.partition("=")
+    if equals:
+        card = _card_or_unseen(name.upper())
+        return [(card, checked_count(card, count))]
+    if word in PLURALS:  # "two kings" must not become a 2 and a king
+        raise InputError(f"Say how many {word} with an equals sign, as in {PLURALS[word]}=2.")
+    return [(card, 1) for card in ([SPELLINGS[word]] if word in SPELLINGS else _run_together(word))]
 
 
-def _run_together(token: str) -> tuple[Card, ...]:
+def _run_together(token: str) -> Iterator[Card]:
     """Split text into short spellings, if there is just one way to do that."""
     # From each index: the number of ways to read the rest, as far as two, and its first spelling.
     readings = [0] * len(token) + [1]
@@ -166,11 +164,10 @@ def _run_together(token: str) -> tuple[Card, ...]:
             f"{quote(token.upper())} can be read as cards in more than one way. "
             "Put spaces between the cards."
         )
-    cards, start = [], 0
+    start = 0
     while start < len(token):
-        cards.append(_IN_A_RUN[first_spelling[start]])
+        yield _IN_A_RUN[first_spelling[start]]
         start += len(first_spelling[start])
-    return tuple(cards)
 
 
 def tokens(text: str) -> list[str]:
@@ -196,7 +193,7 @@ def counted_cards(cards: Cards, unseen: bool = False) -> list[tuple[Card, int]]:
     if isinstance(cards, str):
         words = tokens(cards)
         _refuse_slips(words)
-        entries = [entry for word in words for entry in _entries_of_token(word)]
+        entries = [entry for word in words for entry in _entries_of(word)]
     elif _is_list_of_cards(cards):
         entries = [(_card_or_unseen(card), 1) for card in cards]
     else:
@@ -213,24 +210,16 @@ def _card_or_unseen(card: object) -> Card:
     return UNSEEN if isinstance(card, str) and card.strip() == "?" else parse_card(card)
 
 
-def _entries_of_token(token: str) -> list[tuple[Card, int]]:
-    name, equals, count = token.partition("=")
-    if not equals:
-        return [(card, 1) for card in _read_token(token)]
-    card = _card_or_unseen(name.upper())
-    return [(card, checked_count(card, count))]
-
-
 def _refuse_slips(words: list[str]) -> None:
-    """Among cards that are otherwise written one by one, 14 is no ace and four."""
+    """Among cards that are otherwise written one by one, 14 is no ace and four. Nor is 12, ever."""
     runs = [word for word in words if word not in SPELLINGS and word != "?" and "=" not in word]
-    if 0 < len(runs) < len(words) and all(re.fullmatch("[0-9]{2}", run) for run in runs):
-        slip = runs[0]
-        picture = " Write a picture card as J, Q or K." if slip in _PICTURE_NUMBERS else ""
-        raise InputError(
-            f"{quote(slip)} is not a card, and the others are written one by one.{picture} "
-            f"If it is two cards, write {quote(' '.join(slip))}."
-        )
+    one_by_one = len(runs) < len(words) and all(re.fullmatch("[0-9]{2}", run) for run in runs)
+    for run in runs:
+        if one_by_one or run in _PICTURE_NUMBERS:
+            picture = " Write a picture card as J, Q or K." if run in _PICTURE_NUMBERS else ""
+            raise InputError(
+                f"{quote(run)} is not a card.{picture} If it is two, write {quote(' '.join(run))}."
+            )
 
 
 def _is_list_of_cards(cards: object) -> bool:

@@ -21,10 +21,6 @@ FEWEST_CARDS = 4
 MOST_CARDS = 6
 
 
-def total_of(cards: Iterable[Card]) -> int:
-    return sum(card.value for card in cards) % 10
-
-
 def winner_of(player_total: int, banker_total: int) -> Winner:
     if player_total > banker_total:
         return "player"
@@ -58,12 +54,12 @@ class Hand:
     @property
     def total(self) -> int:
         """The total of all the cards, 0 to 9."""
-        return total_of(self.cards)
+        return sum(card.value for card in self.cards) % 10
 
     @property
     def initial(self) -> int:
         """The total of the first two cards."""
-        return total_of(self.cards[:2])
+        return Hand(self.cards[:2]).total
 
     @property
     def natural(self) -> bool:
@@ -116,7 +112,6 @@ class Coup(Shown):
         return list(map(str, self.unused))
 
     def _report(self) -> Report:
-
         hands = {"player": self.player, "banker": self.banker}
         rows: list[list[Cell]] = []
         for side, hand in hands.items():
@@ -212,8 +207,6 @@ Results = str | Iterable[str]
 MOST_RESULTS = 1000  # far more coups than any shoe at a table deals
 
 _BY_LETTER = {winner[0]: winner for winner in WINNERS}
-_BY_NAME: dict[str, Winner] = {winner: winner for winner in WINNERS}
-_SEPARATORS = re.compile(r"[\s,;-]+")
 _ADVICE = "Use B, P and T, or banker, player and tie, such as BBP or 'banker tie'."
 
 
@@ -227,7 +220,13 @@ def parse_results(results: Results) -> tuple[Winner, ...]:
         results = [results]
     winners: list[Winner] = []
     for text in results:
-        winners += _read_text(text)
+        if not isinstance(text, str) or not text.strip():
+            raise InputError(f"{quote(text)} is not a result. {_ADVICE}")
+        for word in re.split(r"[\s,;-]+", text):
+            letters = word.lower()[:1] if word.lower() in WINNERS else word.lower()
+            if not set(letters) <= set(_BY_LETTER):
+                raise InputError(f"{quote(word)} is not a result. {_ADVICE}")
+            winners += map(_BY_LETTER.__getitem__, letters)
         if len(winners) > MOST_RESULTS:
             raise InputError(f"There are more than {MOST_RESULTS:,} results. Give fewer.")
     if not winners:
@@ -237,19 +236,3 @@ def parse_results(results: Results) -> tuple[Winner, ...]:
 
 def results_text(winners: Iterable[str]) -> str:
     return ", ".join(winner.capitalize() for winner in winners)
-
-
-def _read_text(text: object) -> list[Winner]:
-    if not isinstance(text, str) or not text.strip():
-        raise InputError(f"{quote(text)} is not a result. {_ADVICE}")
-    return [winner for word in _SEPARATORS.split(text) for winner in _read_word(word)]
-
-
-def _read_word(word: str) -> list[Winner]:
-    """One winner by name, or several by their first letters."""
-    letters = word.lower()
-    if letters in _BY_NAME:
-        return [_BY_NAME[letters]]
-    if not set(letters) <= set(_BY_LETTER):
-        raise InputError(f"{quote(word)} is not a result. {_ADVICE}")
-    return [_BY_LETTER[letter] for letter in letters]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -65,31 +65,26 @@ class Shoe:
     _json = ("size", "known_by", "replacement", "*_counts_by_label")
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "counts", checked_counts(self.counts))
-        object.__setattr__(self, "replacement", yes_or_no(self.replacement, "replacement"))
+        settle = partial(object.__setattr__, self)
+        settle("counts", checked_counts(self.counts))
+        settle("replacement", yes_or_no(self.replacement, "replacement"))
         if not any(self.counts):
             raise InputError("The shoe is empty. Give it some cards, or remove fewer.")
         if self.finer:
-            self._check_finer()
+            settle("finer", tuple(map(checked_counts, self.finer)))
+            nested = all(len(fine) > len(coarse) for fine, coarse in pairwise(self.levels))
+            if self.replacement or not nested or min(_gone(self.levels).values(), default=0) < 0:
+                raise InputError("These counts are not what is left of `finer`. Use Shoe.without.")
         if self.unseen:
-            self._check_unseen()
-
-    def _check_finer(self) -> None:
-        object.__setattr__(self, "finer", tuple(map(checked_counts, self.finer)))
-        nested = all(len(fine) > len(coarse) for fine, coarse in pairwise(self.levels))
-        if self.replacement or not nested or min(self._gone(self.levels).values(), default=0) < 0:
-            raise InputError("These counts are not what is left of `finer`. Use Shoe.without.")
-
-    def _check_unseen(self) -> None:
-        object.__setattr__(self, "unseen", whole(self.unseen, "unseen", 0, 10**17))
-        spare = max(self.size - _KEPT_FOR_A_COUP, 0)
-        if self.unseen > spare:
-            raise InputError(
-                f"Cannot burn {how_many(self.unseen, 'card')} unseen: a shoe of {self.size:,} can "
-                f"spare {spare:,}, since a coup may need {_KEPT_FOR_A_COUP}. Remove fewer."
-            )
-        if self.replacement:
-            raise _unseen_would_matter("are dealt with replacement")
+            settle("unseen", whole(self.unseen, "unseen", 0, 10**17))
+            spare = max(self.size - _KEPT_FOR_A_COUP, 0)
+            if self.unseen > spare:
+                raise InputError(
+                    f"Cannot burn {how_many(self.unseen, 'card')} unseen: a shoe of {self.size:,} "
+                    f"can spare {spare:,}, since a coup may need {_KEPT_FOR_A_COUP}. Remove fewer."
+                )
+            if self.replacement:
+                raise _unseen_would_matter("are dealt with replacement")
 
     @classmethod
     def decks(cls, decks: int | float | str = 8) -> Shoe:
@@ -112,7 +107,9 @@ class Shoe:
         >>> print(Shoe.parse("TTT 4=3"))
         6 cards, known by value: 0=3 4=3
         """
-        if isinstance(cards, str) and _looks_like_counts(cards):
+        words = tokens(cards) if isinstance(cards, str) else []
+        all_numbers = len(words) in (10, 13) and all(map(str.isdecimal, words))
+        if all_numbers and not all(map(find_card, words)):
             instead = worded(python="Shoe.from_counts", command="--counts")
             raise InputError(
                 f"{quote(cards)} looks like counts, not cards. Give counts with {instead}, "
@@ -185,19 +182,7 @@ class Shoe:
 
     def unnoted(self, needs: Detail) -> dict[Card, int]:
         """The cards that have gone and were noted in less detail than a bet needs."""
-        if not self.finer:
-            return {}
-        return self._gone(self.require(coarsest([needs, self.start_known_by])))
-
-    @staticmethod
-    def _gone(levels: tuple[Counts, ...]) -> dict[Card, int]:
-        gone: dict[Card, int] = {}
-        for fine, coarse in pairwise(levels):
-            before = tallied(entries_of(fine), detail_of(coarse))
-            for (card, left), held in zip(entries_of(coarse), before, strict=True):
-                if held != left:
-                    gone[card] = gone.get(card, 0) + held - left
-        return gone
+        return _gone(self.require(coarsest([needs, self.start_known_by]))) if self.finer else {}
 
     def without(self, cards: Cards) -> Shoe:
         """This shoe after some cards are dealt, such as "5 5 Kh" or "0=12". `?` is one unseen.
@@ -279,6 +264,17 @@ class Shoe:
         return f"{size}, known by {self.known_by}: {contents}"
 
 
+def _gone(levels: tuple[Counts, ...]) -> dict[Card, int]:
+    """What each level of counts lacks of the one before it."""
+    gone: dict[Card, int] = {}
+    for fine, coarse in pairwise(levels):
+        before = tallied(entries_of(fine), detail_of(coarse))
+        for (card, left), held in zip(entries_of(coarse), before, strict=True):
+            if held != left:
+                gone[card] = gone.get(card, 0) + held - left
+    return gone
+
+
 def _less(counts: Counts, taken: list[Entry]) -> Counts:
     """The counts without those of the cards that are known in as much detail."""
     detail = detail_of(counts)
@@ -310,12 +306,6 @@ def _unseen_would_matter(then: str) -> InputError:
     )
 
 
-def _looks_like_counts(text: str) -> bool:
-    words = tokens(text)
-    all_numbers = len(words) in (10, 13) and all(map(str.isdecimal, words))
-    return all_numbers and not all(map(find_card, words))
-
-
 def is_infinite(decks: object) -> bool:
     """Whether a number of decks asks for the infinite shoe."""
     return isinstance(decks, str | float) and str(decks).lower() in INFINITE
@@ -343,7 +333,21 @@ def shoe_from_options(
     replace: bool = False,
 ) -> Shoe:
     """Start from decks, cards or counts, then remove cards, then add some."""
-    built = _starting_shoe(decks, shoe, counts, order)
+    starts = {"decks": decks, "shoe": shoe, "counts": counts}
+    given = [argument(name) for name, value in starts.items() if value is not None]
+    if len(given) > 1:
+        raise InputError(f"{listed(given)} each give the whole shoe. Use only one of them.")
+    if counts is not None:
+        built = Shoe.from_counts(counts.split("," if "," in counts else None), order=order)
+    elif order is not None:
+        raise InputError(
+            f"{argument('order')} is the order of bare counts. "
+            f"Add {argument('counts')}, or leave it out."
+        )
+    elif shoe is not None:
+        built = Shoe.parse(shoe)
+    else:
+        built = Shoe.decks() if decks is None else Shoe.decks(decks)
     if remove is not None:
         built = built.without(remove)
     if add is not None:
@@ -354,23 +358,3 @@ def shoe_from_options(
             )
         built = built.with_cards(add)
     return built.with_replacement() if replace else built
-
-
-def _starting_shoe(
-    decks: int | str | None, shoe: str | None, counts: str | None, order: str | None
-) -> Shoe:
-    starts = {"decks": decks, "shoe": shoe, "counts": counts}
-    given = [argument(name) for name, value in starts.items() if value is not None]
-    if len(given) > 1:
-        raise InputError(f"{listed(given)} each give the whole shoe. Use only one of them.")
-    if counts is not None:
-        separator = "," if "," in counts else None
-        return Shoe.from_counts(counts.split(separator), order=order)
-    if order is not None:
-        raise InputError(
-            f"{argument('order')} is the order of bare counts. "
-            f"Add {argument('counts')}, or leave it out."
-        )
-    if shoe is not None:
-        return Shoe.parse(shoe)
-    return Shoe.decks() if decks is None else Shoe.decks(decks)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from exact.common.errors import InputError, argument, located, quote
@@ -30,7 +31,8 @@ _BANKER_DRAWS_AGAINST = (
 )
 
 _LISTS_OF_TOTALS = ("player_draws_on", "banker_draws_when_player_stands")
-_FILE_KEYS = (*_LISTS_OF_TOTALS, "player_starts_with", "banker_draws_against")
+_ROWS = "banker_draws_against"
+_FILE_KEYS = (*_LISTS_OF_TOTALS, "player_starts_with", _ROWS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,30 +56,26 @@ class Tableau(Shown):
     _json = ("*_as_in_a_file",)
 
     def __post_init__(self) -> None:
-        checked: dict[str, object] = {}
+        settle = partial(object.__setattr__, self)
         for name in _LISTS_OF_TOTALS:
-            checked[name] = _numbers(getattr(self, name), name, TOTALS)
-        checked["banker_draws_against"] = _rows(self.banker_draws_against)
+            settle(name, _numbers(getattr(self, name), name, TOTALS))
+        rows = self.banker_draws_against
+        if not isinstance(rows, tuple | list) or len(rows) != len(TOTALS):
+            raise InputError("banker_draws_against needs a list of 8 rows: one for each total 0-7.")
+        settle(_ROWS, tuple(_numbers(row, _ROWS, VALUES) for row in rows))
         if self.player_starts_with is not None:
-            checked["player_starts_with"] = starting_card(self.player_starts_with)
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
+            settle("player_starts_with", starting_card(self.player_starts_with))
 
     @classmethod
     def load(cls, path: FilePath) -> Tableau:
         """Read a TOML file with the same keys. Whatever it leaves out is as in punto banco."""
         file = read_toml(path)
         file.allow(_FILE_KEYS)
-        given: dict[str, Any] = {}
-        for name in _LISTS_OF_TOTALS:
-            if name in file.data:
-                with file.at(name):
-                    given[name] = _numbers(file.data[name], name, TOTALS)
-        if "player_starts_with" in file.data:
-            with file.at("player_starts_with"):
-                given["player_starts_with"] = starting_card(file.data["player_starts_with"])
-        given["banker_draws_against"] = _read_rows(file.section("banker_draws_against"))
-        return cls(**given)
+        tableau = cls(banker_draws_against=_read_rows(file.section(_ROWS)))
+        for key, value in file.data.items():
+            with file.at(key):
+                tableau = tableau if key == _ROWS else replace(tableau, **{key: value})
+        return tableau
 
     def player_draws(self, total: int) -> bool:
         """Whether Player draws on a two-card total, when neither hand is a natural."""
@@ -104,7 +102,7 @@ class Tableau(Shown):
     @property
     def _as_in_a_file(self) -> dict[str, Any]:
         keys: dict[str, Any] = {name: sorted(getattr(self, name)) for name in _LISTS_OF_TOTALS}
-        keys["banker_draws_against"] = dict(enumerate(map(sorted, self.banker_draws_against)))
+        keys[_ROWS] = dict(enumerate(map(sorted, self.banker_draws_against)))
         if self.player_starts_with:
             keys["player_starts_with"] = str(self.player_starts_with)
         return keys
@@ -135,12 +133,6 @@ def _numbers(numbers: object, name: str, allowed: range) -> frozenset[int]:
     if not isinstance(numbers, Iterable) or isinstance(numbers, str | dict):
         raise InputError(f"{name} is {quote(numbers)}. Write a list, such as [0, 1, 2].")
     return frozenset(whole(each, f"An entry of {name}", 0, allowed[-1]) for each in numbers)
-
-
-def _rows(rows: object) -> tuple[frozenset[int], ...]:
-    if not isinstance(rows, tuple | list) or len(rows) != len(TOTALS):
-        raise InputError("banker_draws_against needs a list of 8 rows: one for each total 0-7.")
-    return tuple(_numbers(row, "banker_draws_against", VALUES) for row in rows)
 
 
 def _read_rows(section: Section) -> tuple[frozenset[int], ...]:
@@ -197,10 +189,10 @@ THIRD_CARD_COLUMNS = [*map(str, VALUES), "Stood"]
 
 def drawing_chart(rules: Tableau) -> Table:
     """What Banker does on each total, against each third card."""
-    rows = []
-    for total in TOTALS:
-        letters = ["D" if rules.banker_draws(total, third) else "S" for third in THIRD_CARDS]
-        rows.append([str(total), *letters])
+    rows = [
+        [str(total), *("D" if rules.banker_draws(total, third) else "S" for third in THIRD_CARDS)]
+        for total in TOTALS
+    ]
     return Table(
         title="Banker, by two-card total and the value of Player's third card",
         columns=["Banker", *THIRD_CARD_COLUMNS],
@@ -236,6 +228,4 @@ def tableau_text(tableau: Tableau) -> str:
     for total, against in enumerate(tableau.banker_draws_against):
         if against != PUNTO_BANCO.banker_draws_against[total]:
             changes.append(f"on {total} Banker draws against {spans(against)}")
-    if not changes:
-        return "punto banco"
-    return f"punto banco, except that {'; '.join(changes)}"
+    return f"punto banco, except that {'; '.join(changes)}" if changes else "punto banco"

@@ -2,6 +2,5 @@
 
 Text becomes a tree (syntax), which `expression` compiles to operations on arrays (circuit), using
 the kinds of value (values), the words and functions (vocabulary) and a file's own names (scope).
-`review` notices likely slips. `questions` turns the answers in a coup into a key, and `tally`
-counts the deals that have each key.
+`questions` turns the answers in a coup into a key, and `tally` counts the deals that have each key.
 """

@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from math import inf, prod
 from typing import Any
 
@@ -22,6 +22,11 @@ from exact.language.syntax import MAX_DIGITS
 
 MAX_STEPS = 100_000
 _WIDEST_FRONT = 40  # nodes, past which the search for `narrows` gives up
+
+# Beyond these, `never_holds` tries no proof.
+_MOST_TESTS = 40
+_MOST_NODES = 200
+_MOST_CASES = 3_000
 
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "+": np.add,
@@ -45,7 +50,7 @@ _EXTREME_AT_ENDS: dict[str, Callable[[int, int], int]] = {
 _HIGHEST = {"total": 9, "rank": 12, "suit": 3}
 
 
-@dataclass(eq=False)  # never changed, though freezing it would make compiling slower
+@dataclass(eq=False)  # never changed once built, though freezing it would make compiling slower
 class Node:
     """One operation on whole numbers. Truth values are 0 and 1."""
 
@@ -146,12 +151,11 @@ class Circuit:
         key = (operation, inputs, low)
         if key not in self._nodes:
             require_in_range(max(-low, high))
-            faces = frozenset[int]().union(*(each.faces for each in inputs))
-            suits = frozenset[int]().union(*(each.suits for each in inputs))
-            chance = any(each.chance for each in inputs)
-            number = len(self._nodes)
-            node = Node(number, operation, inputs, low, high, faces, suits, chance=chance)
-            self._nodes[key] = node
+            self._nodes[key] = node = Node(len(self._nodes), operation, inputs, low, high)
+            for each in inputs:
+                node.faces |= each.faces
+                node.suits |= each.suits
+                node.chance |= each.chance
         return self._nodes[key]
 
     def constant(self, value: int) -> Node:
@@ -205,18 +209,12 @@ class Circuit:
         return self._node(operation, (a, b), low, high)
 
     def total(self, terms: Iterable[Node]) -> Node:
-        result = self.false
-        for term in terms:
-            result = self.arithmetic("+", result, term)
-        return result
+        return reduce(partial(self.arithmetic, "+"), terms, self.false)
 
     def equal(self, a: Node | int, b: Node | int) -> Node:
         a, b = _in_order([self._as_node(a), self._as_node(b)])
         overlap = a.low <= b.high and b.low <= a.high
         return self._node("==", (a, b), low=int(a is b), high=int(overlap))
-
-    def unequal(self, a: Node, b: Node) -> Node:
-        return self.negation(self.equal(a, b))
 
     def less(self, a: Node | int, b: Node | int) -> Node:
         a, b = self._as_node(a), self._as_node(b)
@@ -319,3 +317,35 @@ def run(
         else:
             values[node] = leaf(node)
     return values
+
+
+def never_holds(tests: Iterable[Node]) -> bool:
+    """Whether it can be proved that none of these is true in any coup."""
+    undecided = {test for test in tests if test.high}
+    if len(undecided) > _MOST_TESTS or any(test.constant for test in undecided):
+        return False
+    # Freeing only the leaves proves more. Freeing the tests inside too often leaves fewer cases.
+    logic = (*_COMPARISONS, *_JOINS, "not")
+    return all(_always_fails(test, ()) or _always_fails(test, logic) for test in undecided)
+
+
+def _always_fails(test: Node, freed: Sequence[str]) -> bool:
+    """Let leaves, and these operations, take any values together: every real coup, and more."""
+
+    def is_free(node: Node) -> bool:
+        is_leaf = not (node.inputs or node.constant)
+        return is_leaf or (node is not test and node.operation in freed)
+
+    def cases(node: Node) -> Sequence[int]:
+        if isinstance(node.source, Draw):
+            return node.source.numerators
+        return range(node.low, node.high + 1)[: _MOST_CASES + 1]  # len() of a huge one overflows
+
+    nodes = needed(test, stop=is_free)
+    free = list(filter(is_free, nodes))
+    if len(nodes) > _MOST_NODES or prod(len(cases(node)) for node in free) > _MOST_CASES:
+        return False
+    axes = np.ix_(*(np.array(cases(node), node.dtype) for node in free))
+    known = dict(zip(free, axes, strict=True))
+    values = run([node for node in nodes if node not in known], known, known.__getitem__)
+    return not values[test].any()

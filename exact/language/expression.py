@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import ast
 import keyword
+import re
 import unicodedata
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 from exact.common.errors import InputError, quote, suggest
 from exact.common.toml_file import Section
-from exact.engine.deals import SHAPES
+from exact.engine.deals import BANKER, PLAYER, SHAPES
+from exact.game.cards import RANKS
 from exact.language import values
-from exact.language.circuit import Circuit, Node
-from exact.language.review import Review, about_tens, ten_beside_a_value
+from exact.language.circuit import Circuit, Node, never_holds
 from exact.language.scope import EMPTY, MAX_NAMES, Scope, declared_scope
 from exact.language.syntax import GRAMMAR, Loop, Source, error_at, names_read, parse_source
 from exact.language.values import Entry, Items, Scalar, Text, Value, condition, constant, truth
@@ -24,6 +26,7 @@ from exact.language.vocabulary import (
     COUP_WORDS,
     FUNCTIONS,
     OF_A_LIST,
+    Claims,
     Vocabulary,
     as_list,
     count,
@@ -35,6 +38,7 @@ _BLIND_TO_REPEATS = ("any", "all", "min", "max", "same")
 _NEVER_HOLDS = "can never hold"
 _ALWAYS_HOLDS = "always holds"
 _NEVER_MATCHES = "looks for a match that can never happen"
+_TENS = range(10, 14)  # what a ten or a picture may be thought to be worth
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Mod: "%"}
 _SIGNS = {ast.UAdd: "+", ast.USub: "-"}
@@ -61,14 +65,12 @@ class Expression:
     @property
     def bounds(self) -> tuple[Fraction, Fraction]:
         """A number is never outside these, though it may not reach them."""
-        by_shape = _reviewed(self).by_shape
-        ends = [Fraction(end, x.denominator) for x in by_shape for end in (x.node.low, x.node.high)]
-        return min(ends), max(ends)
+        return _bounds(_reviewed(self).by_shape)
 
-    def compile(self, words: Vocabulary, review: Review | None = None) -> Scalar:
+    def compile(self, words: Vocabulary) -> Scalar:
         """Its value in the coups of one shape."""
         if id(self.scope) not in words.scopes:  # so that expressions share their defines
-            words.scopes[id(self.scope)] = _Names(words, self.scope, review)
+            words.scopes[id(self.scope)] = _Names(words, self.scope)
         value = words.scopes[id(self.scope)].compile(parse_source(self.text))
         if isinstance(value, Scalar):
             return value
@@ -115,31 +117,45 @@ class _Reviewed(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _reviewed(expression: Expression) -> _Reviewed:
-    """Compile for every shape, to find faults now."""
-    circuit, review = Circuit(), Review()
-    by_shape = [Vocabulary(circuit, shape) for shape in reversed(SHAPES)]
-    compiled = [expression.compile(words, review) for words in by_shape]
-    warnings = () if by_shape[0].slips else review.warnings()  # a refusal will say more
-    return _Reviewed(compiled, warnings, by_shape[0].result_was_read)
+    """Compile for every shape, to find faults now. Only what is proved of them all is warned of."""
+    circuit, claims = Circuit(), Claims()
+    by_shape = [Vocabulary(circuit, shape, claims=claims) for shape in reversed(SHAPES)]
+    compiled = [expression.compile(words) for words in by_shape]
+    warnings: dict[str, str] = {}
+    for (text, fault, _), made in () if by_shape[0].slips else claims.items():  # a slip is refused
+        tests, pairs = zip(*made, strict=True)
+        if text not in warnings and never_holds(tests):
+            warnings[text] = f"{quote(text, 100)} {fault}. {_advice(pairs)}"
+    reads_result = {PLAYER, BANKER} <= by_shape[0].totals_read
+    return _Reviewed(compiled, tuple(warnings.values()), reads_result)
+
+
+def _bounds(numbers: Sequence[Scalar]) -> tuple[Fraction, Fraction]:
+    ends = [Fraction(end, x.denominator) for x in numbers for end in (x.node.low, x.node.high)]
+    return min(ends), max(ends)
+
+
+def _advice(pairs: Sequence[tuple[Value, ...]]) -> str:
+    sides = list(zip(*pairs, strict=True))
+    if not sides or any(value.kind != "number" for side in sides for value in side):
+        return "Check what it compares."
+    spans = [str(a) if a == b else f"a number from {a} to {b}" for a, b in map(_bounds, sides)]
+    return f"It compares {spans[0]} with {spans[1]}. Check the numbers."
+
+
+def _about_tens(text: str, ten: int) -> str:
+    rewritten, changes = re.subn(rf"(?<![\w.]){ten}(?![\w.])", "0", text)
+    if changes != 1 or "<" in text or ">" in text:
+        rewritten = ".value == 0"
+    return (
+        f"{quote(text, 100)} compares a card's value with {ten}, but values run from 0 to 9: tens "
+        f"and pictures are worth 0. For any of them, write {rewritten}. For one rank, use .rank or "
+        f".ranks, as in .rank == '{RANKS[ten - 1]}'."
+    )
 
 
 def read_scope(file: Section) -> Scope:
     """The scope that a bet file declares, checked whole."""
-    _check_names(file)
-    scope = declared_scope(file)
-
-    # Find the faults in each define now, while its line is known, even if nothing uses it.
-    circuit = Circuit()
-    by_shape = [_Names(Vocabulary(circuit, shape), scope, None) for shape in reversed(SHAPES)]
-    for name, _ in scope.defines:
-        with file.section("define").at(name):
-            for names in by_shape:
-                names.define(name)
-    return scope
-
-
-def _check_names(file: Section) -> None:
-    """Every name must be one that an expression can use, and have one meaning."""
     places: dict[str, str] = {}
     for table in ("parameters", "random", "define"):
         section = file.section(table)
@@ -147,9 +163,20 @@ def _check_names(file: Section) -> None:
             with section.at(name):
                 _check_name(name, places)
             places[name] = f"[{table}] ({section.place(name)})"
+    scope = declared_scope(file)
+
+    # Find the faults in each define now, while its line is known, even if nothing uses it.
+    circuit = Circuit()
+    by_shape = [_Names(Vocabulary(circuit, shape), scope) for shape in reversed(SHAPES)]
+    for name, _ in scope.defines:
+        with file.section("define").at(name):
+            for names in by_shape:
+                names.define(name)
+    return scope
 
 
 def _check_name(name: str, places: Mapping[str, str]) -> None:
+    """Every name must be one that an expression can use, and have one meaning."""
     # Python's parser normalises the names that it reads, so no others could be found again.
     if not name.isidentifier() or unicodedata.normalize("NFKC", name) != name:
         raise InputError(
@@ -167,10 +194,9 @@ def _check_name(name: str, places: Mapping[str, str]) -> None:
 class _Names:
     """What the names of one scope stand for. Each define is compiled once."""
 
-    def __init__(self, words: Vocabulary, scope: Scope, review: Review | None) -> None:
+    def __init__(self, words: Vocabulary, scope: Scope) -> None:
         self.words = words
         self.scope = scope
-        self._review = review
         self._defines = {name: parse_source(text) for name, text in scope.defines}
         self._parameters = dict(scope.parameters)
         self._draws = {draw.name: draw for draw in scope.draws}
@@ -191,13 +217,13 @@ class _Names:
         for name in self._defines:
             if name in read:
                 self.define(name)
-        return _Walk(self, source, self._review).value(source.tree)
+        return _Walk(self, source).value(source.tree)
 
     def define(self, name: str) -> None:
         """Compile a define, once those that it reads are compiled."""
         if name not in self._compiled:
             source = self._defines[name]
-            self._compiled[name] = _Walk(self, source, self._review).value(source.tree)
+            self._compiled[name] = _Walk(self, source).value(source.tree)
 
     def meaning(self, word: str) -> Value:
         """What a name stands for outside any loop."""
@@ -223,7 +249,6 @@ class _Walk:
 
     names: _Names
     source: Source
-    review: Review | None
     variables: Mapping[str, Value] = field(default_factory=dict)
     switched_off: bool = False  # on the side of an `if` that the parameters rule out
 
@@ -357,10 +382,14 @@ class _Walk:
         """A test that should hold in some coup. One of parameters alone is a mere switch."""
         if self.switched_off:
             return
-        if pair and (ten := ten_beside_a_value(*pair)):
-            self.names.words.slips.append(about_tens(self.source.part(tree), ten))
-        elif self.review and not self._is_constant(tree):
-            self.review.claim(self.source.part(tree), fault, key, test, *pair)
+        words = self.names.words
+        numbers = [value for value in pair if isinstance(value, Scalar)]
+        for ten, value in permutations(numbers, 2):
+            is_whole = ten.literal and ten.denominator == 1
+            if value.is_card_value and is_whole and ten.node.low in _TENS:
+                words.slips.append(_about_tens(self.source.part(tree), ten.node.low))
+        if words.claims is not None and not self._is_constant(tree):
+            words.claims.setdefault((self.source.part(tree), fault, key), []).append((test, pair))
 
     def _call(self, name: str, tree: ast.Call) -> Scalar:
         if name not in FUNCTIONS:
@@ -388,7 +417,8 @@ class _Walk:
 
         items, words = as_list(circuit, arguments), self.names.words
         if words.pass_over:
-            items = values.drawn(circuit, items)
+            drawn = (Entry(circuit.all([present, x.defined]), x) for present, x in items.entries)
+            items = Items(tuple(drawn), circuit.true)
         elif items.defined is not circuit.true:
             words.doubts[self.source.part(tree)] = self._passing_over(name, tree, items)
         return OF_A_LIST[name](circuit, items)

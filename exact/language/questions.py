@@ -13,7 +13,7 @@ from functools import cache
 from itertools import combinations, islice, product
 from math import comb, gcd, prod
 from operator import itemgetter
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from exact.common.errors import InputError, listed, quote
 from exact.common.progress import paced
 from exact.engine.arithmetic import Array
 from exact.engine.deals import PLAYER, SHAPES
-from exact.game.cards import KINDS, Card, Detail
+from exact.game.cards import KINDS, Card
 from exact.language.circuit import Circuit, Node, needed, run
 from exact.language.scope import Draw, LuckyCards
 from exact.language.values import NAMED, Scalar, same_card, truth
@@ -76,32 +76,25 @@ class Term(Hashable, Protocol):
     def compile(self, words: Vocabulary) -> Scalar | Reading: ...
 
 
-class _ScalarReader:
-    """None stands for a value that reads an undrawn card."""
+def _reading_of(circuit: Circuit, scalar: Scalar) -> Reading:
+    def meaning(values: Values) -> Hashable:
+        value, defined = values
+        if not defined:  # it reads an undrawn card
+            return None
+        if scalar.kind in NAMED:
+            return NAMED[scalar.kind][value]
+        whole, remainder = divmod(value, scalar.denominator)
+        return Fraction(value, scalar.denominator) if remainder else whole
 
-    def __init__(self, circuit: Circuit, scalar: Scalar) -> None:
-        self._scalar = scalar
-        value = circuit.choice(scalar.defined, scalar.node, 0)
-        self.nodes = self.card_nodes = [value, scalar.defined]
-
-    def _meaning(self, value: int) -> object:
-        if self._scalar.kind in NAMED:
-            return NAMED[self._scalar.kind][value]
-        whole, remainder = divmod(value, self._scalar.denominator)
-        return Fraction(value, self._scalar.denominator) if remainder else whole
-
-    def read(self, columns: Columns) -> list[object]:
-        values, defined = (columns[node].tolist() for node in self.nodes)
-        pairs = zip(values, defined, strict=True)
-        return [self._meaning(value) if there else None for value, there in pairs]
+    return Reading((circuit.choice(scalar.defined, scalar.node, 0), scalar.defined), meaning)
 
 
-class _ChanceReader:
-    """Gives the chances of a reading's meanings. `card_nodes` are all that it needs of a coup."""
+class _Reader:
+    """Gives a term's part of each key. `card_nodes` are all that it needs of a coup."""
 
-    def __init__(self, circuit: Circuit, reading: Reading) -> None:
-        self._meaning = reading.meaning
-        self.nodes = list(reading.nodes)
+    def __init__(self, circuit: Circuit, term: Scalar | Reading) -> None:
+        self._is_scalar = isinstance(term, Scalar)
+        self.nodes, self._meaning = _reading_of(circuit, term) if isinstance(term, Scalar) else term
         self._random = [node for node in needed(*self.nodes, stop=_is_certain) if node.chance]
         self._draws = [node for node in self._random if node.operation == "draw"]
         self._lucky = [node for node in self._random if node.operation == "lucky"]
@@ -118,6 +111,8 @@ class _ChanceReader:
     def read(self, columns: Columns) -> list[object]:
         if not self._random:
             rows = list(zip(*(columns[node].tolist() for node in self.nodes), strict=True))
+            if self._is_scalar:
+                return list(map(self._meaning, rows))
             certain = {x: frozenset([(self._meaning(x), _CERTAIN)]) for x in dict.fromkeys(rows)}
             return [certain[row] for row in rows]
 
@@ -241,40 +236,34 @@ def _chance_of_just_those(how_many: Draw, lucky: int, cards: int) -> Fraction:
 class Questions:
     """Terms, and conditions given, compiled for the coups of one shape.
 
-    `roots` are the nodes to evaluate on the cards.
+    `roots` are the nodes to evaluate on the cards. Another shape's questions are these very ones if
+    they have the same `nodes`.
     """
 
     def __init__(self, words: Vocabulary, terms: Sequence[Term], given: Sequence[Term]) -> None:
-        circuit = words.circuit
-        self._readers = [_reader(circuit, term.compile(words)) for term in terms]
-        self._holds = circuit.all([_condition(each.compile(words)) for each in given])
+        circuit, self.shape = words.circuit, words.shape
+        self._readers = [_Reader(circuit, term.compile(words)) for term in terms]
+        self._holds = circuit.all([truth(cast(Scalar, each.compile(words))) for each in given])
         if words.slips:
             raise InputError(words.slips[0])
         in_words = all(getattr(term, "in_words", False) for term in (*terms, *given))
         self.seats_named = words.seats_named if in_words else set(words.shape)
         self._checks = [self._doubt(words, terms, given)] if words.doubts else []
-        card_nodes = [node for each in self._checks + self._readers for node in each.card_nodes]
+        readers = self._readers + self._checks
+        self.nodes = [self._holds, *(node for each in readers for node in each.nodes)]
+        card_nodes = [node for each in readers for node in each.card_nodes]
         self.roots = list(dict.fromkeys([self._holds, *card_nodes]))
-
-    @property
-    def nodes(self) -> list[Node]:
-        """Another shape's questions are these very ones if they have the same nodes."""
-        return [
-            self._holds,
-            *(node for each in self._readers + self._checks for node in each.nodes),
-        ]
 
     def _doubt(self, words: Vocabulary, terms: Sequence[Term], given: Sequence[Term]) -> _Reader:
         """Refuses any coup whose key would change if undrawn cards were passed over."""
         circuit = words.circuit
         other = Questions(Vocabulary(circuit, words.shape, pass_over=True), terms, given)
         ours = [node for reader in self._readers for node in reader.nodes]
-        changes = circuit.any(map(circuit.unequal, ours, other.nodes[1:]))
-        differs = circuit.choice(self._holds, changes, 0)
-        differs = circuit.any([differs, circuit.unequal(self._holds, other._holds)])
+        same = circuit.implies(self._holds, circuit.all(map(circuit.equal, ours, other.nodes[1:])))
+        agree = circuit.all([circuit.equal(self._holds, other._holds), same])
 
         def refuse(values: Values) -> None:
-            if values[0]:
+            if not values[0]:
                 calls = dict(islice(words.doubts.items(), _MOST_DOUBTS))
                 raise InputError(
                     f"{listed(quote(call, 100) for call in calls)} can meet a card that was not "
@@ -283,7 +272,7 @@ class Questions:
                     "test to the condition with 'and', such as size == 6 or player.size == 3."
                 )
 
-        return _ChanceReader(circuit, Reading((differs,), refuse))
+        return _Reader(circuit, Reading((agree,), refuse))
 
     def keys(self, columns: Columns) -> list[Key | None]:
         """The key of each class of coups. None where what is given does not hold."""
@@ -292,20 +281,6 @@ class Questions:
         values = [reader.read(columns) for reader in self._readers]
         rows = zip(columns[self._holds].tolist(), *values, strict=True)
         return [row[1:] if row[0] else None for row in rows]
-
-
-_Reader = _ScalarReader | _ChanceReader
-
-
-def _reader(circuit: Circuit, compiled: Scalar | Reading) -> _Reader:
-    if isinstance(compiled, Reading):
-        return _ChanceReader(circuit, compiled)
-    return _ScalarReader(circuit, compiled)
-
-
-def _condition(compiled: Scalar | Reading) -> Node:
-    assert isinstance(compiled, Scalar)
-    return truth(compiled)
 
 
 def compile_terms(terms: Sequence[Term], given: Sequence[Term] = ()) -> list[Questions]:
@@ -325,14 +300,6 @@ def differ_by_shape(by_shape: Sequence[Questions]) -> bool:
 
 def seats_read(roots: Iterable[Node]) -> list[int]:
     return sorted({seat for root in roots for seat in root.faces | root.suits})
-
-
-def detail_read(roots: Iterable[Node]) -> Detail:
-    """How much these nodes read of a card."""
-    operations = {node.operation for node in needed(*roots)}
-    if "suit" in operations:
-        return "card"
-    return "rank" if "rank" in operations else "value"
 
 
 def require_readable(roots: Iterable[Node], outside: Card | None) -> None:

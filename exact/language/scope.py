@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -94,20 +94,13 @@ _EXAMPLE = "{ 1 = 3, 2 = 1 }"
 
 
 def declared_scope(file: Section) -> Scope:
-    return Scope(
-        defines=_read_defines(file.section("define")),
-        parameters=_read_parameters(file.section("parameters")),
-        draws=_read_draws(file.section("random")),
-        lucky_cards=_read_lucky_cards(file),
-    )
-
-
-def _read_parameters(section: Section) -> tuple[tuple[str, Fraction], ...]:
-    parameters = []
+    defines = _read_defines(file.section("define"))
+    section, parameters = file.section("parameters"), []
     for name, value in section.data.items():
         with section.at(name):
             parameters.append((name, read_number(value, f"The parameter {name}")))
-    return tuple(parameters)
+    draws = _read_draws(file.section("random"))
+    return Scope(defines, tuple(parameters), draws, _read_lucky_cards(file))
 
 
 def _read_defines(section: Section) -> tuple[tuple[str, str], ...]:
@@ -147,19 +140,13 @@ def _read_lucky_cards(file: Section) -> LuckyCards | None:
     section = file.section("lucky_cards")
     section.allow(["how_many", "multiplier"])
     how_many = _read_draw(section, "how_many", MAX_VALUES)
-    _require_whole(section, how_many, len(KINDS["card"]))
     multiplier = _read_draw(section, "multiplier", MAX_MULTIPLIERS)
-    _require_whole(section, multiplier, LARGEST_MULTIPLIER)
+    for draw, largest in ((how_many, len(KINDS["card"])), (multiplier, LARGEST_MULTIPLIER)):
+        for value in draw.values:
+            if value.denominator != 1 or not 0 <= value <= largest:
+                advice = f"Use whole numbers from 0 to {largest:,}."
+                raise section.error(draw.name, f"{draw.name} cannot be {value}. {advice}")
     return LuckyCards(how_many, multiplier)
-
-
-def _require_whole(section: Section, draw: Draw, largest: int) -> None:
-    for value in draw.values:
-        if value.denominator != 1 or not 0 <= value <= largest:
-            raise section.error(
-                draw.name,
-                f"{draw.name} cannot be {value}. Use whole numbers from 0 to {largest:,}.",
-            )
 
 
 def _read_draw(section: Section, name: str, most_values: int) -> Draw:
@@ -201,15 +188,13 @@ def _read_weights(table: Mapping[str, object]) -> dict[Fraction, Fraction]:
     return {value: weight for value, weight in weights.items() if weight}
 
 
-def _with_decimal_keys(table: Mapping[str, object]) -> list[tuple[str, object]]:
+def _with_decimal_keys(table: Mapping[str, object]) -> Iterator[tuple[str, object]]:
     """TOML reads `1.5 = 2` as `1 = { 5 = 2 }`. Put such keys together again."""
-    pairs: list[tuple[str, object]] = []
     for key, given in table.items():
         if isinstance(given, dict) and given:
-            pairs += [(f"{key}.{decimals}", weight) for decimals, weight in given.items()]
+            yield from ((f"{key}.{decimals}", weight) for decimals, weight in given.items())
         else:
-            pairs.append((key, given))
-    return pairs
+            yield key, given
 
 
 def _made_whole(weights: list[Fraction]) -> tuple[int, ...]:

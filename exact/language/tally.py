@@ -11,8 +11,9 @@ for every sequence of suits. Each falls into classes, and the rest is evaluated 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -26,14 +27,13 @@ from exact.engine.deals import (
     BANKER,
     BY_RANK,
     BY_VALUE,
+    FIRST_TWO,
     PLAYER,
     SHAPES,
     SPARE,
-    Classes,
     Column,
     Deals,
     Grouping,
-    Seats,
     Terms,
     any_cards,
     card_parts,
@@ -45,9 +45,9 @@ from exact.engine.deals import (
 )
 from exact.engine.polynomial import Polynomial
 from exact.engine.suits import SuitedTerms, suit_sequences
-from exact.engine.winners import require_playable
+from exact.engine.winners import by_ending, endings, require_playable
 from exact.game.cards import KINDS, SUITS, Card, Detail, coarsest
-from exact.game.counts import detail_of
+from exact.game.counts import INDICES, Counts, detail_of
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.language.circuit import Node, narrows, needed, run
@@ -57,7 +57,6 @@ from exact.language.questions import (
     Questions,
     Term,
     compile_terms,
-    detail_read,
     differ_by_shape,
     require_readable,
     roots_of,
@@ -113,16 +112,13 @@ def _slices(length: int, bytes_each: int) -> Iterable[slice]:
 
 def _packed(questions: Iterable[Node], values: Columns, things: int) -> list[Column]:
     varying = [node for node in questions if not node.constant]
-    return packed((Column(values[node], node.low, node.high) for node in varying), things)
+    return packed(((values[node], node.low, node.high) for node in varying), things)
 
 
-def _leaf_of(deals: Deals) -> Callable[[Node], Array]:
-    def leaf(node: Node) -> Array:
-        if node.operation == "total":
-            return deals.total(node.seats)
-        return deals.part(node.operation, node.seats[0])
-
-    return leaf
+def _leaf(deals: Deals, node: Node) -> Array:
+    if node.operation == "total":
+        return deals.total(node.seats)
+    return deals.part(node.operation, node.seats[0])
 
 
 class _Labelling:
@@ -150,16 +146,16 @@ class _Labelling:
         if not len(deals):
             none = np.zeros((0, 1), np.uint8)
             return Labelled(deals, none[:, 0], np.zeros(1, np.uint8), none)
-        by_faces = self._face_classes()
+        face_class, examples = self._face_classes()
         suit_class, suit_answers = self._suit_classes()
         suit_classes = int(suit_class.max()) + 1
-        _require_cheap(len(by_faces.examples) * suit_classes, MAX_PAIRS)
+        _require_cheap(len(examples) * suit_classes, MAX_PAIRS)
 
         cell_bytes = _bytes_written(self._on_both) + 24  # with the classes that are made of them
         row_bytes = _bytes_written(self._on_faces) + suit_classes * cell_bytes
         pieces = [
-            self._answers(deals[by_faces.examples[rows]], suit_answers, suit_classes)
-            for rows in _slices(len(by_faces.examples), row_bytes)
+            self._answers(deals[examples[rows]], suit_answers, suit_classes)
+            for rows in _slices(len(examples), row_bytes)
         ]
         roots = self._questions.roots
         columns = {root: np.concatenate([each[root] for _, each in pieces]) for root in roots}
@@ -168,18 +164,18 @@ class _Labelling:
         tables = [
             found[start:][of_cell] for (of_cell, _), start in zip(pieces, starts, strict=False)
         ]
-        return Labelled(deals, by_faces.of_each, suit_class, np.vstack(tables))
+        return Labelled(deals, face_class, suit_class, np.vstack(tables))
 
-    def _face_classes(self) -> Classes:
+    def _face_classes(self) -> tuple[Array, Array]:
         few = _FEW_CLASSES_WITH_SUITS if self._on_suits else _FEW_CLASSES
         asked = narrows((node for node in self._on_faces if node in self._asked), few)
         nodes = needed(*asked)
         pieces = []
         for rows in _slices(len(self._deals), _bytes_written(nodes)):
             some = self._deals[rows]
-            pieces.append(_packed(asked, run(nodes, {}, _leaf_of(some)), len(some)))
+            pieces.append(_packed(asked, run(nodes, {}, partial(_leaf, some)), len(some)))
         return classes_of(
-            parts[0]._replace(values=np.concatenate([part.values for part in parts]))
+            (np.concatenate([word for word, _, _ in parts]), *parts[0][1:])
             for parts in zip(*pieces, strict=True)
         )
 
@@ -198,12 +194,12 @@ class _Labelling:
         self, examples: Deals, suit_answers: dict[Node, Array], suit_classes: int
     ) -> tuple[Array, Columns]:
         """For some face classes, `[face class, suit class]` as an index in the roots' columns."""
-        face_values = run(self._on_faces, {}, _leaf_of(examples))
+        face_values = run(self._on_faces, {}, partial(_leaf, examples))
         shape = (len(examples), suit_classes)
         known = {node: face_values[node][:, None] for node in self._on_faces} | suit_answers
         for node in self._asked & known.keys():
             known[node] = np.broadcast_to(known[node], shape).ravel()
-        values = run(self._on_both, known, _leaf_of(examples))
+        values = run(self._on_both, known, partial(_leaf, examples))
 
         roots = self._questions.roots
         of_cell, cells = classes_of(_packed(roots, values, shape[0] * shape[1]))
@@ -224,6 +220,9 @@ def _label_all(
     by_shape: Sequence[Questions], deals: Iterable[Deals]
 ) -> tuple[tuple[Key, ...], tuple[Labelled, ...]]:
     """The keys that occur, and the deals labelled with 1 + their index among those."""
+    # glibc gives memory back to the system once it holds twice the largest block that was freed,
+    # and fresh pages would take a fifth of the time. So free a large one, untouched.
+    np.empty(30_000_000, np.uint8)
     labels: dict[Key | None, int] = {None: 0}
     parts = tuple(labelling.labelled(labels) for labelling in map(_Labelling, by_shape, deals))
     return tuple(key for key in labels if key is not None), parts
@@ -277,46 +276,25 @@ def _tally(
     terms: tuple[Term, ...], tableau: Tableau, given: tuple[Term, ...], by_rank: bool
 ) -> Tally:
     by_shape = compile_terms(terms, given)
-    if not by_rank and differ_by_shape(by_shape) and all(map(_reads_the_ending, by_shape, SHAPES)):
-        return _from_endings(by_shape, tableau)
-    return tally_of(_labelled_coups(by_shape, tableau, by_rank))
+    if by_rank or not (differ_by_shape(by_shape) and all(map(_reads_the_ending, by_shape))):
+        return tally_of(_labelled_coups(by_shape, tableau, by_rank))
 
-
-def _reads_the_ending(questions: Questions, shape: Seats) -> bool:
-    """Whether the shape and the two final totals give the answers. They tell the naturals too."""
-    leaves = [node for node in needed(*questions.roots, stop=is_natural) if node.seats]
-    return all(leaf.operation == "total" and leaf.seats in _hands(shape) for leaf in leaves)
-
-
-def _hands(shape: Seats) -> list[Seats]:
-    return [tuple(seat for seat in hand if seat in shape) for hand in (PLAYER, BANKER)]
-
-
-@cached
-def _endings(tableau: Tableau) -> tuple[tuple[Deals, Terms], ...]:
-    """For each shape, a coup with each pair of final totals, and the count of those like it."""
-    found = []
-    for shape, deals in coups(tableau, BY_VALUE.faces, _either_order(tableau, set())).items():
-        player, banker = map(deals.total, _hands(shape))
-        totals = 10 * player + banker
-        ending, examples = classes_of([Column(totals, 0, 99)])
-        counted = Terms.counting(deals, ending, np.arange(1, len(examples) + 1))
-        found.append((deals[examples], counted))
-    return tuple(found)
-
-
-def _from_endings(by_shape: Sequence[Questions], tableau: Tableau) -> Tally:
-    """Ask the questions of one coup with each ending, and add up the endings that agree."""
+    # Ask the questions of one coup with each ending, and add up the endings that agree.
     labels: dict[Key | None, int] = {None: 0}
-    plain = []
-    for questions, (examples, terms) in zip(by_shape, _endings(tableau), strict=True):
-        values = run(needed(*questions.roots), {}, _leaf_of(examples))
+    of_endings = []
+    for questions, (examples, _) in zip(by_shape, endings(tableau), strict=True):
+        values = run(needed(*questions.roots), {}, partial(_leaf, examples))
         columns = {root: np.broadcast_to(values[root], len(examples)) for root in questions.roots}
-        of_ending = _labels_of(questions.keys(columns), labels)
-        counted = terms.output, terms.multiset, terms.coefficient
-        plain.append(Terms.summing(terms.kinds, terms.degree, of_ending, *counted))
+        of_endings.append(_labels_of(questions.keys(columns), labels))
     keys = tuple(key for key in labels if key is not None)
-    return Tally(tableau, keys, Polynomial(BY_VALUE, len(keys), tuple(plain)))
+    return Tally(tableau, keys, by_ending(tableau, of_endings, len(keys)))
+
+
+def _reads_the_ending(questions: Questions) -> bool:
+    """Whether the shape and the two final totals give the answers. They tell the naturals too."""
+    hands = [tuple(seat for seat in hand if seat in questions.shape) for hand in (PLAYER, BANKER)]
+    leaves = [node for node in needed(*questions.roots, stop=is_natural) if node.seats]
+    return all(leaf.operation == "total" and leaf.seats in hands for leaf in leaves)
 
 
 def labelled_coups(
@@ -334,21 +312,16 @@ def _labelled_coups(by_shape: list[Questions], tableau: Tableau, by_rank: bool) 
 
     if plays_the_coup:
         named = {seat for questions in by_shape for seat in questions.seats_named}
-        every_coup = coups(tableau, grouping.faces, _either_order(tableau, named)).values()
+        either_order = tuple(pair for pair in FIRST_TWO if named.isdisjoint(pair))
+        every_coup = coups(tableau, grouping.faces, either_order)
         deals = [
-            each.dealing(*(seat for seat in seats_read(questions.roots) if seat in SPARE))
-            for questions, each in zip(by_shape, every_coup, strict=True)
+            reduce(Deals.dealing, [seat for seat in seats_read(asked.roots) if seat in SPARE], each)
+            for asked, each in zip(by_shape, every_coup, strict=True)
         ]
     else:
-        read = any_cards(grouping.faces, tuple(seats_read(roots)), tableau.player_starts_with)
+        read = any_cards(grouping.faces, seats_read(roots), tableau.player_starts_with)
         deals = [read if read.seats else read.dealing(BANKER[0])]  # a polynomial needs some card
     return LabelledCoups(tableau, grouping, *_label_all(by_shape, deals))
-
-
-def _either_order(tableau: Tableau, named: set[int]) -> tuple[Seats, ...]:
-    """Each hand's first two seats, unless something tells them apart."""
-    hands = [BANKER[:2]] if tableau.player_starts_with else [PLAYER[:2], BANKER[:2]]
-    return tuple(seats for seats in hands if named.isdisjoint(seats))
 
 
 def _lookalikes(roots: Sequence[Node], plays_the_coup: bool) -> Grouping | None:
@@ -405,7 +378,8 @@ def questions_of(terms: tuple[Term, ...]) -> list[Questions]:
 
 def detail_needed(terms: tuple[Term, ...]) -> Detail:
     """How much the terms read of a card."""
-    return detail_read(roots_of(questions_of(terms)))
+    read = {node.operation for node in needed(*roots_of(questions_of(terms)))}
+    return "card" if "suit" in read else "rank" if "rank" in read else "value"
 
 
 def keys_of_coups(
@@ -463,11 +437,9 @@ def _choices(
         return
     pairs = list(zip(KINDS["card"], grouping.face_of_card, strict=True))
     of_face = [[card for card, its_face in pairs if its_face == face] for face in faces]
-    if fitting.all():
-        yield of_face
-        return
-    suits = suit_sequences(len(faces))[:, fitting[part.suit_class]]
-    held = grouping.of_shoe_with_suits(Shoe(shoe.require("card")[0])).ravel().tolist()
+    suits = suit_sequences(len(faces))
+    suits = suits if fitting.all() else suits[:, fitting[part.suit_class]]
+    held = grouping.with_suits(np.array([shoe.require("card")[0]])).ravel().tolist()
     for wanted in suits.T[_fit(faces[:, None] * len(SUITS) + suits, held, shoe)]:
         seats = zip(of_face, wanted, strict=True)
         yield [[card for card in cards if card.suit == SUITS[suit]] for cards, suit in seats]
@@ -477,16 +449,15 @@ def _dealt(taken: list[Card], choices: list[list[Card]], shoe: Shoe) -> list[Car
     """One card for each further seat, such that the shoe can hold them all, as far as is known."""
     if len(taken) == len(choices):
         return taken
+
+    def is_left(card: Card, level: Counts) -> bool:
+        index = INDICES[detail_of(level)]
+        gone = [] if shoe.replacement else list(map(index.get, taken))
+        return level[index[card]] > gone.count(index[card])
+
     for card in choices[len(taken)]:
-        cards = [*taken, card]
-        for level in shoe.require(coarsest([card.detail, shoe.start_known_by])):
-            detail = detail_of(level)
-            alike = [each.blurred(detail) for each in cards].count(card.blurred(detail))
-            if level[KINDS[detail].index(card.blurred(detail))] < (
-                1 if shoe.replacement else alike
-            ):
-                break
-        else:
-            if found := _dealt(cards, choices, shoe):
-                return found
+        levels = shoe.require(coarsest([card.detail, shoe.start_known_by]))
+        can_come = all(is_left(card, level) for level in levels)
+        if can_come and (found := _dealt([*taken, card], choices, shoe)):
+            return found
     return None

@@ -6,7 +6,7 @@ Each has a node `defined`, which is false in the coups where it reads a card tha
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -22,7 +22,7 @@ MAX_ITEMS = 2_000
 PATTERNS = ("none", "2", "2+2", "2+2+2", "3", "3+2", "3+3", "4", "4+2", "5", "6")
 
 # A value of one of these kinds is its index in the list.
-NAMED: dict[str, Sequence[object]] = {
+NAMED: dict[str, Sequence[str | bool]] = {
     "truth": (False, True),
     "rank": RANKS,
     "suit": SUITS,
@@ -53,6 +53,7 @@ class Scalar:
     defined: Node
     denominator: int = 1
     literal: bool = False  # worked out from written numbers and parameters alone
+    is_card_value: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,14 @@ def described(value: Value) -> str:
     return f"a {value.kind}"
 
 
+def are_card_values(numbers: Iterable[Value]) -> bool:
+    """Whether any is a card's value, and the rest are too or else are written numbers under 10."""
+    scalars = list(map(as_number, numbers))
+    rest = [number for number in scalars if not number.is_card_value]
+    under_ten = all(number.literal and number.node.low < 10 * number.denominator for number in rest)
+    return under_ten and len(rest) < len(scalars)
+
+
 def as_number(value: Value) -> Scalar:
     """The value, if it can be computed with."""
     if isinstance(value, Scalar) and value.kind in NUMERIC:
@@ -152,12 +161,6 @@ def list_of(circuit: Circuit, entries: Iterable[Entry]) -> Items:
     return Items(entries, defined)
 
 
-def drawn(circuit: Circuit, items: Items) -> Items:
-    """A list without the items that have no value."""
-    entries = [Entry(circuit.all([present, item.defined]), item) for present, item in items.entries]
-    return Items(tuple(entries), circuit.true)
-
-
 def listing(circuit: Circuit, values: Iterable[Value]) -> Items:
     """A list whose items are all present."""
     return list_of(circuit, (Entry(circuit.true, value) for value in values))
@@ -181,15 +184,9 @@ def over_one_denominator(circuit: Circuit, values: Sequence[Value]) -> tuple[lis
     numbers = [as_number(value) for value in values]
     if all(number.denominator == 1 for number in numbers):
         return [number.node for number in numbers], 1
-    denominator = lcm(*(number.denominator for number in numbers))
-    require_in_range(denominator)
-    numerators = []
-    for number in numbers:
-        node = number.node
-        if number.denominator != denominator:
-            node = circuit.arithmetic("*", node, denominator // number.denominator)
-        numerators.append(node)
-    return numerators, denominator
+    common = lcm(*(number.denominator for number in numbers))
+    require_in_range(common)
+    return [circuit.arithmetic("*", x.node, common // x.denominator) for x in numbers], common
 
 
 def calculate(circuit: Circuit, operation: str, left: Value, right: Value) -> Scalar:
@@ -230,34 +227,20 @@ def chosen(circuit: Circuit, holds: Node, then: Value, otherwise: Value) -> Valu
     defined = circuit.choice(holds, then.defined, otherwise.defined)
     if "number" in kinds:
         numerators, denominator = over_one_denominator(circuit, [then, otherwise])
-        return Scalar("number", circuit.choice(holds, *numerators), defined, denominator)
+        node, is_value = circuit.choice(holds, *numerators), are_card_values([then, otherwise])
+        return Scalar("number", node, defined, denominator, is_card_value=is_value)
     if isinstance(then, Scalar) and isinstance(otherwise, Scalar):
         return Scalar(then.kind, circuit.choice(holds, then.node, otherwise.node), defined)
 
-    options = _only_where(circuit, holds, options_of(circuit, then))
-    options += _only_where(circuit, fails, options_of(circuit, otherwise))
-    return OneOf(then.kind, _merged(circuit, options), defined)
-
-
-def of_each_option(circuit: Circuit, value: OneOf, ask: Callable[[Value], Value]) -> Value:
-    """The answer for whichever option is present."""
-    *others, last = value.options
-    answer = ask(last.item)
-    for present, option in others:
-        answer = chosen(circuit, present, ask(option), answer)
-    return answer
+    when: dict[Value, Node] = {}  # each option once, so that choices among choices stay small
+    for picked, value in ((holds, then), (fails, otherwise)):
+        for present, option in _only_where(circuit, picked, options_of(circuit, value)):
+            when[option] = circuit.any([when.get(option, circuit.false), present])
+    return OneOf(then.kind, tuple(map(Entry, when.values(), when)), defined)
 
 
 def _only_where(circuit: Circuit, holds: Node, entries: Iterable[Entry]) -> list[Entry]:
     return [Entry(circuit.all([holds, present]), item) for present, item in entries]
-
-
-def _merged(circuit: Circuit, options: Iterable[Entry]) -> tuple[Entry, ...]:
-    """Each option once, so that choices among choices stay small."""
-    when: dict[Value, Node] = {}
-    for present, option in options:
-        when[option] = circuit.any([when.get(option, circuit.false), present])
-    return tuple(Entry(present, option) for option, present in when.items())
 
 
 _TO_COMPARE = {
@@ -302,22 +285,28 @@ def matches(circuit: Circuit, entries: tuple[Entry, ...], wanted: Value) -> list
 
 def same_card(circuit: Circuit, seat: int, other: int) -> Node:
     """Whether the cards in two seats agree in rank and suit."""
-    agree = []
-    for part in ("rank", "suit"):
-        agree.append(circuit.equal(circuit.leaf(part, (seat,)), circuit.leaf(part, (other,))))
-    return circuit.all(agree)
+    return circuit.all(
+        circuit.equal(circuit.leaf(part, (seat,)), circuit.leaf(part, (other,)))
+        for part in ("rank", "suit")
+    )
 
 
 def _is_named(circuit: Circuit, value: Value, text: str) -> Node:
     """Whether a value is the card, rank, suit, colour or pattern that a string names."""
+    card = find_card(text)
     if isinstance(value, Seat):
-        return _is_card(circuit, value, text)
+        if not (card and card.rank and card.suit):
+            raise InputError(
+                f"{quote(text)} is not a whole card, such as 'Kh'. For a rank, compare its .rank."
+            )
+        rank, suit = (circuit.leaf(part, (value.seat,)) for part in ("rank", "suit"))
+        has_suit = circuit.equal(suit, SUITS.index(card.suit))
+        return circuit.all([_has_rank(circuit, rank, card.rank), has_suit])
     if not isinstance(value, Scalar) or value.kind in NUMERIC:
         raise InputError(
             f"Cannot compare {described(value)} with the string {quote(text)}. "
             "Strings go with .rank, .suit, .color and cards; numbers take no quotes."
         )
-    card = find_card(text)
     if value.kind == "rank" and card and card.rank and not card.suit:
         return _has_rank(circuit, value.node, card.rank)
 
@@ -329,18 +318,6 @@ def _is_named(circuit: Circuit, value: Value, text: str) -> Node:
     if value.kind == "color":
         hint = suggest(text, names)
     raise InputError(f"{quote(text)} is not a {value.kind}. {hint}")
-
-
-def _is_card(circuit: Circuit, seat: Seat, text: str) -> Node:
-    card = find_card(text)
-    if not (card and card.rank and card.suit):
-        raise InputError(
-            f"{quote(text)} is not a whole card, such as 'Kh'. For a rank, compare its .rank."
-        )
-    rank = circuit.leaf("rank", (seat.seat,))
-    suit = circuit.leaf("suit", (seat.seat,))
-    has_suit = circuit.equal(suit, SUITS.index(card.suit))
-    return circuit.all([_has_rank(circuit, rank, card.rank), has_suit])
 
 
 def _has_rank(circuit: Circuit, rank: Node, name: str) -> Node:
@@ -369,12 +346,8 @@ def _repeats(circuit: Circuit, a: Value, b: Value) -> Node:
     circuit.step()
     if isinstance(a, Text | Side) and isinstance(b, Text | Side):
         return circuit.true if a == b else circuit.false
-    if isinstance(a, Items) and isinstance(b, Items):
-        return _same_lists(circuit, a, b)
-    return circuit.all([a.defined, b.defined, equal(circuit, a, b)])
-
-
-def _same_lists(circuit: Circuit, a: Items, b: Items) -> Node:
+    if not (isinstance(a, Items) and isinstance(b, Items)):
+        return circuit.all([a.defined, b.defined, equal(circuit, a, b)])
     for present, item in a.entries + b.entries:
         if present is not circuit.true or isinstance(item, Items):
             raise InputError("Braces cannot hold filtered or nested lists. Use square brackets.")

@@ -1,6 +1,6 @@
 """The names, attributes and functions of the bet language."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
@@ -23,12 +23,13 @@ from exact.language.values import (
     Side,
     Value,
     absolute,
+    are_card_values,
+    chosen,
     condition,
     described,
     equal,
     listing,
     matches,
-    of_each_option,
     options_of,
     over_one_denominator,
     truth,
@@ -45,6 +46,10 @@ _HANDS = {"player": PLAYER, "banker": BANKER}
 _OPPONENTS = {"player": BANKER, "banker": PLAYER}
 _RED_SUITS = [suit for suit, color in enumerate(COLORS) if color == "red"]
 
+# By a part of the text, its fault, and the test within it: that test in each shape and each turn of
+# a loop, with the two values that it compares. The text has the fault if none of them can hold.
+Claims = dict[tuple[str, str, Hashable], list[tuple[Node, tuple[Value, ...]]]]
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -56,6 +61,7 @@ class Vocabulary:
     circuit: Circuit
     shape: Seats
     pass_over: bool = False
+    claims: Claims | None = None  # gathered only to look for mistakes, and shared by all shapes
     doubts: dict[str, str] = field(default_factory=dict)  # such calls, and how they could pass over
     slips: list[str] = field(default_factory=list)  # why no figure can be given
     totals_read: set[Seats] = field(default_factory=set)
@@ -84,21 +90,25 @@ class Vocabulary:
     def attribute(self, owner: Value, word: str) -> Value:
         """What `owner.word` means."""
         if isinstance(owner, OneOf):
-            return of_each_option(self.circuit, owner, lambda option: self.attribute(option, word))
+            *others, last = owner.options
+            answer = self.attribute(last.item, word)
+            for present, option in others:
+                answer = chosen(self.circuit, present, self.attribute(option, word), answer)
+            return answer
         if isinstance(owner, Side):
             return self._of_hand(owner.name, word)
         if isinstance(owner, Seat):
             return self._of_card(owner, word)
         if isinstance(owner, Items) and all(item.kind == "card" for _, item in owner.entries):
-            return self._of_cards(owner, word)
+            if word not in _LIST_WORDS:
+                hint = suggest(word, _LIST_WORDS)
+                raise InputError(f"A list of cards has no {quote(word)}. {hint}")
+            parts = (Entry(x, self.attribute(card, _LIST_WORDS[word])) for x, card in owner.entries)
+            return Items(tuple(parts), owner.defined)
         raise InputError(
             f"{described(owner).capitalize()} has no {quote(word)}. "
             "Only hands, cards and lists of cards have attributes."
         )
-
-    @property
-    def result_was_read(self) -> bool:
-        return {PLAYER, BANKER} <= self.totals_read
 
     def scalar(self, kind: str, node: Node) -> Scalar:
         """A value that every coup has."""
@@ -155,7 +165,9 @@ class Vocabulary:
         seats = (card.seat,)
         match word:
             case "value":
-                return Scalar("number", circuit.leaf("total", seats), card.defined)
+                return Scalar(
+                    "number", circuit.leaf("total", seats), card.defined, is_card_value=True
+                )
             case "rank" | "suit":
                 return Scalar(word, circuit.leaf(word, seats), card.defined)
             case "color":
@@ -163,14 +175,6 @@ class Vocabulary:
                 is_red = circuit.any(circuit.equal(suit, red) for red in _RED_SUITS)
                 return Scalar("color", is_red, card.defined)
         raise InputError(f"A card has no {quote(word)}. {suggest(word, _CARD_WORDS)}")
-
-    def _of_cards(self, cards: Items, word: str) -> Items:
-        if word not in _LIST_WORDS:
-            raise InputError(f"A list of cards has no {quote(word)}. {suggest(word, _LIST_WORDS)}")
-        entries = []
-        for present, card in cards.entries:
-            entries.append(Entry(present, self.attribute(card, _LIST_WORDS[word])))
-        return Items(tuple(entries), cards.defined)
 
 
 def is_natural(node: Node) -> bool:
@@ -182,10 +186,7 @@ def is_natural(node: Node) -> bool:
     return is_initial and below.constant and below.low == NATURAL - 1
 
 
-Arguments = Sequence[Value]
-
-
-def as_list(circuit: Circuit, arguments: Arguments) -> Items:
+def as_list(circuit: Circuit, arguments: Sequence[Value]) -> Items:
     """One list, or several values that stand for a list of them."""
     if len(arguments) > 1:
         return listing(circuit, arguments)
@@ -195,38 +196,30 @@ def as_list(circuit: Circuit, arguments: Arguments) -> Items:
     raise InputError(f"This function takes a list, such as cards.values, not {found}.")
 
 
-def _presence(items: Items) -> list[Node]:
-    return [entry.present for entry in items.entries]
-
-
-def _numerators(circuit: Circuit, items: Items) -> tuple[list[Node], int]:
-    return over_one_denominator(circuit, [entry.item for entry in items.entries])
-
-
-def _extreme(circuit: Circuit, which: str, presence: list[Node], nodes: list[Node]) -> Node:
-    """The "min" or "max" of the nodes that are present."""
+def _extreme(circuit: Circuit, which: str, items: Items, nodes: list[Node]) -> Node:
+    """The "min" or "max" of a node for each of the items that are present."""
     if which == "max":
         neutral = circuit.constant(min((node.low for node in nodes), default=0))
     else:
         neutral = circuit.constant(max((node.high for node in nodes), default=0))
     result = neutral
-    for present, node in zip(presence, nodes, strict=True):
+    for (present, _), node in zip(items.entries, nodes, strict=True):
         result = circuit.arithmetic(which, result, circuit.choice(present, node, neutral))
     return result
 
 
 def _min_or_max(which: str, circuit: Circuit, items: Items) -> Scalar:
-    presence = _presence(items)
-    numerators, denominator = _numerators(circuit, items)
-    defined = circuit.all([items.defined, circuit.any(presence)])
-    return Scalar("number", _extreme(circuit, which, presence, numerators), defined, denominator)
+    numbers = [item for _, item in items.entries]
+    numerators, denominator = over_one_denominator(circuit, numbers)
+    defined = circuit.all([items.defined, circuit.any(present for present, _ in items.entries)])
+    node = _extreme(circuit, which, items, numerators)
+    return Scalar("number", node, defined, denominator, is_card_value=are_card_values(numbers))
 
 
 def _sum(circuit: Circuit, items: Items) -> Scalar:
-    numerators, denominator = _numerators(circuit, items)
-    terms = []
-    for present, numerator in zip(_presence(items), numerators, strict=True):
-        terms.append(circuit.arithmetic("*", present, numerator))
+    numerators, denominator = over_one_denominator(circuit, [item for _, item in items.entries])
+    pairs = zip(items.entries, numerators, strict=True)
+    terms = (circuit.arithmetic("*", entry.present, numerator) for entry, numerator in pairs)
     return Scalar("number", circuit.total(terms), items.defined, denominator)
 
 
@@ -295,18 +288,17 @@ def _straight(circuit: Circuit, items: Items) -> Scalar:
         ace_low.append(item.node)
     ace_high = [circuit.choice(circuit.equal(rank, 0), len(RANKS), rank) for rank in ace_low]
 
-    presence = _presence(items)
-    least_span = circuit.arithmetic("-", circuit.total(presence), 1)
+    least_span = circuit.arithmetic("-", circuit.total(present for present, _ in items.entries), 1)
     close = []
     for ranks in (ace_low, ace_high):
-        highest = _extreme(circuit, "max", presence, ranks)
-        lowest = _extreme(circuit, "min", presence, ranks)
+        highest = _extreme(circuit, "max", items, ranks)
+        lowest = _extreme(circuit, "min", items, ranks)
         close.append(circuit.equal(circuit.arithmetic("-", highest, lowest), least_span))
     repeat = circuit.any(match for row in _equal_to_earlier(circuit, items) for match in row)
     return condition(circuit, circuit.all([circuit.any(close), circuit.negation(repeat)]), items)
 
 
-def lucky(circuit: Circuit, arguments: Arguments, lucky_cards: LuckyCards | None) -> Scalar:
+def lucky(circuit: Circuit, arguments: Sequence[Value], lucky_cards: LuckyCards | None) -> Scalar:
     """The product of some cards' multipliers. A card that was not drawn is not lucky."""
     if lucky_cards is None:
         raise InputError(

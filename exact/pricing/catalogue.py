@@ -8,9 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from exact.bets.bet import Bet, pays_text, share_text
+from exact.bets.bet import Bet, families, pays_text, share_text
 from exact.bets.choice import choose_bets
-from exact.bets.families import families
 from exact.bets.pays import pay_text
 from exact.common.errors import InputError
 from exact.common.numbers import Number, fraction_text

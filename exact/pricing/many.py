@@ -289,9 +289,7 @@ class ManyOdds:
 
         prices = []
         for each in self.prices:
-            by_outcome = zip(
-                each.compiled.tally.keys, deals(each.counted, each.polynomial), strict=True
-            )
+            by_outcome = zip(each.compiled.keys, deals(each.counted, each.polynomial), strict=True)
             prices.append(price_if_offered(each.bet, by_outcome, each.polynomial.cases(shoe)))
         banker, player, tie = deals(self.winners, winners(self.game.rules))
         combinations = Combinations(banker, player, tie, banker + player + tie)

@@ -290,7 +290,7 @@ def price_of(bet: Bet, deals: Iterable[tuple[Key, int]], times: int = 1) -> Pric
 def price(bet: Bet, shoe: Shoe, tableau: Tableau) -> Price:
     """A bet's figures off the top. `Known.price` gives them when more is known."""
     compiled = outcomes(bet, tableau)
-    deals = zip(compiled.tally.keys, compiled.deals(shoe), strict=True)
+    deals = zip(compiled.keys, compiled.deals(shoe), strict=True)
     return price_of(bet, deals, compiled.polynomial.cases(shoe))
 
 

@@ -10,6 +10,7 @@ from exact.bets.bet import catalogue_names
 from tests.helpers import refused, run
 
 TIE = '[[line]]\nwhen = "tie"\npays = 1\n'
+THIRDS = "player.third.value, banker.third.value"
 DIE = "{ 1 = 1, 2 = 1, 3 = 1, 4 = 1, 5 = 1, 6 = 1 }"
 
 
@@ -113,6 +114,7 @@ def bet_of(lines, head=""):
         ({"tie": "size", "tie and player.total == 9": "die"}, True),
         ({"tie": "size", "tie and size == 6": "die"}, False),
         ({"player.size == 2": 5, "True": "player.third.value"}, False),
+        ({"size < 6": 1, f"max({THIRDS}) == 9": 2, "player.third.value == 9": 3}, True),
         ({"player.wins": "margin", "banker.wins": "2 * margin"}, False),
     ],
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from exact import InputError
-from exact.bets.pays import parse_commission, parse_pay
+from exact.bets.pays import parse_pay, parse_share
 
 
 def test_pays_and_commissions_are_exact():
@@ -16,8 +16,8 @@ def test_pays_and_commissions_are_exact():
     assert {parse_pay(x) for x in ("19:20", "0.95", 0.95, "19/20")} == {Fraction(19, 20)}
     assert (parse_pay("push"), parse_pay("1 for 1"), parse_pay("lose")) == (0, 0, -1)
     assert parse_pay("lose 1/2") == parse_pay("lose 0.5") == Fraction(-1, 2)
-    assert parse_commission("2.75%") == Fraction(11, 400)
-    assert parse_commission(1e-05) == Fraction(1, 100_000)
+    assert parse_share("2.75%", "commission", "win") == Fraction(11, 400)
+    assert parse_share(1e-05, "commission", "win") == Fraction(1, 100_000)
 
 
 @pytest.mark.parametrize(

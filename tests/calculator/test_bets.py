@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import exact
 from exact import Bet, Shoe
-from exact.bets.families import families
+from exact.bets.bet import families
 from exact.cli.group import cli
 from tests.calculator.visitor import IN_BROWSER, is_refused, library_figures
 

@@ -7,7 +7,7 @@ import pytest
 
 import exact
 from exact import Bet, Shoe, Tableau
-from exact.bets.families import families
+from exact.bets.bet import families
 from tests import reference
 from tests.calculator.visitor import (
     IN_BROWSER,

@@ -6,8 +6,7 @@ import io
 import pytest
 
 import exact
-from exact.bets.bet import catalogue_names
-from exact.bets.families import families
+from exact.bets.bet import catalogue_names, families
 from tests.helpers import refused, run, run_json
 
 

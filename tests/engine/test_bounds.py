@@ -11,11 +11,11 @@ import pytest
 import exact
 from exact import InputError, Shoe
 from exact.common import cache
-from exact.engine import arithmetic, earlier_coups, many_shoes, suits
-from exact.engine.deals import BY_VALUE, Column, Terms, classes_of, index_type, packed
+from exact.engine import arithmetic, earlier_coups, many_shoes
+from exact.engine.deals import BY_VALUE, Terms, classes_of, index_type, packed
 from exact.engine.many_shoes import Arithmetic, Forms
 from exact.engine.polynomial import Polynomial
-from exact.engine.suits import Block
+from exact.engine.suits import Block, SuitedTerms
 from exact.engine.winners import winners
 from tests import reference
 from tests.engine.test_many_shoes import random_forms, term_by_term
@@ -86,10 +86,10 @@ def test_columns_that_fill_one_word_or_several(bits):
     halves = np.array([2 ** (each - 1) for each in bits])
     random = np.random.default_rng(0)
     rows = np.where(random.random((200, len(bits))) < 1 / len(bits), -halves, halves - 1)
-    columns = [Column(rows[:, k], -half, half - 1) for k, half in enumerate(halves.tolist())]
+    columns = [(rows[:, k], -half, half - 1) for k, half in enumerate(halves.tolist())]
     words = packed(columns, len(rows))
-    assert all(word.values.dtype.kind == "u" for word in words)
-    assert all(int(word.values.max()) <= word.high for word in words)
+    assert all(word.dtype.kind == "u" for word, _, _ in words)
+    assert all(int(word.max()) <= high for word, _, high in words)
     of_each, examples = classes_of(words)
     assert rows[examples][of_each].tolist() == rows.tolist()
     assert len(examples) == len(set(map(tuple, rows.tolist())))
@@ -107,12 +107,11 @@ def test_the_roundings_of_a_block_of_suits(degree):
     """Its rows have 1, 400, 1 and 2 deals, and its classes 1 and 3 rows."""
     deals, rows, labels = np.zeros(404), np.zeros(4), np.zeros((5, 7, 2))
     block = Block(None, None, deals, np.array([0, 1, 401, 402]), rows, np.array([0, 1]), labels)
-    assert block.longest_sums >= 400 + 3
-    in_halves = 4**degree + 6 * degree + 6  # a sum over suits, and at most six products a card
-    assert suits._roundings(degree, (block,)) >= in_halves + 400 + 3 + labels.size
     first = np.array([0])
     short = Block(None, None, deals[:1], first, rows[:1], first, labels[:1, :1, :1])
-    assert suits._roundings(degree, (short, block)) >= in_halves + 400 + 3 + labels.size + 1
+    in_halves = 4**degree + 6 * degree + 6  # a sum over suits, and at most six products a card
+    terms = SuitedTerms(degree, (short, block), 2, first)
+    assert terms.roundings >= in_halves + 400 + 3 + labels.size + 1
 
 
 @pytest.mark.parametrize("dtype", [np.int64, object])

@@ -26,6 +26,7 @@ from tests.language.random_text import random_amount
         ("player.third.value != 12", ".rank == 'Q'"),
         ("player.first.value < 10", ".value == 0"),
         ("(player if tie else banker).first.value == 5 + 6", ".rank == 'J'"),
+        ("(player.third.value if player.size == 3 else 0) == 10", "else 0) == 0"),
         ("count(cards.values, 13) == 0", ".rank == 'K'"),
     ],
 )
@@ -51,8 +52,18 @@ def test_a_ten_is_seen_through_names_but_not_where_a_switch_is_off():
     assert exact.house_edge(switch) == exact.house_edge(bet_on("tie"))
 
 
-def test_a_number_that_is_10_only_in_some_coups_is_no_ten():
-    assert exact.house_edge(bet_on("player.first.value < size + 5")) > -1
+@pytest.mark.parametrize(
+    ("condition", "same_as"),
+    [
+        ("player.first.value < size + 5", "size > 4 or player.first.value != 9"),
+        ("(player.third.value if player.size == 3 else 10) == 10", "player.size == 2"),
+        ("(player.first.value if size == 4 else size + 5) == 10", "size == 5"),
+        ("max(player.first.value, size + 5) == 11", "size == 6"),
+        ("abs(player.first.value - banker.first.value) < 10", "True"),
+    ],
+)
+def test_a_number_that_is_not_always_a_cards_value_may_be_compared_with_10(condition, same_as):
+    assert exact.probability(condition) == exact.probability(same_as)
 
 
 @pytest.mark.parametrize(
