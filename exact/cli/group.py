@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 
 from exact.cli import process
-from exact.cli.messages import say, shown_messages
+from exact.cli.output import say, shown_messages
 from exact.common.errors import InputError, MissingExtraError, suggest, worded_for
 from exact.common.version import VERSION
 from exact.display.cells import without_escapes

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from exact.cli.messages import say
 from exact.cli.output import Options as Options
-from exact.cli.output import check, format_of
+from exact.cli.output import check, format_of, say
 from exact.common.errors import InputError, quote
 from exact.display.cells import one_line
 from exact.display.files import FORMATS

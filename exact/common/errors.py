@@ -97,9 +97,10 @@ def needs_extra(extra: str, library: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise MissingExtraError(
-            f"This needs {library}, from the '{extra}' extra. Run: pip install {library}. "
-            f"Under pipx: pipx inject exact-baccarat {library}. With uv: uv pip install {library}, "
-            f"or repeat uv tool install with --with {library}."
+            f"This needs {library}, from the '{extra}' extra. Add it as you installed exact:\n"
+            f"  pip install {library}\n"
+            f"  pipx inject exact-baccarat {library}\n"
+            f"  uv pip install {library}, or repeat 'uv tool install' with --with {library}"
         ) from error
 
 

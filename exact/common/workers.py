@@ -1,4 +1,4 @@
-"""Where the independent pieces of a job run: inline, on every core, or on a caller's executor.
+"""Where the independent pieces of a job run: inline, on every core, on an executor or on Dask.
 
 numpy frees the interpreter while it works, so threads are enough, and unlike processes they need
 no start-up guard on Windows or macOS. BLAS's own threads would only compete with them.
@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from exact.common.errors import InputError, argument, listed, quote
+from exact.common.errors import InputError, argument, listed, needs_extra, quote
 from exact.common.numbers import whole
 
 if TYPE_CHECKING:
@@ -24,7 +24,9 @@ Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 MAX_WORKERS = 1024
-WAIT_SECONDS = 0.25  # Windows delivers Ctrl-C only between waits
+PATIENCE = 4  # seconds to wait for a scheduler, and then for its first worker
+GRACE = 20  # seconds in mid-job for a busy scheduler to answer, or a dead worker to be replaced
+_WAIT_SECONDS = 0.25  # Windows delivers Ctrl-C only between waits
 _AHEAD = 256  # pieces submitted before their results are wanted
 
 
@@ -55,7 +57,7 @@ class Runner:
         from concurrent.futures import wait
 
         while not pending[0].done():  # `wait` misses a future that its executor has cancelled
-            if wait([pending[0]], WAIT_SECONDS).not_done:
+            if wait([pending[0]], _WAIT_SECONDS).not_done:
                 self._after_wait()
         return pending.popleft().result()
 
@@ -77,9 +79,9 @@ def runner(
     if len(given) > 1:
         raise InputError(f"{listed(given)} each say where to run. Give one.")
     if scheduler is not None or hasattr(executor, "get_executor"):  # as a Dask client has
-        from exact.common.cluster import ClusterRunner, on_cluster
-
-        return nullcontext(ClusterRunner(executor)) if scheduler is None else on_cluster(scheduler)
+        return (
+            nullcontext(_ClusterRunner(executor)) if scheduler is None else _on_cluster(scheduler)
+        )
     if executor is None:
         return _on_cores(worker_count(workers))
     if not hasattr(executor, "submit"):
@@ -151,3 +153,94 @@ class _OneBlasThread:
 
 
 one_blas_thread = _OneBlasThread()
+
+
+class _ClusterRunner(Runner):
+    """Dask waits for ever for a worker, so this watches the cluster. The client stays open."""
+
+    def __init__(self, client: Any) -> None:
+        if client.status != "running":
+            raise InputError(f"The Dask client is {client.status}. Pass one that is connected.")
+        self._client, self._name = client, f"The scheduler at {quote(client.scheduler.address)}"
+        self._seconds_deserted = 0.0
+        try:
+            client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            advice = "Start some with 'dask worker'."
+            raise InputError(f"{self._name} has no workers. {advice}") from None
+        super().__init__(client.get_executor(pure=False), self._worker_threads())
+
+    def results(self, job: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker
+
+        try:
+            yield from super().results(job, pieces)
+        except InputError:
+            raise
+        except Exception as error:
+            self._worker_threads()  # a lost scheduler shows as errors of many kinds, so ask it
+            if not isinstance(error, CancelledError | KilledWorker | OSError | ImportError):
+                raise
+            raise InputError(
+                f"{self._name} did not finish the job ({quote(repr(error), 200)}). Check that its "
+                "workers are running, and have this release of exact installed."
+            ) from None
+
+    def _after_wait(self) -> None:
+        is_deserted = not self._worker_threads()
+        self._seconds_deserted = self._seconds_deserted + _WAIT_SECONDS if is_deserted else 0
+        if self._seconds_deserted > GRACE:
+            raise InputError(
+                f"{self._name} lost its last worker, and had none for {GRACE} seconds. Start some "
+                "with 'dask worker', and run the job again."
+            )
+
+    def _worker_threads(self) -> int:
+        """How many pieces the cluster can run at once. Raises if its scheduler is gone."""
+        try:
+            by_worker = self._client.sync(self._client.scheduler.ncores, callback_timeout=GRACE)
+        except Exception:  # closed, refused or silent
+            raise InputError(
+                f"{self._name} stopped answering before the job was done. Start it again with "
+                "'dask scheduler', and run the job again."
+            ) from None
+        return sum(by_worker.values())
+
+
+async def _greet(address: str) -> None:
+    """Dask's own timeout ends when the port opens, so a server that stays silent would hang it."""
+    import asyncio
+
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as peer:
+        identity = await asyncio.wait_for(peer.identity(), PATIENCE)
+    if identity["type"] != "Scheduler":
+        raise OSError
+
+
+@contextmanager
+def _on_cluster(address: str) -> Iterator[Runner]:
+    import asyncio
+    import logging
+    from concurrent.futures import ThreadPoolExecutor
+
+    with needs_extra("dask", "distributed"):
+        from distributed import Client
+    with ExitStack() as stack:
+        # Dask logs a traceback for each lost connection, which our own errors already explain.
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
+        try:
+            with ThreadPoolExecutor(1) as thread:  # a notebook's own already runs an event loop
+                thread.submit(asyncio.run, _greet(address)).result()
+            client = stack.enter_context(Client(address, timeout=PATIENCE, set_as_default=False))
+        except Exception:  # a stranger on that port can fail in any way
+            raise InputError(
+                f"No Dask scheduler answers at {quote(address)}. Start one with 'dask scheduler', "
+                f"and give its address, as in {argument('scheduler', 'tcp://127.0.0.1:8786')}."
+            ) from None
+        yield _ClusterRunner(client)

@@ -14,8 +14,7 @@ from exact.common.errors import InputError, quote
 from exact.common.toml_file import FilePath
 from exact.display.files import checked_digits, checked_format, format_for, write_whole
 from exact.display.report import Report
-from exact.display.terminal import Terminal, printable
-from exact.display.writer import Writer
+from exact.display.writer import Terminal, Writer, printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

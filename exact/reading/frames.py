@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, time, timedelta
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from math import isnan
 from types import NoneType, SimpleNamespace
@@ -12,18 +13,20 @@ from typing import Any
 import numpy as np
 
 from exact.common.errors import InputError, needs_extra, quote
-from exact.common.sequences import unique
+from exact.common.sequences import labels_of, unique, values_of
 from exact.reading.contents import BLOCK, Content
 from exact.reading.part import (
     HEAD,
     MAX_DEPTH,
+    Batch,
     Fields,
     IsHeading,
     Part,
-    as_cells,
+    Row,
     column_records,
     flattened,
     holds_columns,
+    item_rows,
     record_batches,
     too_deep,
 )
@@ -74,6 +77,7 @@ def _stored(value: Any, depth: int = 0) -> Any:
 
 
 def _stored_column(values: list[Any], is_single: bool = False) -> list[Any]:
+    """Libraries widen a 32-bit float as it is, to 0.949999988 for 0.95."""
     if is_single:
         values = [None if value is None else np.float32(value) for value in values]
     return values if set(map(type, values)) <= _AS_THEY_ARE else list(map(_stored, values))
@@ -110,37 +114,43 @@ def _arrow_fields(names: list[str], columns: list[Any]) -> Fields:
     return dict(zip(unique(names), map(_arrow_values, columns), strict=True))
 
 
-class Arrow(Part):
-    """A Parquet file, or a table of pyarrow."""
+def _arrow_batches(batches: Iterable[Any]) -> Iterator[Batch]:
+    return ((len(x), flattened(_arrow_fields(x.schema.names, x.columns))) for x in batches)
 
-    unit = "row"
-    has_fields = True
 
-    def __init__(self, content: Content | None, table: Any = None) -> None:
-        super().__init__(content)
-        self._table, self.format = table, "Parquet" if content else "a data frame"
+def parquet_batches(content: Content) -> Iterator[Batch]:
+    with needs_extra("parquet", "pyarrow"):
+        import pyarrow.parquet
+    try:
+        options = {"pre_buffer": False, "page_checksum_verification": True}  # it must be asked to
+        file = pyarrow.parquet.ParquetFile(content.open(), buffer_size=BLOCK, **options)
+        yield from _arrow_batches(file.iter_batches(HEAD, use_threads=False))
+    except InputError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"{content.name} is a Parquet file that is cut off or damaged ({quote(error)}). "
+            "Save it again."
+        ) from None
 
-    def _batches(self) -> Iterator[tuple[int, Fields]]:
-        with needs_extra("parquet", "pyarrow"):
-            import pyarrow.parquet
-        try:
-            if self.content:
-                options = {"pre_buffer": False, "page_checksum_verification": True}
-                file = pyarrow.parquet.ParquetFile(
-                    self.content.open(), buffer_size=BLOCK, **options
-                )
-                batches = file.iter_batches(HEAD, use_threads=False)
-            else:
-                batches = self._table.combine_chunks().to_batches(HEAD)
-            for batch in batches:
-                yield len(batch), flattened(_arrow_fields(batch.schema.names, batch.columns))
-        except InputError:
-            raise
-        except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-            raise InputError(
-                f"{self.name} is a Parquet file that is cut off or damaged ({quote(error)}). "
-                "Save it again."
-            ) from None
+
+def _frame_batches(native: Any) -> Iterator[Batch]:
+    import narwhals
+
+    frame = narwhals.from_native(native, eager_only=True)
+    for start in range(0, len(frame), HEAD):
+        batch, fields = frame[start : start + HEAD], Fields()
+        for column in batch.iter_columns():
+            cells = zip(column.to_list(), column.is_null().to_list(), strict=True)
+            values = [None if is_null else value for value, is_null in cells]
+            values = list(map(_stored, values)) if column.dtype == narwhals.Object else values
+            fields[column.name] = _stored_column(values, column.dtype == narwhals.Float32)
+        yield len(batch), flattened(fields)
+
+
+def _frame_rows(native: Any) -> Iterator[Row]:
+    columns = (fields.values() for _, fields in _frame_batches(native))
+    return item_rows(list(row) for each in columns for row in zip(*each, strict=True))
 
 
 def _is_numbered(labels: Any) -> bool:
@@ -148,62 +158,13 @@ def _is_numbered(labels: Any) -> bool:
     return type(labels).__name__ == "RangeIndex"
 
 
-class Frame(Part):
-    """Any frame that narwhals knows."""
-
-    format = "a data frame"
-    unit = "row"
-
-    def __init__(self, frame: Any, has_fields: bool) -> None:
-        super().__init__(None)
-        self._frame, self.has_fields = frame.clone().to_native(), has_fields
-
-    def _batches(self) -> Iterator[tuple[int, Fields]]:
-        import narwhals
-
-        frame = narwhals.from_native(self._frame, eager_only=True)
-        for start in range(0, len(frame), HEAD):
-            batch, fields = frame[start : start + HEAD], Fields()
-            for column in batch.iter_columns():
-                cells = zip(column.to_list(), column.is_null().to_list(), strict=True)
-                values = [None if is_null else value for value, is_null in cells]
-                values = list(map(_stored, values)) if column.dtype == narwhals.Object else values
-                fields[column.name] = _stored_column(values, column.dtype == narwhals.Float32)
-            yield len(batch), flattened(fields)
-
-    def _stored_rows(self) -> Iterable[tuple[int, Any]]:
-        return islice(self._record_rows(), 1, None)
-
-
-class Items(Part):
-    format = "Python objects"
-    unit = "item"
-
-    def __init__(self, items: list[Any]) -> None:
-        super().__init__(None)
-        kinds = {type(item) is dict for item in items}
-        if len(kinds) > 1:
-            raise InputError("Some items have named fields and some do not. Make them alike.")
-        self._items, self.has_fields = items, True in kinds
-
-    def _batches(self) -> Iterable[tuple[int, Fields]]:
-        return record_batches(self._items)
-
-    def _stored_rows(self) -> Iterable[tuple[int, Any]]:
-        return enumerate(map(as_cells, self._items), 1)
-
-
 def _row_of(item: Any, as_record: AsRecord) -> Any:
     """An item as a mapping, a list or one cell. Labels are never dropped for positions."""
     if type(item) is tuple and [hasattr(each, "iloc") for each in item] == [False, True]:
         item = item[1]  # from pandas' iterrows
-    if hasattr(item, "_asdict"):
-        return item._asdict()
-    if hasattr(item, "keys") and not isinstance(item, Mapping):  # a row of pandas or sqlite3
-        labels = item.keys()
-        return list(item) if _is_numbered(labels) else {key: item[key] for key in labels}
-    if names := getattr(getattr(item, "dtype", None), "names", None):  # a record of numpy
-        return dict(zip(names, item.tolist(), strict=True))
+    if not isinstance(item, Mapping) and (labels := labels_of(item)):
+        is_numbered = hasattr(item, "keys") and _is_numbered(item.keys())
+        return values_of(item) if is_numbered else dict(zip(labels, values_of(item), strict=True))
     item = as_record(item.tolist() if hasattr(item, "tolist") else item)
     return _fields_of(item) or item
 
@@ -211,9 +172,9 @@ def _row_of(item: Any, as_record: AsRecord) -> Any:
 def _frame_part(source: Any) -> Part | None:
     import narwhals
 
+    part, has_fields = partial(Part, None, "a data frame", "row"), True
     if narwhals.dependencies.is_pyarrow_table(source):
-        return Arrow(None, source)
-    has_fields = True
+        return part(batches=partial(_arrow_batches, source.combine_chunks().to_batches(HEAD)))
     if narwhals.dependencies.is_pandas_like_dataframe(source):
         has_fields = not _is_numbered(source.columns)
         if has_fields and any(source.index.names):  # an index with a name is data
@@ -221,16 +182,21 @@ def _frame_part(source: Any) -> Part | None:
         levels = (each if isinstance(each, tuple) else [each] for each in source.columns)
         names = unique(".".join(str(level) for level in each if level != "") for each in levels)
         source = source.set_axis(names, axis="columns")
-    frame = narwhals.from_native(source, pass_through=True)
-    if isinstance(frame, narwhals.LazyFrame):
-        if not frame.implementation.is_polars():
-            raise InputError(
-                f"A frame of {frame.implementation} has not been computed, and cannot be read. "
-                "Make a pandas or polars frame of it, as Dask's compute() does, or save it as "
-                "Parquet."
-            )
-        frame = frame.collect()
-    return Frame(frame, has_fields) if isinstance(frame, narwhals.DataFrame) else None
+    if narwhals.dependencies.is_polars_lazyframe(source):
+        source = source.collect()
+    is_dask = hasattr(source, "__dask_graph__")  # which narwhals is ceasing to know
+    frame = source if is_dask else narwhals.from_native(source, pass_through=True)
+    if is_dask or isinstance(frame, narwhals.LazyFrame):
+        raise InputError(
+            f"This {type(source).__name__} has not been computed, and cannot be read. Make a "
+            "pandas or polars frame of it, as Dask's compute() does, or save it as Parquet."
+        )
+    if not isinstance(frame, narwhals.DataFrame):
+        return None
+    copy = frame.clone().to_native()
+    if has_fields:
+        return part(batches=partial(_frame_batches, copy))
+    return part(stored_rows=partial(_frame_rows, copy))
 
 
 def python_part(source: Any, is_heading: IsHeading, as_record: AsRecord) -> Part:
@@ -251,4 +217,10 @@ def python_part(source: Any, is_heading: IsHeading, as_record: AsRecord) -> Part
         if not items and type(item) in (list, tuple):
             has_header = all(isinstance(x, str) for x in item) and any(map(is_heading, item))
         items.append(_stored(item if has_header else _row_of(item, as_record)))
-    return Items(items)
+    kinds = {type(item) is dict for item in items}
+    if len(kinds) > 1:
+        raise InputError("Some items have named fields and some do not. Make them alike.")
+    batches = partial(record_batches, items) if True in kinds else None
+    return Part(
+        None, "Python objects", "item", stored_rows=partial(item_rows, items), batches=batches
+    )

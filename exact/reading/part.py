@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -26,6 +27,8 @@ MAX_DEPTH = 50
 
 Row = tuple[int, list[Any]]  # its line, and its cells
 Fields = dict[str, Sequence[Any]]  # some records, as a column of values for each field
+Batch = tuple[int, Fields]  # with their number
+Path = tuple[str | None, ...]  # the way to some items in JSON: a key, or None for each entry
 IsHeading = Callable[[str], object]
 
 _FLOAT = re.compile(r"[0-9]{1,9}(\.[0-9]{1,20})?(e[+-]?0{0,2}[0-9])?")
@@ -195,25 +198,34 @@ def column_records(table: Mapping[Any, Any]) -> list[dict[Any, Any]]:
     return [{name: column.get(row) for name, column in columns.items()} for row in labels]
 
 
+@dataclass(eq=False)
 class Part:
     """One table of a file: all of a CSV, or a sheet, a database's table or a list in JSON.
 
-    A format gives its `_stored_rows`, or if it `has_fields`, its `_batches` of records.
+    A format gives either its `stored_rows`, or its records in `batches` of at most HEAD.
     """
 
+    content: Content | None
     format: str  # in words
-    title = ""  # by which it is chosen
-    kind = "part"  # what its format calls it
-    unit = "line"  # what the number of a row counts
-    separator = ""  # for text alone
-    has_fields = False  # its first row, numbered 0, is the names of its fields
+    unit: str = "line"  # what the number of a row counts
+    kind: str = "part"  # what its format calls it
+    title: str = ""  # by which it is chosen
+    stored_rows: Callable[[], Iterable[tuple[int, Sequence[Any]]]] = list
+    batches: Callable[[], Iterable[Batch]] | None = None
+    separator: str = ""  # for text alone
+    path: Path | None = None  # for JSON alone
     group: str | None = None  # the column that says which of several lists a row is from
     needed: tuple[IsHeading, ...] = ()  # fields that are refused, not dropped, if they come late
     _is_short = False  # the head is all of it
 
-    def __init__(self, content: Content | None) -> None:
-        self.content = content
-        self.name = content.name if content else "the input"
+    @property
+    def name(self) -> str:
+        return self.content.name if self.content else "the input"
+
+    @property
+    def has_fields(self) -> bool:
+        """Whether its first row, numbered 0, is the names of its records' fields."""
+        return self.batches is not None
 
     @property
     def encoding(self) -> str | None:
@@ -232,13 +244,13 @@ class Part:
         return f"{self.name}, {self.unit} {line}"
 
     def progress(self) -> Progress:
-        size = self.content.size if self.content else None
-        done = self.content.done if self.content else 0
+        done, size = (self.content.done, self.content.size) if self.content else (0, None)
         return Progress(min(done, size or done), size, "bytes")
 
     def is_inside(self, other: "Part") -> bool:
         """Whether this part's rows lie within the rows of another."""
-        return False
+        inner, outer = self.path, other.path
+        return inner is not None and outer is not None and inner[: len(outer)] == outer
 
     @cached_property
     def head(self) -> list[Row]:
@@ -257,53 +269,43 @@ class Part:
         return iter(self.head) if self._is_short else self._filled_rows()
 
     def _filled_rows(self) -> Iterator[Row]:
-        rows = self._record_rows() if self.has_fields else self._stored_rows()
-        for line, stored in rows:
-            cells = list(stored) if self.has_fields else _stripped(stored)
+        for line, stored in (
+            self._record_rows(self.batches()) if self.batches else self.stored_rows()
+        ):
+            cells = list(stored) if self.batches else _stripped(stored)
             if any(cells) or any(cell not in ("", None) for cell in cells):
                 yield line, cells
 
-    def _stored_rows(self) -> Iterable[tuple[int, Sequence[Any]]]:
-        raise NotImplementedError
-
-    def _batches(self) -> Iterable[tuple[int, Fields]]:
-        """The number of records in each batch, which is at most HEAD, and their fields."""
-        raise NotImplementedError
-
-    def _record_rows(self) -> Iterator[tuple[int, Sequence[Any]]]:
+    def _record_rows(self, batches: Iterable[Batch]) -> Iterator[tuple[int, Sequence[Any]]]:
         """A header, with the fields of the first records, then a row for each record."""
-        header: dict[str, Any] = {}
-        done = 0
-        for size, fields in self._batches():
+        header, done = dict[str, None](), 0
+        for size, fields in batches:
             if not done:
                 header = dict.fromkeys(fields)
                 yield 0, _stripped(header)
             for field in fields.keys() - header.keys():
-                self._refuse_if_needed(field, fields[field], done)
+                filled = [at for at, x in enumerate(fields[field], done + 1) if x not in ("", None)]
+                if filled and any(is_needed(field) for is_needed in self.needed):
+                    raise InputError(
+                        f"{self.place(filled[0])}: the field {quote(field)} is in none of the "
+                        "first records, from which the layout was taken. Give it to the first "
+                        "record too, as null if need be."
+                    )
             columns = [_stripped(fields.get(field) or [None] * size) for field in header]
             yield from enumerate(zip(*columns, strict=True), done + 1)
             done += size
-
-    def _refuse_if_needed(self, field: str, cells: Sequence[Any], done: int) -> None:
-        filled = [line for line, cell in enumerate(cells, done + 1) if cell not in ("", None)]
-        if filled and any(is_needed(field) for is_needed in self.needed):
-            raise InputError(
-                f"{self.place(filled[0])}: the field {quote(field)} is in none of the first "
-                "records, from which the layout was taken. Give it to the first record too, as "
-                "null if need be."
-            )
 
 
 def _stripped(cells: Iterable[Any]) -> list[Any]:
     return [cell.strip() if type(cell) is str else cell for cell in cells]
 
 
-def record_batches(records: Sequence[Mapping[Any, Any]]) -> Iterator[tuple[int, Fields]]:
+def record_batches(records: Sequence[Mapping[Any, Any]]) -> Iterator[Batch]:
     for start in range(0, len(records), HEAD):
         batch = records[start : start + HEAD]
         yield len(batch), flat_columns(batch)
 
 
-def as_cells(item: Any) -> list[Any]:
+def item_rows(items: Iterable[Any]) -> Iterator[Row]:
     """An item that has no fields is a list of cells, or a single cell."""
-    return item if isinstance(item, list) else [item]
+    return enumerate((item if isinstance(item, list) else [item] for item in items), 1)

@@ -7,14 +7,14 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from exact.common.errors import InputError, located, quote
 from exact.reading.contents import Content, stamp_of
-from exact.reading.part import HEAD, Fields, IsHeading, Part, Row, flattened, unpacked
+from exact.reading.part import HEAD, Batch, IsHeading, Part, Row, flattened, unpacked
 
 MAX_UNPACKED = 2_000_000_000
 MAX_PART = 100_000_000  # any part of a workbook but a sheet is held in memory
@@ -74,6 +74,48 @@ class _Workbook:
     values = cached_property(lambda self: self._load(data_only=True))
     formulas = cached_property(lambda self: self._load(data_only=False))
 
+    def _values(self, title: str) -> Iterator[Sequence[Any]]:
+        def cells(book: Any) -> Any:
+            book[title].reset_dimensions()  # some programs record a size that leaves rows out
+            return book[title].iter_rows(values_only=not self.has_formulas)
+
+        if not self.has_formulas:
+            yield from cells(self.values)
+            return
+        for saved_row, written_row in zip(cells(self.values), cells(self.formulas), strict=True):
+            for saved, written in zip(saved_row, written_row, strict=True):
+                # A formula that came to empty text is saved with no value, but with its type.
+                has_no_value = saved.value is None and saved.data_type != "str"
+                if written.data_type == "f" and (has_no_value or self.is_uncalculated):
+                    raise InputError(
+                        f"{self.name}, sheet {quote(title)}, cell {written.coordinate}: the "
+                        f"formula {quote(getattr(written.value, 'text', written.value))} was never "
+                        "calculated. Open the workbook in a spreadsheet, recalculate it and save "
+                        "it; or write values, not formulas."
+                    )
+            yield [cell.value for cell in saved_row]
+
+    def rows(self, title: str) -> Iterator[Row]:
+        self.content.require_unchanged()
+        rows = self._values(title)
+        for line in count(1):
+            with self.explained():
+                cells = next(rows, None)
+            if cells is None:
+                return
+            if line > MAX_ROWS:
+                raise InputError(f"{self.name} has over {MAX_ROWS:,} rows. Save it as CSV.")
+            yield line, list(map(_unescaped, cells))
+
+    def is_unrelated(self, title: str, is_heading: IsHeading) -> bool:
+        """Whether a sheet cannot be read, as a summary of formulas may not, and has no header."""
+        rows: list[Row] = []
+        try:
+            rows.extend(islice(self.rows(title), HEAD))
+        except InputError:
+            return all(sum(1 for x in cells if x and is_heading(str(x))) < 2 for _, cells in rows)
+        return False
+
 
 def _has_formulas(archive: zipfile.ZipFile, entry: str) -> bool:
     with archive.open(entry) as sheet:
@@ -91,67 +133,17 @@ def _unescaped(cell: Any) -> Any:
     return cell
 
 
-class Sheet(Part):
-    kind = "sheet"
-
-    def __init__(self, book: _Workbook, title: str) -> None:
-        super().__init__(book.content)
-        self._book, self.title, self.format = book, title, f"xlsx, sheet {quote(title)}"
-
-    def _cells(self, book: Any, values_only: bool) -> Any:
-        book[self.title].reset_dimensions()  # some programs record a size that leaves rows out
-        return book[self.title].iter_rows(values_only=values_only)
-
-    def _values(self) -> Iterator[Sequence[Any]]:
-        book = self._book
-        if not book.has_formulas:
-            yield from self._cells(book.values, True)
-            return
-        both = zip(self._cells(book.values, False), self._cells(book.formulas, False), strict=True)
-        for saved_row, written_row in both:
-            for saved, written in zip(saved_row, written_row, strict=True):
-                # A formula that came to empty text is saved with no value, but with its type.
-                has_no_value = saved.value is None and saved.data_type != "str"
-                if written.data_type == "f" and (has_no_value or book.is_uncalculated):
-                    raise InputError(
-                        f"{self.name}, sheet {quote(self.title)}, cell {written.coordinate}: the "
-                        f"formula {quote(getattr(written.value, 'text', written.value))} was never "
-                        "calculated. Open the workbook in a spreadsheet, recalculate it and save "
-                        "it; or write values, not formulas."
-                    )
-            yield [cell.value for cell in saved_row]
-
-    def _stored_rows(self) -> Iterator[Row]:
-        self._book.content.require_unchanged()
-        rows = self._values()
-        for line in count(1):
-            with self._book.explained():
-                cells = next(rows, None)
-            if cells is None:
-                return
-            if line > MAX_ROWS:
-                raise InputError(f"{self.name} has over {MAX_ROWS:,} rows. Save it as CSV.")
-            yield line, list(map(_unescaped, cells))
-
-    def is_unrelated(self, is_heading: IsHeading) -> bool:
-        """Whether it cannot be read, as a summary of formulas may not, and has no header."""
-        rows: list[Row] = []
-        try:
-            rows.extend(islice(self._stored_rows(), HEAD))
-        except InputError:
-            headings = ([x for x in cells if x and is_heading(str(x))] for _, cells in rows)
-            return max(map(len, headings), default=0) < 2
-        return False
-
-
 def sheets(content: Content, named: str | None, is_heading: IsHeading) -> list[Part]:
     """A hidden sheet is read only if it is named."""
     book = _Workbook(content)
-    states = {sheet.title: sheet.sheet_state for sheet in book.values.worksheets}
-    found = [Sheet(book, title) for title in states if states[title] == "visible" or title == named]
-    if named is None and len(found) > 1 and book.has_formulas:
-        found = [sheet for sheet in found if not sheet.is_unrelated(is_heading)] or found
-    return list(found)
+    every = book.values.worksheets
+    titles = [x.title for x in every if x.sheet_state == "visible" or x.title == named]
+    if named is None and len(titles) > 1 and book.has_formulas:
+        titles = [title for title in titles if not book.is_unrelated(title, is_heading)] or titles
+    return [
+        Part(content, f"xlsx, sheet {quote(x)}", "line", "sheet", x, partial(book.rows, x))
+        for x in titles
+    ]
 
 
 # A table WITHOUT ROWID is stored in its primary key, the one index that the schema does not list.
@@ -179,7 +171,7 @@ class _Database:
             raise InputError(f"A piped database {limit}. Give its path.")
         image = bytearray(content.read(0, content.length()))
         if self._is_in_use():
-            with self._connection() as connection:
+            with self.connection() as connection:
                 image = bytearray(connection.serialize())
         image[18:20] = b"\x01\x01"  # says there is no write-ahead log, which a copy cannot have
         self._image = bytes(image)
@@ -199,7 +191,7 @@ class _Database:
             raise self.content.changed()
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def connection(self) -> Iterator[sqlite3.Connection]:
         uri = ":memory:"
         if self.content.path and not self._image:
             # SQLite takes no host, so a Windows share must be part of the path. Even to read, it
@@ -220,14 +212,13 @@ class _Database:
                 "If it is cut off or in use, make a new copy of it."
             ) from None
 
-    def all(self, query: str, *values: str) -> list[Any]:
-        with self._connection() as connection:
-            return connection.execute(query, values).fetchall()
-
-    def batches(self, query: str) -> Iterator[tuple[int, Fields]]:
+    def batches(self, table: str) -> Iterator[Batch]:
+        """All the rows as they are stored. Any other index would give them in its own order."""
         self._require_unchanged()
-        with self._connection() as connection:
-            cursor = connection.execute(query)
+        with self.connection() as connection:
+            storing = connection.execute(_STORING_INDEX, [table]).fetchone()
+            order = f"INDEXED BY {_quoted(storing[0])}" if storing else "NOT INDEXED"
+            cursor = connection.execute(f"SELECT * FROM {_quoted(table)} {order}")
             names = [column[0] for column in cursor.description]
             while rows := cursor.fetchmany(HEAD):
                 self._require_unchanged()
@@ -244,42 +235,27 @@ def _stored_cells(cells: Sequence[Any]) -> Sequence[Any]:
     return [unpacked(x) if type(x) is str and x[:1] == "{" else x for x in cells]
 
 
-class DatabaseTable(Part):
-    kind = "table"
-    unit = "row"
-    has_fields = True
-
-    def __init__(self, database: _Database, title: str) -> None:
-        super().__init__(database.content)
-        self._database, self.title, self.format = database, title, f"SQLite, table {quote(title)}"
-
-    def _batches(self) -> Iterator[tuple[int, Fields]]:
-        """All the rows as they are stored. Any other index would give them in its own order."""
-        storing = self._database.all(_STORING_INDEX, self.title)
-        order = f"INDEXED BY {_quoted(storing[0][0])}" if storing else "NOT INDEXED"
-        return self._database.batches(f"SELECT * FROM {_quoted(self.title)} {order}")
-
-
-def _require_an_order(database: _Database, view: str, definition: str) -> None:
+def _is_reordered(connection: sqlite3.Connection, view: str, definition: str) -> bool:
     """NOT INDEXED does not reach the tables within a view. Its outer loop sets the order."""
-    plan = [step[-1] for step in database.all(f"EXPLAIN QUERY PLAN SELECT * FROM {_quoted(view)}")]
+    plan = [x[-1] for x in connection.execute(f"EXPLAIN QUERY PLAN SELECT * FROM {_quoted(view)}")]
     outer = next((step for step in plan if step.startswith(("SCAN", "SEARCH"))), "")
-    if " INDEX " in outer and not re.search(r"\border\s+by\b", definition, re.IGNORECASE):
-        raise InputError(
-            f"{database.name}: the view {quote(view)} is read through an index, so its rows do "
-            "not come in the order stored. Give it an ORDER BY."
-        )
+    return " INDEX " in outer and not re.search(r"\border\s+by\b", definition, re.IGNORECASE)
 
 
 def database_tables(content: Content, named: str | None) -> list[Part]:
     """A view is read only if it is named, since it may repeat a table or never end."""
-    database = _Database(content)
-    found: list[Part] = []
-    schema = database.all("SELECT type, CAST(name AS TEXT), rootpage, sql FROM sqlite_master")
-    for kind, title, root_page, definition in schema:
-        if kind == "view" and title == named:
-            _require_an_order(database, title, definition)
-            found.append(DatabaseTable(database, title))
-        elif kind == "table" and root_page and not title.startswith("sqlite_"):  # not virtual
-            found.append(DatabaseTable(database, title))
+    database, found = _Database(content), []
+    with database.connection() as connection:
+        schema = "SELECT type, CAST(name AS TEXT), rootpage, sql FROM sqlite_master"
+        for kind, title, root_page, definition in connection.execute(schema).fetchall():
+            is_view = kind == "view" and title == named
+            if is_view and _is_reordered(connection, title, definition):
+                raise InputError(
+                    f"{content.name}: the view {quote(title)} is read through an index, so its "
+                    "rows do not come in the order stored. Give it an ORDER BY."
+                )
+            # A virtual table has no root page.
+            if is_view or (kind == "table" and root_page and not title.startswith("sqlite_")):
+                format, batches = f"SQLite, table {quote(title)}", partial(database.batches, title)
+                found.append(Part(content, format, "row", "table", title, batches=batches))
     return found

@@ -4,7 +4,7 @@ import pickle
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, TypeAlias, TypeVar
@@ -13,7 +13,7 @@ from exact.common.errors import InputError, argument, how_many, listed, quote, s
 from exact.common.sequences import unique
 from exact.common.toml_file import FilePath
 from exact.reading.contents import BLOCK, MAX_HELD, Content, content_of
-from exact.reading.frames import Arrow, AsRecord, python_part
+from exact.reading.frames import AsRecord, parquet_batches, python_part
 from exact.reading.part import MAX_COLUMNS, MAX_HEAD_TEXT, IsHeading, Part, Row, cell_text, squashed
 from exact.reading.stores import database_tables, sheets
 from exact.reading.text import SPACED, text_parts
@@ -37,7 +37,7 @@ def _parts_of(content: Content, sheet: str | None, is_heading: IsHeading) -> lis
     if start.startswith(b"SQLite format 3\x00"):
         return database_tables(content, sheet)
     if start.startswith(b"PAR1\x15"):
-        return [Arrow(content)]
+        return [Part(content, "Parquet", "row", batches=partial(parquet_batches, content))]
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         if "EncryptedPackage".encode("utf-16-le") in content.read(0, MAX_HELD):
             raise InputError(f"{content.name} is a workbook with a password. Save it without one.")
@@ -274,7 +274,8 @@ class Body:
         part = self.part
         if part.has_fields:
             return part.format
-        facts = [part.format, "no header"]
+        encoding = f"{part.encoding} " if part.separator and part.encoding else ""
+        facts = [encoding + part.format, "no header"]
         if self.has_header:
             facts[1] = f"header on {part.unit} {part.head[self.start - 1][0]}"
         if titles := self.start - self.has_header - (self.names != self.header):

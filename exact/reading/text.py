@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from json import JSONDecodeError
 from typing import Any, NamedTuple
@@ -16,16 +17,16 @@ from exact.reading.part import (
     JSON,
     MAX_DEPTH,
     MAX_HEAD_TEXT,
-    Fields,
+    Batch,
     IsHeading,
     Part,
+    Path,
     Row,
-    as_cells,
     column_records,
     each_key_once,
-    flat_columns,
     holds_columns,
     is_too_deep,
+    item_rows,
     record_batches,
     too_deep,
     unpacked,
@@ -50,19 +51,10 @@ class Delimited(Part):
     content: Content
 
     def __init__(self, content: Content, separator: str) -> None:
-        super().__init__(content)
-        self.separator = separator
-
-    @property
-    def format(self) -> str:  # type: ignore[override]
-        return f"{self.encoding or ''} text, split at {SEPARATORS[self.separator]}".lstrip()
+        super().__init__(content, f"text, split at {SEPARATORS[separator]}", separator=separator)
 
     def split_at(self, separator: str) -> "Delimited":
         return Delimited(self.content, separator)
-
-    def lines(self) -> Iterator[str]:
-        """The text as it stands."""
-        return chain.from_iterable(_blocks_of_lines(self.content))
 
     def _filled_rows(self) -> Iterator[Row]:
         blocks = _blocks_of_lines(self.content)
@@ -154,8 +146,8 @@ _JSON_START = re.compile(
     r"|(?P<line>\[.*))"  # which could also be CSV, as in [K, 9],[4, 3]
 )
 
+Record = dict[str, Any]
 EACH = None  # a step to every item of a list, or to every value of a mapping keyed by ids
-Path = tuple[str | None, ...]  # each step is a key, or EACH
 
 
 class _Long(NamedTuple):
@@ -172,6 +164,7 @@ class _Cursor:
         self._name, self._texts = content.name, content.texts()
         self._text, self._index, self._passed = "", 0, 0
         self._has_ended = False
+        self.cut: list[Any] = []  # the lists and objects of which a sample has only a part
 
     @property
     def offset(self) -> int:
@@ -233,7 +226,7 @@ class _Cursor:
             runs_on = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 12
             if self._has_ended or not runs_on:
                 raise self._fault(error.msg.lower().removesuffix(" at")) from None
-            self.require_short(self.offset + start - len(self._text))
+            self._require_short(self.offset + start - len(self._text))
             self._look_ahead(len(self._text))
             return self._value(depth)
         except (ValueError, ArithmeticError):
@@ -261,52 +254,32 @@ class _Cursor:
             _finish(value)
         self._index += 1
 
-    def require_short(self, start: int) -> None:
+    def _require_short(self, start: int) -> None:
         if self.offset - start > MAX_RECORD:
             raise InputError(
                 f"{self._name} has a record of over {MAX_RECORD:,} characters. Save it as a list "
                 "with a short record for each row."
             )
 
-    def whole(self, value: Any, start: int | None = None) -> Any:
+    def held(self, value: Any, as_sample: bool = False) -> Any:
+        """A value in memory: all of it, or a sample in which long lists are cut short."""
         if type(value) is not _Long:
             return value
-        start, entries = self.offset if start is None else start, []
-        for key, entry in value.entries:
-            entries.append((key, self.whole(entry, start)))
-            self.require_short(start)
-        return self._built(value, entries)
-
-    def sample(self, value: Any) -> tuple[Any, bool]:
-        """A value with its long lists cut short, and whether that is all of it."""
-        if type(value) is not _Long:
-            return value, True
-        start, entries, is_all = self.offset, list[tuple[Any, Any]](), True
+        start, cuts, entries = self.offset, len(self.cut), list[tuple[Any, Any]]()
         for key, entry in value.entries:
             # An object's few keys are all looked at, since any may hold the rows.
             is_enough = self.offset - start > _SAMPLED and (value.is_list or len(entries) > 100)
-            if len(entries) == HEAD or is_enough:
-                is_all = False
+            if as_sample and (is_enough or len(entries) == HEAD):
+                self.cut.append(entry)
                 break
-            sample, is_whole = self.sample(entry)
-            entries.append((key, sample))
-            is_all &= is_whole
-        built = self._built(value, entries)
-        return (
-            built if is_all else (_PartOfList if value.is_list else _PartOfObject)(built)
-        ), is_all
-
-    def _built(self, value: _Long, entries: list[tuple[Any, Any]]) -> Any:
+            entries.append((key, self.held(entry, as_sample)))
+            if not as_sample:
+                self._require_short(start)
         with located(self._name):
-            return [entry for _, entry in entries] if value.is_list else each_key_once(entries)
-
-
-class _PartOfList(list[Any]):
-    pass
-
-
-class _PartOfObject(dict[str, Any]):
-    pass
+            built = [entry for _, entry in entries] if value.is_list else each_key_once(entries)
+        if len(self.cut) > cuts:
+            self.cut.append(built)
+        return built
 
 
 def _finish(value: Any) -> None:
@@ -343,92 +316,87 @@ def _paths(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
             yield from _paths(entry, (*path, key if has_fields else EACH))
 
 
-class JsonList(Part):
-    """The records at one `path` in each document. `first` is one of them."""
+def _walk(value: Any, path: Path, step: int, around: Record) -> Iterator[tuple[Any, Record]]:
+    """Each item at the end of a path, with the label and the fields of the list that it is in."""
+    entries = _entries_of(value)
+    if step == len(path):
+        yield value, around
+    elif path[step] is not EACH:
+        holder = next(filter(None, reversed(path[:step])), "list")
+        if type(value) is not _Long:  # then the fields after the list can be known before it
+            entries = sorted(entries, key=lambda entry: entry[0] == path[step])
+        for key, entry in entries:
+            if key == path[step]:
+                yield from _walk(entry, path, step + 1, around)
+            # Fields that the whole file shares say nothing about a row.
+            elif around and not isinstance(entry, list | dict | _Long):
+                around = around | {f"{holder}.{key}": entry}
+    elif step + 1 == len(path):
+        yield from ((entry, around) for _, entry in entries)
+    else:
+        for key, entry in entries:
+            label = f"{around['list']}.{key}" if around else str(key)
+            yield from _walk(entry, path, step + 1, around | {"list": label})
 
-    kind = "list"
-    unit = "record"
+
+class _JsonList(NamedTuple):
+    """The items at one path in each document of a file."""
+
     content: Content
+    path: Path
+    is_lines: bool
 
-    def __init__(self, content: Content, documents: list[Any], path: Path, first: Any) -> None:
-        super().__init__(content)
-        self.path, self._is_lines = path, len(documents) > 1
-        self.has_fields = isinstance(first, dict)
-        self._by_column = self.has_fields and not (path or self._is_lines) and holds_columns(first)
-        self.title = ".".join(filter(None, path))
-        self.format = "JSON Lines" if self._is_lines else "JSON"
-        self.format += f", list {quote(self.title)}" if self.title else ""
-        if self.has_fields and path.count(EACH) + self._is_lines > 1:
-            self.group = "list"
-        # Rows of bare cells may have their names apart: {"columns": [...], "data": [...]}.
-        names = documents[0].get("columns") if isinstance(documents[0], dict) else None
-        self._header = names if isinstance(names, list) and len(path) == 2 else []
-
-    def is_inside(self, other: Part) -> bool:
-        return isinstance(other, JsonList) and self.path[: len(other.path)] == other.path
-
-    def _items(self, cursor: _Cursor) -> Iterator[tuple[Any, dict[str, Any]]]:
-        """Each item, with the label and the fields of the list that it is in."""
+    def _items(self, cursor: _Cursor) -> Iterator[tuple[Any, Record]]:
         for number, document in enumerate(cursor.documents(), 1):
-            around = {"list": str(number)} if self._is_lines and self.path else {}
-            for item, beside in self._walk(document, 0, around):
-                yield cursor.whole(item) if type(item) is _Long else item, beside
+            around = {"list": str(number)} if self.is_lines and self.path else {}
+            for item, beside in _walk(document, self.path, 0, around):
+                yield cursor.held(item) if type(item) is _Long else item, beside
 
-    def _walk(self, value: Any, step: int, around: dict[str, Any]) -> Iterator[tuple[Any, Any]]:
-        if step == len(self.path):
-            yield value, around
-        elif self.path[step] is not EACH:
-            holder = next(filter(None, reversed(self.path[:step])), "list")
-            entries = _entries_of(value)
-            if type(value) is not _Long:  # then the fields after the list can be known before it
-                entries = sorted(entries, key=lambda entry: entry[0] == self.path[step])
-            for key, entry in entries:
-                if key == self.path[step]:
-                    yield from self._walk(entry, step + 1, around)
-                # Fields that the whole file shares say nothing about a row.
-                elif around and not isinstance(entry, list | dict | _Long):
-                    around = around | {f"{holder}.{key}": entry}
-        elif step + 1 == len(self.path):
-            yield from ((entry, around) for _, entry in _entries_of(value))
-        else:
-            for key, entry in _entries_of(value):
-                label = f"{around['list']}.{key}" if around else str(key)
-                yield from self._walk(entry, step + 1, around | {"list": label})
-
-    def _batches(self) -> Iterator[tuple[int, Fields]]:
-        cursor, batch, start = _Cursor(self.content), list[dict[str, Any]](), 0
+    def batches(self) -> Iterator[Batch]:
+        cursor, batch, start = _Cursor(self.content), list[Record](), 0
         for item, around in self._items(cursor):
-            if self._by_column:
-                yield from record_batches(column_records(item))
-                continue
             if type(item) is not dict and item is not None:
-                raise InputError(
-                    f"{self.name}: {quote(item)} stands among records with fields. Take it out."
-                )
+                cause = f"{quote(item)} stands among records with fields"
+                raise InputError(f"{self.content.name}: {cause}. Take it out.")
             batch.append(around | (item or {}) if around or not item else item)
-            if len(batch) == HEAD or cursor.offset - start > MAX_HEAD_TEXT:
-                yield len(batch), flat_columns(batch)
+            if not (self.path or self.is_lines) and holds_columns(batch[0]):
+                yield from record_batches(column_records(batch.pop()))
+            elif len(batch) == HEAD or cursor.offset - start > MAX_HEAD_TEXT:
+                yield from record_batches(batch)
                 batch, start = [], cursor.offset
-        if batch:
-            yield len(batch), flat_columns(batch)
+        yield from record_batches(batch)
 
-    def _stored_rows(self) -> Iterator[Row]:
-        yield 0, self._header
-        yield from enumerate((as_cells(item) for item, _ in self._items(_Cursor(self.content))), 1)
+    def rows(self, header: list[Any]) -> Iterator[Row]:
+        yield 0, header
+        yield from item_rows(item for item, _ in self._items(_Cursor(self.content)))
+
+    def part(self, first: Any, document: Any) -> Part:
+        """`first` is one of the items, and `document` the first in the file."""
+        title = ".".join(filter(None, self.path))
+        format = "JSON" + " Lines" * self.is_lines + (f", list {quote(title)}" if title else "")
+        part = Part(self.content, format, "record", "list", title, path=self.path)
+        if isinstance(first, dict):
+            part.batches = self.batches
+            part.group = "list" if self.path.count(EACH) + self.is_lines > 1 else None
+        # Rows of bare cells may have their names apart: {"columns": [...], "data": [...]}.
+        names = document.get("columns") if isinstance(document, dict) else None
+        part.stored_rows = partial(
+            self.rows, names if type(names) is list and len(self.path) == 2 else []
+        )
+        return part
 
 
 def _json_lists(content: Content) -> list[Part]:
     """A part for each path at which there may be rows. Outer ones come first."""
     cursor, documents = _Cursor(content), []
     for document in cursor.documents():
-        sample, is_all = cursor.sample(document)
-        documents.append(sample)
-        is_enough = len(documents) > 1 and (not is_all or cursor.offset > _SAMPLED)
-        if is_enough or len(documents) == HEAD or type(sample) is _PartOfList:
+        documents.append(sample := cursor.held(document, as_sample=True))
+        is_enough = len(documents) > 1 and (cursor.cut or cursor.offset > _SAMPLED)
+        if is_enough or len(documents) == HEAD or (cursor.cut and type(sample) is list):
             break
     is_one = len(documents) == 1
     if is_one and isinstance(documents[0], dict) and holds_columns(documents[0]):
-        return [JsonList(content, documents, (), documents[0])]
+        return [_JsonList(content, (), False).part(documents[0], documents[0])]
     found: dict[Path, Any] = {}
     for document in documents:
         if not is_one or (isinstance(document, dict) and not _is_keyed_by_ids(document)):
@@ -437,9 +405,9 @@ def _json_lists(content: Content) -> list[Part]:
             # Bare values are a table only as the whole document. Elsewhere they are one cell.
             if isinstance(item, list | dict) or (is_one and path == (EACH,)):
                 found.setdefault(path, item)
-    paths = [path for path in found if not isinstance(found[path], _PartOfList | _PartOfObject)]
-    outer_first = sorted(paths, key=len)[:MAX_LISTS]
-    return [JsonList(content, documents, path, found[path]) for path in outer_first]
+    whole = [path for path in found if not any(found[path] is each for each in cursor.cut)]
+    outer_first = sorted(whole, key=len)[:MAX_LISTS]
+    return [_JsonList(content, x, not is_one).part(found[x], documents[0]) for x in outer_first]
 
 
 def text_parts(content: Content, is_heading: IsHeading) -> list[Part]:

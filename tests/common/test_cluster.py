@@ -52,7 +52,7 @@ def test_a_client_is_taken_as_an_executor_and_left_open():
 
 
 def test_a_scheduler_that_does_not_answer(monkeypatch):
-    monkeypatch.setattr("exact.common.cluster.PATIENCE", 1)
+    monkeypatch.setattr("exact.common.workers.PATIENCE", 1)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         assert "No Dask scheduler" in refused(
@@ -61,7 +61,7 @@ def test_a_scheduler_that_does_not_answer(monkeypatch):
 
 
 def test_a_scheduler_with_no_workers(monkeypatch):
-    monkeypatch.setattr("exact.common.cluster.PATIENCE", 1)
+    monkeypatch.setattr("exact.common.workers.PATIENCE", 1)
     with (
         LocalCluster(n_workers=0, **LOOPBACK) as cluster,
         pytest.raises(ValueError, match="no workers"),

@@ -47,14 +47,14 @@ class Cluster(ExitStack):
 
 @pytest.fixture
 def cluster(tmp_path, monkeypatch):
-    monkeypatch.setattr("exact.common.cluster.PATIENCE", 10)  # a busy machine starts workers slowly
+    monkeypatch.setattr("exact.common.workers.PATIENCE", 10)  # a busy machine starts workers slowly
     with Cluster(tmp_path) as started:
         started.start()
         yield started
 
 
 def test_the_last_worker_dies(cluster, monkeypatch):
-    monkeypatch.setattr("exact.common.cluster.GRACE", 3)
+    monkeypatch.setattr("exact.common.workers.GRACE", 3)
     with pytest.raises(exact.InputError, match=r"lost its last worker.*dask worker"):
         exact.simulate(
             "dragon-7",

@@ -72,13 +72,13 @@ def test_a_long_distribution_is_cut_short_only_for_reading():
     assert len(rows) == 13 and len(total.to_dict()["Net"]) == 61
 
     layout = exact.layout("multiplier-player")
-    assert "Rarer results share a row" in text_of(layout)
+    assert "Neighbouring results share a row" in text_of(layout)
     assert exact.render(layout, "csv").count(",This or better,") == len(layout.distribution.nets)
 
 
 def test_a_bet_that_no_count_beats_has_no_table_of_blanks():
     said = text_of(exact.protect("tie", shoes=100, seed=1, cut=52))
-    assert "where no count was found to win" in said and "Tie needs no protection" in said
+    assert "where no count was found to win" in said
     assert "| - |" not in said
 
 

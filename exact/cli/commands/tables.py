@@ -7,9 +7,8 @@ from typing import Any
 import click
 
 import exact
-from exact.cli.messages import say
 from exact.cli.options import FORMAT, READING, TABLEAU, command, flag, option, pick, refuse
-from exact.cli.output import DIFFERENCES, check, show
+from exact.cli.output import DIFFERENCES, check, say, show
 from exact.common.errors import InputError, listed
 from exact.display.files import FORMATS, checked_digits
 
