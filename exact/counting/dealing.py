@@ -26,7 +26,7 @@ MAX_EXTRA_COUPS = 100
 MAX_SHOES = 10**10
 
 # Cards in a piece of work. A seed's result depends on these. Counts of 52 kinds take more memory.
-PIECE_CARDS: dict[Detail, int] = {"value": 800_000, "rank": 800_000, "card": 200_000}
+PIECE_CARDS = {"value": 800_000, "rank": 800_000, "card": 200_000}
 
 _TEN = 10  # a ten-valued card burns this many
 _SUMS = 19  # two values add up to 0 to 18
@@ -89,10 +89,6 @@ def deepest_cut(extra_coups: int) -> int:
 
 def checked_shoes(shoes: object, fewest: int) -> int:
     return whole(shoes, f"The number of shoes ({argument('shoes')})", fewest, MAX_SHOES)
-
-
-def checked_seed(seed: object) -> int:
-    return whole(seed, f"The seed ({argument('seed')})", 0, 2**64 - 1)
 
 
 def dealing_text(burn: int | str, cut: str, extra_coups: int) -> str:
@@ -203,13 +199,9 @@ class Dealt:
     def _winners(self) -> Array:
         """Each coup's winner, as an index in WINNERS."""
         cards = seated(self.next_cards(np.arange(len(self))), self.detail, self._tableau)
-        values = np.append(values_of(self.detail), 0)[cards]  # UNDRAWN takes the last
-        player = (values[:, 0] + values[:, 2] + values[:, 4]) % 10
-        banker = (values[:, 1] + values[:, 3] + values[:, 5]) % 10
-        winners = np.full(len(self), WINNERS.index("tie"), np.int8)
-        winners[player > banker] = WINNERS.index("player")
-        winners[banker > player] = WINNERS.index("banker")
-        return winners
+        player, banker = totals(cards, self.detail)
+        wins = {"banker": banker > player, "player": player > banker, "tie": player == banker}
+        return np.select([wins[winner] for winner in WINNERS], list(range(len(WINNERS))))
 
 
 def seated(cards: Array, detail: Detail, tableau: Tableau) -> Array:
@@ -221,6 +213,12 @@ def seated(cards: Array, detail: Detail, tableau: Tableau) -> Array:
     seats[:, 4] = np.where(player_draws, cards[:, 4], UNDRAWN)
     seats[:, 5] = np.where(draws & _BANKER_DRAWS, bankers_third, UNDRAWN)
     return seats
+
+
+def totals(seats: Array, detail: Detail) -> tuple[Array, Array]:
+    """Player's and Banker's totals in each coup, from its cards as `seated` gives them."""
+    values = np.append(values_of(detail), 0)[seats]  # UNDRAWN takes the last
+    return values[:, ::2].sum(axis=1) % 10, values[:, 1::2].sum(axis=1) % 10
 
 
 def outside_kinds(tableau: Tableau, detail: Detail) -> list[int]:
@@ -279,8 +277,12 @@ class Dealer:
     procedure: Procedure
     tableau: Tableau
     seed: int
-    piece_cards: int
+    piece_cards: int = 0
     _pieces_dealt: int = 0
+
+    def __post_init__(self) -> None:
+        self.seed = whole(self.seed, f"The seed ({argument('seed')})", 0, 2**64 - 1)
+        self.piece_cards = PIECE_CARDS[self.detail]
 
     def deal(
         self, shoes: int, watchers: Sequence[Watcher], running: Runner, progress: OnProgress

@@ -6,28 +6,36 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
+from exact.bets.bet import Bet
 from exact.bets.choice import BetsLike, choose_bets
 from exact.bets.outcomes import one_game, outcomes
-from exact.bets.settling import units_won
+from exact.bets.settling import bets_made, detail_to_settle, units_won
 from exact.common.errors import InputError, listed, quote
 from exact.common.numbers import Number, whole
 from exact.common.sequences import one_or_many
+from exact.counting.wager import from_the_shoe, what_the_offer_shows
 from exact.display.cells import Cell, percent
 from exact.display.report import Report, Table, figures_table
 from exact.display.shown import Shown
 from exact.engine.deals import PLAYER, SPARE
 from exact.game import inputs
-from exact.game.cards import Card, Cards, Detail, counted_cards, finest
+from exact.game.cards import KINDS, Card, Cards, Detail, counted_cards, finest
 from exact.game.coup import MOST_CARDS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import VALUES, Tableau, TableauLike, as_tableau, spans
-from exact.language.questions import Key
+from exact.language.expression import parse_expression
+from exact.language.questions import Key, Term
 from exact.language.values import Scalar
 from exact.language.vocabulary import Vocabulary
 from exact.pricing.known import Known
 
 MAX_CASES = 10_000
+MAX_VIEWS = 1_000_000  # cases, times the sets of cards that an offer can show
+
+_SEATS = [f"{side}.{nth}" for nth in ("first", "second", "third") for side in ("player", "banker")]
+_READ = {"value": ["value"], "rank": ["rank"], "card": ["rank", "suit"]}
 
 
 @dataclass(frozen=True)
@@ -55,25 +63,17 @@ class _GroupAt:
 class Case:
     """One thing that may be seen: the values that each known card can have.
 
-    `house_edges` are for each coup, so a bet that is not always offered has a share of its own.
+    `house_edges` are for each coup, with every offer taken. The `best_bet`, if any favours the
+    bettor, wins `advantage` units a coup. A bet offered in mid-coup is then made only when the
+    cards shown favour it, and `bet_frequency` is the chance of that.
     """
 
     seen: tuple[str, ...]
     probability: Fraction
+    best_bet: str | None
+    advantage: Fraction
+    bet_frequency: Fraction
     house_edges: dict[str, Fraction]
-
-    _json = ("seen", "probability", "best_bet", "advantage", "house_edges")
-
-    @property
-    def best_bet(self) -> str | None:
-        """The key of the best bet, or None if none favours the bettor."""
-        best = min(self.house_edges, key=self.house_edges.__getitem__)
-        return best if self.house_edges[best] < 0 else None
-
-    @property
-    def advantage(self) -> Fraction:
-        """The units that the best bet wins on average; 0 for sitting out."""
-        return max(Fraction(0), -min(self.house_edges.values()))
 
     @property
     def _cells(self) -> list[Cell]:
@@ -101,7 +101,7 @@ class Foresight(Shown):
 
     @property
     def bet_frequency(self) -> Fraction:
-        return sum((case.probability for case in self.cases if case.best_bet), Fraction(0))
+        return sum((case.probability * case.bet_frequency for case in self.cases), Fraction(0))
 
     def _report(self) -> Report:
         totals = {"Bet frequency": percent(self.bet_frequency), "Gain per coup": percent(self.gain)}
@@ -147,6 +147,39 @@ def _splits_a_value(cards: list[Card]) -> bool:
     return any(card.suit for card in cards) or (bool(tens) and not all_tens)
 
 
+class _Worth(NamedTuple):
+    """One bet in one case. Its `gain` and `bets` are for each coup, on the offers worth taking."""
+
+    deals: int
+    house_edge: Fraction
+    gain: Fraction
+    bets: Fraction
+
+
+def _worths(bet: Bet, known: Known, terms: tuple[Term, ...], cases: int) -> dict[Key, _Worth]:
+    shown, detail = (
+        from_the_shoe(what_the_offer_shows(bet)[0], known.tableau),
+        detail_to_settle(bet),
+    )
+    if cases * len(KINDS[detail]) ** len(shown) > MAX_VIEWS:
+        raise InputError(
+            f"The offer of {bet.name} shows {len(shown)} cards, which makes over {MAX_VIEWS:,} "
+            "cases. Use fewer positions or groups, or leave the bet out."
+        )
+    view = [parse_expression(f"{_SEATS[seat]}.{each}") for seat in shown for each in _READ[detail]]
+    offers = defaultdict(list)
+    for key, found in known.outcomes_by((*terms, *view), bet).items():
+        offers[key[: len(terms)]].append(found)
+    worths = {}
+    for seen, each in offers.items():
+        every = [pair for found in each for pair in found]
+        good = [pair for found in each if units_won(found) > 0 for pair in found]
+        deals = sum(count for _, count in every)
+        amounts = (-units_won(every), units_won(good), bets_made(good))
+        worths[seen] = _Worth(deals, *(amount / deals for amount in amounts))
+    return worths
+
+
 def foresight(
     positions: int | Iterable[int],
     shoe: Shoe | None = None,
@@ -161,7 +194,7 @@ def foresight(
 
     `positions` are the places in the shoe, 1 to 6, of the cards that are known. With `groups`, such
     as ["6 7 8 9"], only the group of values that a card is in is known, and the values left out
-    form one more. The best of the `bets` is made, and one offered in mid-coup is always taken.
+    form one more. The best of the `bets` is made.
 
     >>> round(float(foresight(1, groups=["6 7 8 9"]).gain), 5)
     0.06765
@@ -179,18 +212,17 @@ def foresight(
     rules = one_game(chosen, as_tableau(tableau))
 
     terms = tuple(_GroupAt(each, known, rules.player_starts_with is not None) for each in positions)
-    edges: dict[Key, dict[str, Fraction]] = defaultdict(dict)
-    deals: dict[Key, int] = {}
-    for bet in chosen:
-        for seen, found in Known(shoe, rules).outcomes_by(terms, bet).items():
-            deals[seen] = sum(count for _, count in found)
-            edges[seen][bet.key] = -units_won(found) / deals[seen]
-
-    total = sum(deals.values())
-    cases = []
+    by_bet = {
+        bet.key: _worths(bet, Known(shoe, rules), terms, len(known) ** len(terms)) for bet in chosen
+    }
+    deals = {seen: worth.deals for seen, worth in by_bet[chosen[0].key].items()}
+    total, cases = sum(deals.values()), []
     for seen in sorted(deals):
-        described = tuple(spans(known[group]) for group in seen)
-        cases.append(Case(described, Fraction(deals[seen], total), edges[seen]))
+        worths = {key: each[seen] for key, each in by_bet.items()}
+        key, best = max(worths.items(), key=lambda pair: pair[1].gain)
+        edges = {key: worth.house_edge for key, worth in worths.items()}
+        values, chance = tuple(spans(known[group]) for group in seen), Fraction(deals[seen], total)
+        cases.append(Case(values, chance, key if best.gain else None, best.gain, best.bets, edges))
     warnings = tuple(warning for bet in chosen for warning in bet.warnings)
     needs = finest(outcomes(bet, rules).needs for bet in chosen)
     return Foresight(shoe, rules, tuple(positions), tuple(cases), warnings, needs)

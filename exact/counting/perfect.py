@@ -7,13 +7,13 @@ integers that the arithmetic holds exactly, so the choice to bet is always right
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, product
 from math import comb, fsum, perm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from exact.common.workers import Runner
 from exact.counting.strategies import Depth, call
 from exact.counting.wager import Wager
 from exact.engine.arithmetic import Array, exact_type
-from exact.engine.many_shoes import Factors, Forms, cofactor_bound, half_factors
+from exact.engine.many_shoes import Forms, cofactor_bound, half_factors
 
 MAX_COMPOSITIONS = 10**13
 MAX_HALF = 10_000_000  # half-compositions of one size
@@ -63,36 +63,26 @@ def perfect_play(
     pace = Pace(sum(job.compositions for job in jobs), "compositions", progress)
     found = {}
     for job in sorted(jobs, key=lambda job: -job.compositions):  # the largest foretell the time
-        pieces = sorted(job.pieces(), key=len, reverse=True)
+        pieces = sorted(job.pieces(), key=lambda piece: -piece.size)
         frequency = gain = Fraction(0)
         for piece, (bets, returns) in zip(pieces, running.results(job, pieces), strict=True):
             frequency += bets
             gain += returns / scale / perm(job.left, won.degree)
-            pace.advance(len(piece))
+            pace.advance(piece.size)
         found[job.left] = Depth(job.left, job.figure(frequency), job.figure(gain))
     return tuple(found[job.left] for job in jobs)
 
 
-class _Part(NamedTuple):
-    """Some of one half's compositions: a range of those that hold so many cards."""
+class _Piece(NamedTuple):
+    """Some compositions of the first half with so many `cards`, each with some of the second's."""
 
     cards: int
     rows: range
+    columns: range
 
-    def held(self, counts: tuple[int, ...]) -> Array:
-        """The compositions as [row, kind], given the shoe's counts of this half's kinds."""
-        return _compositions(counts, self.cards)[self.rows.start : self.rows.stop].astype(np.int64)
-
-
-@dataclass(frozen=True)
-class _Piece:
-    """A block of compositions: each row of one half with each row of the other."""
-
-    first: _Part
-    second: _Part
-
-    def __len__(self) -> int:
-        return len(self.first.rows) * len(self.second.rows)
+    @property
+    def size(self) -> int:
+        return len(self.rows) * len(self.columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,30 +126,51 @@ class _Job:
     def _is_rational(self) -> bool:
         return self.compositions <= MAX_RATIONAL
 
-    def pieces(self) -> Iterator[_Piece]:
+    def pieces(self) -> list[_Piece]:
         side = max(1, BLOCK // self._slowness)
-
-        def parts(cards: int, rows: int) -> list[_Part]:
-            return [_Part(cards, range(rows)[start:][:side]) for start in range(0, rows, side)]
-
-        for cards, rows, columns in self._blocks():
-            for first, second in product(parts(cards, rows), parts(self.left - cards, columns)):
-                yield _Piece(first, second)
+        return [
+            _Piece(cards, range(rows)[row:][:side], range(columns)[column:][:side])
+            for cards, rows, columns in self._blocks()
+            for row, column in product(range(0, rows, side), range(0, columns, side))
+        ]
 
     def __call__(self, piece: _Piece) -> tuple[Fraction, Fraction]:
         """The piece's share of the chance of a bet, and of the polynomial's mean where positive."""
-        first_counts, second_counts = self._halves
-        first = piece.first.held(first_counts)
-        second = piece.second.held(second_counts)
-
-        weigh = _exact_weights if self._is_rational else _float_weights
-        row_weights, row_unit = weigh(first_counts, first)
-        column_weights, column_unit = weigh(second_counts, second)
+        first, row_weights, row_unit = self._half(0, piece.cards, piece.rows)
+        second, column_weights, column_unit = self._half(1, self.left - piece.cards, piece.columns)
+        factors = half_factors(self.forms, first, second)
+        bets, gains = [], []
+        height, width = TILE
+        for column in range(0, len(second), width):
+            right = np.ascontiguousarray(factors.second[:, column : column + width])
+            for row in range(0, len(first), height):
+                weights = row_weights[row : row + height], column_weights[column : column + width]
+                won = factors.first[row : row + height] @ right
+                gains.append(_weighted(np.maximum(won, 0, out=won), *weights))
+                bets.append(_weighted(np.minimum(won, 1, out=won), *weights))  # they are whole
         share = Fraction(row_unit * column_unit, comb(sum(self.counts), self.left))
+        add_up: Any = fsum if isinstance(bets[0], float) else sum
+        return Fraction(add_up(bets)) * share, Fraction(add_up(gains)) * share
 
-        tiles = _tiles(half_factors(self.forms, first, second), row_weights, column_weights)
-        bets, gain = _exact_worth(tiles) if self._is_rational else _float_worth(tiles)
-        return bets * share, gain * share
+    def _half(self, side: int, cards: int, rows: range) -> tuple[Array, Array, int]:
+        """Some compositions of one half, the subsets of the shoe with each, and the unit of those.
+
+        In floats, each weight is rounded at most twice for each kind. Powers of two are kept apart
+        until the end, since the weights can be past the range of floats.
+        """
+        counts = self._halves[side]
+        held = _compositions(counts, cards)[rows.start : rows.stop].astype(np.int64)
+        weights: Array = np.ones(len(held), object if self._is_rational else float)
+        powers = np.zeros(len(held), np.int32)
+        for count, taken in zip(counts, held.T, strict=True):
+            ways: list[Any] = [comb(count, n) for n in range(taken.min(), taken.max() + 1)]
+            index = taken - taken.min()
+            if not self._is_rational:
+                powers += np.array([each.bit_length() for each in ways], np.int32).take(index)
+                ways = [each / 2 ** each.bit_length() for each in ways]
+            weights *= np.array(ways, weights.dtype).take(index)
+        highest = int(powers.max())
+        return held, np.ldexp(weights, powers - highest) if highest else weights, 2**highest
 
     def figure(self, total: Fraction) -> Fraction | Estimate:
         """A sum over compositions, with a bound on its error if it was taken in floats."""
@@ -206,79 +217,12 @@ def _compositions(counts: tuple[int, ...], size: int) -> Array:
     return rows
 
 
-def _exact_weights(counts: tuple[int, ...], held: Array) -> tuple[Array, int]:
-    """The number of subsets of the shoe with each composition `held`, and their unit: 1."""
-    subsets = np.ones(len(held), object)
-    for count, taken in zip(counts, held.T, strict=True):
-        subsets *= np.array(_binomials(count, taken), object)[taken - taken.min()]
-    return subsets, 1
-
-
-def _float_weights(counts: tuple[int, ...], held: Array) -> tuple[Array, int]:
-    """The same as floats of at most 1, each rounded at most twice for each kind.
-
-    Powers of two are kept apart until the end, since the weights can be past the range of floats.
-    """
-    fractions = np.ones(len(held))
-    powers = np.zeros(len(held), np.int32)
-    for count, taken in zip(counts, held.T, strict=True):
-        binomials, index = _binomials(count, taken), taken - taken.min()
-        fractions *= np.array([each / 2 ** each.bit_length() for each in binomials]).take(index)
-        powers += np.array([each.bit_length() for each in binomials], np.int32).take(index)
-    highest = int(powers.max())
-    return np.ldexp(fractions, powers - highest), 2**highest
-
-
-def _binomials(count: int, taken: Array) -> list[int]:
-    """The ways to choose each number of cards, from the fewest taken to the most."""
-    return [comb(count, cards) for cards in range(taken.min(), taken.max() + 1)]
-
-
-class _Tile(NamedTuple):
-    """Exact returns [row, column], which the reader may overwrite, and the weights of each side."""
-
-    returns: Array
-    row_weights: Array
-    column_weights: Array
-
-    def weighted(self, entries: Array) -> float:
-        total: float = self.row_weights @ (entries @ self.column_weights)
-        return total
-
-
-def _tiles(returns: Factors, row_weights: Array, column_weights: Array) -> Iterator[_Tile]:
-    height, width = TILE
-    for column in range(0, len(column_weights), width):
-        columns = slice(column, column + width)
-        second = np.ascontiguousarray(returns.second[:, columns])
-        for row in range(0, len(row_weights), height):
-            rows = slice(row, row + height)
-            yield _Tile(returns.first[rows] @ second, row_weights[rows], column_weights[columns])
-
-
-def _exact_worth(tiles: Iterator[_Tile]) -> tuple[Fraction, Fraction]:
-    bets = Fraction(0)
-    gain = Fraction(0)
-    for tile in tiles:
-        won = np.maximum(tile.returns, 0)
-        if won.dtype == np.float64:
-            won = won.astype(np.int64)
-        gain += Fraction(tile.weighted(won.astype(object)))
-        bets += Fraction(tile.weighted(np.minimum(won, 1).astype(object)))
-    return bets, gain
-
-
-def _float_worth(tiles: Iterator[_Tile]) -> tuple[Fraction, Fraction]:
-    bets = []
-    gains = []
-    large_gain = Fraction(0)
-    for tile in tiles:
-        won = np.maximum(tile.returns, 0, out=tile.returns)
-        if won.dtype == object:  # Python's integers can be past the range of floats
-            unit = max(won.max(), 1)
-            large_gain += Fraction(tile.weighted((won / unit).astype(np.float64))) * unit
-        else:
-            gains.append(tile.weighted(won))
-        favourable = np.minimum(won, 1, out=won)  # whole numbers, so this marks the bets
-        bets.append(tile.weighted(favourable.astype(np.float64, copy=False)))
-    return Fraction(fsum(bets)), Fraction(fsum(gains)) + large_gain
+def _weighted(entries: Array, rows: Array, columns: Array) -> Any:
+    """The sum of whole `entries`, each times the weights of its row and its column."""
+    if rows.dtype == object:
+        whole = entries.astype(np.int64) if entries.dtype == np.float64 else entries
+        return rows @ (whole.astype(object) @ columns)
+    if entries.dtype == object:  # Python's integers can be past the range of floats
+        unit = max(entries.max(), 1)
+        return Fraction(float(rows @ ((entries / unit).astype(np.float64) @ columns))) * unit
+    return rows @ (entries @ columns)

@@ -13,8 +13,6 @@ from itertools import chain
 from math import ceil, inf, sqrt
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from exact.bets.bet import Bet, number_text, pays_text
 from exact.bets.choice import BetsLike, choose_bets
 from exact.bets.outcomes import one_game
@@ -23,33 +21,18 @@ from exact.common.numbers import Estimate, Number
 from exact.common.progress import OnProgress
 from exact.common.sequences import one_or_many
 from exact.common.workers import runner
-from exact.counting.dealing import (
-    PIECE_CARDS,
-    Dealer,
-    Procedure,
-    checked_seed,
-    checked_shoes,
-    dealing_text,
-    deepest_cut,
-)
-from exact.counting.scoring import (
-    FEWEST_SHOES,
-    Bettor,
-    Scorer,
-    Totals,
-    Trial,
-    most_perfect_shoes,
-)
+from exact.counting.dealing import Dealer, Procedure, checked_shoes, dealing_text, deepest_cut
+from exact.counting.scoring import FEWEST_SHOES, Bettor, Scorer, Totals, Trial, most_perfect_shoes
 from exact.counting.strategies import ByCount, Perfect, Tags, call, tags_text
 from exact.counting.systems import Effects, System, directions, first_true_count
 from exact.counting.wager import Wager
 from exact.display.cells import Cell, decimal, one_line, percent
-from exact.display.pictures import Picture, new_picture
-from exact.display.report import Report, Table
+from exact.display.pictures import Picture, stacked_panels
+from exact.display.report import Part, Prose, Report, Table
 from exact.display.shown import Shown
 from exact.engine.arithmetic import Array
 from exact.game import inputs
-from exact.game.cards import finest
+from exact.game.cards import Detail, finest
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 
@@ -73,10 +56,9 @@ _MARGIN = 1.1  # on the shoes that seem to be needed, so that one more round is 
 _MOST_DRAWN = 10  # bets; more would repeat the colours
 
 _BY_COUNT, _PERFECT, _AT_LEAST = "Units per 100 coups", "Perfect play", "Perfect play, at least"
-_COUNT_LEGEND = (
-    "The other figures are the count's, and are blank where none was found to win. It bets one "
-    "unit at a true count of the trigger or more. The standard deviation is of its result for each "
-    "coup dealt, and desirability is 1,000 x mean / standard deviation."
+_LEGEND = (
+    "A count bets one unit at a true count of its trigger or more. The standard deviation is of "
+    "its result for each coup dealt, and desirability is 1,000 x mean / standard deviation."
 )
 
 
@@ -87,8 +69,7 @@ class Exposure:
     Where perfect play costs too much its gain is None, and `least_perfect_gain_per_100_coups` may
     bound it from below. The other figures are those of the count with this `system` and `trigger`,
     as in a `Simulation`. With no system, the only bets made are on offers that favour the bettor
-    off the top. `standard_deviation` is of the result for each coup dealt, and `desirability` is
-    1,000 x mean / standard deviation.
+    off the top.
     """
 
     bet: str
@@ -202,44 +183,34 @@ class Protection(Shown):
             f"{self.trial_shoes:,} others"
         )
         facts["Verdict"] = self._headline()
-        counted = [k for k in self.bets if any(row._cells[_BY_COUNT] for row in self._rows_of(k))]
-        others = [key for key in self.bets if key not in counted]
-        tables = [
-            self._gains_table(counted, _BY_COUNT, "Units that a count wins in 100 coups dealt"),
-            *(self._bet_table(key, rank) for rank, key in enumerate(counted, 1)),
-            self._gains_table(others, _PERFECT, f"{_PERFECT}, where no count was found to win"),
-            self._gains_table(others, _AT_LEAST, f"{_AT_LEAST}, where no count was found to win"),
-        ]
-        legend = f"Perfect play is in units per 100 coups dealt. {_COUNT_LEGEND if counted else ''}"
-        return Report(
-            "Protecting a layout from counting",
-            facts,
-            [table for table in tables if table.rows],
-            [*(self.advice[key] for key in others), legend.strip()],
-            self.warnings,
-            flat=self._flat_table(),
-        )
-
-    def _by_cut(self, title: str, heading: str, rows: list[list[Cell]], note: str = "") -> Table:
-        cuts = dict.fromkeys(f"Cut at {row.cut}" for row in self.rows)
-        filled = [row for row in rows if any(cell is not None for cell in row[1:])]
-        return Table(title, [heading, *cuts], filled, note)
-
-    def _gains_table(self, keys: list[str], figure: str, title: str) -> Table:
         names = _names(self.bets.values())
-        rows = [[names[key], *(row._cells[figure] for row in self._rows_of(key))] for key in keys]
-        return self._by_cut(title, "Bet", rows)
+        perfect, counted, details = [], [], []
+        for key, name in names.items():
+            rows = self._rows_of(key)
+            by_cut = {label: [row._cells[label] for row in rows] for label in rows[0]._cells}
+            perfect += [(name, by_cut.pop(_PERFECT)), (f"{name}, at least", by_cut.pop(_AT_LEAST))]
+            counted.append((name, by_cut[_BY_COUNT]))
+            if key in self.needs_protection or rows[0].gain_per_100_coups >= MATTERS:
+                title = f"{name}, paying {pays_text(self.bets[key])}"
+                details.append(self._by_cut(title, "Figure", by_cut.items(), _tags_note(rows)))
+        tables = [
+            self._by_cut("Units that perfect play wins in 100 coups dealt", "Bet", perfect),
+            self._by_cut("Units that a count wins in 100 coups dealt", "Bet", counted),
+            *details,
+        ]
+        parts: list[Part] = [
+            *map(Prose, self.advice.values()),
+            *(table for table in tables if table.rows),
+        ]
+        title, notes = "Protecting a layout from counting", [_LEGEND] if details else []
+        return Report(title, facts, parts, notes, self.warnings, flat=self._flat_table())
 
-    def _bet_table(self, key: str, rank: int) -> Table:
-        bet, exposures = self.bets[key], self._rows_of(key)
-        rows = [[name, *(row._cells[name] for row in exposures)] for name in exposures[0]._cells]
-        note = self.advice[key]
-        for row in exposures:
-            if row.system:
-                below = ", bet either way: also when as far below zero" if row.either_way else ""
-                note += f" The tags are {tags_text(row.system.tags)}{below}."
-                break
-        return self._by_cut(f"{rank}. {bet.name}, paying {pays_text(bet)}", "Figure", rows, note)
+    def _by_cut(
+        self, title: str, heading: str, rows: Iterable[tuple[str, list[Cell]]], note: str = ""
+    ) -> Table:
+        cuts = dict.fromkeys(f"Cut at {row.cut}" for row in self.rows)
+        filled = [[label, *cells] for label, cells in rows if set(cells) != {None}]
+        return Table(title, [heading, *cuts], filled, note)
 
     def _flat_table(self) -> Table:
         names = [name for name in self.rows[0]._cells if name != _AT_LEAST]
@@ -255,29 +226,31 @@ class Protection(Shown):
         title = "What the cut card does to counting"
         if len(keys) < len(self.bets):
             title += f": the {len(keys)} bets most at risk"
-        figure = new_picture(title, height=4.5)
-        counted, perfect = figure.subplots(1, 2, sharey=True)
+        dashed = any(row.least_perfect_gain_per_100_coups for row in self.rows)
+        ways = ("the best practical count", "perfect play" + " (dashed: at least)" * dashed)
+        labels = [f"Units won in 100 coups dealt, by {way}" for way in ways]
+        figure, (counted, perfect) = stacked_panels(title, labels, "Cards behind the cut card")
         lines = []
         for number, key in enumerate(keys):
             rows, colour = self._rows_of(key), f"C{number}"
             lines.append(_draw(counted, rows, "gain_per_100_coups", color=colour))
             _draw(perfect, rows, "perfect_gain_per_100_coups", color=colour)
             _draw(perfect, rows, "least_perfect_gain_per_100_coups", color=colour, linestyle="--")
-        dashed = any(row.least_perfect_gain_per_100_coups for row in self.rows)
-        perfect_play = "Perfect play (dashed: at least)" if dashed else _PERFECT
-        for panel, name in ((counted, "The best practical count"), (perfect, perfect_play)):
-            panel.set_title(name, loc="left", fontsize="medium")
-            panel.set_xlabel("Cards behind the cut card")
-            panel.set_xticks(sorted({row.cut for row in self.rows}))
-            panel.grid(alpha=0.3)
-            panel.spines[["top", "right"]].set_visible(False)
+        perfect.set_xticks(sorted({row.cut for row in self.rows}))
         counted.axhline(SERIOUS, color="0.4", linestyle=":", linewidth=1)
-        counted.set_ylabel("Units won in 100 coups dealt")
         names = [one_line(self.bets[key].name) for key in keys]
         legend = figure.legend(lines, names, loc="outside lower center", ncols=4, frameon=False)
         for text in legend.get_texts():
             text.set_parse_math(False)  # a name with dollar signs would be read as mathematics
         return figure
+
+
+def _tags_note(rows: list[Exposure]) -> str:
+    for row in rows:
+        if row.system:
+            below = ", bet either way: also when as far below zero" if row.either_way else ""
+            return f"The tags are {tags_text(row.system.tags)}{below}."
+    return ""
 
 
 def _draw(panel: Any, rows: list[Exposure], figure: str, **style: str) -> Any:
@@ -311,41 +284,48 @@ def _counts_to_try(effects: Effects) -> tuple[ByCount, ...]:
 
 
 class _Finding:
-    """One bet's count and perfect play at each cut, and the verdict on them."""
+    """One bet's count and perfect play at each cut, and the verdict on them.
 
-    def __init__(self, trial: Trial, table: Array, effects: Effects, name: str) -> None:
-        self.wager = wager = trial.scorer.wager
-        self.name = name
-        self._face_up = wager.with_four_cards_up
-        self._counts = dict(zip(trial.cuts, trial.chosen(table), strict=True))
-        self._systems = {c.tags: effects.rate(c.tags) for c in self._counts.values() if c}
-        tracking = None if trial.scorer.by_result else Perfect()
-        plans = (*self._counts.items(), *((cut, tracking) for cut in trial.cuts))
-        self.bettor = Bettor(trial.scorer, plans, is_counter=True)
+    An offer on Player's hand alone is also played with Banker's face up, as most tables deal it.
+    """
+
+    def __init__(
+        self, wager: Wager, name: str, detail: Detail, shoes: int, cuts: tuple[int, ...]
+    ) -> None:
+        self.wager, self.name = wager, name
+        self._effects = Effects.of(wager)
+        self._scorer = Scorer.of(wager, detail, shoes)
         self._is_perfect = not (wager.is_costly or wager.shows_draw)
-        (mean_square,) = wager.before_the_coup(np.array([wager.counts(wager.needs)]), "mean_square")
-        self._deviation = sqrt(mean_square)
-        self._products = np.zeros(())
-        self.rows: list[Exposure] = []
+        self._products: Any = 0
+        self.trial = Trial(self._scorer, _counts_to_try(self._effects), cuts)
+        wider = wager.with_four_cards_up
+        self.face_up = _Finding(wider, "it", detail, shoes, cuts) if wider else None
+
+    def bettor(self, trial: Array) -> Bettor:
+        """Plays the count that the trial chose at each cut, and then perfect play at each."""
+        self._counts = dict(zip(self.trial.cuts, self.trial.chosen(trial), strict=True))
+        tracking = None if self._scorer.by_result else Perfect()
+        plans = (*self._counts.items(), *((cut, tracking) for cut in self._counts))
+        return Bettor(self._scorer, plans, is_counter=True)
 
     def add(self, products: Array) -> None:
         """Take in what the bettor made of more shoes."""
         self._products = self._products + products
-        totals = list(map(Totals, self._products))
+        totals = list(map(self._scorer.totals, self._products))
         self._shoes = int(totals[0]["shoes"])
-        self.rows = list(map(self._row, self._counts, totals, totals[len(self._counts) :]))
         self._coups = {cut: each["coups"] for cut, each in zip(self._counts, totals, strict=False)}
+        self.rows = list(map(self._row, self._counts, totals, totals[len(self._counts) :]))
 
     def _row(self, cut: int, counted: Totals, tracked: Totals) -> Exposure:
         count = self._counts[cut]
-        gain = None if self.bettor.scorer.by_result else tracked.ratio("gain", "coups", 100)
+        gain = None if self._scorer.by_result else tracked.ratio("gain", "coups", 100)
         standard_deviation, desirability = counted.spread()
         return Exposure(
             bet=self.wager.bet.key,
             cut=cut,
             perfect_gain_per_100_coups=gain if self._is_perfect else None,
             least_perfect_gain_per_100_coups=None if self._is_perfect else gain,
-            system=self._systems[count.tags] if count else None,
+            system=self._effects.rate(count.tags) if count else None,
             trigger=count.trigger if count else None,
             either_way=bool(count and count.either_way),
             standard_deviation=standard_deviation,
@@ -353,13 +333,7 @@ class _Finding:
             **counted.figures(),
         )
 
-    def shoes_to_know(self) -> float:
-        """How many shoes would bring the gains that matter to the error that is wanted."""
-        gains = [gain for row in self.rows for gain in (row.gain_per_100_coups, _tracked(row))]
-        errors = [gain.error / gain.value for gain in gains if gain.value >= MATTERS]
-        return self._shoes * (max(errors, default=0) / WANTED_ERROR) ** 2
-
-    def shoes_to_clear(self, row: Exposure) -> float:
+    def _shoes_to_clear(self, row: Exposure) -> float:
         """How many shoes it takes to show that perfect play wins too little to matter.
 
         The gain is allowed three standard errors. Those cannot speak for shoes too rare to have
@@ -368,56 +342,61 @@ class _Finding:
         perfect = row.perfect_gain_per_100_coups
         if not perfect or (room := MATTERS - max(perfect.value, row.gain_per_100_coups.value)) <= 0:
             return inf
-        error, rare = 3 * perfect.error, 3 * 100 * self._deviation / self._coups[row.cut]
+        error, rare = 3 * perfect.error, 3 * 100 * self.wager.deviation / self._coups[row.cut]
         # With x times the shoes, the allowance would be error / sqrt(x) + rare / x.
         return self._shoes * ((error + sqrt(error**2 + 4 * room * rare)) / (2 * room)) ** 2
 
     def shoes_wanted(self) -> float:
-        """A costly bet could need hours, so it does not prolong the run."""
-        to_clear = self.shoes_to_clear(self.rows[0])
-        wanted = max(self.shoes_to_know(), to_clear if to_clear <= MOST_SHOES else 0)
-        return 0 if self.wager.is_costly else wanted
+        """Enough to clear the bet if it can be, and to know its gains; none if it is costly."""
+        gains = [gain for row in self.rows for gain in (row.gain_per_100_coups, _tracked(row))]
+        error = max((gain.error / gain.value for gain in gains if gain >= MATTERS), default=0)
+        to_clear = self._shoes_to_clear(self.rows[0])
+        wanted = (
+            self._shoes * (error / WANTED_ERROR) ** 2,
+            to_clear if to_clear <= MOST_SHOES else 0,
+        )
+        return 0 if self.wager.is_costly else max(wanted)
 
     @property
     def needs_protection(self) -> bool | None:
         counted = self.rows[0].gain_per_100_coups
-        doubt = 2 * counted.error if counted.error > MATTERS else 0
-        if self.wager.house_edge < 0 or self.wager.good_offers or counted.value - doubt >= SERIOUS:
+        is_beaten = counted >= SERIOUS and counted > 3 * counted.error
+        if is_beaten or self.wager.house_edge < 0 or self.wager.good_offers:
             return True
-        is_clear = all(self.shoes_to_clear(row) <= self._shoes for row in self.rows)
-        return False if is_clear and not self._face_up.good_offers else None
+        is_clear = all(self._shoes_to_clear(row) <= self._shoes for row in self.rows)
+        if not is_clear or (self.face_up and self.face_up.needs_protection is not False):
+            return None
+        return False
 
     def rank(self) -> tuple[int, float, float]:
         """The verdict, then what the count wins at the deepest cut, then what perfect play does."""
+        counted, tracked = self.rows[0].gain_per_100_coups.value, _tracked(self.rows[0]).value
         risk = [False, None, True].index(self.needs_protection)
-        return risk, max(0.0, self.rows[0].gain_per_100_coups.value), _tracked(self.rows[0]).value
+        return risk, counted if counted >= MATTERS else 0, tracked
 
     def advice(self) -> str:
-        name, deepest = self.name, self.rows[0]
+        name, wager, deepest = self.name, self.wager, self.rows[0]
+        counted, tracked = deepest.gain_per_100_coups, _tracked(deepest)
         where = f"in 100 coups with the cut card at {deepest.cut}"
-        if self.wager.house_edge < 0:
-            return (
-                f"{name} needs protection: it favours the bettor before any card is seen, so no "
-                "cut card can help. Lower its pays."
-            )
-        if self.wager.good_offers:
-            offers = self.wager.good_offers_text()
-            return f"{name} needs protection, and no cut card can help. {offers} Lower those pays."
-        counted = f"a count wins {_units(deepest.gain_per_100_coups)}"
+        if wager.house_edge < 0 or wager.good_offers:
+            why = wager.good_offers_text() or "It favours the bettor before any card is seen."
+            return f"{name} needs protection, and no cut card can help. {why} Lower its pays."
         if self.needs_protection:
-            return f"{name} needs protection: {counted} {where}. {self._remedy()}"
+            found = f"a count wins {_units(counted)} {where}"
+            return f"{name} needs protection: {found}. {self._remedy()}"
         if self.needs_protection is False:
-            seeing = f", seeing {self.wager.shown_text}," if self.wager.shown else ""
+            seeing = f", seeing {wager.shown_text}," if wager.shown else ""
             shown = f"even perfect play{seeing} wins under {MATTERS} units {where}"
             return f"{name} needs no protection: {shown}."
-        found = f"{counted if deepest.system else 'no count that was tried wins'} {where}"
-        if perfect := deepest.perfect_gain_per_100_coups:
-            found += f", and perfect play, as with a computer, wins {_units(perfect)}"
-        elif _tracked(deepest).value >= MATTERS:
-            found += f", and a computer wins {_units(_tracked(deepest))} or more"
-        watch = max(_tracked(deepest).value, deepest.gain_per_100_coups.value) >= MATTERS
-        verdict = "not determined, and worth watching" if watch else "not determined"
-        return f"{name} is {verdict}: {found}. {self._what_would_settle_it()}"
+        found = f"no count that was tried wins {MATTERS} units {where}"
+        if counted >= MATTERS:
+            found = f"a count wins {_units(counted)} {where}"
+        if self._is_perfect:
+            found += f", and perfect play, as with a computer, wins {_units(tracked)}"
+        elif tracked >= MATTERS:
+            found += f", and a computer wins {_units(tracked)} or more"
+        watch = ", and worth watching" if max(counted, tracked) >= MATTERS else ""
+        return f"{name} is not determined{watch}: {found}. {self._what_would_settle_it()}"
 
     def _remedy(self) -> str:
         for row in self.rows:
@@ -431,15 +410,14 @@ class _Finding:
     def _what_would_settle_it(self) -> str:
         deepest = self.rows[0]
         counted, tracked = deepest.gain_per_100_coups, _tracked(deepest)
-        if self._face_up.good_offers:
-            offers = self._face_up.good_offers_text()
-            return f"It needs protection unless Banker's cards stay face down. {offers}"
+        if self.face_up and self.face_up.needs_protection is not False:
+            return f"If Banker's first two cards are face up at the offer, {self.face_up.advice()}"
         if counted.value + 2 * counted.error >= SERIOUS and counted.error > WANTED_ERROR * SERIOUS:
             return "More shoes would settle whether the count wins enough to need protection."
-        if max(counted.value, tracked.value) >= MATTERS:
-            cuts = [row.cut for row in self.rows if self.shoes_to_clear(row) <= self._shoes]
-            cut = f"A cut card at {cuts[0]} clears it." if cuts else "A shallower cut lowers it."
-            if tracked.value >= SERIOUS:
+        if max(counted, tracked) >= MATTERS:
+            cuts = [row.cut for row in self.rows if self._shoes_to_clear(row) <= self._shoes]
+            cut = f"A cut card at {cuts[0]} clears it." if cuts else "Cutting off more lowers that."
+            if tracked >= SERIOUS:
                 return f"Protect it wherever players can track every card, as online. {cut}"
             return f"Multiply by the table's limit to settle whether that matters. {cut}"
         if self.wager.shows_draw:
@@ -448,8 +426,8 @@ class _Finding:
                 "for each value of that draw."
             )
         if self._is_perfect:
-            shoes = _rounded_up(_MARGIN * max(map(self.shoes_to_clear, self.rows)))
-            more = argument("shoes", shoes) if shoes else "more shoes"
+            shoes = float(f"{_MARGIN * max(map(self._shoes_to_clear, self.rows)):.2g}")
+            more = argument("shoes", int(shoes)) if shoes < inf else "more shoes"
             return f"The sample is too small to clear it. To settle it, use {more}."
         if not (most := most_perfect_shoes(self.wager)):
             return "Only perfect play could clear it, and that costs too much for this bet."
@@ -470,17 +448,6 @@ def _units(gain: Estimate) -> str:
     if gain.error > MATTERS:
         return f"{gain.value:.2f} ± {gain.error:.2f} units"
     return f"about {max(0.0, gain.value):.2f} units"
-
-
-def _rounded_up(shoes: float) -> int:
-    """To two digits, since the need is itself an estimate. 0 if no number of shoes will do.
-
-    >>> _rounded_up(41_433), _rounded_up(500), _rounded_up(7)
-    (42000, 500, 7)
-    """
-    whole = ceil(shoes) if shoes < inf else 0
-    step: int = 10 ** max(len(str(whole)) - 2, 0)
-    return whole + -whole % step
 
 
 def protect(
@@ -519,20 +486,21 @@ def protect(
     more = FIRST_SHOES if shoes is None else checked_shoes(shoes, fewest=FEWEST_SHOES)
     trial_shoes = min(TRIAL_SHOES, more)
     detail = finest(wager.needs for wager in wagers)
-    dealer = Dealer(shoe, detail, procedures[0], rules, checked_seed(seed), PIECE_CARDS[detail])
+    dealer = Dealer(shoe, detail, procedures[0], rules, seed)
 
-    effects = list(map(Effects.of, wagers))
-    trials = [Trial(Scorer.of(e.wager, detail, more), _counts_to_try(e), cuts) for e in effects]
+    named = zip(wagers, _names(layout).values(), strict=True)
+    findings = [_Finding(wager, name, detail, more, cuts) for wager, name in named]
+    played = findings + [found.face_up for found in findings if found.face_up]
     dealt = 0
     with runner(workers, executor, scheduler) as running:
-        tables = dealer.deal(trial_shoes, trials, running, progress)
-        findings = list(map(_Finding, trials, tables, effects, _names(layout).values()))
+        trials = dealer.deal(trial_shoes, [found.trial for found in played], running, progress)
+        bettors = list(map(_Finding.bettor, played, trials))
         while more > 0:
-            sums = dealer.deal(more, [found.bettor for found in findings], running, progress)
-            for found, products in zip(findings, sums, strict=True):
+            sums = dealer.deal(more, bettors, running, progress)
+            for found, products in zip(played, sums, strict=True):
                 found.add(products)
             dealt += more
-            wanted = max(found.shoes_wanted() for found in findings) if shoes is None else 0
+            wanted = max(found.shoes_wanted() for found in played) if shoes is None else 0
             more = min(MOST_SHOES, ceil(wanted * _MARGIN)) - dealt if wanted > dealt else 0
 
     findings.sort(key=_Finding.rank, reverse=True)
@@ -553,7 +521,7 @@ def protect(
         seed=dealer.seed,
         burn=dealer.procedure.burn,
         extra_coups=dealer.procedure.extra_coups,
-        warnings=_warnings(findings, dealt),
+        warnings=tuple(warning for bet in layout for warning in bet.warnings),
     )
 
 
@@ -573,14 +541,3 @@ def _procedures(
         )
     procedures = {Procedure.checked(shoe, burn, cut, extra_coups) for cut in given}
     return sorted(procedures, key=lambda procedure: procedure.cut)
-
-
-def _warnings(findings: list[_Finding], shoes: int) -> tuple[str, ...]:
-    warnings = [warning for found in findings for warning in found.wager.bet.warnings]
-    if unsure := [found for found in findings if found.shoes_to_know() > shoes]:
-        advised = _rounded_up(max(found.shoes_to_know() for found in unsure))
-        warnings.append(
-            f"Some gains on {listed(found.name for found in unsure)} have a standard error of over "
-            f"{WANTED_ERROR:.0%}. To bring it down to that, use {argument('shoes', advised)}."
-        )
-    return tuple(warnings)

@@ -25,10 +25,7 @@ from exact.engine.arithmetic import Array
 from exact.game.cards import SUITS, Detail
 from exact.language.tally import UNDRAWN
 
-# Standard errors from less than this cannot be trusted.
-FEWEST_BETS = 1000
-FEWEST_SHOES = 100
-
+FEWEST_BETS, FEWEST_SHOES = 1000, 100  # standard errors from less cannot be trusted
 MAX_WORK = 2 * 10**13  # for perfect play of a costly bet: its effort times the coups dealt
 
 TRIGGERS = range(-100, 201)  # the whole true counts that a trial tries, less that off the top
@@ -50,6 +47,8 @@ _BITS = 34  # of a guess's amounts; their sums are then exact, in whatever order
 
 _BLOCK = 4000  # coups at a time, which stay in cache
 _CARDS_A_COUP = 5
+_AMOUNTS = ("shoes", "coups", "bets", "gain", "squares")  # of one shoe
+_GAIN = _AMOUNTS.index("gain")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +62,13 @@ class Guess:
 
     counts: Array
     pairs: Array
-    mean_square: float  # of the result, before any card is seen
     miss_scale: float = 0.0
     usual_size: float = 0.0
 
     @classmethod
     def fitted(cls, wager: Wager, detail: Detail) -> Guess:
         counts = np.array(wager.counts(detail))
-        (mean_square,) = wager.before_the_coup(counts[None], "mean_square")
-        return cls(counts, _pair_amounts(counts, wager.before_the_coup), mean_square)
+        return cls(counts, _pair_amounts(counts, wager.before_the_coup))
 
     def measured(self, wager: Wager) -> Guess:
         """The same guess, with its misses where a quarter of the shoe is left."""
@@ -235,10 +232,18 @@ class Scorer:
         if self.checks_a_shoe:
             chance *= min(1, self.checks_a_shoe * dealt.shoes / len(coups))
         checked = np.flatnonzero(luck[coups] < chance)
-        squares = np.full(len(coups), self.guess.mean_square)
-        exact = self._exact(dealt, coups[checked], "mean_square")
-        squares[checked] += (exact - self.guess.mean_square) / chance
+        usual = self.wager.deviation**2 + float(self.wager.house_edge) ** 2
+        squares = np.full(len(coups), usual)
+        squares[checked] += (self._exact(dealt, coups[checked], "mean_square") - usual) / chance
         return squares
+
+    def totals(self, products: Array) -> Totals:
+        """Results hide the spread of a pay too rare to have come up, so that is added to them."""
+        totals = Totals(products.copy())
+        if self.by_result:
+            unmet = totals["bets"] * self.wager.deviation**2 - totals["squares"]
+            totals.products[_GAIN, _GAIN] += max(0.0, unmet)
+        return totals
 
 
 def _can_guess(wager: Wager) -> bool:
@@ -299,7 +304,7 @@ class Bettor:
         if not wager.outcomes.always_offered:
             offered = wager.results(dealt.next_cards(coups), dealt.detail, "offered")
         squares = np.zeros(len(coups))
-        if self.is_counter:
+        if self.is_counter or scorer.by_result:
             counted = [marks for strategy, marks in chosen.items() if strategy != Perfect()]
             index = np.flatnonzero(np.any(counted, axis=0)[coups])
             squares[index] = scorer.squares(dealt, coups[index], luck)
@@ -417,15 +422,13 @@ class Totals:
 
     products: Array
 
-    _AMOUNTS = ("shoes", "coups", "bets", "gain", "squares")
-
     def __getitem__(self, amount: str) -> float:
-        return float(self.products[0, self._AMOUNTS.index(amount)])
+        return float(self.products[0, _AMOUNTS.index(amount)])
 
     def ratio(self, numerator: str, denominator: str, scale: int = 1) -> Estimate:
         value = scale * self[numerator] / self[denominator]
         slopes = {numerator: scale / self[denominator], denominator: -value / self[denominator]}
-        return self._estimate(value, np.array([slopes.get(name, 0.0) for name in self._AMOUNTS]))
+        return self._estimate(value, np.array([slopes.get(name, 0.0) for name in _AMOUNTS]))
 
     def _estimate(self, value: float, slopes: Array) -> Estimate:
         """A value with its standard error by the delta method, from its slope in each total.

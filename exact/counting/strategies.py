@@ -10,23 +10,14 @@ from fractions import Fraction
 from functools import cached_property
 from math import ceil, gcd, lcm
 from operator import mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from exact.bets.bet import number_text
 from exact.common.errors import InputError, argument, listed, quote, worded
 from exact.common.numbers import Estimate, Number, rational, yes_or_no
 from exact.common.sequences import labels_of, values_of
 from exact.display.cells import Cell, decimal, percent
-from exact.game.cards import (
-    KINDS,
-    SUIT_SIGNS,
-    SUIT_WORDS,
-    SUITS,
-    Card,
-    Detail,
-    parse_card,
-    tokens,
-)
+from exact.game.cards import KINDS, SUIT_SIGNS, SUIT_WORDS, Card, Detail, parse_card, tokens
 from exact.game.counts import bare_labels, check_positions, ordered, some_are_lost
 from exact.game.coup import Results, Winner, parse_results
 from exact.game.shoe import Shoe
@@ -37,8 +28,7 @@ WORTH_COLUMNS = ("Bet frequency", "Advantage when betting", "Units per coup deal
 
 TagsLike: TypeAlias = str | Mapping[Any, Number] | Iterable[Number]
 
-_BRACKETED = re.compile(r"\s*(?:\((.*)\)|\[(.*)\]|\{(.*)\})\s*", re.DOTALL)
-_DASHES = re.compile("[\u2212\u2013]")  # as articles print a minus sign
+_DASHES = re.compile("[\u2212\u2013]")
 _EXAMPLE = "'4=-1 5=-1 8=2'"
 # The suits that each way of writing a colour or a suit stands for.
 _SUIT_LABELS = {"red": "hd", "black": "sc", **SUIT_SIGNS} | {
@@ -56,15 +46,22 @@ class Tags:
     @classmethod
     def parse(cls, tags: TagsLike, order: str | None = None) -> Tags:
         """Read labelled tags, or bare ones in the given order. Unnamed cards count 0."""
-        entries = _entries(tags, order)
-        detail = _detail_of(entries)
+        entries = [(_label(label), tag) for label, tag in _entries(tags, order)]
+        cards = [label for label, _ in entries if isinstance(label, Card)]
+        # T stands for all ten-valued cards, unless a picture or a ten of one suit is named.
+        by_rank = any(x.value == 0 and (x.suit or x.rank in ("J", "Q", "K")) for x in cards)
+        if by_rank and Card(0) in cards:
+            raise InputError(
+                "The tags mix 0 with T, J, Q or K. Tag either values (0 for all tens) or ranks."
+            )
+        unsuited: Detail = "rank" if by_rank else "value"
+        detail = "card" if len(cards) < len(entries) or any(x.suit for x in cards) else unsuited
         by_kind: dict[Card, Fraction] = {}
-        for entry in entries:
-            tag = rational(entry.tag, f"The tag of {entry.label}")
-            for kind in _kinds_named(entry, entries, detail):
+        for label, tag in entries:
+            for kind in (kind for kind in KINDS[detail] if _is_named(kind, label, unsuited)):
                 if kind in by_kind:
                     raise InputError(f"The card {kind} has two tags. Give it one.")
-                by_kind[kind] = tag
+                by_kind[kind] = rational(tag, f"The tag of {label}")
         parsed = cls(detail, tuple(by_kind.get(kind, Fraction(0)) for kind in KINDS[detail]))
         if max(map(abs, parsed.whole)) > MAX_TAG:
             raise InputError(f"The tags {quote(tags)} are too fine. Use small whole numbers.")
@@ -81,9 +78,8 @@ class Tags:
     @cached_property
     def unit(self) -> Fraction:
         """The largest number of which every tag is a whole multiple."""
-        numerator = gcd(*(tag.numerator for tag in self.values))
-        denominator = lcm(*(tag.denominator for tag in self.values))
-        return Fraction(numerator or 1, denominator)
+        numerators, denominators = zip(*map(Fraction.as_integer_ratio, self.values), strict=True)
+        return Fraction(gcd(*numerators) or 1, lcm(*denominators))
 
     @cached_property
     def whole(self) -> tuple[int, ...]:
@@ -120,39 +116,35 @@ def tags_text(tags: Mapping[str, Fraction]) -> str:
     return " ".join(f"{card}={number_text(tag)}" for card, tag in tags.items() if tag) or "all 0"
 
 
-def _of_suits(label: str) -> list[Card]:
-    return [card for card in KINDS["card"] if str(card.suit) in _SUIT_LABELS[label]]
-
-
 def _merged(tags: Mapping[str, Fraction]) -> dict[str, Fraction]:
+    def tags_of(label: Card | str) -> dict[str, Fraction]:
+        return {str(x): tags[str(x)] for x in KINDS["card"] if _is_named(x, label, "rank")}
+
+    def shared(label: Card | str) -> dict[str, Fraction]:
+        tag, *others = set(tags_of(label).values())
+        return {} if others else {str(label): tag}
+
     for labels in (("red", "black"), SUIT_WORDS):
-        found = {label: {tags[str(card)] for card in _of_suits(label)} for label in labels}
-        if all(len(shared) == 1 for shared in found.values()):
-            return {label: shared.pop() for label, shared in found.items()}
-    merged: dict[str, Fraction] = {}
-    for rank in KINDS["rank"]:
-        of_rank = {f"{rank}{suit}": tags[f"{rank}{suit}"] for suit in SUITS}
-        shared = set(of_rank.values())
-        merged |= {str(rank): shared.pop()} if len(shared) == 1 else of_rank
-    return merged
+        if all(map(shared, labels)):
+            return {label: shared(label)[label] for label in labels}
+    return {k: tag for rank in KINDS["rank"] for k, tag in (shared(rank) or tags_of(rank)).items()}
 
 
-class _Entry(NamedTuple):
-    """One tag as it was written. `card` is None where the label is a colour or a suit."""
-
-    label: str
-    card: Card | None
-    tag: object
+def _label(written: object) -> Card | str:
+    """A card, or else the name of a colour or a suit."""
+    word = str(written).strip().lower()
+    return word if word in _SUIT_LABELS else parse_card(written)
 
 
-def _entry(label: object, tag: object) -> _Entry:
-    if isinstance(label, str) and label.strip().lower() in _SUIT_LABELS:
-        return _Entry(label.strip().lower(), None, tag)
-    card = parse_card(label)
-    return _Entry(str(card), card, tag)
+def _is_named(kind: Card, label: Card | str, unsuited: Detail) -> bool:
+    """`unsuited` is the detail in which a label with no suit is read."""
+    if isinstance(label, str):
+        return str(kind.suit) in _SUIT_LABELS[label]
+    return kind == label if label.suit else kind.blurred(unsuited) == label.blurred(unsuited)
 
 
-def _entries(tags: TagsLike, order: str | None) -> list[_Entry]:
+def _entries(tags: TagsLike, order: str | None) -> Iterable[tuple[object, object]]:
+    """Each label with its tag, as they were written."""
     if order is not None:
         ordered(order)
     labels = labels_of(tags)
@@ -161,10 +153,14 @@ def _entries(tags: TagsLike, order: str | None) -> list[_Entry]:
             raise InputError(
                 f"These tags have labels, so they take no {argument('order')}. Leave it out."
             )
-        return list(map(_entry, labels, values_of(tags)))
-    parts = _parts(tags)
+        return zip(labels, values_of(tags), strict=True)
+    if not isinstance(tags, Iterable):
+        raise InputError(f"{quote(tags)} holds no tags. Write them as {_EXAMPLE}.")
+    parts = _words(tags) if isinstance(tags, str) else list(tags)
     if any("=" in str(part) for part in parts):
-        return [_labelled_entry(str(part)) for part in parts]
+        if bare := [part for part in parts if "=" not in str(part)]:
+            raise InputError(f"The tag {quote(str(bare[0]))} has no label. Write it as in 8=2.")
+        return [str(part).partition("=")[::2] for part in parts]
     if order is None and len(parts) != len(KINDS["value"]):
         raise InputError(
             f"The tags {quote(tags)} have no labels. Write them as {_EXAMPLE}, or give all of "
@@ -173,56 +169,13 @@ def _entries(tags: TagsLike, order: str | None) -> list[_Entry]:
     kinds = bare_labels(len(parts), order, "tags")
     if labels is not None:
         check_positions(labels, kinds, order)
-    return list(map(_entry, kinds, parts))
+    return zip(kinds, parts, strict=True)
 
 
-def _parts(tags: object) -> list[object]:
-    if isinstance(tags, str):
-        text = _DASHES.sub("-", unicodedata.normalize("NFKC", tags))
-        if bracketed := _BRACKETED.fullmatch(text):
-            text = "".join(bracketed.groups(""))
-        return list(tokens(text))
-    if not isinstance(tags, Iterable):
-        raise InputError(f"{quote(tags)} holds no tags. Write them as {_EXAMPLE}.")
-    return list(tags)
-
-
-def _labelled_entry(part: str) -> _Entry:
-    label, equals, tag = part.partition("=")
-    if not equals:
-        raise InputError(f"The tag {quote(part)} has no label. Write it as in 8=2.")
-    return _entry(label.upper(), tag)
-
-
-def _tell_tens_apart(entries: list[_Entry]) -> bool:
-    """Whether T means the ten alone. It does once a picture, or a ten of one suit, is named."""
-    tens = [entry.card for entry in entries if entry.card and entry.card.value == 0]
-    return any(ten.suit or ten.rank in ("J", "Q", "K") for ten in tens)
-
-
-def _detail_of(entries: list[_Entry]) -> Detail:
-    apart = _tell_tens_apart(entries)
-    if apart and any(entry.card == Card(0) for entry in entries):
-        raise InputError(
-            "The tags mix 0 with T, J, Q or K. Tag either values (0 for all tens) or ranks."
-        )
-    if any(entry.card is None or entry.card.suit for entry in entries):
-        return "card"
-    if apart:
-        return "rank"
-    return "value"
-
-
-def _kinds_named(entry: _Entry, entries: list[_Entry], detail: Detail) -> Iterable[Card]:
-    """The kinds of card, in the tags' detail, that one label stands for."""
-    card = entry.card
-    if card is None:
-        return _of_suits(entry.label)
-    if card.suit:
-        return [card]
-    if _tell_tens_apart(entries):
-        return [kind for kind in KINDS[detail] if kind.rank == card.rank]
-    return [kind for kind in KINDS[detail] if kind.value == card.value]
+def _words(text: str) -> list[Any]:
+    """Articles print tags in brackets, with dashes for minus signs."""
+    text = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
+    return list(tokens(text.strip().strip("()[]{}")))
 
 
 @dataclass(frozen=True)

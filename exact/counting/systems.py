@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import count, takewhile
 from math import gcd, lcm
 from operator import mul
 from typing import Any
@@ -16,15 +16,7 @@ from exact.bets.choice import choose_bets
 from exact.common.errors import InputError, argument
 from exact.common.numbers import Number, Root, decimal_text, whole
 from exact.counting.by_tags import CountedShoe, TooCostlyError
-from exact.counting.strategies import (
-    DECK,
-    WORTH_COLUMNS,
-    ByCount,
-    Depth,
-    Tags,
-    TagsLike,
-    tags_text,
-)
+from exact.counting.strategies import DECK, WORTH_COLUMNS, ByCount, Depth, Tags, TagsLike, tags_text
 from exact.counting.wager import Wager
 from exact.display.cells import Cell, decimal, percent
 from exact.display.pictures import Picture
@@ -270,9 +262,10 @@ class BestTags(Shown):
             levels.append([level, tags, decimal(system._correlation, 4), turning_count])
             worths += [[level, *worth]] if worth else []
         edge = [self.bet.name, pays_text(self.bet), percent(self.house_edge)]
+        effects = self.effects_of_removal
         tables = [
             Table("", ["Bet", "Pays", "House edge"], [edge]),
-            removal_table(self.effects_of_removal),
+            removal_table(effects if any(effects.values()) else {}),
             Table(
                 "The best balanced tags",
                 ["Level", "Tags", "Betting correlation", "Turning count"],
@@ -334,33 +327,34 @@ def _ever_bets(worth: Depth) -> bool:
     return float(worth.bet_frequency) * RAREST >= 1
 
 
+def _counted(wager: Wager, tags: Tags, left: int) -> CountedShoe | None:
+    try:
+        return CountedShoe(wager, tags, left)
+    except TooCostlyError:
+        return None
+
+
 def _from_turning_count(effects: Effects, tags: Tags, left: int) -> System:
     system = effects.rate(tags)
-    with suppress(TooCostlyError):
-        if system.turning_count is not None:
-            strategy = ByCount(tags, Fraction(decimal_text(system.turning_count, TURNING_PLACES)))
-            counted = CountedShoe(effects.wager, tags, left)
-            return replace(system, worth=counted.worth(strategy, left))
-    return system
+    if system.turning_count is None or not (counted := _counted(effects.wager, tags, left)):
+        return system
+    trigger = Fraction(decimal_text(system.turning_count, TURNING_PLACES))
+    return replace(system, worth=counted.worth(ByCount(tags, trigger), left))
 
 
 def _at_best_trigger(effects: Effects, tags: Tags, left: int) -> System:
     """The direction and whole trigger that win most. If none ever bets, it has no gain."""
-    best, most = ByCount(tags, Fraction(0)), Depth(left, Fraction(0), Fraction(0))
-    try:
-        counted = {each: CountedShoe(effects.wager, each, left) for each in (tags, -tags)}
-    except TooCostlyError:
-        return effects.rate(tags)
+    counted = {each: _counted(effects.wager, each, left) for each in (tags, -tags)}
+    played = [(ByCount(tags, Fraction(0)), Depth(left, Fraction(0), Fraction(0)))]
     for signed, either_way in directions(tags):
-        for trigger in range(1, DECK * max(map(abs, tags.whole)) + 1):
-            strategy = ByCount(signed, Fraction(trigger), either_way=either_way)
-            worth = counted[signed].worth(strategy, left)
-            if not _ever_bets(worth):
-                break
-            if float(worth.gain) >= float(most.gain):
-                best, most = strategy, worth
+        if not (shoe := counted[signed]):
+            return effects.rate(tags)
+        rising = (ByCount(signed, Fraction(n), either_way=either_way) for n in count(1))
+        worths = ((each, shoe.worth(each, left)) for each in rising)
+        played += takewhile(lambda pair: _ever_bets(pair[1]), worths)
+    best, worth = max(reversed(played), key=lambda pair: pair[1].gain)
     system = effects.rate(best.tags)
-    return replace(system, worth=most, trigger=best.trigger, either_way=best.either_way)
+    return replace(system, worth=worth, trigger=best.trigger, either_way=best.either_way)
 
 
 def _notes(

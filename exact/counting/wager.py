@@ -20,7 +20,7 @@ from exact.bets.settling import LinesThatHold, detail_to_settle, settle_many
 from exact.common.errors import InputError, located, some_of
 from exact.common.numbers import decimal_text
 from exact.common.progress import OnProgress
-from exact.counting.dealing import outside_kinds, seated, values_of
+from exact.counting.dealing import outside_kinds, seated, totals
 from exact.engine.arithmetic import Array, integer_type
 from exact.engine.deals import BANKER, FIRST_FOUR, PLAYER, SHAPES, Seats
 from exact.game.cards import KINDS, Detail, finest
@@ -63,7 +63,7 @@ class GoodOffers(NamedTuple):
 
     table: Array
     gain: Fraction
-    totals: list[tuple[int, int]]
+    totals: list[list[int]]
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ class Wager:
     face_up: Seats
     shows_draw: bool
     house_edge: Fraction
+    deviation: float  # of the result of a bet, off the top
 
     @classmethod
     def of(cls, bet: Bet, shoe: Shoe, tableau: Tableau) -> Wager:
@@ -89,9 +90,15 @@ class Wager:
                 "nothing to count. Use a finite shoe."
             )
         rules = rules_for(bet, tableau)
-        edge = price(bet, shoe, rules).house_edge
-        with located(bet.name):
-            wager = cls(bet, shoe, rules, *_what_the_offer_shows(bet), edge)
+        priced = price(bet, shoe, rules)
+        wager = cls(
+            bet,
+            shoe,
+            rules,
+            *what_the_offer_shows(bet),
+            priced.house_edge,
+            priced.standard_deviation,
+        )
         wager.counts(wager.needs)
         return wager
 
@@ -109,14 +116,10 @@ class Wager:
         with located(self.bet.name):
             return self.shoe.counts_by(detail)
 
-    def _from_shoe(self, seats: Seats) -> Seats:
-        outside = self.tableau.player_starts_with is not None
-        return tuple(seat for seat in seats if not (outside and seat == PLAYER[0]))
-
     @property
     def shown(self) -> Seats:
         """The seats of the shoe's cards that the bettor sees before deciding."""
-        return self._from_shoe(self.face_up)
+        return from_the_shoe(self.face_up, self.tableau)
 
     @property
     def shown_text(self) -> str:
@@ -127,7 +130,7 @@ class Wager:
         """The seats of the shoe's cards that are shown, or that the bet can depend on."""
         by_shape = questions_of((LinesThatHold.of(self.bet),))
         read = SHAPES[-1] if differ_by_shape(by_shape) else seats_read(roots_of(by_shape))
-        return self._from_shoe(tuple(sorted({*read, *self.shown})))
+        return from_the_shoe(tuple(sorted({*read, *self.shown})), self.tableau)
 
     @property
     def effort(self) -> int:
@@ -252,26 +255,22 @@ class Wager:
         won = map(Fraction, ways[possible[good]] * means.numerator[good], means.denominator[good])
         gain = sum(won, Fraction(0)) / perm(self.shoe.size, len(self.shown))
         table = np.isin(np.arange(len(views)), possible[good])
-        values = np.append(values_of(self.needs), 0)[seated(cards[good], self.needs, self.tableau)]
-        player, banker = (
-            values[:, [seat for seat in hand if seat in self.face_up]].sum(axis=1) % 10
-            for hand in (PLAYER, BANKER)
-        )
-        totals = sorted(set(zip(player.tolist(), banker.tolist(), strict=True)))
-        return GoodOffers(table.reshape((len(counts),) * len(self.shown)), gain, totals)
+        on_table = seated(cards[good], self.needs, self.tableau)
+        on_table[:, [seat for seat in range(MOST_CARDS) if seat not in self.face_up]] = UNDRAWN
+        shown = np.unique(np.transpose(totals(on_table, self.needs)), axis=0).tolist()
+        return GoodOffers(table.reshape((len(counts),) * len(self.shown)), gain, shown)
 
     @property
-    def with_four_cards_up(self) -> Wager:
+    def with_four_cards_up(self) -> Wager | None:
         """An offer on Player's hand alone, at a table where Banker's is dealt face up with it."""
-        if PLAYER[1] in self.face_up and BANKER[1] not in self.face_up:
-            return replace(self, face_up=FIRST_FOUR)
-        return self
+        is_narrower = PLAYER[1] in self.face_up and BANKER[1] not in self.face_up
+        return replace(self, face_up=FIRST_FOUR) if is_narrower else None
 
     def good_offers_text(self) -> str:
         if not self.good_offers:
             return ""
         against = " against Banker {1}" if set(self.face_up) & set(BANKER) else ""
-        offers = [f"Player {{0}}{against}".format(*totals) for totals in self.good_offers.totals]
+        offers = [f"Player {{0}}{against}".format(*each) for each in self.good_offers.totals]
         return (
             f"With no counting, a bettor who sees {self.shown_text} wins "
             f"{decimal_text(100 * self.good_offers.gain, 4)} units in 100 coups off the top, by "
@@ -289,7 +288,12 @@ def _blocks(things: Array, cells_each: int) -> Iterator[Array]:
     return (things[start : start + step] for start in range(0, len(things), step))
 
 
-def _what_the_offer_shows(bet: Bet) -> tuple[Seats, bool]:
+def from_the_shoe(seats: Seats, tableau: Tableau) -> Seats:
+    outside = tableau.player_starts_with is not None
+    return tuple(seat for seat in seats if not (outside and seat == PLAYER[0]))
+
+
+def what_the_offer_shows(bet: Bet) -> tuple[Seats, bool]:
     """The seats that must be face up to tell whether the bet is offered; and `shows_draw`."""
     lines = LinesThatHold.of(bet)
     if lines.offered_when is None:
@@ -300,9 +304,9 @@ def _what_the_offer_shows(bet: Bet) -> tuple[Seats, bool]:
     read = set(seats_read(offers))
     if BANKER[2] in read:
         raise InputError(
-            "offered_when reads Banker's third card, so the bettor would see the result before "
-            "betting. If the bet is made earlier, and is void in those coups, give it a line that "
-            "pays 'push' instead."
+            f"{bet.name}: offered_when reads Banker's third card, so the bettor would see the "
+            "result before betting. If the bet is made earlier, and is void in those coups, give "
+            "it a line that pays 'push' instead."
         )
     _, player_draws, _, both_draw = offers
     if len(set(offers)) > 1:  # the first four cards say who draws next

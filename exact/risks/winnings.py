@@ -108,8 +108,8 @@ def _by_bets_made(
         if made[0] not in together:
             dealt, chances = [made[0]], joint_chances([bets[made[0]]], shoe, tableau)
         offered: dict[Nets, Fraction] = defaultdict(Fraction)
-        for row, chance in chances.items():
-            nets = tuple(net for index in made if (net := row[dealt.index(index)]) is not None)
+        for case, chance in chances.items():
+            nets = tuple(net for index in made if (net := case[dealt.index(index)]) is not None)
             if len(nets) == len(made):
                 offered[nets] += chance
         if not (total := sum(offered.values())):

@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
@@ -66,10 +68,18 @@ def payoffs(cards, model, player_draws):
     return naturals, decisions
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_depleted_shoes_give_a_saddle_point_of_the_enumerated_game(seed):
-    rng, model = random.Random(seed), 1 + seed % 3
-    cards = tuple(rng.choices(rng.choice(["T5A4", "23678", "T5A469", "T68"]), k=rng.randint(6, 12)))
+def depleted(seed):
+    rng = random.Random(seed)
+    cards = rng.choices(rng.choice(["T5A4", "23678", "T5A469", "T68"]), k=rng.randint(6, 12))
+    return "".join(cards), 1 + seed % 3
+
+
+# In the last two, one mixed decision for each side is not enough.
+@pytest.mark.parametrize(
+    ("cards", "model"), [*map(depleted, range(12)), ("23446679A", 3), ("26679TTT", 3)]
+)
+def test_depleted_shoes_give_a_saddle_point_of_the_enumerated_game(cards, model):
+    cards = tuple(cards)
     solved = exact.chemin(Shoe.parse(cards), model=model)
     naturals, decisions = payoffs(cards, model, solved.player_draws)
     assert set(decisions) == set(solved.banker_draws)
@@ -89,6 +99,12 @@ def test_many_shoes_pass_their_certificate():
         shoe = Shoe(tuple(rng.choice([0, 1, 2, 5, 30]) + (value == 0) * 6 for value in range(10)))
         values = [exact.chemin(shoe, model=model).value for model in (1, 2, 3)]
         assert values[1] <= min(values[0], values[2])  # seeing more never hurts
+
+
+def test_ordinary_shoes_need_no_linear_programme():
+    solve = "[exact.chemin(exact.Shoe.decks(d), model=m) for d in (1, 6, 8) for m in (1, 3)]"
+    program = f"import sys, exact; {solve}; sys.exit('sympy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 
 def test_the_best_reply():

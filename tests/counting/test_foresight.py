@@ -17,6 +17,8 @@ from tests.random_bets import QUIET, random_trial, seeds
 @seeds(4, 40)
 def test_random_bets_against_every_ordering(seed):
     trial = random_trial("foresight", seed)
+    while trial.bet.offered_when:  # offers have their own enumerator, in test_offers.py
+        trial = random_trial("foresight", seed := seed + 100)
     game, positions = trial.game, sorted(trial.rng.sample(range(1, 7), 1 + seed % 2))
     cards = [*game.cards, *trial.rng.choices(list(game.cards), k=4)]
     outside = [game.first_card] if game.first_card else []

@@ -209,6 +209,17 @@ def test_a_costly_bet_in_a_small_shoe_scores_results_and_says_so():
     assert "scored by its result" in " ".join(shown.split())
 
 
+def test_a_pay_too_rare_to_have_come_up_is_still_in_the_error(monkeypatch):
+    monkeypatch.setattr(wager.Wager, "is_costly", True)
+    bet = Bet(
+        "Rare", [exact.Line("Win", "same(cards.suits) and count(cards.values, 7) == 6", 10**6)]
+    )
+    shoe = Shoe.parse([*CARDS * 3, "7h"])
+    found = exact.simulate(bet, shoe, shoes=20, burn=0)
+    assert found.scores_results and found.advantage.value == -1
+    assert abs(found.advantage.value + exact.house_edge(bet, shoe)) < found.advantage.error
+
+
 def test_perfect_play_of_a_costly_bet_is_allowed_few_shoes():
     assert "--shoes" in refused("simulate", "lucky-8-player", "--perfect")
     assert exact.simulate("jackpot", Shoe.decks(2), perfect=True, shoes=5).gain_per_shoe.value > 0

@@ -219,4 +219,34 @@ def test_an_offer_on_players_hand_is_not_cleared_if_bankers_would_beat_it():
     found = exact.protect(bet, cut=52, shoes=200)
     assert found.rows[0].perfect_gain_per_100_coups.value == 0
     assert found.not_determined == ("Offer",)
-    assert "unless Banker's cards stay face down" in found.advice["Offer"]
+    assert "face up at the offer, it needs protection" in found.advice["Offer"]
+
+
+def test_an_offer_on_players_hand_is_not_cleared_if_bankers_and_a_count_would_beat_it():
+    """No offer is good off the top. Seeing Banker's natural spares the bettor a fifth of them."""
+    line = Line("Win", "player.third.value == 7", 8)
+    bet = Bet("Offer", [line], offered_when="player.initial == 3")
+    found = exact.protect(bet, cut=14, shoes=1000)
+    assert found.rows[0].perfect_gain_per_100_coups < 0.04 and not found.gain_without_counting
+    assert found.not_determined == ("Offer",)
+    assert "face up at the offer, it is not determined, and worth" in found.advice["Offer"]
+
+
+@pytest.mark.parametrize("position", [1, 5])
+@pytest.mark.parametrize("name", OFFERS)
+def test_a_bettor_who_knows_a_card_also_sees_the_offer(name, position):
+    outside, orders = OFFERS[name][1][3], list(permutations(CARDS[1:], 6))
+    nets = defaultdict(list)
+    for order in orders:
+        if made := seen_and_net(name, *reference.play([*outside, *order])):
+            seen = made[0] if name == "suits" else tuple(map(reference.value, made[0]))
+            nets[reference.value(order[position - 1]) > 4, seen].append(made[1])
+    good = [net for each in nets.values() if sum(each) > 0 for net in each]
+    found = exact.foresight(position, Shoe.parse(CARDS[1:]), groups="5 6 7 8 9", bets=bet_of(name))
+    assert (found.gain * len(orders), found.bet_frequency * len(orders)) == (sum(good), len(good))
+
+
+def test_an_offer_may_show_too_many_cards_for_foresight():
+    bet = Bet("Offer", [Line("Win", "tie", 9)], offered_when="same(first_four.suits)")
+    with pytest.raises(InputError, match="shows 4 cards"):
+        exact.foresight(1, bets=bet)

@@ -55,7 +55,6 @@ def test_the_verdicts(layout):
     assert "perfect play, as with a computer" in layout.advice["player-pair"]
     (pair, *_) = (row for row in layout.rows if row.bet == "player-pair")
     assert (pair.system, pair.gain_per_100_coups.value, pair.desirability) == (None, 0, None)
-    assert "shoes=" in layout.warnings[0]
     generous = exact.protect(Bet.load("tie").with_pays(12), shoes=200)
     assert "favours the bettor before any card" in generous.advice["tie"]
     assert (

@@ -1,1 +1,0 @@
-"""Chemin de fer, in which both sides choose whether to draw."""
