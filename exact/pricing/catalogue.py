@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from exact.bets.bet import Bet, families, pays_text, share_text
@@ -24,8 +25,6 @@ from exact.game.tableau import TableauLike
 from exact.pricing.known import AboutCoup, Known
 from exact.pricing.price import Price
 
-Row = dict[str, Cell]  # by column
-
 
 @dataclass(frozen=True)
 class Catalogue(AboutCoup):
@@ -35,9 +34,13 @@ class Catalogue(AboutCoup):
     prices: dict[str, Price] = field(hash=False)
     families: dict[str, tuple[str, ...]] = field(hash=False)
 
-    _json = ("*_known", "bets=_entries")
+    _json = (*AboutCoup._json, "bets=_entries")
 
     @property
+    def _asked(self) -> list[Bet]:
+        return [price.bet for price in self.prices.values()]
+
+    @cached_property
     def _family_of(self) -> dict[str, str]:
         return {key: family for family, keys in self.families.items() for key in keys}
 
@@ -49,25 +52,25 @@ class Catalogue(AboutCoup):
             for key, family in self._family_of.items()
         }
 
-    def _row(self, key: str) -> Row:
-        bet, price = self.bets[key], self.prices.get(key)
-        return {
-            "Bet": key,
-            "Pays": _pays(bet, price),
-            "House edge": percent(price.house_edge if price else None),
-            "Pay tables": ", ".join(name for name, _ in bet.pay_tables),
-            "Also called": ", ".join(bet.also_called),
-        }
+    def _table(self, family: str, keys: Iterable[str]) -> Table:
+        rows: list[list[Cell]] = []
+        for key in keys:
+            bet, price = self.bets[key], self.prices.get(key)
+            figures = [_pays(bet, price), percent(price.house_edge if price else None)]
+            tables = ", ".join(name for name, _ in bet.pay_tables)
+            rows.append([key, *figures, tables, ", ".join(bet.also_called), self._family_of[key]])
+        return Table(
+            family, ["Bet", "Pays", "House edge", "Pay tables", "Also called", "Family"], rows
+        )
 
     def _report(self) -> Report:
-        rows = {key: self._row(key) | {"Family": name} for key, name in self._family_of.items()}
         tables = []
         for family, keys in self.families.items():
-            columns = ["Bet", "Pays", "House edge"]
-            if any(rows[key]["Pay tables"] for key in keys):
-                columns.append("Pay tables")
-            cells = [[rows[key][column] for column in columns] for key in keys]
-            tables.append(Table(family, columns, cells, _note([self.bets[key] for key in keys])))
+            bets = [self.bets[key] for key in keys]
+            table = self._table(family, keys).without("Also called").without("Family")
+            if not any(bet.pay_tables for bet in bets):
+                table = table.without("Pay tables")
+            tables.append(replace(table, note=_note(bets)))
         notes = [
             "'exact bets WORD' lists the bets that a word fits. 'exact bets NAME' prints a bet's "
             "file; 'exact sheet NAME' prices it in full."
@@ -77,10 +80,8 @@ class Catalogue(AboutCoup):
                 "A bet with no edge shown needs ranks or suits that this shoe does not give, is "
                 "never offered here, or belongs to another game. 'exact odds --bet' says which."
             )
-        listed = list(rows.values())
-        flat = Table("", list(listed[0]), [list(row.values()) for row in listed])
-        facts = self._known.facts(*(price.bet for price in self.prices.values()))
-        return Report("The catalogue", facts, tables, notes, self._known.warnings, flat=flat)
+        flat = self._table("", self._family_of)
+        return Report("The catalogue", self._facts(), tables, notes, self.warnings, flat=flat)
 
 
 def catalogue(

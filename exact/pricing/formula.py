@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import textwrap
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,9 +18,9 @@ import sympy
 from exact.bets.bet import Bet, BetLike, catalogue_bet
 from exact.bets.choice import choose_bets
 from exact.bets.outcomes import never_offered
-from exact.bets.pays import parse_pay, pay_text
+from exact.bets.pays import Line, parse_pay, pay_text
 from exact.bets.settling import LinesThatHold, Outcome, Payout, whole_scale
-from exact.common.errors import InputError, quote, warn, worded
+from exact.common.errors import InputError, quote, worded
 from exact.common.numbers import Number, yes_or_no
 from exact.common.progress import paced
 from exact.common.sequences import one_or_many
@@ -146,7 +145,7 @@ class Formula(Shown):
     def _edge(self, pays: list[Expr]) -> Expr:
         fee = sympy.S(self._bet().fee)
         pairs = zip(pays, self.lines, strict=True)
-        lost = sum((fee - _as_sympy(pay)) * line.combinations for pay, line in pairs)
+        lost = sum((fee - sympy.S(pay)) * line.combinations for pay, line in pairs)
         return sympy.factor(sympy.expand(lost) / (self._total * (1 + fee)))
 
     @property
@@ -245,10 +244,6 @@ def _broken(symbol: str, latex: str) -> list[str]:
     return [f"{symbol} &= {first}", *(rf"&\quad {{}}{row}" for row in rest)]
 
 
-def _as_sympy(pay: Expr) -> Expr:
-    return sympy.Rational(pay.numerator, pay.denominator) if isinstance(pay, Fraction) else pay
-
-
 def _symbolic(pay: Expr) -> Expr:
     if not isinstance(pay, sympy.Expr):
         return parse_pay(pay)
@@ -269,15 +264,15 @@ def bet_or_condition(subject: BetLike) -> Bet | Expression:
     return Bet.load(subject)
 
 
-def _subject(
+def _as_a_bet(
     written: BetLike, commission: Number | None, tie_pays: Number | None
-) -> Bet | Expression:
+) -> tuple[Bet, Expression | None]:
+    """A condition is counted as a bet that wins when it holds, and is given too."""
     subject = bet_or_condition(written)
     if isinstance(subject, Bet):
-        return choose_bets(subject, commission, tie_pays)[0]
-    choose_bets((), commission, tie_pays)  # refuses either
-    warn(*subject.warnings)
-    return subject
+        return choose_bets(subject, commission, tie_pays)[0], None
+    bet = Bet("The condition", [Line("Holds", subject.text, 1)])
+    return choose_bets(bet, commission, tie_pays)[0], subject
 
 
 def formula(
@@ -296,9 +291,9 @@ def formula(
     >>> formula("player-pair").house_edge, formula("player.pair").probability
     ((4*d + 11)/(52*d - 1), (4*d - 1)/(52*d - 1))
     """
-    subject = _subject(bet, commission, tie_pays)
+    bet, condition = _as_a_bet(bet, commission, tie_pays)
     known = replace(Known.of(None, tableau, player, banker, given, after), any_decks=True)
-    warnings = (*known.warnings, *subject.warnings)
+    known, warnings = known.for_bets([bet]), (*known.warnings, *bet.warnings)
     # A count of deals of n cards is a polynomial of degree n in d, so n + 1 shoes fix it.
     # Six decks can deal any coup, so whatever can be given at all can happen in each of these.
     fewest = MOST_CARDS if known.given else 1
@@ -315,29 +310,23 @@ def formula(
             differences = [high - low for high, low in pairwise(differences)]
         return sympy.factor(found.as_expr())
 
-    if not isinstance(subject, Bet):
-        counts = [each.count((subject,)) for each in shoes]
-        holds, total = through(each[True,] for each in counts), through(map(Counter.total, counts))
-        return Formula(subject.text, None, holds, (), warnings, known, (), total)
-
-    prices = [each.prices_by((), subject).get(()) for each in shoes]
+    prices = [each.prices_by((), bet).get(()) for each in shoes]
     if (largest := prices[0]) is None:  # it has every row that can occur
-        raise never_offered(subject)
+        raise never_offered(bet)
     samples = [
-        Counter({row: n * largest.cases // x.cases for row, n in x._paid.items()} if x else {})
+        {row: n * largest.cases // x.cases for row, n in x._paid.items()} if x else {}
         for x in prices
     ]
-    total = through(sample.total() for sample in samples)
-    lines = []
-    for row in largest._paid:
-        count = through(sample[row] for sample in samples)
-        chance = sympy.factor(count / total)
-        lines.append(LineFormula(payout_name(subject, row), row.pays, count, chance))
+    counts = {row: through(sample.get(row, 0) for sample in samples) for row in largest._paid}
+    total = through(sum(sample.values()) for sample in samples)
     wins = through(sum(n for row, n in sample.items() if row.pays > 0) for sample in samples)
-    game = known.for_bets([subject])
-    return Formula(
-        subject.name, subject, wins, tuple(lines), warnings, game, tuple(largest._paid), total
+    if condition:
+        return Formula(condition.text, None, wins, (), warnings, known, (), total)
+    lines = tuple(
+        LineFormula(payout_name(bet, row), row.pays, count, sympy.factor(count / total))
+        for row, count in counts.items()
     )
+    return Formula(bet.name, bet, wins, lines, warnings, known, tuple(counts), total)
 
 
 def polynomial(
@@ -360,18 +349,14 @@ def polynomial(
     >>> edge.subs({symbol: 32 for symbol in edge.free_symbols})
     43/415
     """
-    subject = _subject(bet, commission, tie_pays)
+    bet, condition = _as_a_bet(bet, commission, tie_pays)
     known = Known.of(None, tableau, player, banker, given)
     replacement = yes_or_no(replacement, "replacement")
-    if isinstance(subject, Bet):
-        compiled = known.for_bets([subject]).tally((LinesThatHold.of(subject),))
-        each = [Outcome.of(subject, chances) for (chances,) in compiled.keys]
-        scale = whole_scale(each)
-        above = [int(-outcome.mean * scale) for outcome in each]
-        below = [int(outcome.offered * scale) for outcome in each]
-    else:
-        compiled, scale = known.tally((subject,)), 1
-        above, below = [int(holds) for (holds,) in compiled.keys], [1] * len(compiled.keys)
+    compiled = known.for_bets([bet]).tally((LinesThatHold.of(bet),))
+    each = [Outcome.of(bet, chances) for (chances,) in compiled.keys]
+    scale = whole_scale(each)
+    above = [int(x.mean > 0 if condition else -x.mean * scale) for x in each]
+    below = [int(x.offered * scale) for x in each]
     if compiled.needs == "card":
         raise InputError(
             "This reads suits, and a polynomial is in values or ranks only. For its figure by the "

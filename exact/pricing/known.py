@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
+from typing import ClassVar
 
 from exact.bets.bet import Bet
 from exact.bets.outcomes import one_game, outcomes
@@ -23,6 +24,7 @@ from exact.language.questions import Key, Term
 from exact.language.tally import Tally, tally
 from exact.pricing.price import Price, deals_note, price, price_if_offered, price_of
 
+PLACES_AFTER = 10  # of a percentage, since earlier results move a chance by about a millionth
 _SEATS = ("first", "second", "third")
 
 
@@ -255,9 +257,29 @@ class Known:
 
 @dataclass(frozen=True)
 class AboutCoup(Shown):
-    """A result about one coup, which says what was known of it."""
+    """A result about one coup, which says what was known of it and what was averaged over."""
 
     _known: Known
+
+    _json: ClassVar[tuple[str, ...]] = ("*_known", "averaged_over?=_averaged_over")
+
+    @property
+    def _asked(self) -> Iterable[Bet | Expression]:
+        raise NotImplementedError
+
+    @property
+    def _averaged_over(self) -> str:
+        return self._known.averaged_over(*self._asked)
+
+    def _facts(self) -> dict[str, str]:
+        return self._known.facts(*self._asked)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What is probably a mistake in the bets and conditions."""
+        return tuple(
+            dict.fromkeys(x for each in (self._known, *self._asked) for x in each.warnings)
+        )
 
     @property
     def shoe(self) -> Shoe:

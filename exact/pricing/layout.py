@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import combinations
+from itertools import chain, combinations, repeat, starmap
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -28,9 +28,9 @@ from exact.game.coup import Coup, Results, deal
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau, TableauLike
 from exact.language.expression import parse_expression
-from exact.language.questions import Key
 from exact.language.tally import cards_that_give, labelled_coups, tally_of
 from exact.pricing.known import AboutCoup, Known
+from exact.pricing.price import by_hits
 
 
 @dataclass(frozen=True)
@@ -68,16 +68,14 @@ class Layout(AboutCoup):
     _joint: _Joint = field(repr=False, compare=False)
 
     _json = (
-        "*_known",
-        "bets=_bet_figures",
-        "laid_out",
-        "mean",
-        "variance",
-        "standard_deviation=_deviation",
-        "distribution=distribution.rows",
-        "worst_coup",
-        "correlations=_correlation_rows",
+        *(*AboutCoup._json, "bets=_bet_figures", "laid_out", "mean", "variance"),
+        *("standard_deviation=distribution._deviation", "distribution=distribution.rows"),
+        *("worst_coup", "correlations=_correlation_rows"),
     )
+
+    @property
+    def _asked(self) -> Iterable[Bet]:
+        return self.bets.values()
 
     @cached_property
     def distribution(self) -> Distribution:
@@ -136,10 +134,6 @@ class Layout(AboutCoup):
         return found
 
     @property
-    def _deviation(self) -> Root:
-        return Root(self.variance)
-
-    @property
     def _staked(self) -> dict[str, dict[str, Any]]:
         return {
             key: {"name": bet.name, "stake": self.stakes[key]} for key, bet in self.bets.items()
@@ -158,20 +152,46 @@ class Layout(AboutCoup):
         pairs = self.correlations.items()
         return [{"bet": first, "with": second, "correlation": x} for (first, second), x in pairs]
 
-    def _facts(self) -> dict[str, str]:
-        return self._known.facts(*self.bets.values())
-
     def _report(self) -> Report:
-        tables = [_summary(self), _bets(self)]
-        if self.correlations:
-            tables.append(_correlations(self))
-        tables.append(distribution_table(self.distribution, "The total"))
-        notes = ["Results are exact, in money, and the bettor's."]
+        total, names = self.distribution, bet_names(self.bets)
+        figures = {
+            "Laid out": money(self.laid_out),
+            "Mean result": money(total.mean),
+            "Standard deviation": money(Root(total.variance)),
+            "Most won": money(max(total.nets[-1], Fraction(0))),
+            "Most lost": money(max(-total.nets[0], Fraction(0))),
+            "Chance of being ahead": percent(1 - total.at_most(0)),
+        }
+        tables = [figures_table("Summary", figures), self._bets_table()]
+        if pairs := self.correlations.items():
+            rows = [[names[first], names[second], decimal(x, 4)] for (first, second), x in pairs]
+            tables.append(
+                Table("Correlations", ["Bet", "With", "Correlation"], rows, naming_columns=2)
+            )
+        tables.append(distribution_table(total, "The total"))
+        notes = ["Results are the bettor's, in money."]
         if any(bet.fee for bet in self.bets.values()):
             notes.append("Fees come on top of the stakes.")
         if any(bet.offered_when for bet in self.bets.values()):
             notes.append("A bet nets nothing in a coup where it is not offered.")
-        return Report("A layout, on one coup", self._facts(), tables, notes)
+        return Report("A layout, on one coup", self._facts(), tables, notes, self.warnings)
+
+    def _bets_table(self) -> Table:
+        names, worst, coup = bet_names(self.bets), self.worst_coup, self.worst_coup.coup
+        rows: list[list[Cell]] = []
+        for key, own in self.distributions.items():
+            figures = map(money, (own.mean, Root(own.variance), worst.nets[key]))
+            rows.append(
+                [names[key], pays_text(self.bets[key]), unrounded(self.stakes[key]), *figures]
+            )
+        luck = ", with the draws or lucky cards at their best" if worst.needs_luck else ""
+        note = (
+            f"The house's worst coup: Player {coup.player} ({coup.player.total}), "
+            f"Banker {coup.banker} ({coup.banker.total}){luck}."
+        )
+        return Table(
+            "Bets", ["Bet", "Pays", "Stake", "Mean", "Std dev", "In the worst coup"], rows, note
+        )
 
 
 def layout(
@@ -196,31 +216,24 @@ def layout(
     """
     staked = read_stakes(bets, commission, tie_pays)
     known = Known.of(shoe, tableau, player, banker, given, after).for_bets(staked)
-    _check_shared_chance(staked)
     # Asking for the size has whole coups dealt, so that the worst can be shown.
-    terms = (Together(tuple(map(LinesThatHold.of, staked))), parse_expression("size"))
+    terms = (parse_expression("size"), _together(staked))
     with located("The layout"):
         labelled = labelled_coups(terms, known.tableau, known.conditions(terms))
         deals = known.count(terms, tally_of(labelled))
+    cases, _ = by_hits(deals.items())
+    joint = _Joint.of(staked, cases)
 
-    cases = _cases(deals)
-    joint = _joint(staked, cases)
     worst = int(joint.nets.sum(axis=1).argmax())
-    worst_key = list(cases.values())[worst].key
-    keys = [bet.key for bet in staked]
-    nets = (Fraction(net, joint.scale) for net in joint.nets[worst])
-    worst_coup = WorstCoup(
-        coup=deal(cards_that_give(labelled, worst_key, known.shoe), tableau=known.tableau),
-        nets=dict(zip(keys, nets, strict=True)),
-        needs_luck=len(worst_key[0]) > 1,
-    )
-    return Layout(
-        _known=known,
-        bets=dict(zip(keys, staked, strict=True)),
-        stakes=dict(zip(keys, staked.values(), strict=True)),
-        worst_coup=worst_coup,
-        _joint=joint,
-    )
+    hits = list(cases)[worst]
+    key = next(key for key in deals if any(each == hits for each, _ in key[-1]))
+    coup = deal(cards_that_give(labelled, key, known.shoe), tableau=known.tableau)
+    nets = {
+        bet.key: Fraction(x, joint.scale) for bet, x in zip(staked, joint.nets[worst], strict=True)
+    }
+    stakes = {bet.key: stake for bet, stake in staked.items()}
+    worst_coup = WorstCoup(coup, nets, needs_luck=len(key[-1]) > 1)
+    return Layout(known, {bet.key: bet for bet in staked}, stakes, worst_coup, joint)
 
 
 def joint_chances(
@@ -228,22 +241,18 @@ def joint_chances(
 ) -> dict[tuple[Fraction | None, ...], Fraction]:
     """The chance of each row of nets for a unit on each bet, with None where one is not offered."""
     bets = list(bets)
-    _check_shared_chance(bets)
-    together = Together(tuple(map(LinesThatHold.of, bets)))
-    deals = Known(shoe, tableau).for_bets(bets).count((together,))
-    cases = _cases(deals)
-    total = sum(case.weight for case in cases.values())
-    unit_net = cache(lambda index, hits: _money(bets[index], Fraction(1), hits).net)
-    chances: dict[tuple[Fraction | None, ...], Fraction] = defaultdict(Fraction)
-    for by_bet, case in cases.items():
-        nets = (
-            None if hits is None else unit_net(index, hits) for index, hits in enumerate(by_bet)
-        )
-        chances[tuple(nets)] += Fraction(case.weight, total)
-    return chances
+    cases, _ = by_hits(Known(shoe, tableau).for_bets(bets).count((_together(bets),)).items())
+    net = cache(
+        lambda at, hits: None if hits is None else payout(bets[at], hits).pays - bets[at].fee
+    )
+    counts: Counter[tuple[Fraction | None, ...]] = Counter()
+    for by_bet, count in cases.items():
+        counts[tuple(starmap(net, enumerate(by_bet)))] += count
+    total = counts.total()
+    return {nets: Fraction(count, total) for nets, count in counts.items()}
 
 
-def _check_shared_chance(bets: Iterable[Bet]) -> None:
+def _together(bets: Collection[Bet]) -> Together:
     """What has one name must be one thing, or it could be neither shared nor kept apart."""
     seen: dict[str, tuple[object, Bet]] = {}
     for bet in bets:
@@ -258,24 +267,7 @@ def _check_shared_chance(bets: Iterable[Bet]) -> None:
                     f"{owner.name} and {bet.name} define {name} differently, but on one coup they "
                     "share it. Write it alike in both, or give different draws different names."
                 )
-
-
-class _Case(NamedTuple):
-    """How likely a set of hits is, and the key of some coups that can give it."""
-
-    weight: int
-    key: Key
-
-
-def _cases(deals: Counter[Key]) -> dict[tuple[Hits, ...], _Case]:
-    scale = lcm(*{chance.denominator for key in deals for _, chance in key[0]})
-    cases: dict[tuple[Hits, ...], _Case] = {}
-    for key, count in deals.items():
-        for hits, chance in key[0]:
-            weight = count * chance.numerator * (scale // chance.denominator)
-            earlier = cases.get(hits, _Case(0, key))
-            cases[hits] = _Case(earlier.weight + weight, earlier.key)
-    return cases
+    return Together(tuple(map(LinesThatHold.of, bets)))
 
 
 class _Joint(NamedTuple):
@@ -287,6 +279,23 @@ class _Joint(NamedTuple):
     weights: Array
     scale: int
 
+    @classmethod
+    def of(cls, staked: dict[Bet, Fraction], cases: Counter[tuple[Hits, ...]]) -> _Joint:
+        paid = []
+        for (bet, stake), column in zip(staked.items(), zip(*cases, strict=True), strict=True):
+            paid.append({x: stake * payout(bet, x).pays for x in set(column) if x is not None})
+            if not paid[-1]:
+                raise never_offered(bet)
+        stakes, fees = list(staked.values()), [stake * bet.fee for bet, stake in staked.items()]
+        scale = lcm(*(x.denominator for x in chain(stakes, fees, *map(dict.values, paid))))
+        whole = [{hits: int(pay * scale) for hits, pay in each.items()} for each in paid]
+        pays = np.array([list(map(dict.get, whole, case, repeat(0))) for case in cases], object)
+        is_made = np.array([[hits is not None for hits in case] for case in cases])
+        at_stake, in_fees = (is_made * (np.array(x, object) * scale // 1) for x in (stakes, fees))
+        return cls(
+            pays - in_fees, pays, at_stake + in_fees, np.array([*cases.values()], object), scale
+        )
+
     def mean(self, amounts: Array) -> Fraction:
         """That of the total over the bets."""
         return Fraction(amounts.sum(axis=1) @ self.weights, self.scale * self.weights.sum())
@@ -296,87 +305,3 @@ class _Joint(NamedTuple):
         for net, weight in zip(nets.tolist(), self.weights.tolist(), strict=True):
             weights[net] += weight
         return Distribution.of({Fraction(net, self.scale): each for net, each in weights.items()})
-
-
-class _Money(NamedTuple):
-    net: Fraction
-    pays: Fraction
-    outlay: Fraction
-
-
-def _money(bet: Bet, stake: Fraction, hits: Hits) -> _Money:
-    if hits is None:
-        return _Money(Fraction(0), Fraction(0), Fraction(0))
-    pays = payout(bet, hits).pays
-    return _Money(stake * (pays - bet.fee), stake * pays, stake * (1 + bet.fee))
-
-
-def _joint(staked: dict[Bet, Fraction], cases: dict[tuple[Hits, ...], _Case]) -> _Joint:
-    hits_by_bet = list(zip(*cases, strict=True))
-    money_by_bet = []
-    for (bet, stake), column in zip(staked.items(), hits_by_bet, strict=True):
-        if set(column) == {None}:
-            raise never_offered(bet)
-        money_by_bet.append({hits: _money(bet, stake, hits) for hits in set(column)})
-
-    amounts = [each for by_hits in money_by_bet for money in by_hits.values() for each in money]
-    scale = lcm(*(amount.denominator for amount in amounts))
-    table = []
-    for by_hits, column in zip(money_by_bet, hits_by_bet, strict=True):
-        whole = {hits: [int(each * scale) for each in money] for hits, money in by_hits.items()}
-        table.append([whole[hits] for hits in column])
-    nets, pays, outlays = np.array(table, object).T
-    weights = np.array([case.weight for case in cases.values()], object)
-    return _Joint(nets, pays, outlays, weights, scale)
-
-
-def _summary(layout: Layout) -> Table:
-    total = layout.distribution
-    figures = {
-        "Laid out": money(layout.laid_out),
-        "Mean result": money(total.mean),
-        "Standard deviation": money(Root(total.variance)),
-        "Most won": money(total.nets[-1]),
-        "Most lost": money(-total.nets[0]),
-        "Chance of being ahead": percent(1 - total.at_most(0)),
-    }
-    return figures_table("Summary", figures)
-
-
-def _bets(layout: Layout) -> Table:
-    names = bet_names(layout.bets)
-    rows: list[list[Cell]] = []
-    for key, bet in layout.bets.items():
-        own = layout.distributions[key]
-        rows.append(
-            [
-                names[key],
-                pays_text(bet),
-                unrounded(layout.stakes[key]),
-                money(own.mean),
-                money(Root(own.variance)),
-                money(layout.worst_coup.nets[key]),
-            ]
-        )
-    columns = ["Bet", "Pays", "Stake", "Mean", "Std dev", "In the worst coup"]
-    return Table("Bets", columns, rows, _worst_coup_text(layout))
-
-
-def _worst_coup_text(layout: Layout) -> str:
-    coup = layout.worst_coup.coup
-    text = (
-        f"The house's worst coup: Player {coup.player} ({coup.player.total}), "
-        f"Banker {coup.banker} ({coup.banker.total})"
-    )
-    if layout.worst_coup.needs_luck:
-        text += ", with the draws or lucky cards at their best"
-    return text + "."
-
-
-def _correlations(layout: Layout) -> Table:
-    names = bet_names(layout.bets)
-    rows: list[list[Cell]] = [
-        [names[first], names[second], decimal(correlation, 4)]
-        for (first, second), correlation in layout.correlations.items()
-    ]
-    return Table("Correlations", ["Bet", "With", "Correlation"], rows, naming_columns=2)

@@ -1,8 +1,7 @@
-"""The odds of one coup: who wins, what bets are worth, and the chance of anything else."""
+"""The odds of one coup: who wins, and what bets are worth."""
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,24 +9,20 @@ from typing import Any, NamedTuple
 
 from exact.bets.bet import Bet, BetLike, bet_names, pays_text
 from exact.bets.choice import BetsLike, choose_bets
-from exact.common.errors import InputError, argument, quote, warn, worded
 from exact.common.numbers import Number, Root
-from exact.display.cells import Cell, Figure, cell_text, combinations, decimal, fraction, percent
-from exact.display.pictures import Picture
+from exact.display.cells import Cell, Figure, combinations, decimal, fraction, percent
 from exact.display.report import Report, Table
-from exact.distributions import Distribution
 from exact.engine.winners import winner_counts
 from exact.game.cards import Cards
 from exact.game.coup import WINNERS, Results
 from exact.game.shoe import Shoe
 from exact.game.tableau import TableauLike
-from exact.language.expression import Expression, parse_condition, parse_expression
-from exact.pricing.known import AboutCoup, Known
-from exact.pricing.price import Price, offered_note, one_in
+from exact.language.expression import parse_condition
+from exact.pricing.known import PLACES_AFTER, AboutCoup, Known
+from exact.pricing.price import Price, offered_note
 
 _COMPARED = ["Off the top", "Change"]
 _COMPARED_NOTE = "Off the top is the shoe's first coup, and a change is in percentage points."
-_PLACES_AFTER = 10  # earlier results move a chance by about a millionth
 
 
 class Combinations(NamedTuple):
@@ -50,12 +45,8 @@ class Odds(AboutCoup):
     _prices: tuple[Price, ...] | None = field(default=None, repr=False)
 
     _json = (
-        "*_known",
-        "averaged_over?=_averaged_over",
-        "probability=_chances",
-        "without_ties",
-        "combinations=_counts",
-        "bets=_bets",
+        *AboutCoup._json,
+        *("probability=_chances", "without_ties", "combinations=_counts", "bets=_bets"),
     )
 
     def __eq__(self, other: object) -> bool:
@@ -94,13 +85,8 @@ class Odds(AboutCoup):
         return {each.bet.key: each for each in prices}
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        of_bets = (text for each in self.bets.values() for text in each.bet.warnings)
-        return (*self._known.warnings, *of_bets)
-
-    @property
-    def _averaged_over(self) -> str:
-        return self._known.averaged_over(*(price.bet for price in self.bets.values()))
+    def _asked(self) -> tuple[Bet, ...]:
+        return tuple(price.bet for price in self.bets.values())
 
     @property
     def _chances(self) -> dict[str, Fraction]:
@@ -118,9 +104,8 @@ class Odds(AboutCoup):
         }
 
     def _report(self) -> Report:
-        bets = tuple(each.bet for each in self.bets.values())
+        bets, facts = self._asked, self._facts()
         first = _odds(replace(self._known, after=()), bets) if self.after else None
-        facts = self._known.facts(*bets)
         if named := [f"{bet.pay_table}, for {bet.name}" for bet in bets if bet.pay_table]:
             facts["Pay table"] = "; ".join(named)
         notes = [*self._known.notes(), *filter(None, map(offered_note, self.bets.values()))]
@@ -133,7 +118,7 @@ class Odds(AboutCoup):
         )
 
     def _chances_table(self, first: Odds | None) -> Table:
-        places = _PLACES_AFTER if first else 4
+        places = PLACES_AFTER if first else 4
         rows = []
         for side, count in self.combinations._asdict().items():
             chance = Fraction(count, self.combinations.total)
@@ -232,123 +217,3 @@ def house_edge(
     """
     (chosen,) = choose_bets([bet], commission, tie_pays)
     return Known.of(shoe, tableau, player, banker, given, after).price(chosen).house_edge
-
-
-def probability(
-    condition: str,
-    shoe: Shoe | None = None,
-    *,
-    player: Cards | None = None,
-    banker: Cards | None = None,
-    given: str | None = None,
-    after: Results | None = None,
-    tableau: TableauLike = None,
-) -> Fraction:
-    """The chance of any condition of the bet language.
-
-    >>> probability("tie and size == 6")
-    Fraction(213018784283, 6508331087895)
-    """
-    known = Known.of(shoe, tableau, player, banker, given, after)
-    return Chances.of(parse_condition(condition), known).distribution.mean
-
-
-def distribution(
-    expression: str,
-    shoe: Shoe | None = None,
-    *,
-    player: Cards | None = None,
-    banker: Cards | None = None,
-    given: str | None = None,
-    after: Results | None = None,
-    tableau: TableauLike = None,
-) -> Distribution:
-    """The chance of each value of a numeric expression. A condition counts as 0 or 1.
-
-    One that may read an undrawn card is refused, since those coups could be left out or be given
-    a value: say which, with `given=` or with `if` and `else`.
-
-    >>> round(float(distribution("size").mean), 8)
-    4.93881885
-    """
-    known = Known.of(shoe, tableau, player, banker, given, after)
-    return Chances.of(parse_expression(expression), known).distribution
-
-
-@dataclass(frozen=True)
-class Chances(AboutCoup):
-    """The deals that give each value of a condition or a number: what `exact odds --of` shows."""
-
-    expression: Expression
-    deals: Counter[Any] = field(hash=False)
-
-    _json = ("*_known", "averaged_over?=_averaged_over", "of=expression.text", "*_figures")
-
-    @classmethod
-    def of(cls, expression: Expression, known: Known) -> Chances:
-        deals = Counter({value: count for (value,), count in known.count((expression,)).items()})
-        text = expression.text
-        grid = worded(python="exact.grid", command="'exact grid --rows'")
-        if any(isinstance(value, str) for value in deals):
-            raise InputError(
-                f"{quote(text)} is neither a number nor a condition. Compare it with == or in, "
-                f"or use {grid} for the chance of each of its values."
-            )
-        if None in deals:
-            share = cell_text(percent(Fraction(deals[None], deals.total())), None)
-            side = "banker" if "banker" in text and "player" not in text else "player"
-            raise InputError(
-                f"{quote(text)} has no value in {share} of these coups, where it reads a card that "
-                f"is not drawn. Leave those out with {argument('given')} and a condition such as "
-                f"{side}.size == 3; or give them a value, as in "
-                f"'{side}.third.value if {side}.size == 3 else 0'; or see them apart with {grid}."
-            )
-        warn(*expression.warnings)
-        return cls(known, expression, deals)
-
-    @property
-    def warnings(self) -> tuple[str, ...]:
-        return (*self._known.warnings, *self.expression.warnings)
-
-    @property
-    def _averaged_over(self) -> str:
-        return self._known.averaged_over(self.expression)
-
-    @property
-    def _is_condition(self) -> bool:
-        return all(isinstance(value, bool) for value in self.deals)
-
-    @cached_property
-    def distribution(self) -> Distribution:
-        found = Distribution.of({Fraction(value): count for value, count in self.deals.items()})
-        facts = self._known.facts(self.expression)
-        return replace(found, _measure=self.expression.text, _facts=facts)
-
-    @property
-    def _figures(self) -> object:
-        if not self._is_condition:
-            return self.distribution
-        counts = {"holds": str(self.deals[True]), "total": str(self.deals.total())}
-        return {
-            "chance": self.distribution.mean,
-            "combinations": None if self._averaged_over else counts,
-        }
-
-    def _report(self) -> Report:
-        if not self._is_condition:
-            return replace(self.distribution._report(), warnings=self.warnings)
-        total = self.deals.total()
-        counts = {"Holds": self.deals[True], "Does not hold": self.deals[False], "Total": total}
-        rows: list[list[Cell]] = []
-        for name, count in counts.items():
-            chance = Fraction(count, total)
-            figures = [percent(chance, _PLACES_AFTER if self.after else 4), one_in(chance)]
-            rows.append([name, *figures, combinations(count), fraction(chance)])
-        table = Table("", ["Condition", "Probability", "1 in", "Combinations", "Fraction"], rows)
-        if self._averaged_over:
-            table = table.without("Combinations")
-        facts, notes = self._known.facts(self.expression), self._known.notes(self.expression)
-        return Report(f"Chance of {self.expression.text}", facts, [table], notes, self.warnings)
-
-    def _picture(self) -> Picture:
-        return self.distribution._picture()

@@ -122,10 +122,14 @@ class PayTables(AboutCoup):
     nearest: tuple[PayTable, ...]
     _roundest: tuple[PayTable, ...] = field(repr=False, compare=False)
 
-    _json = ("*_known", "name=bet.name", "edge", "lines", "count", "tables", "nearest")
+    _json = (*AboutCoup._json, "name=bet.name", "edge", "lines", "count", "tables", "nearest")
+
+    @property
+    def _asked(self) -> list[Bet]:
+        return [self.bet]
 
     def _report(self) -> Report:
-        facts = self._known.facts(self.bet) | {"Lines": "; ".join(self.lines)}
+        facts = self._facts() | {"Lines": "; ".join(self.lines)}
         columns = ["Pays", "House edge", "6 decks", "8 decks", "Std dev", "Top award"]
         every = Table("", columns, [table._row() for table in self.tables or self.nearest])
         printed = [table._row() for table in self.tables if table in self._roundest]
@@ -138,7 +142,7 @@ class PayTables(AboutCoup):
         note = "A rarer line never pays less. The first column is in the form that --pays takes."
         table = Table("", columns, printed or every.rows, note, in_full=every)
         title = f"Pays for {self.bet.name}, with a house edge of {low} to {high}"
-        return Report(title, facts, [Prose(found), table], warnings=self.bet.warnings)
+        return Report(title, facts, [Prose(found), table], warnings=self.warnings)
 
 
 def pays(

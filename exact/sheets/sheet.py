@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -34,15 +34,14 @@ from exact.display.pictures import Picture
 from exact.display.report import Report, Table
 from exact.game.shoe import Shoe
 from exact.game.tableau import (
-    Tableau,
     TableauLike,
     by_third_card,
     drawing_chart,
     player_rule_text,
     tableau_text,
 )
-from exact.pricing.grid import USUAL_DECKS
-from exact.pricing.known import Known
+from exact.pricing.chances import USUAL_DECKS
+from exact.pricing.known import AboutCoup, Known
 from exact.pricing.many import edges_in, effects_of_removal
 from exact.pricing.price import (
     Price,
@@ -72,7 +71,7 @@ _WHY_NEVER_PAID = {
 
 
 @dataclass(frozen=True)
-class Sheet(Price):
+class Sheet(Price, AboutCoup):
     """A bet's `Price` for one shoe, with what else a test lab asks for.
 
     `house_edge_by_decks` is for fresh shoes of the usual sizes. `effects_of_removal` are the
@@ -80,15 +79,13 @@ class Sheet(Price):
     volatility index and the return bands. `progressive` has the figures of any meter.
     """
 
-    shoe: Shoe
-    tableau: Tableau
-    house_edge_by_decks: dict[str, Fraction]
-    effects_of_removal: dict[str, Fraction]
+    house_edge_by_decks: dict[str, Fraction] = field(hash=False)
+    effects_of_removal: dict[str, Fraction] = field(hash=False)
     confidence: Fraction
     progressive: Progressive | None
 
     _json = (
-        *("*_known", "averaged_over?=_averaged_over"),
+        *AboutCoup._json,
         *(key for key in Price._json if key != "lines"),
         *("lines=_lines_with_break_even", "top_award", "top_award_probability", "confidence"),
         *("volatility_index=_volatility", "return_bands", "progressive"),
@@ -98,8 +95,8 @@ class Sheet(Price):
     _version = VERSION
 
     @property
-    def _known(self) -> Known:
-        return Known(self.shoe, self.tableau)
+    def _asked(self) -> list[Bet]:
+        return [self.bet]
 
     @property
     def top_award(self) -> Fraction:
@@ -166,10 +163,6 @@ class Sheet(Price):
     def warnings(self) -> tuple[str, ...]:
         """What is probably a mistake, or would trouble a reviewer."""
         return tuple(dict.fromkeys([*_never_paid(self), *self.bet.warnings, *_troubling(self)]))
-
-    @property
-    def _averaged_over(self) -> str:
-        return self._known.averaged_over(self.bet)
 
     @property
     def _lines_with_break_even(self) -> list[dict[str, Any]]:
@@ -260,7 +253,7 @@ def sheet(
     by_decks = edges_in(compiled, {decks: Shoe.decks(decks) for decks in USUAL_DECKS})
     effects = effects_of_removal(compiled, known.shoe, priced.house_edge, compiled.needs, progress)
     counted = priced.offered, priced.cases, priced._held
-    return Sheet(bet, *counted, known.shoe, known.tableau, by_decks, effects, checked, metered)
+    return Sheet(known, bet, *counted, by_decks, effects, checked, metered)
 
 
 def _aspects(bet: Bet) -> dict[str, object]:
@@ -311,7 +304,7 @@ def _troubling(shown: Sheet) -> Iterator[str]:
 def _facts(shown: Sheet) -> dict[str, str]:
     facts = bet_facts(shown.bet)
     facts.pop("Game", None)  # the tableau says it
-    facts |= shown._known.facts(shown.bet)
+    facts |= shown._facts()
     facts["Tableau"] = tableau_text(shown.tableau)
     if shown.sha256:
         facts["File SHA-256"] = shown.sha256

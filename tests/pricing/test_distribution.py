@@ -140,7 +140,7 @@ def test_both_sides_of_the_limit_on_size(monkeypatch):
 
 def test_only_a_net_result_is_shown_as_money():
     size, net = exact.distribution("size"), exact.odds().bets["tie"].distribution
-    assert "Distribution of size" in size._repr_html_()
+    assert "Distribution of the cards dealt" in size._repr_html_()
     assert all("net" not in str(each).lower() for each in (size, size + 1, size * net))
     assert "Distribution of the net result" in str(100 * net + net)
     assert size.to_dict()["Result"] == [4, 5, 6]

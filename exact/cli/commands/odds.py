@@ -52,19 +52,19 @@ _OF_BETS = "commission tie_pays pays set"
 @plot_option("the distribution that --of gives")
 def odds(of: str | None, **options: Any) -> None:
     """Chances and house edges of the next coup, or one under way."""
-    from exact.language.expression import parse_expression
-    from exact.pricing import odds as pricing
-    from exact.pricing.known import Known
-
     if of is None:
         refuse(options, "plot", "draws a distribution. Add --of, as in: --of margin.")
-        show(pricing.odds(shoe_of(options), bets=bets_of(options), **known_of(options)), options)
+        show(exact.odds(shoe_of(options), bets=bets_of(options), **known_of(options)), options)
         return
     if options["bets"]:
         raise InputError("Give --of for a chance, or --bet for a house edge, but not both.")
     refuse(options, _OF_BETS, "has no effect on a chance. Leave it out, or leave out --of.")
+    from exact.language.expression import parse_expression
+    from exact.pricing.chances import Chances
+    from exact.pricing.known import Known
+
     known = Known.of(shoe_of(options), **known_of(options))
-    show(pricing.Chances.of(parse_expression(of), known), options)
+    show(Chances.of(parse_expression(of), known), options)
 
 
 @command(

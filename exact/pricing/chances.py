@@ -1,8 +1,9 @@
-"""A table of one's own: a chance or an edge, over the values of one or two expressions."""
+"""Any question of one coup: a chance, a distribution, or a grid of chances or edges."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import prod
@@ -12,12 +13,13 @@ from exact.bets.bet import Bet, BetLike
 from exact.bets.choice import choose_bets
 from exact.bets.outcomes import never_offered
 from exact.bets.settling import bets_made, units_won
-from exact.common.errors import InputError, argument, listed, quote, warn
+from exact.common.errors import InputError, argument, listed, quote, warn, worded
 from exact.common.numbers import Number, yes_or_no
 from exact.common.progress import paced
-from exact.display.cells import Cell, fraction, percent
+from exact.display.cells import Cell, cell_text, combinations, fraction, percent
 from exact.display.pictures import Picture, bar_chart, heat_map
 from exact.display.report import Report, Table
+from exact.distributions import Distribution
 from exact.game.cards import Cards
 from exact.game.coup import Results
 from exact.game.shoe import Shoe
@@ -25,7 +27,8 @@ from exact.game.tableau import TableauLike
 from exact.language.expression import Expression, parse_condition, parse_expression
 from exact.language.questions import Key
 from exact.language.values import NAMED
-from exact.pricing.known import AboutCoup, Known
+from exact.pricing.known import PLACES_AFTER, AboutCoup, Known
+from exact.pricing.price import one_in
 
 USUAL_DECKS = ("1", "2", "4", "6", "8", "inf")
 MAX_CELLS = 20_000
@@ -44,13 +47,131 @@ _HAND_WORDS = {
     for seat in ("first", "second", "third")
     for part, noun in {"value": "card", "rank": "rank", "suit": "suit", "color": "colour"}.items()
 }
-_WORDS = {"size": "cards dealt", "margin": "margin", "tie": "a tie"} | {
+_WORDS = {"size": "the cards dealt", "margin": "the margin", "tie": "a tie"} | {
     f"{side}.{part}": words.format(side.title())
     for side in ("player", "banker")
     for part, words in _HAND_WORDS.items()
 }
 _VALUE_WORDS = {"True": "yes", "False": "no", "inf": "infinite"}
 _VALUE_WORDS |= {"s": "spades", "h": "hearts", "d": "diamonds", "c": "clubs"}
+
+
+def probability(
+    condition: str,
+    shoe: Shoe | None = None,
+    *,
+    player: Cards | None = None,
+    banker: Cards | None = None,
+    given: str | None = None,
+    after: Results | None = None,
+    tableau: TableauLike = None,
+) -> Fraction:
+    """The chance of any condition of the bet language.
+
+    >>> probability("tie and size == 6")
+    Fraction(213018784283, 6508331087895)
+    """
+    known = Known.of(shoe, tableau, player, banker, given, after)
+    return Chances.of(parse_condition(condition), known).distribution.mean
+
+
+def distribution(
+    expression: str,
+    shoe: Shoe | None = None,
+    *,
+    player: Cards | None = None,
+    banker: Cards | None = None,
+    given: str | None = None,
+    after: Results | None = None,
+    tableau: TableauLike = None,
+) -> Distribution:
+    """The chance of each value of a numeric expression. A condition counts as 0 or 1.
+
+    One that may read an undrawn card is refused, since those coups could be left out or be given
+    a value: say which, with `given=` or with `if` and `else`.
+
+    >>> round(float(distribution("size").mean), 8)
+    4.93881885
+    """
+    known = Known.of(shoe, tableau, player, banker, given, after)
+    return Chances.of(parse_expression(expression), known).distribution
+
+
+@dataclass(frozen=True)
+class Chances(AboutCoup):
+    """The deals that give each value of a condition or a number: what `exact odds --of` shows."""
+
+    expression: Expression
+    deals: Counter[Any] = field(hash=False)
+
+    _json = (*AboutCoup._json, "of=expression.text", "*_figures")
+
+    @classmethod
+    def of(cls, expression: Expression, known: Known) -> Chances:
+        deals = Counter({value: count for (value,), count in known.count((expression,)).items()})
+        text = expression.text
+        grid = worded(python="exact.grid", command="'exact grid --rows'")
+        if any(isinstance(value, str) for value in deals):
+            raise InputError(
+                f"{quote(text)} is neither a number nor a condition. Compare it with == or in, "
+                f"or use {grid} for the chance of each of its values."
+            )
+        if None in deals:
+            share = cell_text(percent(Fraction(deals[None], deals.total())), None)
+            side = "banker" if "banker" in text and "player" not in text else "player"
+            raise InputError(
+                f"{quote(text)} has no value in {share} of these coups, where it reads a card that "
+                f"is not drawn. Leave those out with {argument('given')} and a condition such as "
+                f"{side}.size == 3; or give them a value, as in "
+                f"'{side}.third.value if {side}.size == 3 else 0'; or see them apart with {grid}."
+            )
+        warn(*expression.warnings)
+        return cls(known, expression, deals)
+
+    @property
+    def _asked(self) -> list[Expression]:
+        return [self.expression]
+
+    @property
+    def _is_condition(self) -> bool:
+        return all(isinstance(value, bool) for value in self.deals)
+
+    @property
+    def distribution(self) -> Distribution:
+        found = Distribution.of({Fraction(value): count for value, count in self.deals.items()})
+        return replace(found, _measure=_in_words(self.expression.text), _facts=self._facts())
+
+    @property
+    def _figures(self) -> object:
+        if not self._is_condition:
+            return self.distribution
+        counts = {"holds": str(self.deals[True]), "total": str(self.deals.total())}
+        return {
+            "chance": self.distribution.mean,
+            "combinations": None if self._averaged_over else counts,
+        }
+
+    def _report(self) -> Report:
+        if not self._is_condition:
+            return replace(self.distribution._report(), warnings=self.warnings)
+        total = self.deals.total()
+        counts = {"Holds": self.deals[True], "Does not hold": self.deals[False], "Total": total}
+        rows: list[list[Cell]] = []
+        for name, count in counts.items():
+            chance = Fraction(count, total)
+            figures = [percent(chance, PLACES_AFTER if self.after else 4), one_in(chance)]
+            rows.append([name, *figures, combinations(count), fraction(chance)])
+        table = Table("", ["Condition", "Probability", "1 in", "Combinations", "Fraction"], rows)
+        if self._averaged_over:
+            table = table.without("Combinations")
+        title, notes = (
+            f"Chance of {_in_words(self.expression.text)}",
+            self._known.notes(*self._asked),
+        )
+        return Report(title, self._facts(), [table], notes, self.warnings)
+
+    def _picture(self) -> Picture:
+        return self.distribution._picture()
 
 
 class NoSuchCell(InputError, KeyError):
@@ -76,9 +197,9 @@ class Grid(AboutCoup):
     row_values: tuple[Any, ...]
     column_values: tuple[Any, ...]
     cells: dict[tuple[Any, Any], Fraction | int] = field(hash=False)
-    _asked: tuple[Bet | Expression, ...] = field(repr=False)
+    _asked: tuple[Bet | Expression, ...] = field(default=(), repr=False)
 
-    _json = ("*_known", "rows", "columns", "of", "bet=_bet_key", "joint", "cells=_cell_list")
+    _json = (*AboutCoup._json, "rows", "columns", "of", "joint", "*_figures")
     __iter__ = None  # or Python would try grid[0], grid[1] and so on
 
     def __getitem__(self, key: Any) -> Fraction | int:
@@ -101,26 +222,19 @@ class Grid(AboutCoup):
         return None if self._known.any_decks else self._known.shoe
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        return tuple(text for each in (self._known, *self._asked) for text in each.warnings)
-
-    @property
-    def _bet_key(self) -> str | None:
-        return self.bet.key if self.bet else None
-
-    @property
     def _measure(self) -> str:
         if self.combinations:
             return "Combinations"
         return "House edge" if self.bet else "Probability"
 
     @property
-    def _cell_list(self) -> list[dict[str, Any]]:
+    def _figures(self) -> dict[str, Any]:
         key = self._measure.lower().replace(" ", "_")
-        return [
+        cells = [
             {"row": row, "column": column, key: str(cell) if self.combinations else cell}
             for (row, column), cell in self.cells.items()
         ]
+        return {"bet": self.bet and self.bet.key, "cells": cells}
 
     @property
     def _title(self) -> str:
@@ -128,16 +242,14 @@ class Grid(AboutCoup):
             _in_words(axis).removeprefix("a ") for axis in (self.rows, self.columns) if axis
         )
         if self.bet:
-            link = "shared out by" if self.joint else "by"
-            return f"House edge of {self.bet.name}, {link} {axes}"
-        subject = self.of and _in_words(self.of)
-        if self.combinations:
             return (
-                f"Combinations with {subject}, by {axes}" if subject else f"Combinations by {axes}"
+                f"House edge of {self.bet.name}, {'shared out by' if self.joint else 'by'} {axes}"
             )
-        if subject:
-            return f"Chance of {subject}, {'jointly with' if self.joint else 'by'} {axes}"
-        return f"Chances by {axes}"
+        if not self.of:
+            return f"{'Combinations' if self.combinations else 'Chances'} by {axes}"
+        if self.combinations:
+            return f"Combinations with {_in_words(self.of)}, by {axes}"
+        return f"Chance of {_in_words(self.of)}, {'jointly with' if self.joint else 'by'} {axes}"
 
     def _by_row(self) -> list[list[Fraction | None]]:
         """None stands for what cannot happen."""
@@ -146,15 +258,10 @@ class Grid(AboutCoup):
 
     def _table(self, in_words: bool) -> Table:
         """Programs get the expressions and values as they are written, and people get words."""
-
-        def figure(cell: Fraction | None) -> Cell:
-            if cell is None or not self.combinations:
-                return percent(cell)
-            return replace(fraction(cell), style="integer")
-
         down, across = self.rows, self.columns
         if in_words:
             down, across = _heading(down), across and _heading(across)
+        figure = _count if self.combinations else percent
         labelled = zip(_labels(self.row_values, in_words), self._by_row(), strict=True)
         rows = [[label, *map(figure, cells)] for label, cells in labelled]
         if not across:
@@ -167,9 +274,8 @@ class Grid(AboutCoup):
             notes.append("The infinite shoe is counted as one deck, dealt with replacement.")
         if len(self.cells) < len(self.row_values) * len(self.column_values):
             notes.append("A dash marks what cannot happen.")
-        facts, flat = self._known.facts(*self._asked), self._table(in_words=False)
-        tables = [self._table(in_words=True)]
-        return Report(self._title, facts, tables, notes, self.warnings, flat=flat)
+        tables, flat = [self._table(in_words=True)], self._table(in_words=False)
+        return Report(self._title, self._facts(), tables, notes, self.warnings, flat=flat)
 
     def _picture(self) -> Picture:
         """Bars for one expression, and a heat map for two."""
@@ -178,22 +284,24 @@ class Grid(AboutCoup):
                 f"Combinations are not drawn. Use {argument('joint', True)} in place of "
                 f"{argument('combinations', True)}: the picture has the same shape."
             )
-        cells, measure, labels = self._by_row(), self._measure, _labels(self.row_values)
+        cells, title, measure = self._by_row(), self._title, self._measure
+        heading, labels = _heading(self.rows), _labels(self.row_values)
         if not self.columns:
             series = {measure: [row[0] for row in cells]}
-            across = _heading(self.rows)
-            return bar_chart(
-                self._title, across=across, labels=labels, measure=measure, series=series
-            )
+            return bar_chart(title, across=heading, labels=labels, measure=measure, series=series)
         return heat_map(
-            self._title,
-            down=_heading(self.rows),
+            title,
+            down=heading,
             row_labels=labels,
             across=_heading(self.columns),
             column_labels=_labels(self.column_values),
             measure=measure,
             cells=cells,
         )
+
+
+def _count(cell: Fraction | None) -> Cell:
+    return None if cell is None else combinations(int(cell))
 
 
 def _in_words(expression: str) -> str:
@@ -207,7 +315,7 @@ def _heading(axis: str) -> str:
     words = _in_words(axis)
     if words == axis and axis not in _WORDS:
         return axis
-    words = words.removeprefix("the number of ").removeprefix("a ")
+    words = re.sub("^(the number of|the|a) ", "", words)
     return words[0].upper() + words[1:]
 
 
@@ -282,19 +390,11 @@ def grid(
             cell = (number, *key) if row_decks else (*key, number)
             share = Fraction(amount, all_deals if joint else deals)
             cells[(*cell, None)[:2]] = amount if combinations else share
-    return Grid(
-        replace(known, any_decks=bool(decks)),
-        rows=rows,
-        columns=columns,
-        of=of,
-        bet=bets[0] if bets else None,
-        joint=joint,
-        combinations=combinations,
-        row_values=row_decks or _in_order({row for row, _ in cells}),
-        column_values=column_decks or _in_order({column for _, column in cells}),
-        cells=cells,
-        _asked=(*axes, condition, *bets),
-    )
+    asked = rows, columns, of, bets[0] if bets else None, joint, combinations
+    down = row_decks or _in_order({row for row, _ in cells})
+    across = column_decks or _in_order({column for _, column in cells})
+    known = replace(known, any_decks=bool(decks))
+    return Grid(known, *asked, down, across, cells, (*axes, condition, *bets))
 
 
 # By the values of the axes: an amount, and the deals over which it is shared.
