@@ -259,10 +259,10 @@ def _read_bet(toml: str, place: str, default_name: str, in_catalogue: bool = Fal
         when = expression(section, "when", parse_condition)
         wins = expression(section, "wins", parse_amount) if "wins" in section.data else None
         pays = section.data.get("pays") if wins else section.need("pays")
-        line_name = section.text("name", when)
+        line_name = section.text("name", "") or when
         with section.at("pays"):
             lines.append(Line(line_name, when, pays, wins=wins))
-    name, rule = file.text("name", default_name), " ".join(file.text("rule", "").split())
+    name, rule = file.text("name", "") or default_name, " ".join(file.text("rule", "").split())
     offer = None
     if "offered_when" in file.data:
         offer = expression(file, "offered_when", parse_condition)

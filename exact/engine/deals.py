@@ -314,10 +314,10 @@ def equal_rows(table: Array) -> Classes:
     """The rows of a table of machine integers, in classes."""
     table = np.ascontiguousarray(table)
     as_bytes = table.view(f"V{table.shape[1] * table.itemsize}").ravel().tolist()
-    first_seen: dict[bytes, int] = {}
-    firsts = [first_seen.setdefault(row, index) for index, row in enumerate(as_bytes)]
-    examples = np.array(list(first_seen.values()), np.intp)
-    return examples.searchsorted(firsts), examples
+    examples = dict(zip(as_bytes, range(len(table)), strict=True))
+    number = dict(zip(examples, range(len(examples)), strict=True))
+    classes = np.fromiter(map(number.get, as_bytes), np.intp, len(table))
+    return classes, np.fromiter(examples.values(), np.intp, len(examples))
 
 
 def run_starts(sorted_numbers: Array) -> Array:

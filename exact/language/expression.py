@@ -144,7 +144,7 @@ def _advice(pairs: Sequence[tuple[Value, ...]]) -> str:
 
 
 def _about_tens(text: str, ten: int) -> str:
-    rewritten, changes = re.subn(rf"(?<![\w.]){ten}(?![\w.])", "0", text)
+    rewritten, changes = re.subn(r"(?<![\w.])1[0-3](, *1[0-3])*(?![\w.])", "0", text)
     if changes != 1 or "<" in text or ">" in text:
         rewritten = ".value == 0"
     return (

@@ -175,8 +175,8 @@ class _Labelling:
             some = self._deals[rows]
             pieces.append(_packed(asked, run(nodes, {}, partial(_leaf, some)), len(some)))
         return classes_of(
-            (np.concatenate([word for word, _, _ in parts]), *parts[0][1:])
-            for parts in zip(*pieces, strict=True)
+            (np.concatenate([piece[index][0] for piece in pieces]), low, high)
+            for index, (_, low, high) in enumerate(pieces[0])
         )
 
     def _suit_classes(self) -> tuple[Array, dict[Node, Array]]:

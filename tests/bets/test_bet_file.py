@@ -42,6 +42,10 @@ def test_broken_bet_files(tmp_path, text, message):
         Bet.load(file)
 
 
+def test_an_empty_name_is_as_none():
+    assert Bet.parse(f'name = ""\n{TIE}name = ""') == Bet.parse(TIE)
+
+
 def test_a_bet_file_saved_on_windows_reads_the_same(tmp_path):
     original = Bet.load("lucky-8-player")
     (file := tmp_path / "x.toml").write_bytes(

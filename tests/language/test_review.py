@@ -22,6 +22,7 @@ from tests.language.random_text import random_amount
         ("any(player.first.value == n for n in [9, 10])", ".value == 0"),
         ("10 in cards.values", "0 in cards.values"),
         ("player.first.value in {9, 10}", "player.first.value in {9, 0}"),
+        ("player.first.value in [9, 10, 11, 12, 13]", "player.first.value in [9, 0]."),
         ("player.first.value not in [9, 10]", "not in [9, 0]"),
         ("player.third.value != 12", ".rank == 'Q'"),
         ("player.first.value < 10", ".value == 0"),
