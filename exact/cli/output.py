@@ -150,7 +150,7 @@ def check(options: Options) -> None:
     checked_digits(options["digits"])
     format = format_of(options)
     _require_harmless(path)
-    if format == "xlsx" and _screen(path):
+    if format == "xlsx" and _screen("-" if path == "/dev/stdout" else path):
         raise InputError("A workbook cannot be shown on a terminal. Give --out FILE.xlsx.")
 
 

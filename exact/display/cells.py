@@ -1,13 +1,11 @@
 """What a table's cell may hold, a maker for each kind of figure, and the text that shows it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from math import floor, log10
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from exact.common.numbers import (
     Approximation,
@@ -34,8 +32,7 @@ def without_escapes(text: str) -> str:
     return _ESCAPES.sub(" ", text)
 
 
-@dataclass(frozen=True)
-class At:
+class At(NamedTuple):
     """One cell. The row and the table, if left out, are those of the formula's own cell."""
 
     column: str
@@ -43,8 +40,7 @@ class At:
     table: str | None = None
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """The cells of a column from the row `first` to the row `last`, both included."""
 
     column: str
@@ -53,8 +49,7 @@ class Span:
     table: str | None = None
 
 
-@dataclass(frozen=True)
-class CellFormula:
+class CellFormula(NamedTuple):
     """`text` has a name in braces for each reference, as in "SUM({returns})".
 
     A reference names cells by table, row and column, and never by address. A table goes by its

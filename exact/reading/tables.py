@@ -157,7 +157,7 @@ def options_of(reader: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if not re.search(r"\b(columns|\w*order|sheet|encoding|no_card|numbering)=", str(error)):
+        if not re.search(r" [a-z_]+=", str(error)):  # as `argument` writes one
             raise
         where = f"Such options are those of {reader}(), whose result can stand for the file."
         raise InputError(f"{error} {where}") from None
