@@ -1,16 +1,16 @@
 """Reading a return table as it was copied from a browser, a PDF or a spreadsheet.
 
-The text is split in each way that it could be, with a point or a comma for decimals. The reading
-that finds the most figures wins.
+Its lines are parted into cells in each way that they could be, with a point or a comma for
+decimals. The reading that finds the most figures wins.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import combinations, product
-from typing import Any
+from itertools import combinations, dropwhile, product
+from typing import Any, NamedTuple
 
 from exact.bets.pays import parse_pay
 from exact.common.errors import InputError, quote
@@ -24,33 +24,48 @@ MAX_TEXT = 100_000  # characters
 _MOST_PLACES = 12  # further ones are the noise of a spreadsheet's floats
 
 PAYS, COMBINATIONS, PROBABILITY, RETURN = "pays", "combinations", "probability", "return"
+HOUSE_EDGE, RETURN_TO_PLAYER = "House edge", "Return to player"
 _OTHER = "other"  # a column that is not checked
 
 _HEADINGS = {
     _OTHER: r"(?:true|fair) (?:odds|pays?)|odds against|(?:one|1) in|variance|cumulative \w+",
     RETURN: r"(?:(?:expected|contribution to(?: the)?) )?(?:returns?|payback|rtp|ev)"
-    r"|expected value|expectation|contrib\w*",
-    PAYS: r"(?:payout |payoff )odds|pays?|pay-?outs?|pay-?offs?|prize|award|odds",
-    COMBINATIONS: r"comb\w*|perm\w*|ways|counts?|deals|hits",
-    PROBABILITY: r"prob\w*|chances?|(?:hit )?freq\w*|hit rate",
+    r"|expected value|expectation|contrib\w*|reto\w+|rendi\w+",
+    PAYS: r"(?:payout |payoff )odds|pays?|pay-?outs?|pay-?offs?|prize|award|odds"
+    r"|pag[ao]s?|zahlt|gain",
+    COMBINATIONS: r"[ck]omb(?!ination\b)\w*|perm\w*|ways|number|counts?|deals|hits",
+    PROBABILITY: r"prob\w*|chances?|(?:hit )?freq\w*|hit rate|wahrsch\w+",
 }
 _HEADING = re.compile(
-    "|".join(rf"\b(?P<{role}>(?:{words})\b[ (]*%?)" for role, words in _HEADINGS.items()), re.I
+    "|".join(
+        rf"\b(?P<{role}>(?:{words})\b[ (]*(?:%|for 1|for one)?)"
+        for role, words in _HEADINGS.items()
+    ),
+    re.I,
 )
+# What these mean beside another heading with their usual role.
+_SECOND_MEANINGS = {"odds": _OTHER, "number": _OTHER, "frequency": COMBINATIONS}
 _TOTAL = re.compile(
     r"(?:(?:grand )?total[es]?|sum|overall|(?:total|expected) (?:return|value)|[总合總][计計])\W*",
     re.I,
 )
-_SUMMARY = re.compile(r"house|edge|\brtp|return to|hit (?:freq|rate)|deviation|variance", re.I)
+_SUMMARY = re.compile(
+    r"house|edge|\brtp|return to|hit (?:freq|rate)|deviation|variance|subtotal|total win", re.I
+)
+_STATED = re.compile(r"(?:(house (?:edge|advantage))|rtp|return to player)[ :=,;]+(\S+ ?%)", re.I)
 _PAY_WORDS = {"push": r"push(?:es)?", "lose": r"los(?:s|e|es|t)", "evens": r"evens?(?: money)?"}
 _BLANK = re.compile(r"-*|n/?a", re.I)
-_WORD = re.compile(r"[\d.,]+ ?(?:to|for|in|:) ?\d\S*|\S+ %|(?i:even money)|\S+")
-_LONG_NUMBER = re.compile(r"\d[.,]\d{3}[\d.,]*|\d{6,}")
-_LONG_COUNT = re.compile(r"[1-9][\d,]{4,}")
+_WORD = re.compile(r"[\d.,]+ ?(?:to|for|in|:) ?\d\S*|\S+ %|(?i:even money)|[^\s&|│]+")
+_LONG_NUMBER = re.compile(r"\d[.,]\d{3}[\d.,]*|\d{6,}|\d(?: \d{3}){2}")
 _GROUPED = r"(?<![\d.,])\d{1,3}(?:[%s]\d{3})+(?![\d.,])"
-_SIGNS = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212", "------", "*`†‡\u200b")
+_MARKS = re.compile(r"[*`†‡\u200b\\$€£¹²³⁰-⁹]|\[\d+\]|(?<=\u2212) ")  # of notes, emphasis or money
 
 Line = tuple[int, list[str]]  # its number, and its cells
+
+
+class _Heading(NamedTuple):
+    role: str
+    text: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,39 +75,107 @@ class Row:
     line: int
     label: str
     pay: Fraction | None
+    pay_text: str
     figures: dict[str, Printed]
-    pay_text: str = ""
 
 
 @dataclass
 class Copied:
-    """One return table. `unchecked` holds what else stood with it and looked like figures."""
+    """One return table. `stated` has any house edge or return to player that stands under it.
+
+    `unchecked` holds what else looked like figures, and `faults` the lines that cannot be read.
+    """
 
     title: str
-    roles: list[str]  # of its columns of figures, in order
+    headings: list[_Heading]
     rows: list[Row] = field(default_factory=list)
-    totals: list[Row] = field(default_factory=list)
+    total: Row | None = None
+    stated: dict[str, Printed] = field(default_factory=dict)
     unchecked: list[str] = field(default_factory=list)
-    unreadable: list[Line] = field(default_factory=list)
-    name: str = ""  # of its file
+    faults: dict[int, str] = field(default_factory=dict)
+    file: str = ""
 
     @property
     def columns(self) -> list[str]:
-        return [role for role in self.roles if role != _OTHER]
+        return [role for role, _ in self.headings if role != _OTHER]
+
+    @property
+    def from_the_figures(self) -> list[_Heading]:
+        """The headings, less those of the labels."""
+        return list(dropwhile(lambda heading: heading.role == _OTHER, self.headings))
+
+    @property
+    def with_total(self) -> list[Row]:
+        return [*self.rows, self.total] if self.total else self.rows
+
+    def figures(self, role: str) -> list[Printed]:
+        return [row.figures[role] for row in self.with_total if role in row.figures]
+
+    def add(self, number: int, cells: list[str]) -> bool:
+        """Take in a line, and say whether it is a row or a total."""
+        placed = _by_position(cells, [role for role, _ in self.headings])
+        label, texts = placed or _from_the_end(
+            _words(cells), [x.role for x in self.from_the_figures]
+        )
+        pay_text, figures = texts.pop(PAYS, ""), {}
+        if re.search("for (1|one)", dict(self.headings).get(PAYS, ""), re.I) and _figure(pay_text):
+            pay_text += " for 1"
+        for role, heading in self.headings:
+            text = texts.get(role, "") if role != _OTHER else ""
+            in_percent = "%" in heading and role != COMBINATIONS and "%" not in text
+            if figure := _figure(text + "%" * in_percent):
+                figures[role] = figure
+        row = Row(number, label or pay_text or f"Row {number}", _pay(pay_text), pay_text, figures)
+        is_filled = bool(placed) or len(figures) + bool(pay_text) >= min(2, len(self.columns))
+        is_certain = PROBABILITY in figures and figures[PROBABILITY].value == 1
+        is_bare = not label and PAYS in self.columns
+        is_total = bool(_TOTAL.fullmatch(label)) or (is_filled and (is_certain or is_bare))
+        unread = 0 if placed else len(_LONG_NUMBER.findall(label))
+
+        line = " ".join(filter(None, cells))
+        is_long = bool(_LONG_NUMBER.search(line))
+        stated = _STATED.fullmatch(line)
+        name = HOUSE_EDGE if stated and stated[1] else RETURN_TO_PLAYER
+        if stated and name not in self.stated and (figure := _figure(stated[2])):
+            self.stated[name] = figure
+        elif _SUMMARY.search(label) and row.pay is None:
+            self.unchecked += [quote(line)] if re.search(r"\d", line) else []
+        elif unread > 1 or (unread and figures):
+            self.faults[number] = f"cannot read {quote(line, 120)} as a label and then its figures"
+        elif is_total and figures and row.pay is None:
+            if self.total:
+                self.faults[number] = "this is a second total, with no line of headings above it"
+            self.total = row
+            return True
+        elif is_filled and any(_suits(figure, role) for role, figure in figures.items()):
+            self.rows.append(row)
+            return True
+        elif is_long and figures and not self.total:
+            self.faults[number] = f"{quote(line, 120)} has too few figures for a row"
+        elif is_long or "%" in line:
+            self.unchecked.append(quote(line))
+        return False
 
 
 def _tidy(cell: object) -> str:
-    """Without a typesetter's signs and thin spaces, Markdown's emphasis or a footnote's mark."""
-    text = re.sub(_GROUPED % "\xa0\u2009\u202f'\u2019", _digits, cell_text(cell))
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).split())
+    """Without a typesetter's dashes, marks and thin spaces."""
+    text = re.sub(_GROUPED % "\xa0\u2009\u202f'\u2019", _digits, _MARKS.sub("", cell_text(cell)))
+    text = re.sub("[\u2010-\u2014\u2212]", "-", unicodedata.normalize("NFKC", text))
+    return " ".join(text.split())
 
 
 def _digits(grouped: re.Match[str]) -> str:
     return re.sub(r"\D", "", grouped[0])
 
 
+def _words(cells: list[str]) -> list[str]:
+    return _WORD.findall(cells[0]) if len(cells) == 1 else list(filter(None, cells))
+
+
 def _figure(text: str) -> Printed | None:
     text = re.sub(_GROUPED % " ", _digits, re.sub(r"^\((.*)\)$", r"-\1", text))
+    if re.fullmatch(r"-?\d{1,30}/[1-9]\d{2,30}", text):
+        return Printed(text, Fraction(text), _MOST_PLACES, False)
     is_long_count = re.fullmatch(r"\d{1,4}(?:,\d{1,4}){3,}", text)  # perhaps a digit is missing
     try:
         figure = read_printed(text.replace(",", "") if is_long_count else text)
@@ -103,11 +186,9 @@ def _figure(text: str) -> Printed | None:
 
 def _pay(text: str) -> Fraction | None:
     word = next((word for word, forms in _PAY_WORDS.items() if re.fullmatch(forms, text, re.I)), "")
-    text = re.sub(r"(?<=\d)-1$", ":1", text)
+    text = re.sub(_GROUPED % ", ", _digits, re.sub(r"(?<=\d)-1$", ":1", text))
     try:
-        return parse_pay(
-            word or re.sub(_GROUPED % ", ", _digits, text).strip("$x"), may_lose_more=True
-        )
+        return parse_pay(word or text.strip("x\xd7"), may_lose_more=True)
     except InputError:
         return None
 
@@ -122,23 +203,8 @@ def _suits(figure: Printed | None, role: str) -> bool:
     if figure is None:
         return False
     if role in (COMBINATIONS, _OTHER):
-        return role == _OTHER or figure.places <= 0 and figure.value >= 0 and not figure.percent
+        return role == _OTHER or (figure.places <= 0 and figure.value >= 0 and not figure.percent)
     return 0 <= figure.value <= 1 if role == PROBABILITY else figure.value != 1
-
-
-def _headings(cells: list[str]) -> list[tuple[str, str]]:
-    """The role and the text of each cell of a line of headings. Any other line has none."""
-    if any(map(_LONG_NUMBER.search, cells)):
-        return []
-    if len(cells) == 1:  # only the words can tell where a heading ends
-        cells = [found[0] for found in _HEADING.finditer(cells[0])]
-    roles = [str(found.lastgroup) if (found := _HEADING.search(x)) else _OTHER for x in cells]
-    if roles.count(PAYS) > 1:  # beside pays, "odds" are those against
-        roles = [
-            _OTHER if x.lower() == "odds" else role for role, x in zip(roles, cells, strict=True)
-        ]
-    roles = [_OTHER if role in roles[:index] else role for index, role in enumerate(roles)]
-    return list(zip(roles, cells, strict=True)) if set(roles) - {PAYS, _OTHER} else []
 
 
 def _by_position(cells: list[str], roles: list[str]) -> tuple[str, dict[str, str]] | None:
@@ -148,15 +214,14 @@ def _by_position(cells: list[str], roles: list[str]) -> tuple[str, dict[str, str
         start = roles.index(COMBINATIONS)
         end = start + surplus + 1
         cells = [*cells[:start], ",".join(cells[start:end]), *cells[end:]]
-    if len(cells) != len(roles) or not all(map(_is_readable, cells, roles)):
+    if not 1 < len(cells) == len(roles) or not all(map(_is_readable, cells, roles)):
         return None
-    others = (cell for cell, role in zip(cells, roles, strict=True) if role == _OTHER and cell)
-    return next(others, ""), dict(zip(roles, cells, strict=True))
+    others = [cell for cell, role in zip(cells, roles, strict=True) if role == _OTHER and cell]
+    return min(others, key=str.isdigit, default=""), dict(zip(roles, cells, strict=True))
 
 
-def _from_the_end(cells: list[str], roles: list[str]) -> tuple[str, dict[str, str]]:
+def _from_the_end(words: list[str], roles: list[str]) -> tuple[str, dict[str, str]]:
     """The same when blank cells have left no trace. The figures end the row, after its label."""
-    words = [cell for cell in cells if cell]
     if words and _TOTAL.fullmatch(words[0]) and len(words) <= len(roles):
         roles = [role for role in roles if role != PAYS]
     for size in range(min(len(words), len(roles)), 0, -1):
@@ -167,90 +232,43 @@ def _from_the_end(cells: list[str], roles: list[str]) -> tuple[str, dict[str, st
             found = list(zip((roles[index] for index in indices), ending, strict=True))
             odd = [x for role, x in found if role != PAYS and not _suits(_figure(x), role)]
             # In a full row an odd figure is a misprint, unless it is a count out of its place.
-            is_full = size == len(roles) and not any(map(_LONG_COUNT.fullmatch, odd))
+            is_full = size == len(roles) and not any(
+                re.fullmatch(r"[1-9][\d,]{4,}", x) for x in odd
+            )
             if all(_is_readable(text, role) for role, text in found) and (is_full or not odd):
                 return " ".join(words[:-size]).rstrip(",;"), dict(found)
     return " ".join(words), {}
 
 
-def _add_line(
-    table: Copied, headings: list[tuple[str, str]], number: int, cells: list[str]
-) -> None:
-    words = _WORD.findall(cells[0]) if len(cells) == 1 else cells
-    placed = _by_position(cells, [role for role, _ in headings]) if len(cells) > 1 else None
-    label, texts = placed or _from_the_end(words, table.roles)
-    pay_text, figures = texts.pop(PAYS, ""), {}
-    for role, heading in headings:
-        text = texts.get(role, "") if role != _OTHER else ""
-        in_percent = "%" in heading and role != COMBINATIONS and "%" not in text
-        if figure := _figure(text + "%" * in_percent):
-            figures[role] = figure
-    row = Row(number, label or pay_text or f"Row {number}", _pay(pay_text), figures, pay_text)
-    whole_line = " ".join(filter(None, cells))
-    found = len(figures) + (row.pay is not None)
-    is_whole = PROBABILITY in figures and figures[PROBABILITY].value == 1
-    is_whole |= bool(_TOTAL.fullmatch(label)) or (not label and PAYS in table.roles)
-    is_total = is_whole and bool(figures) and row.pay is None
-    is_row = any(_suits(figure, role) for role, figure in figures.items())
-    is_row &= bool(placed) or found >= min(2, len(table.roles))
-    unread = 0 if placed else len(_LONG_NUMBER.findall(label))
-    if _SUMMARY.search(label) and found < 2:
-        table.unchecked += [whole_line] if re.search(r"\d", whole_line) else []
-    elif (is_total or is_row) and not unread:
-        (table.totals if is_total else table.rows).append(row)
-    elif unread > 1 or (
-        _LONG_NUMBER.search(whole_line) and figures and (unread or not table.totals)
-    ):
-        table.unreadable.append((number, [whole_line]))
-    elif _LONG_NUMBER.search(whole_line) or "%" in whole_line:
-        table.unchecked.append(whole_line)
+def _headings(cells: list[str]) -> list[_Heading]:
+    """Those of a line of headings. A line with figures has none, and nor has a long sentence."""
+    if any(_LONG_NUMBER.search(cell) or cell.count(" ") > 15 for cell in cells):
+        return []
+    if len(cells) == 1:  # only the words can tell where a heading ends
+        cells = [found[0].strip() for found in _HEADING.finditer(cells[0])]
+    usual = [str(found.lastgroup) if (found := _HEADING.search(x)) else _OTHER for x in cells]
+    headings: list[_Heading] = []
+    for role, text in zip(usual, cells, strict=True):
+        if usual.count(role) > 1:
+            role = _SECOND_MEANINGS.get(text.lower(), role)
+        headings.append(_Heading(_OTHER if role in dict(headings) else role, text))
+    return headings if set(usual) - {PAYS, _OTHER} else []
 
 
-def _tables(lines: Sequence[Line], guessed: Sequence[str] = ()) -> list[Copied]:
-    """A table for each line of headings, or else one whose roles were `guessed`."""
-    headings = [(role, "") for role in guessed]
-    tables, title = [Copied("", list(guessed))], ""
-    for number, cells in lines:
-        table = tables[-1]
-        found = [] if guessed else _headings(cells)
-        if found and found == headings and not table.totals:
-            continue  # repeated at the top of a page
-        roles = [role for role, _ in found]
-        is_weak = len(set(roles) - {_OTHER}) == 1  # as a title or a label may be
-        is_open = bool(table.rows) and not table.totals
-        if found and not (is_weak and (is_open or re.search(r"\d%?$", cells[-1]))):
-            first = next(index for index, role in enumerate(roles) if role != _OTHER)
-            others = [f"the column {x}" for role, x in found[first:] if role == _OTHER and x]
-            if not first and len(cells) > 1:
-                others = others[1:]  # the labels come after some figures
-            tables.append(Copied(title, roles[first:], unchecked=others))
-            headings, title = found, (title or " ".join(filter(None, cells))) if is_weak else ""
-            continue
-        before = len(table.rows + table.totals)
-        if headings:
-            _add_line(table, headings, number, cells)
-        is_text = before == len(table.rows + table.totals)
-        title = " ".join(filter(None, cells)).strip("# ") if is_text else ""
-        if guessed and not table.rows:
-            table.title = title
-    return [table for table in tables if table.rows or table.unreadable]
-
-
-def _guessed_roles(lines: Sequence[Line]) -> list[str]:
+def _guessed_headings(lines: Sequence[Line]) -> list[_Heading]:
     """For a table with no headings that we know. Empty if its figures do not show them."""
     rows = []
     for _, cells in lines:
-        words = _WORD.findall(cells[0]) if len(cells) == 1 else list(filter(None, cells))
-        ending = []
+        words, ending = _words(cells), []
         while words and (_figure(words[-1]) or _pay(words[-1]) is not None):
             ending.append(words.pop())
-        is_part = not _SUMMARY.search(" ".join(words)) and not _TOTAL.fullmatch(" ".join(words))
-        if is_part and any(map(_LONG_NUMBER.search, ending)):
+        is_row = not _SUMMARY.search(" ".join(words)) and not _TOTAL.fullmatch(" ".join(words))
+        if is_row and any(map(_LONG_NUMBER.search, ending)):
             rows.append(ending[:4])
     roles: list[str] = []
     for column in reversed(list(zip(*rows, strict=False))):
         figures = list(map(_figure, column))
-        if all(_suits(each, COMBINATIONS) for each in figures) and roles.count(COMBINATIONS) == 0:
+        if all(_suits(each, COMBINATIONS) for each in figures) and COMBINATIONS not in roles:
             is_long = max(each.value for each in figures if each) > 1000 * len(rows)
             roles.append(COMBINATIONS if is_long else PAYS)
         elif not any(each and (each.places > 2 or each.percent) for each in figures):
@@ -258,10 +276,33 @@ def _guessed_roles(lines: Sequence[Line]) -> list[str]:
         else:
             are_chances = all(_suits(each, PROBABILITY) for each in figures)
             roles.append(PROBABILITY if are_chances and PROBABILITY not in roles else RETURN)
-    return roles if len(set(roles)) == len(roles) and len(rows) > 1 else []
+    return list(map(_Heading, roles)) if len(set(roles)) == len(roles) and rows[1:] else []
 
 
-def _joined(lines: Iterable[Line]) -> list[Line]:
+def _tables(lines: Sequence[Line], guessed: Sequence[_Heading] = ()) -> list[Copied]:
+    """A table for each line of headings, or else one whose headings were `guessed`."""
+    tables, title = [Copied("", list(guessed))], ""
+    for number, cells in lines:
+        table, text = tables[-1], " ".join(filter(None, cells)).strip("# ")
+        new = Copied(title, [] if guessed else _headings(cells))
+        if new.headings and new.headings == table.headings and not table.total:
+            continue  # repeated at the top of a page
+        # One known word may as well be in a label.
+        could_be_a_row = (table.rows and not table.total) or re.search(r"\d%?$", text)
+        if new.columns and (new.columns[1:] or not could_be_a_row):
+            others = [heading for role, heading in new.from_the_figures if role == _OTHER]
+            has_labels = cells[1:] and new.from_the_figures == new.headings  # one of these does
+            new.unchecked = [f"the column {quote(x)}" for x in others[bool(has_labels) :] if x]
+            tables.append(new)
+        elif table.headings and table.add(number, cells):
+            text = ""
+        elif guessed and not table.rows and not table.title:
+            table.title = text
+        title = text
+    return [table for table in tables if table.rows or table.faults]
+
+
+def _joined(lines: Sequence[Line]) -> list[Line]:
     """Rows from text that has each cell on a line of its own."""
     joined: list[Line] = []
     for number, (text,) in lines:
@@ -275,20 +316,16 @@ def _joined(lines: Iterable[Line]) -> list[Line]:
 
 
 def _splits(part: Part) -> Iterator[list[Line]]:
-    """The lines of a part, under each way to part their cells."""
+    """The lines of a part as cells; and for text, also as they stand, and as one cell each."""
     if not isinstance(part, Delimited):
         width = max((len(cells) for _, cells in part.head), default=0)
         yield [(line, [*map(_tidy, x), *[""] * (width - len(x))]) for line, x in part.head]
         return
-    for separator in ("\t", "|", ";", ",", "  "):
-        try:
-            rows = part.split_at(separator).head
-        except InputError:  # a quote that is not closed, under this separator
-            continue
-        yield [(line, list(map(_tidy, cells))) for line, cells in rows]
+    # Single spaces also part the words of a label, and prose can mislead the choice of separator.
+    for separator in dict.fromkeys([part.separator.strip(" ") or "  ", "  "]):
+        yield [(line, list(map(_tidy, cells))) for line, cells in part.split_at(separator).head]
     whole = [(number, [_tidy(line)]) for number, line in enumerate(part.lines(), 1) if line.strip()]
-    yield whole
-    yield _joined(whole)
+    yield from (whole, _joined(whole))
 
 
 def _commas_as_points(text: str) -> str:
@@ -296,24 +333,9 @@ def _commas_as_points(text: str) -> str:
 
 
 def _merit(tables: list[Copied]) -> int:
-    rows = [row for table in tables for row in table.rows + table.totals]
+    rows = [row for table in tables for row in table.with_total]
     # Squares make whole rows count for more than the same figures, each taken as a row.
     return sum(sum(_suits(x, role) for role, x in row.figures.items()) ** 2 for row in rows)
-
-
-def read_copied(source: Any, sheet: str | None, encoding: str | None) -> list[Copied]:
-    """The return tables in a file, a frame or some rows. There is at least one."""
-    parts = open_parts(
-        source, sheet=sheet, encoding=encoding, is_heading=lambda x: bool(_HEADING.search(x))
-    )
-    found = [table for part in parts for table in _best_reading(part)]
-    if not found:
-        raise InputError(
-            f"{parts[0].name} has no return table. Give a row for each outcome, under headings "
-            "such as Pays, Combinations, Probability and Return; or a table file, with a line "
-            f"[[part]]. {parts[0].encoding_note}".strip()
-        )
-    return found
 
 
 def _best_reading(part: Part) -> list[Copied]:
@@ -325,28 +347,29 @@ def _best_reading(part: Part) -> list[Copied]:
     for split, with_points in product(_splits(part), (str, _commas_as_points)):
         lines = [(number, list(map(with_points, cells))) for number, cells in split]
         readings.append(_tables(lines))
-        if all(len(table.roles) < 2 for table in readings[-1]) and (roles := _guessed_roles(lines)):
-            readings.append(_tables(lines, roles))
+        if not any(table.columns[1:] for table in readings[-1]):
+            readings.append(_tables(lines, _guessed_headings(lines)))
     tables = max(readings, key=_merit)
     for table in tables:
-        for number, (text,) in table.unreadable:
-            raise InputError(
-                f"{part.place(number)}: cannot read {quote(text, 120)} as a label and then its "
-                "figures. Mend it, or take it out."
-            )
-        _finish(table, part)
+        table.file = part.name
+        for number, fault in table.faults.items():
+            raise InputError(f"{part.place(number)}: {fault}. Mend it, or take it out.")
+        for role, row in product((PROBABILITY, RETURN), table.with_total):
+            if role in row.figures and not row.figures[role].places:
+                # A bare 0 or 1 has dropped its zeros, and is not a rough figure.
+                places = min((x.places for x in table.figures(role) if x.places), default=0)
+                row.figures[role] = replace(row.figures[role], places=places)
     return tables
 
 
-def _finish(table: Copied, part: Part) -> None:
-    table.name = part.name
-    if len(table.totals) > 1:
+def read_copied(source: Any, sheet: str | None, encoding: str | None) -> list[Copied]:
+    """The return tables in a file, a frame or some rows. There is at least one."""
+    parts = open_parts(source, sheet=sheet, encoding=encoding, is_heading=_HEADING.search)
+    found = [table for part in parts for table in _best_reading(part)]
+    if not found:
         raise InputError(
-            f"{part.place(table.totals[1].line)}: this is a second total. Put a line of headings "
-            "above each table."
+            f"{parts[0].name} has no return table. Give a row for each outcome, under headings "
+            "such as Pays, Combinations, Probability and Return; or a table file, with a line "
+            f"[[part]]. {parts[0].encoding_note}".strip()
         )
-    for role in (PROBABILITY, RETURN):
-        figures = [row.figures for row in table.rows + table.totals if role in row.figures]
-        places = min((each[role].places for each in figures if each[role].places), default=0)
-        for each in figures:  # a bare 0 or 1 has dropped its zeros, and is not a rough figure
-            each[role] = replace(each[role], places=each[role].places or places)
+    return found

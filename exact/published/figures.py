@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from math import comb
 from typing import Any
 
@@ -85,7 +85,7 @@ class Request:
         name, when, *others = map(self.get, _BET)
         if (name is None) == (when is None):
             raise InputError("a cell needs either a bet or a condition. Set one of bet and when.")
-        bet: Bet = self.kept(_chosen_bet, name and self.kept(_loaded, name), when, *others)
+        bet: Bet = self.kept(_chosen_bet, name and self.kept(as_bet, name), when, *others)
         return bet
 
     @cached_property
@@ -143,11 +143,6 @@ class Request:
         return self.shoe
 
 
-def _loaded(name: str) -> Bet:
-    bet = Bet.load(name)
-    return bet if bet.in_catalogue else as_bet(bet)  # which raises the warnings of a user's file
-
-
 def _chosen_bet(bet: Bet | None, when: str, *settings: Any) -> Bet:
     pays, commission, tie_pays, parameters = settings
     bet = bet or Bet("The condition", (Line("Win", when, parse_pay(1)),))
@@ -170,16 +165,12 @@ def _pays(request: Request, price: Price) -> Fraction | None:
     return amounts.pop() if len(amounts) == 1 else None
 
 
-def _probability(request: Request, price: Price) -> Fraction:
-    return sum((line.probability for line in request.lines(price, or_winning=True)), Fraction(0))
+def _summed(field: str, request: Request, price: Price, or_winning: bool = False) -> Fraction:
+    return sum((getattr(line, field) for line in request.lines(price, or_winning)), Fraction(0))
 
 
-def _return(request: Request, price: Price) -> Fraction:
-    return sum((line.expected_return for line in request.lines(price)), Fraction(0))
-
-
-def _payback(request: Request, price: Price) -> Fraction:
-    return sum((line.return_to_player for line in request.lines(price)), Fraction(0))
+_probability = partial(_summed, "probability", or_winning=True)
+_return = partial(_summed, "expected_return")
 
 
 def _combinations(request: Request, price: Price) -> Fraction | None:
@@ -188,7 +179,7 @@ def _combinations(request: Request, price: Price) -> Fraction | None:
     Either way a deal counts once for each case of the bet's draws, if the bet is offered in it.
     """
     if request.get("counted_as") is None:
-        return Fraction(sum(line.combinations for line in request.lines(price, or_winning=True)))
+        return _summed("combinations", request, price, or_winning=True)
     if request.get("given") or request.get("where"):
         raise InputError("counted_as counts all deals, so it takes no condition. Use when.")
     known = request.known.for_bets([price.bet])
@@ -312,7 +303,7 @@ def _simulated(request: Request) -> Value:
 _OF_THE_PAYS: dict[str, Callable[[Request, Price], Value]] = {
     "pays": _pays,
     "return": _return,
-    "payback": _payback,
+    "payback": partial(_summed, "return_to_player"),
     "effect_of_removal": _effect_of_removal,
     **dict.fromkeys(["house_edge", "house_edge_resolved", "return_to_player"], _of_whole_bet),
     **dict.fromkeys(["variance", "standard_deviation"], _of_whole_bet),

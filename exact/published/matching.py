@@ -5,114 +5,125 @@ Rows find their lines by those chances, so labels and order do not matter, and a
 outvoted by the rest of its row. A table with no bet is taken as one line of chance 1, split up.
 """
 
-from bisect import bisect_left, bisect_right
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, product
+from itertools import product
 from typing import NamedTuple, TypeVar
 
-from exact.common.errors import InputError, listed, quote
+from exact.bets.bet import Bet, catalogue_names
+from exact.bets.pays import LOSE, pay_text
+from exact.common.errors import InputError, argument, listed, quote, some_of, worded
 from exact.common.numbers import Approximation, decimal_text
 from exact.common.sequences import unique
-from exact.pricing.price import Price
-from exact.published.copied import COMBINATIONS, PAYS, PROBABILITY, RETURN, Copied, Row
-from exact.published.results import Cell, Printed, agrees, judged, lost_in_spreadsheet, read_printed
+from exact.game.shoe import Shoe
+from exact.game.tableau import Tableau
+from exact.pricing.price import Price, price
+from exact.published.copied import COMBINATIONS, HOUSE_EDGE, PAYS, PROBABILITY, RETURN, Copied, Row
+from exact.published.results import (
+    Cell,
+    Part,
+    Printed,
+    PublishedTable,
+    Source,
+    agrees,
+    judged,
+    lost_in_spreadsheet,
+    read_printed,
+    shoe_name,
+)
 
-SURE_DIGITS = 5  # figures that agree in so many do not do so by chance
-_LONGEST_RUNS = 24  # the most rows or lines among which any run of neighbours is tried as one
+_SURE = 10**4  # a figure that agrees to one part in so many does not do so by chance
+_USUAL_DECKS = (8, 6)
+_OTHER_DECKS = (1, 2, 3, 4, 5, 7, 9, 10, 12, "inf")
+_DECKS_SAID = re.compile(r"\b(?:(8|eight)|6|six)[- ]decks?\b", re.I)
 ZERO, ONE = Fraction(0), Fraction(1)
 
-Item = TypeVar("Item")
 
-
-class NoMatchError(InputError):
+class _NoMatchError(InputError):
     """The figures are not those of this bet and shoe, though so many rows were `matched`."""
 
     matched = 0
 
 
-class Chance(NamedTuple):
+class _Chance(NamedTuple):
     """A chance, and how far off it may be if it comes from rounded figures."""
 
     value: Fraction
     slack: Fraction = ZERO
 
-    def times(self, scale: Fraction) -> "Chance":
-        return Chance(self.value * scale, self.slack * abs(scale))
+    def times(self, scale: Fraction) -> "_Chance":
+        return _Chance(self.value * scale, self.slack * abs(scale))
+
+
+def _sum(chances: Iterable[_Chance]) -> _Chance:
+    return _Chance(*(sum(each, ZERO) for each in zip(_Chance(ZERO), *chances, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
 class _Line:
-    """A line of the bet, or several `parts` taken as one, whose `pay` is then their mean."""
+    """A line of the bet, or several `parts` that pay alike, taken as one."""
 
     name: str
     chance: Fraction
     pay: Fraction
-    parts: tuple["_Line", ...] = ()
+    parts: Sequence["_Line"] = ()
 
     def goes_against(self, row: Row) -> bool:
         """Whether the row wins where the bet loses, or loses where it wins."""
-        sign = row.pay.numerator if row.pay else 0
-        return any(sign * each.pay.numerator < 0 for each in self.parts or [self])
+        return row.pay is not None and row.pay.numerator * self.pay.numerator < 0
 
     def pay_for(self, row: Row) -> Fraction:
         return self.pay if row.pay is None or self.goes_against(row) else row.pay
 
 
-@dataclass
-class _Entry:
-    """A row, and the chance and pay that it is held to. `source` is a figure that gave that."""
+def _merged(lines: Sequence[_Line]) -> _Line:
+    return _Line(_names(lines), sum((line.chance for line in lines), ZERO), lines[0].pay, lines)
+
+
+def _names(lines: Iterable[_Line]) -> str:
+    return some_of(list(dict.fromkeys(line.name for line in lines)), 5)
+
+
+Paid = TypeVar("Paid", Row, _Line)
+
+
+def _by_pay(items: Iterable[Paid]) -> list[list[Paid]]:
+    alike = defaultdict(list)
+    for item in items:
+        alike[item.pay].append(item)
+    return list(alike.values())
+
+
+class _Entry(NamedTuple):
+    """A row, and the chance and pay that it is held to. `source` is its figure that gave that."""
 
     row: Row
-    chance: Chance
+    chance: _Chance
     pay: Fraction | None
     source: str = ""
 
 
-def _merged(lines: tuple[_Line, ...]) -> _Line:
-    chance = sum((line.chance for line in lines), ZERO)
-    return _Line("", chance, sum(line.pay * line.chance for line in lines) / chance, lines)
-
-
-def _groups(items: Sequence[Item], *keys: Callable[[Item], Hashable]) -> list[tuple[Item, ...]]:
-    """The sets of items that a publisher may take as one: those alike, or a run of neighbours."""
-    alike = defaultdict(list)
-    for key, item in product(keys, items):
-        alike[key, key(item)].append(item)
-    groups = [tuple(group) for group in alike.values() if len(group) > 1]
-    if len(items) <= _LONGEST_RUNS:
-        groups += [tuple(items[i : j + 1]) for i, j in combinations(range(len(items)), 2)]
-    return groups
-
-
-def _sum(chances: Iterable[Chance]) -> Chance:
-    return Chance(*(sum(each, ZERO) for each in zip(Chance(ZERO), *chances, strict=True)))
-
-
-def digits(figure: Printed) -> int:
-    """How many significant digits a figure has."""
-    return len(str(abs(round(figure.value / figure.unit))).lstrip("0"))
-
-
-class Matching:
+class _Matching:
     """A table beside a bet's lines. Each of its `notes` is a way in which it is not just the bet's.
 
     Its counts are out of the `base`, and its returns have the `stake` in them if that is 1.
     """
 
     def __init__(self, table: Copied, base: Fraction | None, stake: int, fee: Fraction) -> None:
-        self._table, self._base, self._stake, self._fee = table, base, stake, fee
+        self.table, self.base, self.stake, self.fee = table, base, stake, fee
         self._rows, self._lines = list(table.rows), list[_Line]()  # those still to match
         self._entries: list[_Entry] = []
+        self._bets_pays: dict[Row, Fraction] = {}
         self._sums: list[tuple[str, list[_Entry], Fraction]] = []
         self._said = cache(self._chances)
         self.cells: list[Cell] = []
         self.notes: list[str] = []
-        self.other_pays = 0  # rows that do not pay what the bet does
-        self.regroups_pays = False  # rows or lines that pay differently were taken as one
+        self.odds = ONE  # against its wins fitting by chance
 
     @property
     def differences(self) -> int:
@@ -120,100 +131,102 @@ class Matching:
 
     def _scale(self, role: str, pay: Fraction | None) -> Fraction | None:
         if role == RETURN:
-            return None if pay is None else (pay - self._fee) / (1 + self._fee) + self._stake
-        return self._base if role == COMBINATIONS else ONE
+            return None if pay is None else (pay - self.fee) / (1 + self.fee) + self.stake
+        return self.base if role == COMBINATIONS else ONE
 
-    def _chances(self, row: Row, pay: Fraction | None) -> dict[str, Chance]:
+    def _chances(self, row: Row, pay: Fraction | None) -> dict[str, _Chance]:
         """What each figure says the row's chance is. The return of a push says nothing."""
         return {
-            role: Chance(figure.value, figure.unit / 2 + lost_in_spreadsheet(figure)).times(
-                1 / scale
-            )
+            role: _Chance(figure.value, _rounding(figure)).times(1 / scale)
             for role, figure in row.figures.items()
             if (scale := self._scale(role, pay))
         }
 
-    def _no_match(self, row: Row, cause: str) -> NoMatchError:
-        error = NoMatchError(f"the row {quote(row.label)} (line {row.line}) {cause}")
+    def _no_match(self, row: Row, cause: str) -> _NoMatchError:
+        error = _NoMatchError(f"the row {quote(row.label)} (line {row.line}) {cause}")
         error.matched = len(self._entries)
         return error
 
     def match(self, lines: list[_Line], is_named: bool) -> None:
-        """Rows take lines of their own, then merged ones, then share those that are left."""
+        """Rows take lines of their own, then merged ones, then share them, then are misprints."""
         self._lines = lines
-        self._take_best(lines)
+        self._take_best(lines, self._agreement)
         self._lines = [line for line in self._lines if line.chance]
-        # If no row has a line of its own, the rest is worth its time only for a short, named bet.
-        if self._rows and (self._entries or (is_named and len(self._lines) <= 4)):
-            groups = _groups(self._lines, lambda line: line.pay, lambda line: line.name)
-            self._take_best(list(map(_merged, groups)))
-            for line, rows in product(self._lines, _groups(self._rows, lambda row: row.pay)):
-                if line in self._lines and all(row in self._rows for row in rows):
-                    self._take_if_split(line, rows)
-        if len(self._rows) == 1 and self._lines and self._entries:
-            self._take_if_misprinted(self._rows[0])
+        if self._rows and (self._entries or is_named):
+            merged = list(map(_merged, _by_pay(self._lines)))
+            self._take_best(merged, self._agreement)
+            for rows, line in product(_by_pay(self._rows), merged):
+                self._take_if_split(rows, line)
+            self._take_best(self._lines, self._likeness)
         if self._rows:
             raise self._no_match(self._rows[0], "has the figures of none of its lines")
         turned = [each.row for each in self._entries if each.row.pay not in (None, each.pay)]
-        if len(turned) > 1:
-            raise self._no_match(turned[0], "has the chance of a line that goes the other way")
+        for row in turned:  # one pay may have lost its sign
+            if turned[1:] or row.pay != -self._bets_pays[row]:
+                raise self._no_match(row, "has the chance of a line that goes the other way")
         if self._lines:
             self.notes.append(f"The table has no row for {_names(self._lines)}.")
 
-    def _support(self, row: Row, line: _Line) -> tuple[int, ...]:
+    def _agreement(self, row: Row, line: _Line) -> tuple[float, ...]:
         """How many of a row's figures are the line's, and how many nearly. Empty if too few."""
-        said = self._said(row, line.pay_for(row))
-        errors = {role: abs(each.value - line.chance) / each.slack for role, each in said.items()}
-        right = [role for role in said if errors[role] <= 1]
-        near = sum(error <= 2 for error in errors.values())  # as when cut off, and not rounded
-        is_sure = any(digits(row.figures[role]) >= SURE_DIGITS for role in right)
+        said = self._said(row, line.pay_for(row)).values()
+        right = [x for x in said if abs(x.value - line.chance) <= x.slack]
+        near = sum(abs(x.value - line.chance) <= 2 * x.slack for x in said)  # as when cut off
+        is_sure = any(2 * _SURE * x.slack <= line.chance for x in right)
         is_likely = 2 * near >= len(said) if said else line.pay <= 0
         return (len(right), near) if is_sure or is_likely else ()
 
-    def _take_best(self, lines: list[_Line]) -> None:
+    def _likeness(self, row: Row, line: _Line) -> tuple[float, ...]:
+        """The share of its digits that a row's only figure has right. Empty unless most are."""
+        scales = [(row.figures[x], self._scale(x, line.pay_for(row))) for x in row.figures]
+        known = [(figure, scale * line.chance) for figure, scale in scales if scale]
+        if len(known) != 1 or line.goes_against(row):
+            return ()
+        ((figure, right),) = known
+        theirs, ours = (str(round(abs(x) / figure.unit))[:14] for x in (figure.value, right))
+        share = SequenceMatcher(None, theirs, ours).ratio()
+        return (share,) if share >= 2 / 3 else ()
+
+    def _take_best(
+        self, lines: list[_Line], fit: Callable[[Row, _Line], tuple[float, ...]]
+    ) -> None:
         """The surest pairs go first. Pays settle which of two equal chances a row has."""
-        pairs = []
-        for row, line in product(self._rows, lines):
-            if not (line.parts and line.goes_against(row)) and (found := self._support(row, line)):
-                rank = (*found, row.pay == line.pay, not line.goes_against(row), -len(line.parts))
-                pairs.append((rank, row, line))
+        pairs = [
+            ((*found, row.pay == line.pay, not line.goes_against(row), -len(line.parts)), row, line)
+            for row, line in product(self._rows, lines)
+            if (found := fit(row, line))
+        ]
         for _, row, line in sorted(pairs, key=lambda pair: pair[0], reverse=True):
-            if row in self._rows and all(each in self._lines for each in line.parts or [line]):
-                self._take(row, line)
+            if self._are_free([row], line):
+                said = self._said(row, line.pay_for(row)).values()
+                error = min((max(x.slack, abs(x.value - line.chance)) for x in said), default=ONE)
+                self._take([_Entry(row, _Chance(line.chance), line.pay_for(row))], line, error)
+                if len({each.name for each in line.parts}) > 1:
+                    self.notes.append(f"The row {quote(row.label)} holds the lines {line.name}.")
 
-    def _take(self, row: Row, line: _Line) -> None:
-        self._entries.append(_Entry(row, Chance(line.chance), line.pay_for(row)))
-        self._rows.remove(row)
+    def _are_free(self, rows: list[Row], line: _Line) -> bool:
+        return set(rows) <= set(self._rows) and set(line.parts or [line]) <= set(self._lines)
+
+    def _take(self, entries: list[_Entry], line: _Line, error: Fraction) -> None:
+        self._entries += entries
+        self._bets_pays |= {each.row: line.pay for each in entries}
+        self._rows = [row for row in self._rows if row not in self._bets_pays]
         self._lines = [each for each in self._lines if each not in (line, *line.parts)]
-        self.other_pays += row.pay not in (None, line.pay)
-        if len({each.name for each in line.parts}) > 1:
-            self.notes.append(f"The row {quote(row.label)} holds the lines {_names(line.parts)}.")
-            self.regroups_pays |= len({each.pay for each in line.parts}) > 1
+        if line.pay > 0:  # a pay in common is worth two digits
+            self.odds *= max(1, line.chance / (2 * error)) * 100 ** (entries[0].row.pay == line.pay)
 
-    def _take_if_misprinted(self, row: Row) -> None:
-        """The last row, if it has one figure, takes the last line, or the nearest with its pay."""
-
-        def errors(line: _Line) -> list[Fraction]:
-            return [abs(x.value - line.chance) for x in self._said(row, line.pay_for(row)).values()]
-
-        lines = [line for line in self._lines if len(self._lines) == 1 or line.pay == row.pay]
-        if lines and len(errors(line := min(lines, key=errors))) <= 1:
-            self._take(row, line)
-
-    def _take_if_split(self, line: _Line, rows: Sequence[Row]) -> None:
-        if any(line.goes_against(row) or not self._said(row, line.pay_for(row)) for row in rows):
+    def _take_if_split(self, rows: list[Row], line: _Line) -> None:
+        pay = line.pay_for(rows[0])
+        if not rows[1:] or line.goes_against(rows[0]) or not self._are_free(rows, line):
             return
-        entries, slack = self._shares({row: line.pay_for(row) for row in rows}, line.chance)
+        entries, slack = self._shares(dict.fromkeys(rows, pay), line.chance)
         error = abs(sum(each.chance.value for each in entries) - line.chance)
         if error <= slack <= line.chance / 20:  # figures much rougher would fit by chance
-            self._entries += entries
+            self._take(entries, line, slack)
             self._sums.append((" + ".join(row.label for row in rows), entries, line.chance))
-            self._rows = [row for row in self._rows if row not in rows]
-            self._lines = [each for each in self._lines if each is not line]
-            self.regroups_pays |= len({row.pay for row in rows}) > 1
             self.notes.append(
-                f"The rows {listed(quote(row.label) for row in rows)} share the line "
-                f"{quote(line.name)}. Their sum is checked against it, and each against itself."
+                f"The rows {listed(quote(row.label) for row in rows)} share {line.name}. Their sum "
+                "is checked against it, and each only against itself."
             )
 
     def _shares(
@@ -224,66 +237,61 @@ class Matching:
         Each is held to its most exact figure among those that most others bear out. If none
         bears another out, it is held to the one that makes the sum right.
         """
-        sources, rough = {}, ZERO
+        choices, rough = [], ZERO
         for row, pay in pays.items():
-            said = self._said(row, pay) or {"": Chance(ZERO, ONE)}
+            said = self._said(row, pay) or {"": _Chance(ZERO, ONE)}
             backing = {
-                role: [x.slack for x in said.values() if abs(x.value - value) <= x.slack + slack]
+                role: sum(abs(x.value - value) <= x.slack + slack for x in said.values())
                 for role, (value, slack) in said.items()
             }
-            most = max(map(len, backing.values()))
-            best = sorted((said[x].slack, x) for x in said if len(backing[x]) == most)
-            sources[row] = [(role, said[role]) for _, role in (best if most == 1 else best[:1])]
-            rough += 2 * max(max(backing[role]) for _, role in best)
-        gap = whole - sum(choices[0][1].value for choices in sources.values())
-        entries = []
-        for row, choices in sources.items():
-            wanted = choices[0][1].value + gap
-            role, chance = min((abs(x[1].value - wanted), x) for x in choices)[1]
-            if role == COMBINATIONS and row.figures[role].unit == 1:  # a count is not rounded
-                chance = Chance(
-                    chance.value, lost_in_spreadsheet(row.figures[role]) / (self._base or ONE)
-                )
-            entries.append(_Entry(row, chance, pays[row], source=role))
-        return entries, rough
+            roles = sorted(said, key=lambda role: (-backing[role], said[role].slack))
+            roles = roles if backing[roles[0]] == 1 else roles[:1]
+            choices.append([self._held_to(row, pay, role, said[role]) for role in roles])
+            rough += 2 * max(each.slack for each in said.values())
+        gap = whole - sum(first.chance.value for first, *_ in choices)
+        return [
+            min(each, key=lambda x: abs(x.chance.value - each[0].chance.value - gap))
+            for each in choices
+        ], rough
+
+    def _held_to(self, row: Row, pay: Fraction | None, role: str, chance: _Chance) -> _Entry:
+        if role == COMBINATIONS and row.figures[role].unit == 1:  # a count is not rounded
+            chance = _Chance(
+                chance.value, lost_in_spreadsheet(row.figures[role]) / (self.base or ONE)
+            )
+        return _Entry(row, chance, pay, source=role)
 
     def share_out(self) -> None:
         """With no bet, the rows share a chance of 1. If they all win, the other coups lose."""
         self._entries, _ = self._shares({row: row.pay for row in self._rows}, ONE)
         total = _sum(each.chance for each in self._entries)
-        if self._base is None and COMBINATIONS in self._table.columns:
-            self.notes.append("The counts were not checked: no total says what they are out of.")
-        if all((row.pay or 0) > 0 for row in self._rows) and total.value + total.slack < 1:
-            self._lines = [_Line("", 1 - total.value, -ONE)]
+        if _all_win(self.table) and total.value + total.slack < 1:
+            self._lines = [_Line("", 1 - total.value, LOSE)]
             self.notes.append("Every row wins, so the other coups were taken to lose.")
         elif total.slack < 1:
             self._sums.append(("Sum of the rows", self._entries, ONE))
 
-    def _returned(self, entries: Iterable[_Entry]) -> Chance:
+    def _returned(self, entries: Iterable[_Entry]) -> _Chance:
         """The return of some rows. One with no pay must be taken at its word."""
         shares = []
         for each in entries:
             scale, figure = self._scale(RETURN, each.pay), each.row.figures.get(RETURN)
-            own = Chance(figure.value, figure.unit / 2) if figure else Chance(ZERO)
+            own = _Chance(figure.value, figure.unit / 2) if figure else _Chance(ZERO)
             shares.append(own if scale is None else each.chance.times(scale))
         return _sum(shares)
 
-    def _blame_a_pay(self, total: Printed) -> None:
-        """If a row's return and the total both show another round pay, the pay is the misprint."""
-        for entry in self._entries:
-            figure, chance, pay = entry.row.figures.get(RETURN), entry.chance.value, entry.pay
-            if agrees(total, *self._returned(self._entries)):
-                return
-            if figure and chance and entry.row.pay is not None:
-                net = figure.value / chance - self._stake
-                entry.pay = round(net * (1 + self._fee) + self._fee, 2)
-                is_mended = agrees(total, *self._returned(self._entries))
-                if not (is_mended and agrees(figure, *self._returned([entry]))):
-                    entry.pay = pay
+    def _at_the_pay_shown(self, entry: _Entry) -> _Entry:
+        """A row at another round pay, if its return is that pay's and not its own."""
+        figure, chance = entry.row.figures.get(RETURN), entry.chance.value
+        if not figure or not chance or agrees(figure, *self._returned([entry])):
+            return entry
+        pay = (figure.value / chance - self.stake) * (1 + self.fee) + self.fee
+        other = entry._replace(pay=round(pay, 2) if pay < 5 else Fraction(round(2 * pay), 2))
+        return other if agrees(figure, *self._returned([other])) else entry
 
-    def _row_cells(self, label: str, entry: _Entry, returned: Chance | None = None) -> list[Cell]:
+    def _row_cells(self, label: str, entry: _Entry, returned: _Chance | None = None) -> list[Cell]:
         cells, row = [], entry.row
-        for role in self._table.columns:
+        for role in self.table.columns:
             scale = self._scale(role, entry.pay)
             found = None if scale is None else entry.chance.times(scale)
             figure = row.figures.get(role) if role != entry.source else None
@@ -297,63 +305,78 @@ class Matching:
             cells.append(cell)
         return cells
 
-    def _total_cells(self, label: str, row: Row) -> list[Cell]:
-        """A total is of the whole bet, or of just the rows that the table has."""
-        left_out = [_Entry(row, Chance(line.chance), line.pay) for line in self._lines]
-        shown = Chance(1 - _sum(each.chance for each in left_out).value)
-        totals = [(Chance(ONE), self._entries + left_out), (shown, self._entries)]
-        choices = [
-            self._row_cells(label, _Entry(row, x, None), self._returned(y)) for x, y in totals
-        ]
-        return min(choices, key=lambda cells: sum(cell.differs for cell in cells))
-
     def _sum_cell(self, label: str, entries: list[_Entry], chance: Fraction) -> Cell:
         """The sum of some rows' own figures, as if it had been printed, beside its right value."""
         total, slack = _sum(each.chance for each in entries)
-        role, scale, places = COMBINATIONS, self._base or ONE, 0
+        role, scale, places = COMBINATIONS, self.base or ONE, 0
         if any(each.source != COMBINATIONS for each in entries):
             role, scale, places = PROBABILITY, ONE, len(str(int(1 / slack)))
         figure = read_printed(decimal_text(total * scale, places))
-        cell = _cell(label, role, Chance(chance, slack).times(scale), figure)
+        cell = _cell(label, role, _Chance(chance, slack).times(scale), figure)
         return replace(cell, value=chance * scale)
 
     def judge(self) -> None:
-        table = self._table
-        if table.totals and RETURN in table.totals[0].figures:
-            self._blame_a_pay(table.totals[0].figures[RETURN])
-        self._entries.sort(key=lambda entry: table.rows.index(entry.row))
-        labels = unique(row.label for row in table.rows + table.totals)
-        compared, wrong = Counter[str](), defaultdict(list)
-        for label, entry in zip(labels, self._entries, strict=False):
-            self.cells += (cells := self._row_cells(label, entry))
-            compared.update(cell.figure for cell in cells if cell.printed)
-            for cell in cells:
-                wrong[cell.figure] += [entry.row] * _is_far_out(cell, entry.pay)
-        for role, rows in wrong.items():  # such a column means something else than we took it to
+        table = self.table
+        entries = sorted(self._entries, key=lambda entry: table.rows.index(entry.row))
+        if total := table.total and table.total.figures.get(RETURN):
+            mended = list(map(self._at_the_pay_shown, entries))  # if the total bears them out
+            entries = mended if agrees(total, *self._returned(mended)) else entries
+        labels = unique(row.label for row in table.with_total)
+        far_out = defaultdict(list)
+        for label, entry in zip(labels, entries, strict=False):
+            for cell in self._row_cells(label, entry):
+                self.cells.append(cell)
+                far_out[cell.figure] += [entry.row] * _is_far_out(cell, entry.pay)
+        compared = Counter(cell.figure for cell in self.cells if cell.printed)
+        for role, rows in far_out.items():  # such a column means something else than we took it to
             if len(rows) > max(1, compared[role] / 2):
                 raise self._no_match(rows[0], f"is wrong under {role.title()}, as most rows are")
-        for total in table.totals:
-            self.cells += self._total_cells(labels[-1], total)
+        self._judge_totals(labels[-1], entries)
         self.cells += [self._sum_cell(*each) for each in self._sums]
+        others = [
+            f"{quote(row.label)} ({pay_text(pay)}, not {pay_text(usual)})"
+            for row, _, pay, _ in entries
+            if pay and pay != (usual := self._bets_pays.get(row, pay))
+        ]
+        if others:
+            self.notes.append(f"The table has its own pays for {some_of(others, 5)}.")
+
+    def _judge_totals(self, label: str, entries: list[_Entry]) -> None:
+        """A total is of the whole bet, or of just the rows that the table has."""
+        no_row = Row(0, "", None, "", {})
+        left_out = [_Entry(no_row, _Chance(line.chance), line.pay) for line in self._lines]
+        returned = self._returned(entries + left_out)
+        if total := self.table.total:
+            shown = _Chance(1 - _sum(each.chance for each in left_out).value)
+            of_the_bet = self._row_cells(label, _Entry(total, _Chance(ONE), None), returned)
+            of_the_rows = self._row_cells(
+                label, _Entry(total, shown, None), self._returned(entries)
+            )
+            self.cells += min(of_the_bet, of_the_rows, key=lambda x: sum(y.differs for y in x))
+        pays = [each.pay for each in entries + left_out if each.pay is not None]
+        has_stake = self.stake or min(pays, default=0) >= 0  # as when a loss pays 0
+        edge = has_stake - returned.value
+        for name, figure in self.table.stated.items():
+            found = _Chance(edge if name == HOUSE_EDGE else 1 - edge, returned.slack)
+            self.cells.append(_cell(name, RETURN, found if pays else None, figure))
 
 
-def _names(lines: Iterable[_Line]) -> str:
-    return listed(dict.fromkeys(quote(line.name) for line in lines))
+def _rounding(figure: Printed) -> Fraction:
+    return figure.unit / 2 + lost_in_spreadsheet(figure)
 
 
-def _cell(label: str, role: str, found: Chance | None, figure: Printed | None) -> Cell:
+def _all_win(table: Copied) -> bool:
+    return all(row.pay and row.pay > 0 for row in table.rows)
+
+
+def _cell(label: str, role: str, found: _Chance | None, figure: Printed | None) -> Cell:
     if found is None:
         return Cell(label, role.title(), role, None)
     value = Approximation(float(found.value)) if found.slack else found.value
-    cell = Cell(
-        label, role.title(), role, Fraction(round(found.value)) if role == COMBINATIONS else value
-    )
-    if figure is None:
-        return cell
-    verdict, why = judged(figure, found.value, slack=found.slack)
-    return replace(
-        cell, printed=figure, verdict=verdict, why="" if verdict == "unexplained" else why
-    )
+    if role == COMBINATIONS:
+        value = Fraction(round(found.value))
+    verdict, why = judged(figure, found.value, slack=found.slack) if figure else (None, "")
+    return Cell(label, role.title(), role, value, figure, verdict, why * (verdict != "unexplained"))
 
 
 def _is_far_out(cell: Cell, pay: Fraction | None) -> bool:
@@ -362,61 +385,166 @@ def _is_far_out(cell: Cell, pay: Fraction | None) -> bool:
         return False
     times = max(1, abs(pay or 1)) if cell.figure == RETURN else 1
     value = cell.value if isinstance(cell.value, Fraction) else Fraction(float(cell.value))
-    least = max(times * cell.printed.unit, abs(value) / 10**SURE_DIGITS)
-    return abs(value - cell.printed.value) > least
+    return abs(value - cell.printed.value) > max(times * cell.printed.unit, abs(value) / _SURE / 10)
 
 
-def _counts(rows: Iterable[Row]) -> list[Printed]:
-    return [row.figures[COMBINATIONS] for row in rows if COMBINATIONS in row.figures]
-
-
-def _base(table: Copied, price: Price) -> Fraction:
+def _base(table: Copied, priced: Price) -> Fraction | None:
     """The number of deals that the counts are out of: ours, unless they bear out another better."""
-    counts = _counts(table.rows + table.totals)
-    chances = {ONE, *(line.probability for line in price.lines)} - {ZERO}
+    counts, ours = table.figures(COMBINATIONS), Fraction(sum(priced.combinations))
+    chances = {ONE, *(line.probability for line in priced.lines)} - {ZERO}
+    if len(counts) == 1:  # which could be out of anything, unless it is of the size of ours
+        return ours if any(1 / 20 < counts[0].value / ours / x < 20 for x in chances) else None
     implied = [count.value / chance for count in counts for chance in chances if count.value > 0]
     votes = Counter(base for base in implied if base.denominator == 1)
-    errors = {count.value: max(count.unit / 2, lost_in_spreadsheet(count)) for count in counts}
 
     def borne_out(base: Fraction) -> int:
         """A count that fits only by being rounded does half as well."""
-        ours = sorted(base * chance for chance in chances)
-        near = [
-            ours[bisect_left(ours, count - error) : bisect_right(ours, count + error)]
-            for count, error in errors.items()
-        ]
-        return sum(1 + (found[0].denominator == 1) for found in near if found)
+        pairs = product([(x.value, _rounding(x)) for x in counts], [base * x for x in chances])
+        return sum(1 + (y.denominator == 1) for (x, error), y in pairs if abs(x - y) <= error)
 
     # Of those with equal votes, the largest count is the likeliest to be the whole.
     likely = sorted(votes, key=lambda base: (votes[base], base), reverse=True)[:2]
-    ours = Fraction(sum(line.combinations for line in price.lines))
-    return max(dict.fromkeys([ours, *likely]), key=borne_out) if likely else ours
+    return max(dict.fromkeys([ours, *likely]), key=borne_out)
 
 
-def matched(table: Copied, price: Price | None, is_named: bool = False) -> Matching:
-    """A table checked against a price, or else against itself. It may raise `NoMatchError`."""
-    bases: list[Fraction | None] = [_base(table, price)] if price else []
-    if not price:
-        sums = [_counts(table.totals), _counts(table.rows)]
-        if all((row.pay or 0) > 0 for row in table.rows):  # then neither may be the whole
-            sums.append([])
-        bases = list(dict.fromkeys(sum((x.value for x in each), ZERO) or None for each in sums))
-    returns = [row.figures[RETURN] for row in table.rows + table.totals if RETURN in row.figures]
+def _matched(table: Copied, priced: Price | None, is_named: bool = False) -> _Matching:
+    """The best reading of a table beside a price, or else by itself. It may find no match."""
+    if priced:
+        bases = [_base(table, priced)]
+        lines = [_Line(quote(x.name), x.probability, x.pays) for x in priced.lines]
+    else:  # the whole is the total or the sum of the rows; if they all win, it may be neither
+        counts = [count.value for count in table.figures(COMBINATIONS)]
+        total = counts.pop() if table.total and COMBINATIONS in table.total.figures else None
+        bases, lines = [total, sum(counts, ZERO) or None, *[None] * _all_win(table)], []
+    returns = table.figures(RETURN)
     stakes = [0, 1] if returns and all(each.value >= 0 for each in returns) else [0]
     found, errors = [], []
-    for base, stake in product(bases, stakes):
-        matching = Matching(table, base, stake, price.bet.fee if price else ZERO)
+    for base, stake in product(dict.fromkeys(bases), stakes):
+        matching = _Matching(table, base, stake, priced.bet.fee if priced else ZERO)
         try:
-            if price:
-                matching.match(
-                    [_Line(x.name, x.probability, x.pays) for x in price.lines], is_named
-                )
+            if lines:
+                matching.match(lines, is_named)
             else:
                 matching.share_out()
             matching.judge()
             found.append(matching)
-        except NoMatchError as error:
+        except _NoMatchError as error:
             errors.append(error)
     if not found:
         raise max(errors, key=lambda error: error.matched)
-    return max(found, key=lambda x: sum(bool(c.printed) for c in x.cells) - 2 * x.differences)
+    best = max(found, key=lambda x: sum(bool(c.printed) for c in x.cells) - 2 * x.differences)
+    if best.base is None and table.figures(COMBINATIONS):
+        best.notes.append("The counts were not checked: no total says what they are out of.")
+    return best
+
+
+class _Fit(NamedTuple):
+    matching: _Matching
+    bet: Bet
+    decks: int | str
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """The lowest is best. A rare number of decks must explain two more figures than a usual."""
+        return self.matching.differences + (self.decks in _OTHER_DECKS), len(self.matching.notes)
+
+    @property
+    def likeness(self) -> float:
+        """Words choose only among bets whose figures fit equally well."""
+        table = self.matching.table
+        theirs = " ".join([table.title, *(row.label for row in table.rows)])
+        ours = " ".join([self.bet.name, *(line.name for line in self.bet.lines)])
+        return SequenceMatcher(None, theirs[:200].lower(), ours[:200].lower()).ratio()
+
+
+def _fits(
+    table: Copied, bets: list[Bet], decks: Iterable[int | str], tableau: Tableau
+) -> tuple[list[_Fit], list[tuple[_NoMatchError, Bet]]]:
+    """The bets and shoes that a table matches, and the misses, the nearest first."""
+    fits, misses = [], []
+    for (number, shoe), bet in product([(each, Shoe.decks(each)) for each in decks], bets):
+        try:
+            fits.append(_Fit(_matched(table, price(bet, shoe, tableau), not bets[1:]), bet, number))
+        except _NoMatchError as error:
+            misses.append((error, bet))
+        except InputError:  # not every bet of the catalogue goes with every tableau
+            if not bets[1:]:
+                raise
+    return fits, sorted(misses, key=lambda miss: -miss[0].matched)
+
+
+def _checked(
+    table: Copied, bet: Bet | None, decks: int | str | None, tableau: Tableau
+) -> tuple[_Matching, _Fit | None]:
+    """A table beside this bet, or one that its figures show to be its own, or else by itself."""
+    bets = [bet] if bet else list(map(Bet.load, catalogue_names()))
+    fits, misses = _fits(table, bets, _USUAL_DECKS if decks is None else [decks], tableau)
+    if not bet:
+        fits = [fit for fit in fits if fit.matching.odds >= _SURE]
+    elif decks is None and all(fit.matching.differences > 1 for fit in fits):
+        fits += [x for x in _fits(table, bets, _OTHER_DECKS, tableau)[0] if x.matching.odds > _SURE]
+    if not bet and not fits:
+        return _alone(table, *misses[0]), None
+    if not fits:
+        shoe = "any usual number of decks" if decks is None else shoe_name(Shoe.decks(decks))
+        raise InputError(
+            f"{table.file} does not match {bets[0].name}, on {shoe}: {misses[0][0]}. Check that "
+            f"row and the headings, or leave out {argument('bet')} to have the catalogue searched."
+        )
+    said = {8 if found[1] else 6 for found in _DECKS_SAID.finditer(table.title) if decks is None}
+    fit, *others = sorted(fits, key=lambda x: (x.rank, x.decks not in said, -x.likeness))
+    name = fit.bet.name if bet else f"{fit.bet.name} ({fit.bet.key})"
+    found = f"{name}, on {shoe_name(Shoe.decks(fit.decks))}"
+    if said and fit.decks not in said:
+        raise InputError(
+            f"{table.file} is titled {quote(table.title)}, but its figures are those of {found}. "
+            f"Mend the title, or give {argument('decks', fit.decks)}."
+        )
+    note = f"Checked against {found}." if bet else f"The figures are those of {found}."
+    if equals := {x.bet.key: x for x in others if x.rank == fit.rank and x.bet is not fit.bet}:
+        note += f" They fit {some_of(list(equals), 5)} as well."
+    fit.matching.notes.insert(0, note)
+    return fit.matching, fit
+
+
+def _alone(table: Copied, miss: _NoMatchError, nearest: Bet) -> _Matching:
+    try:
+        matching = _matched(table, None)
+    except _NoMatchError as error:
+        raise InputError(
+            f"{table.file} is of no catalogue bet, and does not agree with itself: {error}. "
+            "Check that the columns are those of one return table."
+        ) from None
+    first = table.rows[0]
+    example = worded(python="Bet.load('lucky-6').source is", command="'exact bets lucky-6' prints")
+    matching.notes[:0] = [
+        "No catalogue bet has these figures. So only the table's own arithmetic was checked: that "
+        "its chances sum to 1, and that its counts, returns and totals follow from them. The "
+        "chances themselves may be wrong.",
+        "To check them, write the bet in a file, with a [[line]] for each row that does not lose: "
+        f'name = "{first.label}", when = "CONDITION", pays = "{first.pay or "PAY"}", each on its '
+        f"own line. Then give {argument('bet', 'FILE.toml')}. {example} a file to start from.",
+    ]
+    if miss.matched and 3 * miss.matched >= len(table.rows) > 2:
+        matching.notes.append(f"The nearest bet is {nearest.key}, but {miss}.")
+    return matching
+
+
+def checked_copies(
+    name: str, tables: list[Copied], bet: Bet | None, decks: int | str | None, tableau: Tableau
+) -> PublishedTable:
+    """The return tables of one file, each as a part."""
+    parts, bets, notes = [], [], []
+    for number, table in enumerate(tables, 1):
+        matching, fit = _checked(table, bet, decks, tableau)
+        if table.unchecked:
+            matching.notes.append(f"Not checked: {some_of(table.unchecked, 5)}.")
+        title = f"{number}. {table.title}".strip(". ") if tables[1:] else ""
+        cells = {(cell.row, cell.column): cell for cell in matching.cells}
+        parts.append(Part(title, Shoe.decks(fit.decks) if fit else None, "", "", cells))
+        bets.append(fit.bet.key if fit else None)
+        notes += [f"Table {number}: {note}" if title else note for note in matching.notes]
+    title = name if tables[1:] else table.title or (fit.bet.name if fit else name)
+    return PublishedTable(
+        name, title, "", Source(), tableau, tuple(parts), tuple(bets), tuple(notes)
+    )

@@ -1,7 +1,6 @@
 """Printed figures, their verdicts beside computed ones, and the tables that hold them."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from fractions import Fraction
 from typing import Any, Literal
@@ -22,6 +21,7 @@ from exact.game.tableau import Tableau
 Value = Fraction | Root | Estimate | Approximation | None  # None where there is no such figure
 Verdict = Literal["agrees", "fifteen_digits", "recorded", "unexplained"]
 Place = tuple[str, str]  # the labels of a row and a column
+Record = tuple["Printed", str]  # of a known difference: the right value, and the likely cause
 
 SPREADSHEET_DIGITS = 15
 STANDARD_ERRORS = 4
@@ -91,14 +91,6 @@ def lost_in_spreadsheet(printed: Printed) -> int:
     return 2 * unit if digits_lost > 0 and printed.value % unit == 0 else 0
 
 
-@dataclass(frozen=True)
-class Record:
-    """A known difference: the right value, and the likely cause."""
-
-    right: Printed
-    why: str
-
-
 def judged(
     printed: Printed, value: Value, record: Record | None = None, slack: Fraction = Fraction(0)
 ) -> tuple[Verdict, str]:
@@ -108,9 +100,10 @@ def judged(
             return "unexplained", "A difference is recorded, but the printed figure is right."
         return "agrees", ""
     if record:
-        if agrees(record.right, value):
-            return "recorded", record.why
-        return "unexplained", f"The value recorded as right, {record.right.text}, is wrong too."
+        right, why = record
+        if agrees(right, value):
+            return "recorded", why
+        return "unexplained", f"The value recorded as right, {right.text}, is wrong too."
     if value is None:
         return "unexplained", "There is no such figure for this cell."
     lost = lost_in_spreadsheet(printed)
@@ -159,7 +152,10 @@ class Cell:
             return None
         if self.figure == "pays" and isinstance(self.value, Fraction):
             return mark + pay_text(self.value)
-        if self.figure == "combinations":
+        are_whole = printed and not any(each.places or each.percent for each in printed)
+        if self.figure == "combinations" or (
+            are_whole and self.value in [x.value for x in printed]
+        ):
             return Figure(self.value, "integer", mark=mark)
         places = [each.places + more_places for each in printed]
         if printed[0].percent if printed else _SHARES.fullmatch(self.figure):
@@ -167,7 +163,7 @@ class Cell:
         return Figure(self.value, "decimal", max([6, *places]), mark)
 
 
-def _in_words(name: str) -> str:
+def in_words(name: str) -> str:
     """What varies along an axis: a setting, a parameter or an expression."""
     name = name.removeprefix("set.")
     hand, _, what = name.partition(".")
@@ -178,6 +174,10 @@ def _in_words(name: str) -> str:
     if name.isidentifier():
         return {"remove": "Card removed"}.get(name, name.replace("_", " ").capitalize())
     return name
+
+
+def shoe_name(shoe: Shoe) -> str:
+    return re.split(" [(]|,", str(shoe))[0]
 
 
 def _label_in_words(label: str, varied: str) -> str:
@@ -208,13 +208,14 @@ class Part:
     def _cells(self) -> list[Cell]:
         return list(self.cells.values())
 
-    def _heading(self, in_words: bool = False) -> str:
-        """Programs know a part by this, with its columns named as in the file."""
-        across = self.columns.removeprefix("set.")
-        if in_words:
-            across = "" if across == "bet" else _in_words(across)
+    def _heading(self, across: str) -> str:
         phrases = [self.title, str(self.shoe or ""), across and f"across: {across}"]
         return "; ".join(filter(None, phrases))
+
+    @property
+    def _name(self) -> str:
+        """Programs know a part by this, with its columns named as in the file."""
+        return self._heading(self.columns.removeprefix("set."))
 
     def _labels(self, row: str, column: str) -> tuple[str, str]:
         return _label_in_words(row, self.rows), _label_in_words(column, self.columns)
@@ -229,7 +230,8 @@ class Part:
         }
         labels, columns = (dict.fromkeys(each) for each in zip(*figures, strict=True))
         rows = [[row, *(figures.get((row, column)) for column in columns)] for row in labels]
-        return Table(self._heading(in_words=True), [_in_words(self.rows), *columns], rows)
+        title = self._heading("" if self.columns == "bet" else in_words(self.columns))
+        return Table(title[:1].upper() + title[1:], [in_words(self.rows), *columns], rows)
 
 
 @dataclass(frozen=True)
@@ -289,12 +291,10 @@ class _Counted(Shown):
     def _counts(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in _COUNTS}
 
-
-def _sampling_notes(cells: Iterable[Cell]) -> list[str]:
-    note = f"A simulated figure agrees if print is within {STANDARD_ERRORS} standard errors of it."
-    return (
-        [note] if any(isinstance(each.value, Estimate) and each.printed for each in cells) else []
-    )
+    @property
+    def _sampling_notes(self) -> list[str]:
+        note = f"A simulated figure agrees if print is within {STANDARD_ERRORS} standard errors."
+        return [note] * any(isinstance(x.value, Estimate) and x.printed for x in self.cells)
 
 
 @dataclass(frozen=True)
@@ -332,10 +332,9 @@ class PublishedTable(_Counted):
     def _differences(self, *verdicts: Verdict, title: str = "") -> list[Table]:
         """The cells with these verdicts: one table for each cause."""
         by_cause: dict[tuple[str, str], list[list[shown.Cell]]] = {}
+        shoes_differ = len({part.shoe for part in self.parts}) > 1
         for part in self.parts:
-            within = part.title or (
-                re.split("[,(]", part._heading(True))[0].strip() if self.parts[1:] else ""
-            )
+            within = part.title or (shoe_name(part.shoe) if part.shoe and shoes_differ else "")
             for cell in part.cells.values():
                 if cell.printed and cell.verdict in verdicts:
                     kind = "UNEXPLAINED" if cell.verdict == "unexplained" else "Known"
@@ -354,7 +353,7 @@ class PublishedTable(_Counted):
                 if cell.figure == "pays" and cell.value is not None:  # a number, for programs
                     figure = Figure(cell.value, "decimal", 6)
                 compared = [cell._text, cell.verdict, cell.why if cell.printed else None]
-                rows.append([part._heading(), cell.row, cell.column, figure, *compared])
+                rows.append([part._name, cell.row, cell.column, figure, *compared])
         return Table("", ["part", "row", "column", "computed", "printed", "verdict", "why"], rows)
 
     def _report(self) -> Report:
@@ -366,7 +365,7 @@ class PublishedTable(_Counted):
         tables = [part._table() for part in self.parts]
         tables += self._differences("fifteen_digits", "recorded", "unexplained")
         facts = {label: fact for label, fact in facts.items() if fact}
-        notes = [*self.notes, *_sampling_notes(self.cells)]
+        notes = [*self.notes, *self._sampling_notes]
         return Report(self.title, facts, tables, notes, flat=self._every_cell())
 
 
@@ -391,7 +390,7 @@ class TableCheck(_Counted):
     @property
     def _differences(self) -> list[dict[str, Any]]:
         return [
-            {"table": name, "part": part._heading(), **dict(members(cell))}
+            {"table": name, "part": part._name, **dict(members(cell))}
             for name, table in self.tables.items()
             for part in table.parts
             for cell in part.cells.values()
@@ -407,10 +406,10 @@ class TableCheck(_Counted):
             differences += table._differences("unexplained", title=f"Unexplained in {name}")
             notes += [f"{name}: {note}" if len(self.tables) > 1 else note for note in table.notes]
         rows.append(["Total", *self._counts.values()])
-        summary = Table("", ["Table", *map(_in_words, _COUNTS)], rows)
+        summary = Table("", ["Table", *map(in_words, _COUNTS)], rows)
         if self.known_differences:
             notes.append("'exact tables NAME' shows each known difference, with its cause.")
-        notes += _sampling_notes(self.cells)
+        notes += self._sampling_notes
         title = "Printed figures beside computed ones"
         return Report(title, {}, [summary, *differences], notes, flat=summary)
 

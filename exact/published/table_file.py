@@ -77,7 +77,10 @@ class _Grid:
         """The part, and the tableaux that its cells use."""
         cells, shoes, tableaux = {}, set(), set()
         for (row, column), request in self.requests.items():
-            with located(f"{self.place}, row {quote(row)}, column {quote(column)}"), worded_for("file"):
+            with (
+                located(f"{self.place}, row {quote(row)}, column {quote(column)}"),
+                worded_for("file"),
+            ):
                 if imposed:
                     request = request.changed({"tableau": imposed})
                 value = computed(request)
@@ -268,4 +271,4 @@ def _fill_records(difference: Section, grid: _Grid) -> None:
             place = (_label(cell[0], grid.rows, "row"), _label(cell[1], grid.columns, "column"))
             if place not in grid.printed or place in grid.records:
                 raise InputError(f"{quote(cell)} has no printed figure, or is recorded twice.")
-            grid.records[place] = Record(read_printed(cell[2]), why)
+            grid.records[place] = read_printed(cell[2]), why

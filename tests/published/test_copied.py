@@ -85,6 +85,10 @@ FORMS = {
     "brackets": re.sub(r"-(0\.\d+)", r"(\1)", TABS),
     "to one": SPACES.replace(" 23 ", " 23 to 1 ").replace(" 12 ", " 12:1 ").replace("-1", "Lose"),
     "for one": TABS.replace("\t23", "\t24 for 1").replace("\t12", "\t13 for 1"),
+    "for one, in the heading": SPACES.replace("Pays", "Pays (for 1)")
+    .replace(" 23 ", " 24 ")
+    .replace(" 12 ", " 13 ")
+    .replace(" -1", " 0"),
     "no pay for a loss": SPACES.replace(" -1", ""),
     "percentages": re.sub(r"(\d)\.(\d\d)(\d+)", lambda m: f"{int(m[1] + m[2])}.{m[3]}%", SPACES),
     "percent in the headings": re.sub(
@@ -100,6 +104,20 @@ FORMS = {
     "one more column": text_of([[*row, "3.125"] for row in LUCKY_6], "\t", [*HEADINGS, "Spread"]),
     "tabs and quotes": text_of(quoted(LUCKY_6), "\t", quoted([HEADINGS])[0]),
     "odds with a dash": TABS.replace("\t23", "\t23-1"),
+    "footnotes": TABS.replace("\t23", "\t23\xb9").replace("0.446961", "0.446961[2]"),
+    "money": SPACES.replace(" 23", " $23").replace(" -1", " -$1"),
+    "a space after a minus sign": SPACES.replace(" -", " \u2212 "),
+    "latex": TABS.replace("\t", " & ").replace("\n", " \\\\\n"),
+    "ruled": re.sub(r"(?m)^(?=.)|\t|(?<=.)$", " \u2502 ", TABS),
+    "headings in Spanish": text_of(
+        LUCKY_6, "\t", ["Evento", "Paga", "Combinaciones", "Probabilidad", "Retorno"]
+    ),
+    "frequency for counts": TABS.replace("Combinations", "Frequency"),
+    "combination for labels": SPACES.replace("Event", "Winning combination"),
+    "numbered rows": text_of([[str(n), *x] for n, x in enumerate(LUCKY_6)], "\t", ["#", *HEADINGS]),
+    "a page break": SPACES.replace("Loss", "Page 12 of 300\n12\nLoss"),
+    "a wrapped label": SPACES.replace("with 3-card", "with\n3-card"),
+    "prose": f"The probability and return of each outcome follow.\n{TABS}Its return is poor.\n",
     "windows": "\ufeff" + TABS.replace("\n", "\r\n"),
 }
 
@@ -115,7 +133,7 @@ def test_every_form_is_read_whole(form):
 def few_bets(monkeypatch):
     """A search of the whole catalogue takes seconds, and is among the slow tests."""
     names = ["banker-pair", "dragon-bonus-banker", "dragon-bonus-player", "lucky-6", "player-pair"]
-    monkeypatch.setattr("exact.published.tables.catalogue_names", lambda: [*names, "tiger-pair"])
+    monkeypatch.setattr("exact.published.matching.catalogue_names", lambda: [*names, "tiger-pair"])
 
 
 def test_the_command(tmp_path, few_bets):
@@ -149,7 +167,7 @@ def test_python_sources():
         [HEADINGS, *numbers],
         records,
     ):
-        assert exact.check_tables(source, bet="lucky-6").agree == 12
+        assert exact.table(source, bet="lucky-6").agree == 12
 
 
 def test_a_workbook_with_formulas_worked_out(tmp_path):
@@ -269,7 +287,7 @@ Total 4,998,398,275,503,360 1.000000 -0.143596
 
 def test_rows_that_are_split():
     table = exact.table(SPLIT, bet="tie")
-    assert not table.unexplained and "share the line 'Anything else'" in table.notes[1]
+    assert not table.unexplained and "share 'Anything else'" in table.notes[1]
     found = {
         "888 ": ("Banker wins + Player wins", "Combinations"),
         "597 ": ("Banker wins", "Probability"),
@@ -284,6 +302,8 @@ def test_rows_that_are_split():
         (TABS, "lucky-7", "Banker wins with 3-card 6"),
         (DRAGON_BONUS, "dragon-bonus-banker", "Win by 9"),
         (TABS, "big-tiger", "Banker wins with 2-card 6"),
+        ("Event Probability\nA 0.016617\nB 0.037247\n", "big-tiger", "B"),
+        ("Event Pays Probability\nA 20 0.016617\nB 12 0.983383\n", "big-tiger", "B"),
         ("Event Pays Chance\nWin 0.95 0.458597\nTie 0 0.095156\nLoss -1 0.446247", "player", "Win"),
         (TABS.replace("Probability\tReturn", "Return\tProbability"), "lucky-6", "3-card 6"),
         (
@@ -294,7 +314,7 @@ def test_rows_that_are_split():
             "3-card 6",
         ),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_another_bets_table_is_refused_by_its_row(text, bet, row):
     with pytest.raises(InputError, match=f"does not match.*{row}' \\(line"):
@@ -317,8 +337,55 @@ def test_several_tables_and_words_that_choose_between_equals(few_bets):
 
 
 def test_what_is_not_checked_is_said():
-    table = exact.table(TABS + "House edge: 11.70%\n", bet="lucky-6")
-    assert table.notes[-1] == "Not checked: 'House edge: 11.70%'."
+    text = TABS.replace("Loss", "Total wins\t\t\t0.053864\t0.829152\nLoss")
+    table = exact.table(text + "Standard deviation: 3.88\n", bet="lucky-6")
+    assert counts(table) == (12, 0, 0) and table.notes[1:] == (
+        "The table has its own pays for 'Banker wins with 3-card 6' (23 to 1, not 20 to 1).",
+        "Not checked: 'Total wins 0.053864 0.829152' and 'Standard deviation: 3.88'.",
+    )
+
+
+@pytest.mark.parametrize("bet", ["lucky-6", None])
+def test_the_edge_under_a_table_is_checked(bet, few_bets):
+    text, edge, back = (TABS, "11.70%", "88.30%") if bet else (MADE_UP, "7.69%", "92.31%")
+    right = exact.table(f"{text}House edge: {edge}\nRTP\t\t\t\t{back}\n", bet=bet)
+    assert right.figures == exact.table(text, bet=bet).figures + 2 and not right.unexplained
+    assert wrong(exact.table(f"{text}House edge = 11.07%", bet=bet)) == [("House edge", "Return")]
+
+
+def test_a_title_that_names_other_decks():
+    text = "Lucky 6, six decks\n" + TABS
+    assert "on 8 decks. Mend the title" in refused("tables", "-", "--bet=lucky-6", stdin=text)
+    assert exact.table(text, bet="lucky-6", decks=8).agree == 12
+    rough = "Tie, 6 decks\nEvent Pays Probability\nWin 8 9.5%\nLoss -1 90.5%\n"
+    assert exact.table(rough, bet="tie").parts[0].shoe == exact.Shoe.decks(6)
+
+
+def test_with_no_pays_the_total_shows_them():
+    text = text_of([[row[0], *row[3:]] for row in LUCKY_6], "\t", ["", *HEADINGS[3:]])
+    table = exact.table(text, bet="lucky-6")
+    assert counts(table) == (8, 0, 0) and "23 to 1, not 20 to 1" in table.notes[1]
+
+
+def test_chances_as_fractions():
+    text = "Hand Pays Probability Return\nPair 11 31/415 341/415\nOther -1 384/415 -384/415\n"
+    assert counts(exact.table(text, bet="player-pair")) == (4, 0, 0)
+
+
+def test_a_lone_count_does_not_vouch_for_itself():
+    table = exact.table("Hand Pays Ways Probability\nPair 11 6,479 0.074699\n", bet="player-pair")
+    assert counts(table) == (1, 0, 0) and "counts were not checked" in table.notes[-1]
+
+
+def test_a_rows_only_figure_is_misprinted():
+    table = exact.table("Event Pays Probability\nWin 40 0.022543\n", bet="dragon-7")
+    assert wrong(table) == [("Win", "Probability")] and table.parts[0].shoe == exact.Shoe.decks(8)
+
+
+def test_rough_figures_do_not_name_a_bet(few_bets):
+    text = "Event Pays Probability\nWin {} 7.47%\nLoss -1 92.53%\n"
+    assert exact.table(text.format(12)).bets == (None,)
+    assert exact.table(text.format(11)).bets == ("banker-pair",)
 
 
 def test_a_table_of_no_known_bet_is_checked_against_itself():
