@@ -324,7 +324,8 @@ def _splits(part: Part) -> Iterator[list[Line]]:
     # Single spaces also part the words of a label, and prose can mislead the choice of separator.
     for separator in dict.fromkeys([part.separator.strip(" ") or "  ", "  "]):
         yield [(line, list(map(_tidy, cells))) for line, cells in part.split_at(separator).head]
-    whole = [(number, [_tidy(line)]) for number, line in enumerate(part.lines(), 1) if line.strip()]
+    lines = "".join(part.content.texts()).splitlines()
+    whole = [(number, [_tidy(line)]) for number, line in enumerate(lines, 1) if line.strip()]
     yield from (whole, _joined(whole))
 
 
