@@ -102,11 +102,11 @@ from .risks.flat_betting import Risk as Risk
 from .risks.flat_betting import SessionTerms as SessionTerms
 from .risks.flat_betting import risk as risk
 from .risks.session import Band as Band
-from .sheets.bands import ReturnBand as ReturnBand
 from .sheets.pay_search import PayTable as PayTable
 from .sheets.pay_search import PayTables as PayTables
 from .sheets.pay_search import pays as pays
 from .sheets.progressive import Progressive as Progressive
+from .sheets.sheet import ReturnBand as ReturnBand
 from .sheets.sheet import Sheet as Sheet
 from .sheets.sheet import sheet as sheet
 

@@ -173,6 +173,11 @@ def pays(
         )
     choices = _choices(bet, from_)
     here = known.price(bet)
+    if idle := sorted({*lines} - {hit.line for hits in here._held for hit in hits}):
+        raise InputError(
+            f"The line {quote(bet.lines[idle[0]].name)} can never be paid from this shoe, so no "
+            "edge fixes its pay. Move it above the line that takes its coups, or leave it out."
+        )
     by_decks = {decks: price(bet, Shoe.decks(decks), known.tableau) for decks in _USUAL_DECKS}
 
     def priced(picks: Sequence[int]) -> PayTable:

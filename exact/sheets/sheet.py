@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from statistics import NormalDist
+from typing import Any, Literal
 
 from exact.bets.bet import (
     Bet,
@@ -17,21 +18,23 @@ from exact.bets.bet import (
     draws_table,
     line_pay_text,
     names_table,
+    number_text,
     share_text,
 )
 from exact.bets.choice import at_pays
 from exact.bets.outcomes import outcomes
 from exact.bets.pays import pay_text
 from exact.bets.settling import Payout
-from exact.common.errors import listed
-from exact.common.numbers import Number, Root, decimal_text
+from exact.common.errors import InputError, argument, listed, quote
+from exact.common.numbers import Approximation, Estimate, Number, Root, decimal_text, rational
 from exact.common.progress import OnProgress
 from exact.common.sequences import unique
 from exact.common.version import VERSION
-from exact.display.cells import Cell, combinations, decimal, percent
+from exact.display.cells import Cell, Quantity, combinations, decimal, percent
 from exact.display.json_format import members
 from exact.display.pictures import Picture
 from exact.display.report import Report, Table
+from exact.distributions import Distribution
 from exact.game.shoe import Shoe
 from exact.game.tableau import (
     TableauLike,
@@ -56,18 +59,58 @@ from exact.pricing.price import (
     shows_combinations,
     summary_tables,
 )
-from exact.sheets.bands import ReturnBand, bands_table, checked_confidence, deviations, return_bands
+from exact.risks.amounts import figure
+from exact.risks.lattice import Lattice
+from exact.risks.sums import LongSum
 from exact.sheets.pay_search import break_even_pay
 from exact.sheets.progressive import Progressive, progressive, progressive_table
 from exact.sheets.workbook import TOP_AWARD, TOP_AWARD_ODDS, can_calculate, live_tables
 
 LONGEST_ODDS = 100_000_000  # of a top award, past which a sheet warns
+GAMES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000)
+LEAST_CONFIDENCE, MOST_CONFIDENCE = Fraction(1, 2), Fraction(999, 1000)
+
+# Up to this Lyapunov ratio, skew moves a 95% band's ends by under 5% of a standard deviation.
+MOST_SKEW = 0.1
+
+# The longest arrays for an exact band. More work is worth while where a normal one will not do.
+STEPS_IF_SOUND = 2**19
+STEPS_IF_UNSOUND = 2**21
+
 
 _WHY_NEVER_PAID = {
     "first": ", or an earlier line always takes it",
     "highest": ", or a line that pays as much or more always takes it",
     "all": "",
 }
+
+
+@dataclass(frozen=True)
+class ReturnBand:
+    """Where the return to player should fall after so many games, each from the same shoe.
+
+    `low` and `high` are shares of what was laid out. By the "exact" `method` they come from the
+    distribution of the sum, and an end is an `Estimate` if rounding leaves a choice of neighbouring
+    results. By the "normal" one they are `normal_low` and `normal_high`: the return, less and plus
+    the volatility index over the root of the games. Where the first would cost too much and rare
+    awards make the second unsound, the method is "none" and the ends are None.
+    """
+
+    games: int
+    low: Fraction | Estimate | float | None
+    high: Fraction | Estimate | float | None
+    method: Literal["exact", "normal", "none"]
+    normal_low: float
+    normal_high: float
+    normal_is_sound: bool
+
+    _json = ("games", "*_ends", "method", "normal_is_sound")
+
+    @property
+    def _ends(self) -> dict[str, Quantity | None]:
+        """A float is marked as an approximation."""
+        ends = {name: getattr(self, name) for name in ("low", "high", "normal_low", "normal_high")}
+        return {name: Approximation(x) if isinstance(x, float) else x for name, x in ends.items()}
 
 
 @dataclass(frozen=True)
@@ -115,12 +158,12 @@ class Sheet(Price, AboutCoup):
 
     @property
     def _volatility(self) -> Root:
-        return Root(deviations(self.confidence) ** 2 * self.variance)
+        return Root(_deviations(self.confidence) ** 2 * self.variance)
 
     @cached_property
     def return_bands(self) -> tuple[ReturnBand, ...]:
         """Where the return should fall after 1,000 to 10 million games."""
-        return return_bands(self.distribution, self.confidence)
+        return _return_bands(self.distribution, self.confidence)
 
     @cached_property
     def by_pay_table(self) -> dict[str, Price]:
@@ -177,7 +220,7 @@ class Sheet(Price, AboutCoup):
         bet = self.bet
         figures = _risk_figures(self)
         meter = [progressive_table(self.progressive, self)] if self.progressive else []
-        bands = bands_table(self.return_bands, self.confidence)
+        bands = _bands_table(self.return_bands, self.confidence)
         by_decks = [[decks, percent(edge)] for decks, edge in self.house_edge_by_decks.items()]
         compared = [
             *_pay_tables_table(self),
@@ -203,12 +246,12 @@ class Sheet(Price, AboutCoup):
         notes = conventions(self)
         if shows_combinations(self):
             notes.append(deals_note(self.shoe))
-        report = Report(f"{bet.name}: maths sheet", _facts(self), tables, notes, self.warnings)
+        report = Report(f"{bet.name}: maths sheet", _heading(self), tables, notes, self.warnings)
 
         def with_formulas() -> Report:
             # A printed page would shrink to fit the chart's twelve columns.
             rules = replace(by_third_card(self.tableau), title="Drawing rules", note=start)
-            multiple = deviations(self.confidence)
+            multiple = _deviations(self.confidence)
             live = live_tables(
                 self, self.progressive, multiple, figures, [*meter, bands, *compared]
             )
@@ -246,14 +289,19 @@ def sheet(
     """
     (bet,) = at_pays(Bet.load(bet), commission, tie_pays)
     known = Known.of(shoe, tableau).for_bets([bet])
-    checked = checked_confidence(confidence)
+    share = rational(confidence, argument("confidence"))
+    if not LEAST_CONFIDENCE <= share <= MOST_CONFIDENCE:
+        raise InputError(
+            f"{argument('confidence')} is {quote(confidence)}. Use 50% to 99.9%, as in "
+            f"{argument('confidence', '90%')}."
+        )
     priced = known.price(bet)
     metered = progressive(priced, known, meter, reseed, contribution)
     compiled = outcomes(bet, known.tableau)
     by_decks = edges_in(compiled, {decks: Shoe.decks(decks) for decks in USUAL_DECKS})
     effects = effects_of_removal(compiled, known.shoe, priced.house_edge, compiled.needs, progress)
     counted = priced.offered, priced.cases, priced._held
-    return Sheet(known, bet, *counted, by_decks, effects, checked, metered)
+    return Sheet(known, bet, *counted, by_decks, effects, share, metered)
 
 
 def _aspects(bet: Bet) -> dict[str, object]:
@@ -301,7 +349,7 @@ def _troubling(shown: Sheet) -> Iterator[str]:
         )
 
 
-def _facts(shown: Sheet) -> dict[str, str]:
+def _heading(shown: Sheet) -> dict[str, str]:
     facts = bet_facts(shown.bet)
     facts.pop("Game", None)  # the tableau says it
     facts |= shown._facts()
@@ -364,3 +412,78 @@ def _break_even_table(shown: Sheet) -> list[Table]:
     note = "A break-even pay makes the bet fair when the other pays stay as they are."
     table = Table("Break-even pays", ["Line", "Pays", "Break-even, to one", "For one"], rows, note)
     return [table if shown.bet.pays_for_one else table.without("For one")] if rows else []
+
+
+def _deviations(confidence: Fraction) -> Fraction:
+    """The standard deviations each way that hold this share of a bell curve, as tables print it.
+
+    >>> float(_deviations(Fraction(9, 10)))
+    1.645
+    """
+    return Fraction(round(1000 * NormalDist().inv_cdf(float(1 + confidence) / 2)), 1000)
+
+
+def _return_bands(game: Distribution, confidence: Fraction) -> tuple[ReturnBand, ...]:
+    """`game` has the nets of one game, for each unit laid out."""
+    mean_return = float(1 + game.mean)
+    index = float(_deviations(confidence)) * game.standard_deviation
+    least = min(0.0, float(1 + game.nets[0]))  # below 0 if more than the stake can be lost
+    skew = _absolute_skew(game)
+    bands = []
+    for games in GAMES:
+        reach = index / math.sqrt(games)
+        normal = max(least, mean_return - reach), mean_return + reach
+        is_sound = skew <= MOST_SKEW * math.sqrt(games)
+        most_steps = STEPS_IF_SOUND if is_sound else STEPS_IF_UNSOUND
+        if ends := _exact_ends(game, games, confidence, most_steps):
+            bands.append(ReturnBand(games, *ends, "exact", *normal, is_sound))
+        elif is_sound:
+            bands.append(ReturnBand(games, *normal, "normal", *normal, is_sound))
+        else:
+            bands.append(ReturnBand(games, None, None, "none", *normal, is_sound))
+    return tuple(bands)
+
+
+def _absolute_skew(game: Distribution) -> float:
+    """The third absolute moment in standard units. Over the root of n, it is Lyapunov's ratio."""
+    if not game.variance:
+        return 0.0
+    third = sum(abs(net - game.mean) ** 3 * chance for net, chance in game.chances.items())
+    return float(third / game.variance) / max(game.standard_deviation, math.ulp(0))
+
+
+def _exact_ends(
+    game: Distribution, games: int, confidence: Fraction, most_steps: int
+) -> tuple[Fraction | Estimate, Fraction | Estimate] | None:
+    """Quantiles that leave out no more than half the doubt on each side. None if too costly."""
+    if not game.variance:
+        return 1 + game.mean, 1 + game.mean
+    total = LongSum(Lattice.from_lowest(game.chances), games, most_steps)
+    tail = (1 - confidence) / 2
+    try:
+        nets = [total.quantile(tail), total.quantile(1 - tail)]
+    except InputError:  # its arrays would be too long
+        return None
+    low, high = (figure((net + games) / games) for net in nets)
+    return low, high
+
+
+def _bands_table(bands: tuple[ReturnBand, ...], confidence: Fraction) -> Table:
+    share = share_text(confidence)
+    note = (
+        f"An exact band holds the return in at least {share} of runs, with each game dealt "
+        "from this shoe. A normal one is the return, less and plus the volatility index "
+        f"({number_text(_deviations(confidence))} standard deviations) over the root of the games."
+    )
+    if not all(band.normal_is_sound for band in bands):
+        note += " Its fit is unsound where rare awards skew the total too much."
+    if any(band.method == "none" for band in bands):
+        note += " No band is given where that is so and the exact one would take too much work."
+    rows: list[list[Cell]] = []
+    for band in bands:
+        low, high, *normal = (percent(end, 2) for end in band._ends.values())
+        fit = "sound" if band.normal_is_sound else "unsound"
+        rows.append([f"{band.games:,}", low, high, band.method, *normal, fit])
+    normal_columns = ["Normal lowest", "Normal highest", "Normal fit"]
+    columns = ["Games", "Lowest", "Highest", "Method", *normal_columns]
+    return Table(f"Return after many games, at {share} confidence", columns, rows, note)

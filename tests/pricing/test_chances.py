@@ -234,3 +234,32 @@ def test_equal_calls_give_equal_results(ask, same, other):
     result = ask()
     assert result == ask(**same) == pickle.loads(pickle.dumps(result)) != ask(**other)
     assert hash(result) == hash(ask(**same))
+
+
+SHADOWED = '[[line]]\nwhen = "tie"\npays = 5\n[[line]]\nwhen = "size == 6"\npays = 6'
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("odds --bet", "deal A2533 --bet", "grid --rows size --bet", "formula", "layout", "bets"),
+        *("sheet", "pays --edge 0%-50%", "batch - --order A-K --bet"),
+    ],
+)
+def test_a_shadowed_line_is_reported_by_every_command(command, tmp_path):
+    (path := tmp_path / "bet.toml").write_text(SHADOWED)
+    result = run(*command.split(), path, stdin="4 " * 13)
+    assert "takes coups from" in " ".join((result.stdout + result.stderr).split())
+
+
+def test_a_loss_beyond_the_stake_is_priced_alike_by_every_question():
+    bet, shoe = "knockout-player", Shoe.parse(CARDS)
+    expected = edge(bet, reference.coups(CARDS))
+    assert exact.house_edge(bet, shoe) == exact.sheet(bet, shoe).house_edge == expected
+    assert sum(exact.grid("size", shoe=shoe, bet=bet, joint=True).cells.values()) == expected
+    layout = exact.layout({bet: 10}, shoe)
+    assert (layout.mean, layout.distribution.nets[0]) == (-10 * expected, -30)
+    many = exact.batch_edges(bet, [shoe.counts])
+    assert Fraction(int(many.numerator[0]), int(many.denominator[0])) == expected
+    assert exact.formula(bet).house_edge.subs("d", 8) == exact.house_edge(bet)
+    assert exact.deal("2 9 3 K", bets=bet).bets[bet].net == -3

@@ -44,7 +44,7 @@ def test_lucky_6():
 
 
 @pytest.mark.filterwarnings("ignore::exact.InputWarning")
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(20))
 def test_against_every_table(seed):
     draw = random.Random(seed)
     lines = [Line(when, when, 2) for when in draw.sample(CONDITIONS, draw.randint(1, 4))]
@@ -59,7 +59,8 @@ def test_against_every_table(seed):
     try:
         found = exact.pays(bet, shoe, edge=(low, high), from_=choices)
     except InputError as error:
-        assert paid == "highest" and "would change with the pays" in str(error)
+        is_idle = "can never be paid" in str(error) and exact.sheet(bet, shoe).warnings
+        assert is_idle or (paid == "highest" and "would change with the pays" in str(error))
         return
     within = {pays: edge for pays, edge in edges.items() if low <= edge <= high}
     assert {table.pays: table.house_edge for table in found.tables} == within
@@ -117,6 +118,7 @@ def test_ways_to_write_a_range(edge):
         (["lucky-6", "--edge", "5%-10%", "--from", "5,0"], "winning pays"),
         (["lucky-6", "--edge", "5%-10%", "--from", "5,x"], "'x' is not a pay"),
         (["lucky-6", "--edge", "5%-10%", "--from", "5,1,000"], "Write 1000"),
+        (["perfect-pair", "--edge", "1%-2%", "--decks", "1"], "'Both hands' can never be paid"),
         (["multiplier-player", "--edge", "1%-2%"], "no fixed pays"),
     ],
 )
@@ -129,3 +131,10 @@ def test_too_large_a_search_is_refused(monkeypatch):
     assert exact.pays("lucky-6", edge="5%-10%").count
     with pytest.raises(InputError, match="Give fewer pays"):
         exact.pays("dragon-bonus-player", edge="2%-3%")
+
+
+def test_a_line_that_loses_more_than_the_stake_stays_as_it_is():
+    bet, shoe = Bet.load("knockout-player"), Shoe.decks(1)
+    edges = every_table(bet, shoe, [2, 3, 5])
+    found = exact.pays(bet, shoe, edge="-900%-900%", from_="2,3,5")
+    assert {table.pays: table.house_edge for table in found.tables} == edges

@@ -145,3 +145,9 @@ def test_the_command():
 )
 def test_bad_options(arguments, said):
     assert said in refused("sheet", *arguments.split())
+
+
+def test_a_break_even_meter_at_which_an_award_loses_more_than_the_stake():
+    bet = bet_of(("tie", "wins meter - 50"), ("True", 1), head="[parameters]\nmeter = 60")
+    fair = exact.sheet(bet, SHOE).progressive.break_even
+    assert fair < 49 and plain_mean(["tie", "True"], [fair - 50, 1]) == 0

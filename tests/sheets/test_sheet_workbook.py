@@ -33,6 +33,8 @@ def changes():
     yield metered, {"Meter": 2}, metered.with_parameters({"meter": 2})
     empty = overlapping(METER, "wins meter * die", 2, 1).with_parameters({"meter": 0})
     yield empty, {"Meter": 3}, empty.with_parameters({"meter": 3})
+    knockout = exact.Bet.load("knockout-player")
+    yield knockout, {"Banker wins": -2}, knockout.with_pays([5, 3, 2, 0, -2])
     multiplier = exact.Bet.load("multiplier-player")
     yield multiplier, {"Fee share": 0.25}, replace(multiplier, fee="25%")
 

@@ -28,7 +28,7 @@ from exact.cli.options import (
     shoe_of,
 )
 from exact.cli.output import format_of, show, write
-from exact.common.errors import InputError
+from exact.common.errors import InputError, warn
 from exact.common.toml_file import is_plain_name
 from exact.game.tableau import as_tableau
 
@@ -119,6 +119,7 @@ def bets(name: str | None, **options: Any) -> None:
     if options["format"] or format_of(options) != "table":
         show(bet, options)
     else:
+        warn(*bet.warnings)
         write([bet.source], options["out"])
 
 
