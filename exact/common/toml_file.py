@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -217,6 +218,11 @@ def _parsed(text: str) -> dict[str, Any]:
         raise InputError("lists or tables are nested too deeply. Flatten them.") from None
     except (ValueError, ArithmeticError) as error:
         fix = "Check the brackets, and put text in straight quotes."
+        if at := re.search(r"line (\d+), column (\d+)", str(error)):
+            sign = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :][:1]
+            if not sign.isascii() or sign == "`":  # as in text copied from a page
+                name = unicodedata.name(sign, "character").lower()
+                fix = f"The {name} there, {sign!r}, means nothing in TOML. Retype or remove it."
         if str(error).startswith(_DEFINED_TWICE):
             fix = (
                 "A key or table is defined twice. Remove or rename one, and put a key with a "

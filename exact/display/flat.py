@@ -169,9 +169,9 @@ def csv_pieces(report: Report, digits: int | None) -> Iterator[str]:
 def _count(cell: Cell) -> int | None:
     """A count that fits a data frame's integers."""
     number = cell.value if isinstance(cell, Figure) and cell.style == "integer" else cell
-    if isinstance(number, int | Fraction) and number.denominator == 1 and abs(number) < 2**63:
-        return int(number)
-    return None
+    if not isinstance(number, int | Fraction) or number.denominator > 1:
+        return None
+    return number.numerator if abs(number.numerator) < 2**63 else None
 
 
 def _frame_parts(cells: list[Cell]) -> list[Parts]:

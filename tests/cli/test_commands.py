@@ -6,6 +6,7 @@ import re
 import shlex
 from fractions import Fraction
 
+import openpyxl
 import pytest
 import sympy
 
@@ -14,13 +15,17 @@ from exact.cli.group import cli
 from tests import surface
 from tests.helpers import DRAGON_TAGS, fraction, refused, run, run_json
 
+QUICK = ("odds", "sheet", "formula", "batch", "track", "tables NAME", "risk")
+
 
 @pytest.fixture(autouse=True)
 def eighty_columns(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
 
 
-@pytest.mark.parametrize("name", surface.RUNS)
+@pytest.mark.parametrize(
+    "name", [x if x in QUICK else pytest.param(x, marks=pytest.mark.slow) for x in surface.RUNS]
+)
 def test_every_command_in_every_format(name, tmp_path):
     arguments, stdin, status = surface.RUNS[name]
 
@@ -32,6 +37,8 @@ def test_every_command_in_every_format(name, tmp_path):
     assert re.search(r"^\|(---\||--:\|)+$", text("--format", "markdown"), re.MULTILINE)
     assert text("--format", "html").endswith("</html>\n")
     assert "My 100\\% title" in text("--format", "latex", "--title", "My 100% title")
+    book = run(*arguments, "--format", "xlsx", stdin=stdin, status=status).stdout_bytes
+    assert openpyxl.load_workbook(io.BytesIO(book)).worksheets[0].max_row > 1
     if not name.startswith("tables") and name != "bets NAME":
         assert text("--out", tmp_path / "out.json") == ""
         assert json.loads((tmp_path / "out.json").read_text()) == json.loads(

@@ -78,6 +78,7 @@ def test_a_closed_pipe_ends_quietly(long_file):
 
 
 @posix
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interrupted_file_is_absent(long_file, stop):
     command = [*EXACT, "batch", long_file, "--out", long_file.with_name("out.csv")]
@@ -91,6 +92,7 @@ def test_an_interrupted_file_is_absent(long_file, stop):
 
 
 @posix
+@pytest.mark.slow
 def test_a_long_count_stops_on_ctrl_c():
     command = [*EXACT, "count", "tie", "--perfect", "--left", "52"]
     with subprocess.Popen(command, stderr=-1, preexec_fn=_hear_interrupts) as process:
@@ -149,6 +151,7 @@ def test_a_traceback_can_be_asked_for():
 
 
 @posix
+@pytest.mark.slow
 def test_closed_streams(tmp_path):
     def without(descriptor, *arguments, status):
         return output(*EXACT, *arguments, status=status, preexec_fn=lambda: os.close(descriptor))

@@ -12,6 +12,21 @@ def test_a_name_defined_twice_gets_its_line_and_fix(text):
         parse_toml(text, "file")
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a = 1\nb =\xa01", "line 2.*no-break space"),
+        ("a = “b”", "left double quotation mark"),
+        ("```toml\na = 1\n```", "line 1.*'`'"),
+        ("a = [1,\n", "Check the brackets"),
+        ("a =", "Check the brackets"),
+    ],
+)
+def test_a_character_that_came_with_copying_is_named(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_toml(text, "file")
+
+
 def test_a_key_is_placed_in_its_own_table_of_a_list():
     top = parse_toml("[[part]]\n[part.printed]\nx = 1\n[[part]]\n[part.printed]\n'x' = 2", "file")
     printed = [part.section("printed") for part in top.sections("part")]

@@ -121,6 +121,7 @@ def bet_with_a_long_edge():
     return exact.Bet("Long", lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_an_edge_of_over_4300_digits(bet_with_a_long_edge, format):
     price = exact.odds(bets=[bet_with_a_long_edge]).bets["Long"]

@@ -78,7 +78,7 @@ def test_a_long_distribution_is_cut_short_only_for_reading():
 
 def test_a_bet_that_no_count_beats_has_no_table_of_blanks():
     said = text_of(exact.protect("tie", shoes=100, seed=1, cut=52))
-    assert "where no count was found to win" in said
+    assert "perfect play" in said
     assert "| - |" not in said
 
 

@@ -33,13 +33,6 @@ def by_label(path, **options):
     return {label.value: cells for label, *cells in reversed(list(sheet.iter_rows()))}
 
 
-@pytest.mark.parametrize("name", surface.RUNS)
-def test_every_command(name):
-    arguments, stdin, status = surface.RUNS[name]
-    made = run(*arguments, "--format", "xlsx", stdin=stdin, status=status).stdout_bytes
-    assert openpyxl.load_workbook(io.BytesIO(made)).worksheets[0].max_row > 1
-
-
 def test_numbers_are_numbers_and_counts_keep_their_digits(tmp_path):
     run("odds", "--out", path := tmp_path / "odds.xlsx")
     odds, rows = exact.odds(), by_label(path)
