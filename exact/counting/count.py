@@ -287,7 +287,8 @@ class Simulation(Betting):
 
     def _report(self) -> Report:
         facts = self._facts()
-        facts["Dealing"] = dealing_text(self.burn, f"{self.cut} cards", self.extra_coups)
+        facts["Cut"] = f"{self.cut} cards behind the cut card"
+        facts["Dealing"] = dealing_text(self.burn, self.extra_coups)
         facts["Sample"] = f"{self.shoes:,} shoes, seed {self.seed}"
         figures = {
             "Coups per shoe": decimal(self.coups_per_shoe),

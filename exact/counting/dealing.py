@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from exact.common.cache import cached
-from exact.common.errors import InputError, argument
+from exact.common.errors import InputError, argument, how_many
 from exact.common.numbers import whole
 from exact.common.progress import OnProgress, Pace
 from exact.common.workers import Runner
@@ -91,11 +91,9 @@ def checked_shoes(shoes: object, fewest: int) -> int:
     return whole(shoes, f"The number of shoes ({argument('shoes')})", fewest, MAX_SHOES)
 
 
-def dealing_text(burn: int | str, cut: str, extra_coups: int) -> str:
-    """`cut` names the number of cards behind the cut card."""
-    burning = "one card is shown and its value burned" if burn == "value" else f"{burn} burned"
-    verb = "is" if extra_coups == 1 else "are"
-    return f"{burning}; once a coup leaves {cut} or fewer, {extra_coups} more {verb} dealt"
+def dealing_text(burn: int | str, extra_coups: int) -> str:
+    burned = how_many(burn, "card") if isinstance(burn, int) else "one card shown and its value"
+    return f"{burned} burned; {how_many(extra_coups, 'more coup')} once the cut card is out"
 
 
 class Dealt:

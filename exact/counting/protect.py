@@ -177,7 +177,7 @@ class Protection(Shown):
 
     def _report(self) -> Report:
         facts = inputs.facts(self.shoe, self.tableau)
-        facts["Dealing"] = dealing_text(self.burn, "the cut's cards", self.extra_coups)
+        facts["Dealing"] = dealing_text(self.burn, self.extra_coups)
         facts["Sample"] = (
             f"{self.shoes:,} shoes, seed {self.seed}; the counts were chosen on "
             f"{self.trial_shoes:,} others"

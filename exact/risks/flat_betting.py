@@ -451,7 +451,8 @@ def _costs(chosen: Layout, terms: SessionTerms, session: Session) -> dict[str, A
     win, stakes_lost = -chosen.mean, chosen.expected_stakes_lost  # in one coup
     amounts = {"theoretical_win": -session.mean, "house_edge": win / chosen._mean_outlay}
     if stakes_lost:
-        amounts["dead_chip_life"] = sum(chosen.stakes.values()) / stakes_lost
+        at_risk = (stake * chosen.bets[key].stakes_at_risk for key, stake in chosen.stakes.items())
+        amounts["dead_chip_life"] = sum(at_risk) / stakes_lost
     if stakes_lost and win > 0:
         amounts["break_even_rolling"] = win / stakes_lost
     rolled = (terms.rolling or 0) * stakes_lost

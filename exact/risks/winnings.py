@@ -209,7 +209,7 @@ class _Sum:
             middle = math.sqrt(low * high)
             low, high = (middle, high) if self._moments(middle).mean < result else (low, middle)
         best = self._moments(low)
-        more = 3 / max(best.deviation, 1e-3 / low)
+        more = 3 / max(best.deviation, 1e-6 * span)
         while self._moments(low + more).log_growth - best.log_growth - more * result > 3:
             more /= 2
         return low + more
@@ -270,39 +270,30 @@ class _Sum:
         So a frequency that has faded is dropped, and most coups meet only a few.
         """
         alive = np.arange(len(turns))
-        logs = -1j * turns * result
-        log_bounds = np.zeros(len(turns))
-        summed = abs(turns * result) + abs(tilt * result)  # the sizes of all that is added up
-        terms = 8
+        values = np.exp(-1j * turns * result)
+        bounds = 1 + 8 * ROUNDING * (abs(result) * (turns + tilt) + 4)  # on the true sizes
         for rows in self._rows:
             growths, chances = rows.tilted(tilt)
-            sizes = rows.sizes * tilt + abs(rows.log_chances).max() + abs(growths)
+            # The roundings of a factor's chances and of their sum, and then of its power.
+            roundings = rows.sizes * tilt + abs(rows.log_chances).max() + abs(growths)
+            roundings += len(rows.log_chances) + 8
             start = 0
             while start < len(rows.counts):
                 block = slice(start, start + max(1, _BLOCK // (len(alive) * len(rows.log_chances))))
-                start = block.stop
-                factors = _factors(chances[block], rows.results[block], turns[alive])
+                start, counts = block.stop, rows.counts[block, None]
+                factors = np.zeros((len(counts), len(alive)), complex)
+                for chance, results in zip(chances[block].T, rows.results[block].T, strict=True):
+                    factors += chance[:, None] * np.exp(1j * np.outer(results, turns[alive]))
                 phases = np.outer(rows.sizes[block], turns[alive])
-                slips = 8 * ROUNDING * (phases + sizes[block, None] + len(rows.log_chances))
-                each = np.log(np.where(factors == 0, ROUNDING, factors))
-                counts = rows.counts[block]
-                logs[alive] += counts @ each
-                log_bounds[alive] += counts @ np.log(np.exp(each.real) + slips)
-                summed[alive] += counts @ abs(each)
-                terms = max(terms, len(counts)) + 1
-                alive = alive[log_bounds[alive] > -_RARITY - 10]
-        values = np.zeros(len(turns), complex)
-        values[alive] = np.exp(logs[alive])
-        bounds = np.exp(log_bounds)
-        return _Transform(values, bounds * (1 + terms * ROUNDING * (summed + 4)) - abs(values))
-
-
-def _factors(chances: Array, results: Array, turns: Array) -> Array:
-    """`[row, frequency]`: the mean of exp(i x turns x result)."""
-    factors = np.zeros((len(results), len(turns)), complex)
-    for chance, result in zip(chances.T, results.T, strict=True):
-        factors += chance[:, None] * np.exp(1j * np.outer(result, turns))
-    return factors
+                sizes = abs(factors) + 8 * ROUNDING * (phases + roundings[block, None])
+                if counts[0] > 1:
+                    factors, sizes = factors**counts, sizes**counts
+                values[alive] *= factors.prod(axis=0)
+                bounds[alive] *= sizes.prod(axis=0)
+                has_faded = bounds[alive] < _NEGLIGIBLE
+                values[alive[has_faded]] = 0
+                alive = alive[~has_faded]
+        return _Transform(values, bounds - abs(values))
 
 
 class _Transform(NamedTuple):

@@ -260,6 +260,21 @@ def test_a_gain_in_shoes_too_rare_to_have_come_up_is_not_cleared():
     assert list(verdicts(few).values()) == [None]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("when", "pays"),
+    [
+        ("count(cards.ranks, 'J') == 6", 150_000),
+        ("count(cards.values, 1) >= 4", 200),
+        ("size == 6 and straight(cards.ranks)", 700),
+    ],
+)
+def test_a_jackpot_that_is_beaten_only_in_freak_shoes_is_never_cleared(when, pays):
+    """Each has an edge of over 75%. With every coup priced, perfect play wins 0.07 to 0.09."""
+    for seed in range(4):
+        assert exact.protect(bet_on(when, pays=pays), cut=14, shoes=4000, seed=seed).not_determined
+
+
 def test_a_costly_bet_is_never_cleared():
     found = exact.protect(
         Bet.load("jackpot").with_pays([1] * len(Bet.load("jackpot").lines)),

@@ -276,3 +276,4 @@ def test_a_bankroll_covers_the_worst_loss():
     played = exact.risk({bet: 10}, bankroll=50, coups=5)
     assert played.distribution.nets[0] >= -50
     assert played.ruin == played.distribution.at_most(-21)
+    assert played.dead_chip_life == 1 / (1 - exact.odds().player - exact.odds().tie * 2 / 3)

@@ -81,6 +81,19 @@ def test_thousands_of_different_stakes_get_a_tight_bound():
     assert found.error < 2e-3 * found.value
 
 
+def test_one_odd_stake_among_many_round_ones():
+    odds, flat = exact.odds(), exact.risk({"banker": 100}, coups=140).distribution
+    nets = {Fraction("95.0095"): odds.banker, Fraction("-100.01"): odds.player, 0: odds.tie}
+    right = sum(its_chance * flat.at_least(1000 - net) for net, its_chance in nets.items())
+    assert_bounded(chance(["banker"], {(100,): 140, ("100.01",): 1}, 1000), right, 0.01)
+
+
+def test_a_loss_beyond_the_stake():
+    one = exact.odds(bets="cow-cow-banker").bets["cow-cow-banker"].distribution
+    right = (5 * (30 @ one) + 20 * (2 @ one)).at_least(-150)
+    assert_bounded(chance(["cow-cow-banker"], {(5,): 30, (20,): 2}, -150), right, 1e-6)
+
+
 def test_no_stakes_win_nothing():
     assert [chance(["banker"], {}, won) for won in (0, 1)] == [1, 0]
 
@@ -92,3 +105,9 @@ def test_a_bet_that_was_made_was_offered():
     assert (
         chance([bet, "player"], {(1, 20): 1, (0, 1): 1}, 20) == given.player * exact.odds().player
     )
+
+
+def test_a_loss_larger_than_expected_gets_as_tight_a_bound_as_a_win():
+    draw = random.Random(0)
+    stakes = Counter((draw.randint(1, 1000),) for _ in range(100))
+    assert chance(["banker"], stakes, -2000).error < 1e-3
