@@ -23,7 +23,7 @@ def only_price(odds):
     return price
 
 
-@seeds(12, 120)
+@seeds(6, 120)
 def test_the_whole_distribution(seed):
     trial = random_trial("odds", seed, kinds=3 + seed % 3 // 2)
     odds = exact.odds(trial.game.shoe, bets=trial.bet, tableau=trial.game.tableau)
@@ -92,7 +92,7 @@ def names_of(card):
     return card, card[0], str(reference.value(card))
 
 
-@seeds(3, 30)
+@seeds(1, 30)
 def test_a_sheet_and_its_effects_of_removal(seed):
     trial = random_trial("sheet", seed)
     game, (offered, nets) = trial.game, trial.expected

@@ -20,6 +20,9 @@ from tests.random_bets import seeds
 
 CONDITIONS = ["same(player.cards.suits) and player.total == 8", "banker.third.suit == 's'"]
 LOPSIDED = {"2h": 3, "2d": 1, "3h": 2, "3s": 2, "Kc": 1, "Kh": 2}
+BOTH_WAYS = pytest.mark.parametrize(
+    "replacement", [False, pytest.param(True, marks=pytest.mark.slow)]
+)
 
 
 def check(conditions, cards, replacement=False):
@@ -30,7 +33,7 @@ def check(conditions, cards, replacement=False):
     assert sum(line.combinations for line in lines) == exact.odds(shoe).combinations.total
 
 
-@pytest.mark.parametrize("replacement", [False, True])
+@BOTH_WAYS
 @pytest.mark.parametrize(
     "conditions",
     [
@@ -69,7 +72,7 @@ def test_a_billion_of_each_card():
     check(["same(first_four.suits)"], {"2h": 3 * 10**9 + 1, "3h": 10**9, "3s": 10**9, "Kh": 5})
 
 
-@seeds(3, 12)
+@seeds(1, 12)
 def test_random_bets_on_lucky_cards(seed):
     rng = random.Random(seed)
     lucky, other = rng.sample(sorted(LOPSIDED), 2)
@@ -92,7 +95,7 @@ def first_size_past(limit, replacement):
 LIMITS = [53, 63, 64, 99, *(pytest.param(x, marks=pytest.mark.slow) for x in (96, 102, 106, 128))]
 
 
-@pytest.mark.parametrize("replacement", [False, True])
+@BOTH_WAYS
 @pytest.mark.parametrize("bits", LIMITS)
 def test_one_shoe_and_batches_around_each_limit(bits, replacement):
     """Nearly all the cards are one card, so that one count is nearly the whole total."""

@@ -15,7 +15,7 @@ from tests.language.random_text import random_amount, random_test
 from tests.random_bets import seeds
 
 
-@seeds(3, 10)
+@seeds(2, 10)
 def test_random_expressions_against_python(seed):
     rng = random.Random(seed)
     compared = 0

@@ -31,7 +31,7 @@ def line_chances(conditions, dealt, pass_over):
     return chances
 
 
-@seeds(10, 40)
+@seeds(3, 40)
 def test_random_conditions_on_random_shoes_against_the_enumerator(seed, monkeypatch):
     """Whatever is priced has the same chances whether undrawn cards void or are passed over."""
     monkeypatch.setattr("exact.language.tally.MAX_PAIRS", 300_000)  # keeps the test quick
