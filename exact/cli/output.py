@@ -5,11 +5,10 @@ import shutil
 import stat
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from time import monotonic
-from typing import IO, Any, TextIO
+from typing import IO, Any, TextIO, cast
 
 import click
 
@@ -19,6 +18,7 @@ from exact.common.errors import InputError, InputWarning, quote, warn
 from exact.common.progress import Progress, forecast_text, listener
 from exact.display.cells import one_line, without_escapes
 from exact.display.files import checked_digits, format_for, require_writable, write_whole
+from exact.display.report import Report
 from exact.display.shown import Shown, pieces, plot
 from exact.display.writer import Terminal, printable
 
@@ -36,54 +36,61 @@ def say(message: str) -> None:
         abandon(sys.stderr)
 
 
-class _Bar:
-    """A bar on a terminal. A quick job never loads rich, which draws it."""
+class _Messages:
+    """A command's warnings, its forecasts and its bar. A quick job never loads rich."""
 
     def __init__(self) -> None:
+        self._is_told: dict[str, bool] = {}  # for each warning
         self._drawn_from = monotonic() + _QUICK if sys.stderr.isatty() else None
         self._bar: Any = None
 
+    def hold(self, warning: object, *_: object, **__: object) -> None:
+        self._is_told.setdefault(str(warning), False)
+
+    def tell(self, in_report: Sequence[str] = ()) -> None:
+        """Say each warning once, unless the report shows it."""
+        for warning, is_told in self._is_told.items():
+            if not is_told and warning not in in_report:
+                say(f"Warning: {one_line(warning)}")
+            self._is_told[warning] = True
+
     def __call__(self, progress: Progress) -> None:
         if progress.seconds is not None:
+            self.tell()  # before the wait, and not after it
             say(forecast_text(progress))
         if self._drawn_from is None or monotonic() < self._drawn_from:
             return
         if self._bar is None:
-            import rich.console
-            import rich.progress
+            from rich.console import Console
+            from rich.progress import Progress as Bar
 
-            console = rich.console.Console(stderr=True)
-            self._bar = rich.progress.Progress(
-                console=console, transient=True, redirect_stdout=False
-            )
+            self._bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
             self._bar.add_task("")
             self._bar.start()
-        (task,) = self._bar.task_ids
-        unit = progress.unit.capitalize()
+        (task,), unit = self._bar.task_ids, progress.unit.capitalize()
         self._bar.update(task, description=unit, completed=progress.done, total=progress.total)
 
-    def clear(self) -> None:
+    def clear_bar(self) -> None:
+        """For good. Forecasts are still printed."""
         self._drawn_from = None
         if self._bar is not None:
             self._bar.stop()
 
 
-def _clear_progress() -> None:
-    """Take any bar off the screen for good. Forecasts are still printed."""
-    if isinstance(bar := listener.get(), _Bar):
-        bar.clear()
+def _messages() -> _Messages:
+    return cast(_Messages, listener.get())
 
 
 @contextmanager
 def shown_messages() -> Iterator[None]:
-    """Show each job's progress and forecast, and each warning once, without a line of source."""
-    say_once, token = cache(say), listener.set(_Bar())
+    token = listener.set(messages := _Messages())
     try:
         with warnings.catch_warnings(action="always", category=InputWarning):
-            warnings.showwarning = lambda text, *_, **__: say_once(one_line(f"Warning: {text}"))
+            warnings.showwarning = messages.hold
             yield
     finally:
-        _clear_progress()
+        messages.clear_bar()
+        messages.tell()
         listener.reset(token)
 
 
@@ -162,7 +169,7 @@ def _send(blocks: Iterable[bytes], path: str) -> None:
     screen = _screen(path)
     for block in blocks:
         if screen:
-            _clear_progress()  # a bar would break up the rows
+            _messages().clear_bar()  # a bar would break up the rows
             screen.write(printable(block.decode(), screen.encoding))
         else:
             sys.stdout.buffer.write(block)
@@ -180,14 +187,25 @@ def draw(result: Shown, options: Options) -> None:
         plot(result, options["plot"], title=options["title"])
 
 
+class _Screen(Terminal):
+    """A report on the terminal, where its warnings need not be said a second time."""
+
+    def write(self, report: Report, digits: int | None, most: int = sys.maxsize) -> Iterator[str]:
+        _messages().tell(in_report=report.warnings)
+        return super().write(report, digits, most)
+
+
 def show(result: Shown, options: Options) -> None:
     """Give a result as the output options ask, with its picture if there is a `--plot`."""
     draw(result, options)  # first, so that a picture that is refused leaves nothing printed
-    path, format, terminal = _path_of(options["out"]), format_of(options), Terminal()
-    if path == "-":
+    path, format = _path_of(options["out"]), format_of(options)
+    width = max(_NARROWEST_SCREEN, shutil.get_terminal_size().columns)
+    if format == "table" and _screen(path):
         plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or os.name == "nt"
-        width = max(_NARROWEST_SCREEN, shutil.get_terminal_size().columns)
-        terminal = Terminal(width, color=bool(_screen(path)) and not plain)
+        terminal: Terminal = _Screen(width, color=not plain)
+    else:
+        _messages().tell()
+        terminal = Terminal(width) if path == "-" else Terminal()
     digits = checked_digits(options["digits"])
     _send(pieces(result, format, digits, options["title"], terminal), path)
     if path != "-" or format in ("json", "csv", "xlsx"):  # nobody sees them there

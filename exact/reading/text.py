@@ -56,10 +56,6 @@ class Delimited(Part):
     def split_at(self, separator: str) -> "Delimited":
         return Delimited(self.content, separator)
 
-    def lines(self) -> Iterator[str]:
-        """The text as it stands."""
-        return chain.from_iterable(_blocks_of_lines(self.content))
-
     def _filled_rows(self) -> Iterator[Row]:
         blocks = _blocks_of_lines(self.content)
         first = next(blocks, [])

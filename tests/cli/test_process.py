@@ -181,6 +181,18 @@ def test_a_workbook_is_refused_on_a_terminal():
     assert done.returncode == 2 and b"--out FILE.xlsx" in done.stderr
 
 
+@posix
+def test_a_warning_shows_once_on_a_terminal(tmp_path):
+    lines = [f'[[line]]\nwhen = "{when}"\npays = 5\n' for when in ("tie", "tie and size == 6")]
+    (bet := tmp_path / "bet.toml").write_text("".join(lines))
+    screen, terminal = os.openpty()
+    subprocess.run([*EXACT, "odds", "--bet", bet], stdout=terminal, stderr=terminal, check=True)
+    shown = os.read(screen, 10_000)
+    os.close(screen)
+    os.close(terminal)
+    assert shown.count(b"Warning:") == 1
+
+
 def _hear_interrupts():
     """A test run in the background would pass on its deafness to Ctrl-C."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
