@@ -33,7 +33,8 @@ _HEADINGS = {
     r"|expected value|expectation|contrib\w*|reto\w+|rendi\w+",
     PAYS: r"(?:payout |payoff )odds|pays?|pay-?outs?|pay-?offs?|prize|award|odds"
     r"|pag[ao]s?|zahlt|gain",
-    COMBINATIONS: r"[ck]omb(?!ination\b)\w*|perm\w*|ways|number|counts?|deals|hits",
+    COMBINATIONS: r"[ck]omb(?!ination\b)\w*|perm\w*|ways|counts?|deals|hits"
+    r"|number(?! of decks| of cards)",
     PROBABILITY: r"prob\w*|chances?|(?:hit )?freq\w*|hit rate|wahrsch\w+",
 }
 _HEADING = re.compile(
@@ -126,7 +127,8 @@ class Copied:
             if figure := _figure(text + "%" * in_percent):
                 figures[role] = figure
         row = Row(number, label or pay_text or f"Row {number}", _pay(pay_text), pay_text, figures)
-        is_filled = bool(placed) or len(figures) + bool(pay_text) >= min(2, len(self.columns))
+        fewest = len(self.columns) if self.total else min(2, len(self.columns))
+        is_filled = bool(placed) or len(figures) + bool(pay_text) >= fewest
         is_certain = PROBABILITY in figures and figures[PROBABILITY].value == 1
         is_bare = not label and PAYS in self.columns
         is_total = bool(_TOTAL.fullmatch(label)) or (is_filled and (is_certain or is_bare))
@@ -160,7 +162,7 @@ class Copied:
 def _tidy(cell: object) -> str:
     """Without a typesetter's dashes, marks and thin spaces."""
     text = re.sub(_GROUPED % "\xa0\u2009\u202f'\u2019", _digits, _MARKS.sub("", cell_text(cell)))
-    text = re.sub("[\u2010-\u2014\u2212]", "-", unicodedata.normalize("NFKC", text))
+    text = re.sub(r"[\u2010-\u2014\u2212](?! [^\W\d])", "-", unicodedata.normalize("NFKC", text))
     return " ".join(text.split())
 
 

@@ -136,11 +136,14 @@ class _Matching:
 
     def _chances(self, row: Row, pay: Fraction | None) -> dict[str, _Chance]:
         """What each figure says the row's chance is. The return of a push says nothing."""
-        return {
-            role: _Chance(figure.value, _rounding(figure)).times(1 / scale)
-            for role, figure in row.figures.items()
-            if (scale := self._scale(role, pay))
-        }
+        said = {}
+        for role, figure in row.figures.items():
+            if scale := self._scale(role, pay):
+                # Counts are rounded only if they are out of a round number, such as a million.
+                is_exact = role == COMBINATIONS and figure.unit == 1 and scale % 1000
+                slack = lost_in_spreadsheet(figure) + (ZERO if is_exact else figure.unit / 2)
+                said[role] = _Chance(figure.value, slack).times(1 / scale)
+        return said
 
     def _no_match(self, row: Row, cause: str) -> _NoMatchError:
         error = _NoMatchError(f"the row {quote(row.label)} (line {row.line}) {cause}")
@@ -157,9 +160,11 @@ class _Matching:
             self._take_best(merged, self._agreement)
             for rows, line in product(_by_pay(self._rows), merged):
                 self._take_if_split(rows, line)
-            self._take_best(self._lines, self._likeness)
-        if self._rows:
-            raise self._no_match(self._rows[0], "has the figures of none of its lines")
+            if self._entries or len(lines) == 2:  # else there are too many lines to be like
+                self._take_best(self._lines, self._likeness)
+        if self._rows or max(self._bets_pays.values()) <= 0:  # any table's rows add up to a loss
+            row = [*self._rows, *self.table.rows][0]
+            raise self._no_match(row, "has the figures of none of its lines")
         turned = [each.row for each in self._entries if each.row.pay not in (None, each.pay)]
         for row in turned:  # one pay may have lost its sign
             if turned[1:] or row.pay != -self._bets_pays[row]:
@@ -213,7 +218,8 @@ class _Matching:
         self._rows = [row for row in self._rows if row not in self._bets_pays]
         self._lines = [each for each in self._lines if each not in (line, *line.parts)]
         if line.pay > 0:  # a pay in common is worth two digits
-            self.odds *= max(1, line.chance / (2 * error)) * 100 ** (entries[0].row.pay == line.pay)
+            precision = line.chance / (2 * error) if error else _SURE
+            self.odds *= max(1, precision) * 100 ** (entries[0].row.pay == line.pay)
 
     def _take_if_split(self, rows: list[Row], line: _Line) -> None:
         pay = line.pay_for(rows[0])
@@ -234,8 +240,8 @@ class _Matching:
     ) -> tuple[list[_Entry], Fraction]:
         """Rows that share a chance, and how far off their sum could be by their roughest figures.
 
-        Each is held to its most exact figure among those that most others bear out. If none
-        bears another out, it is held to the one that makes the sum right.
+        Each is held to its most exact figure that another bears out. If its figures contradict
+        each other, it is held to the one that makes the sum right.
         """
         choices, rough = [], ZERO
         for row, pay in pays.items():
@@ -244,22 +250,15 @@ class _Matching:
                 role: sum(abs(x.value - value) <= x.slack + slack for x in said.values())
                 for role, (value, slack) in said.items()
             }
-            roles = sorted(said, key=lambda role: (-backing[role], said[role].slack))
-            roles = roles if backing[roles[0]] == 1 else roles[:1]
-            choices.append([self._held_to(row, pay, role, said[role]) for role in roles])
+            roles = sorted(said, key=lambda role: (backing[role] == 1, said[role].slack))
+            roles = roles if min(backing.values()) < len(said) else roles[:1]
+            choices.append([_Entry(row, said[role], pay, role) for role in roles])
             rough += 2 * max(each.slack for each in said.values())
         gap = whole - sum(first.chance.value for first, *_ in choices)
         return [
             min(each, key=lambda x: abs(x.chance.value - each[0].chance.value - gap))
             for each in choices
         ], rough
-
-    def _held_to(self, row: Row, pay: Fraction | None, role: str, chance: _Chance) -> _Entry:
-        if role == COMBINATIONS and row.figures[role].unit == 1:  # a count is not rounded
-            chance = _Chance(
-                chance.value, lost_in_spreadsheet(row.figures[role]) / (self.base or ONE)
-            )
-        return _Entry(row, chance, pay, source=role)
 
     def share_out(self) -> None:
         """With no bet, the rows share a chance of 1. If they all win, the other coups lose."""
@@ -328,6 +327,8 @@ class _Matching:
                 self.cells.append(cell)
                 far_out[cell.figure] += [entry.row] * _is_far_out(cell, entry.pay)
         compared = Counter(cell.figure for cell in self.cells if cell.printed)
+        if 1 < compared.total() == self.differences:
+            raise self._no_match(table.rows[0], "is wrong throughout, as all the rows are")
         for role, rows in far_out.items():  # such a column means something else than we took it to
             if len(rows) > max(1, compared[role] / 2):
                 raise self._no_match(rows[0], f"is wrong under {role.title()}, as most rows are")
@@ -359,10 +360,6 @@ class _Matching:
         for name, figure in self.table.stated.items():
             found = _Chance(edge if name == HOUSE_EDGE else 1 - edge, returned.slack)
             self.cells.append(_cell(name, RETURN, found if pays else None, figure))
-
-
-def _rounding(figure: Printed) -> Fraction:
-    return figure.unit / 2 + lost_in_spreadsheet(figure)
 
 
 def _all_win(table: Copied) -> bool:
@@ -399,8 +396,10 @@ def _base(table: Copied, priced: Price) -> Fraction | None:
 
     def borne_out(base: Fraction) -> int:
         """A count that fits only by being rounded does half as well."""
-        pairs = product([(x.value, _rounding(x)) for x in counts], [base * x for x in chances])
-        return sum(1 + (y.denominator == 1) for (x, error), y in pairs if abs(x - y) <= error)
+        pairs = product(counts, [base * chance for chance in chances])
+        return sum(
+            1 + (y.denominator == 1) for x, y in pairs if agrees(x, y, lost_in_spreadsheet(x))
+        )
 
     # Of those with equal votes, the largest count is the likeliest to be the whole.
     likely = sorted(votes, key=lambda base: (votes[base], base), reverse=True)[:2]
@@ -493,14 +492,17 @@ def _checked(
         )
     said = {8 if found[1] else 6 for found in _DECKS_SAID.finditer(table.title) if decks is None}
     fit, *others = sorted(fits, key=lambda x: (x.rank, x.decks not in said, -x.likeness))
-    name = fit.bet.name if bet else f"{fit.bet.name} ({fit.bet.key})"
-    found = f"{name}, on {shoe_name(Shoe.decks(fit.decks))}"
+    found = f"{fit.bet.name}, on {shoe_name(Shoe.decks(fit.decks))}"
     if said and fit.decks not in said:
         raise InputError(
             f"{table.file} is titled {quote(table.title)}, but its figures are those of {found}. "
             f"Mend the title, or give {argument('decks', fit.decks)}."
         )
-    note = f"Checked against {found}." if bet else f"The figures are those of {found}."
+    note = (
+        f"Checked against {found}."
+        if bet
+        else f"The figures are those of {found}: the bet {fit.bet.key}."
+    )
     if equals := {x.bet.key: x for x in others if x.rank == fit.rank and x.bet is not fit.bet}:
         note += f" They fit {some_of(list(equals), 5)} as well."
     fit.matching.notes.insert(0, note)
@@ -513,7 +515,7 @@ def _alone(table: Copied, miss: _NoMatchError, nearest: Bet) -> _Matching:
     except _NoMatchError as error:
         raise InputError(
             f"{table.file} is of no catalogue bet, and does not agree with itself: {error}. "
-            "Check that the columns are those of one return table."
+            "Check its headings. A table with a row for each of several bets needs a table file."
         ) from None
     first = table.rows[0]
     example = worded(python="Bet.load('lucky-6').source is", command="'exact bets lucky-6' prints")

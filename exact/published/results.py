@@ -72,7 +72,7 @@ def read_printed(text: object, least_places: int = 0) -> Printed:
     return Printed(plain, value, max(places, least_places) if least_places else places, percent)
 
 
-def agrees(printed: Printed, value: Value, slack: Fraction = Fraction(0)) -> bool:
+def agrees(printed: Printed, value: Value, slack: Fraction | int = 0) -> bool:
     """Within half a unit of the last place, and the value's own `slack` or sampling error."""
     if isinstance(value, Estimate):
         value, slack = Fraction(value.value), STANDARD_ERRORS * Fraction(value.error)
@@ -331,19 +331,22 @@ class PublishedTable(_Counted):
 
     def _differences(self, *verdicts: Verdict, title: str = "") -> list[Table]:
         """The cells with these verdicts: one table for each cause."""
-        by_cause: dict[tuple[str, str], list[list[shown.Cell]]] = {}
+        by_kind: dict[str, dict[str, list[list[shown.Cell]]]] = {}
         shoes_differ = len({part.shoe for part in self.parts}) > 1
         for part in self.parts:
             within = part.title or (shoe_name(part.shoe) if part.shoe and shoes_differ else "")
             for cell in part.cells.values():
                 if cell.printed and cell.verdict in verdicts:
                     kind = "UNEXPLAINED" if cell.verdict == "unexplained" else "Known"
-                    cause = (title or f"{kind} differences from print", cell.why)
+                    causes = by_kind.setdefault(title or f"{kind} differences from print", {})
                     place = " / ".join(filter(None, [within, *part._labels(cell.row, cell.column)]))
                     computed = cell._like([cell.printed], more_places=3)  # to show the rounding
-                    by_cause.setdefault(cause, []).append([place, cell.printed.text, computed])
-        columns = ["Cell", "Printed", "Computed"]
-        return [Table(title, columns, rows, why) for (title, why), rows in by_cause.items()]
+                    causes.setdefault(cell.why, []).append([place, cell.printed.text, computed])
+        return [
+            Table(title * (index == 0), ["Cell", "Printed", "Computed"], rows, why)
+            for title, causes in by_kind.items()
+            for index, (why, rows) in enumerate(causes.items())
+        ]
 
     def _every_cell(self) -> Table:
         rows: list[list[shown.Cell]] = []

@@ -117,6 +117,7 @@ FORMS = {
     "numbered rows": text_of([[str(n), *x] for n, x in enumerate(LUCKY_6)], "\t", ["#", *HEADINGS]),
     "a page break": SPACES.replace("Loss", "Page 12 of 300\n12\nLoss"),
     "a wrapped label": SPACES.replace("with 3-card", "with\n3-card"),
+    "another kind of table": TABS + "Number of decks\tHouse edge\n6\t11.73%\n8\t11.70%\n",
     "prose": f"The probability and return of each outcome follow.\n{TABS}Its return is poor.\n",
     "windows": "\ufeff" + TABS.replace("\n", "\r\n"),
 }
@@ -302,6 +303,8 @@ def test_rows_that_are_split():
         (TABS, "lucky-7", "Banker wins with 3-card 6"),
         (DRAGON_BONUS, "dragon-bonus-banker", "Win by 9"),
         (TABS, "big-tiger", "Banker wins with 2-card 6"),
+        ("Event Probability\nA 0.4586\nB 0.4462\nC 0.0952\n", "grand-monkey", "A"),
+        ("Event Pays Probability\nA 5.5 0.128440\nB -1 0.871560\n", "banker-total-7", "A"),
         ("Event Probability\nA 0.016617\nB 0.037247\n", "big-tiger", "B"),
         ("Event Pays Probability\nA 20 0.016617\nB 12 0.983383\n", "big-tiger", "B"),
         ("Event Pays Chance\nWin 0.95 0.458597\nTie 0 0.095156\nLoss -1 0.446247", "player", "Win"),
@@ -314,7 +317,7 @@ def test_rows_that_are_split():
             "3-card 6",
         ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_another_bets_table_is_refused_by_its_row(text, bet, row):
     with pytest.raises(InputError, match=f"does not match.*{row}' \\(line"):
@@ -401,6 +404,7 @@ def test_a_table_of_no_known_bet_is_checked_against_itself():
     [
         ("0.091374", "0.091734", ("Small prize", "Probability")),
         ("0.371113", "0.317113", ("Top prize", "Return")),
+        ("0.371113", "0.371115", ("Top prize", "Return")),
         ("911", "191", ("Small prize", "Ways")),
         ("100 to", "150 to", ("Top prize", "Pays")),
         ("9,970", "9,790", ("Total", "Ways")),
