@@ -43,7 +43,6 @@ from .logs.findings import Problem as Problem
 from .logs.findings import TableauCell as TableauCell
 from .logs.hand_log import HandLog as HandLog
 from .logs.hand_log import LoggedCoup as LoggedCoup
-from .logs.hand_log import LoggedWager as LoggedWager
 from .logs.hand_log import read_log as read_log
 from .logs.pays import TotalWinnings as TotalWinnings
 from .logs.pays import Winnings as Winnings

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -38,11 +38,15 @@ class Memo(dict[Any, Parsed]):
             self[cell] = parsed
         return parsed
 
-    def column(self, cells: Sequence[Any]) -> list[Parsed]:
+    def column(self, cells: Collection[Any]) -> list[Parsed]:
         try:
             return list(map(self.__getitem__, cells))
         except TypeError:  # a list has no hash
             return list(map(self._parse, cells))
+
+
+def texts_of(cells: list[Any]) -> list[str]:
+    return cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))
 
 
 def is_blank(cell: Any) -> bool:
@@ -117,13 +121,27 @@ def results_in(cell: Any) -> list[Any]:
 
 
 def read_number(cell: Any) -> int:
-    """A total, a position or a coup's number."""
+    """A whole number, or else BLANK or ILLEGIBLE."""
     text = cell_text(cell)
     if text.isdecimal() and len(text) < 19:
         return int(text)
     if match := re.fullmatch(r"#?([0-9]{1,18})(?:[.,]0*|[点點:)])?", label(text)):
         return int(match[1])
     return BLANK if is_blank(text) else ILLEGIBLE
+
+
+def read_total(cell: Any) -> int:
+    """The same, where it may be the sum of a hand's cards."""
+    number = read_number(cell)
+    return number % 10 if 9 < number < 31 else number
+
+
+def read_count(cell: Any) -> int:
+    """The number that a label ends with, as in 17, "R017" and "3-17"."""
+    text = cell_text(cell)
+    if text.isdecimal() or not (found := re.fullmatch(r"(?:\D+|.*[-_/ ])([0-9]+)", text[:100])):
+        return read_number(text)
+    return read_number(found[1])
 
 
 # Cards. A cell becomes a token for each card, which is its index here, and for each of the marks.
@@ -413,7 +431,8 @@ def read_time(cell: Any, month_first: bool) -> float | None:
 
 _NEW_SHOE = re.compile(
     r"\b(re ?)?shuffl\w*|\b(new|next|fresh|(start|end|change)( of)?) shoe\b"
-    r"|\bshoe( \w+){0,2} (start|begin|end|change|over|complete|finish|open|close)\w*|洗牌|[换換新]靴"
+    r"|\bshoe( \w+){0,2} (start|begin|end|change|over|complete|finish|open|close)\w*|洗牌"
+    "|[换換新]靴"
 )
 _TITLE = re.compile(r"(?:shoe|(table))(?: no| number)? ((?:[a-z] ?)?[0-9]\w*|[a-z])\b")
 _OTHER_REMARK = re.compile(
@@ -438,3 +457,8 @@ def read_remark(text: str) -> Remark | None:
     if _NEW_SHOE.search(words):
         return Remark(True)
     return Remark() if _OTHER_REMARK.search(words) or _TALLY.fullmatch(plain(text)) else None
+
+
+def is_remark(cells: Sequence[Any]) -> bool:
+    """For a row of text that has too few cells, or too many."""
+    return bool(read_remark(" ".join(map(cell_text, cells)))) and sum(map(count_cards, cells)) < 4

@@ -3,40 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise, permutations, zip_longest
+from itertools import islice, pairwise, permutations, zip_longest
 from statistics import median
 from typing import Any, Literal, NamedTuple
 
 from exact.common.errors import InputError, listed, quote
-from exact.logs.cells import (
-    SIDE_WORDS,
-    card_words,
-    count_cards,
-    has_clock,
-    is_blank,
-    is_date,
-    mostly,
-    read_number,
-    read_remark,
-    read_result,
-    read_side,
-    read_suit,
-    results_in,
-    words_of,
-)
+from exact.logs import cells as parse
+from exact.logs.cells import card_words, count_cards, is_blank, mostly, read_number, read_result
 from exact.logs.coups import CLAIMS
 from exact.logs.wagers import WAGER_ROLES, Wagers, amount_role, find_wagers
 from exact.reading.part import Part, cell_text, squashed, unpacked
-from exact.reading.tables import (
-    TITLE_ROWS,
-    Body,
-    Chunk,
-    column_advice,
-    column_indices,
-    naming_row,
-)
+from exact.reading.tables import TITLE_ROWS, Body, Chunk, column_advice, column_indices, naming_row
 
 Roles = dict[str, list[int]]  # for each role, the indices of its columns
 Asked = dict[str, list[str]]  # for each role, the names and numbers that the user gave
@@ -44,6 +24,7 @@ Cells = Sequence[Any]
 
 HANDS = ("player", "banker")
 CARD_ROLES = (*HANDS, "cards")
+LABELS = ("table", "shoe", "coup")
 MEANINGS = {
     "player": "Player's cards",
     "banker": "Banker's cards",
@@ -65,7 +46,7 @@ MEANINGS = {
     "returned": "the amount returned",
 }
 _TESTED = 200  # the rows whose cells say what a column holds
-_DIGITS = re.compile("[0-9]{2,3}")
+_DIGITS, _APART = re.compile("[0-9]{2,3}"), re.compile(r"\d\W+\w|^\d{2,4}$")
 
 
 def _holds(fewest: int, most: int) -> Callable[[Cells], bool]:
@@ -75,11 +56,10 @@ def _holds(fewest: int, most: int) -> Callable[[Cells], bool]:
 def _holds_hands(cells: Cells) -> bool:
     """Under a side's bare name there may as well be totals or stakes."""
     texts = list(map(cell_text, cells))
-    if mostly(_DIGITS.fullmatch, texts):  # a digit a card
-        return mostly(lambda text: text[0] != "1" or len(text) > 2, texts) and any(
-            text[-1] not in "05" for text in texts
-        )
-    return mostly(lambda x: count_cards(x) > 1 or is_date(x) or re.search(r"\d\W+\w", x), texts)
+    if mostly(_DIGITS.fullmatch, texts) and not any(map(str.isalpha, "".join(texts))):
+        is_no_sum = mostly(lambda text: text[0] != "1" or len(text) > 2, texts)
+        return is_no_sum and any(text[-1] not in "05" for text in texts)  # a digit a card
+    return mostly(lambda x: count_cards(x) > 1 or parse.is_date(x) or _APART.search(x), texts)
 
 
 def _is_no_size(cells: Cells) -> bool:
@@ -96,9 +76,8 @@ def _holds_totals(cells: Cells) -> bool:
 
 def _holds_results(cells: Cells) -> bool:
     """A bettor's results are win, lose and push, of which one reads as a tie."""
-    return any(read_result(each) in (0, 1) for x in cells for each in results_in(x)) or mostly(
-        lambda cell: read_result(cell) == 2, cells
-    )
+    names_a_side = any(read_result(each) in (0, 1) for x in cells for each in parse.results_in(x))
+    return names_a_side or mostly(lambda cell: read_result(cell) == 2, cells)
 
 
 def _holds_lists(cells: Cells) -> bool:
@@ -114,28 +93,22 @@ class Role(NamedTuple):
 
 
 _ORDINALS = (
-    "0",
-    "1|first|1st|one|一",
-    "2|second|2nd|two|二",
-    "3|third|3rd|three|三|drawn?|hit|[补補]",
+    "0 1|first|1st|one|一 2|second|2nd|two|二 3|third|3rd|three|三|drawn?|hit|[补補] 4|fourth"
 )
 _CARD = "card|c|rank|牌|卡片?|carta|carte|karte|карта|카드|カード"
+_CARDS_ABROAD = "牌面?|cart(as|es|e)|karten|карты|카드|カード"
 _LABEL = "(number|num|no|nr|id|index|idx|seq|[gu]uid|key|code|name)?"
 _OF_A_SIDE = [
     Role("hand", "(final)?(hands?)?|手牌?", _holds_hands),
     Role("maybe", "(final)?(hands?)?|(final|hand)?(value|sum|count)", _holds_totals),
-    Role(
-        "cards",
-        "(final|hand)?(cards?|ranks)|牌面?|cart(as|es|e)|karten|карты|카드|カード",
-        _is_no_size,
-    ),
+    Role("cards", f"(final|hand)?(cards?|ranks)|{_CARDS_ABROAD}", _is_no_size),
     Role("first", "(initial|starting|opening|first(two|2))(cards|hand)?"),
     Role(
         "total", "(final|hand)?(total|score|points?|pts)|[点點][数數]?|分数?|점수|очки", _is_no_size
     ),
     *(
         Role(str(seat), f"({_CARD}|第)?({ordinal})(card|[张張]?牌?)?(rank|value)?")
-        for seat, ordinal in enumerate((*_ORDINALS, "4|fourth"))
+        for seat, ordinal in enumerate(_ORDINALS.split())
     ),
 ]
 ROLES = [
@@ -149,19 +122,20 @@ ROLES = [
     Role("cards", "shoe|deck", _holds(41, 10**6)),  # a long id is at times also a run of cards
     Role(
         "shoe",
-        f"(shoe|boot|sabot|shuffle){_LABEL}|deckid|牌?靴[号號数數次]?|[zs]apato|schlitten|шуз|슈|シュー",
+        f"(shoe|boot|sabot|shuffle){_LABEL}|deckid|牌?靴[号號数數次]?|[zs]apato|schlitten|шуз"
+        "|슈|シュー",
     ),
     Role("cards", "(all|coup)?cards(dealt)?|dealt(cards)?|deal(order)?|sequence|牌", _holds_lists),
     Role(
         "card", "cards?(rank|value|code|name|face)?|rank|value|face|[点點][数數]|牌", _holds(1, 1)
     ),
     *(Role(f"card {place}", f"({_CARD}){place}") for place in range(1, 9)),
-    Role("suit", "(card)?suit|花色|rank", lambda cells: mostly(read_suit, cells)),
+    Role("suit", "(card)?suit|花色|rank", lambda cells: mostly(parse.read_suit, cells)),
     Role(
         "side",
         "side|(dealt|given)?to|recipient|receiver|owner|target|seat|role|who|party|holder|hand"
         "|(hand|card)?(side|type|owner)|position|slot",
-        lambda cells: mostly(read_side, cells),
+        lambda cells: mostly(parse.read_side, cells),
     ),
     Role(
         "coup",
@@ -185,7 +159,7 @@ ROLES = [
     ),
     *(
         Role(f"{side} {key}", f"({words})({pattern})|({pattern})(of)?({words})", fits)
-        for side, words in SIDE_WORDS.items()
+        for side, words in parse.SIDE_WORDS.items()
         for key, pattern, fits in _OF_A_SIDE
     ),
 ]
@@ -201,20 +175,20 @@ _ELSEWHERE = re.compile(
 
 
 def is_of_something_else(name: str) -> bool:
-    return any(map(_ELSEWHERE.match, words_of(name)))
+    return any(map(_ELSEWHERE.match, parse.words_of(name)))
 
 
 @lru_cache(maxsize=4096)
 def heading_roles(heading: str) -> tuple[tuple[Role, bool], ...]:
     """The roles that a heading suggests, each with whether that takes dropping some of its words.
 
-    >>> [heading_roles(x)[0][0].key for x in ("pcard1", "B total", "Shoe #", "scores.Player")]
-    ['player 1', 'banker total', 'shoe', 'player total']
+    >>> [heading_roles(x)[0][0].key for x in ("pcard1", "B total", "Round #", "scores.Player")]
+    ['player 1', 'banker total', 'coup', 'player total']
     """
     names = [squashed(heading[:100])]
     segments = [] if is_of_something_else(heading) else heading[:200].split(".")[-6:]
     for start in range(len(segments)):
-        words = words_of(" ".join(segments[start:]))
+        words = parse.words_of(" ".join(segments[start:]))
         if len(words) > 1:  # "shoes.id" is a label, but "shoes" could be a count
             words = [re.sub("^(score|total|shoe|table|round|coup|game)s$", r"\1", x) for x in words]
         names += ["".join(words), "".join(word for word in words if not _IDLE.fullmatch(word))]
@@ -241,6 +215,7 @@ class Layout:
     body: Body
     asked: Asked
     spread: tuple[tuple[int, int], ...]
+    sample: Chunk
     roles: Roles = field(default_factory=dict)
     maybe: dict[int, str] = field(default_factory=dict)
     shape: Literal["coup", "part", "run", "results"] = "coup"
@@ -253,7 +228,14 @@ class Layout:
     def with_roles(self, roles: Roles) -> "Layout":
         return replace(self, roles=self.roles | roles)
 
-    @property
+    def with_claims(self, claims: dict[int, str]) -> "Layout":
+        more = {role: [x for x in claims if claims[x] == role] for role in CLAIMS}
+        return self.with_roles({role: self.columns(role) + more[role] for role in CLAIMS})
+
+    def suggests(self, column: int, key: str) -> bool:
+        return any(role.key == key for role, _ in heading_roles(self.names[column]))
+
+    @cached_property
     def names(self) -> list[str]:
         own = list(map(self.body.name, range(self.body.width)))
         return own + [f"{own[column]}.{place + 1}" for column, place in self.spread]
@@ -263,48 +245,61 @@ class Layout:
         used = {*self.columns(*self.roles), *self.wagers.columns, *dict(self.spread)}
         return [column for column in range(len(self.names)) if column not in used]
 
-    def widened(self, chunk: Chunk) -> Chunk:
-        lists = {at: list(map(_places, chunk.columns[at])) for at in dict(self.spread)}
-        more = [[x[at] if at < len(x) else None for x in lists[of]] for of, at in self.spread]
-        return chunk._replace(columns=[*chunk.columns, *more])
-
     @cached_property
-    def sample(self) -> Chunk:
-        return self.widened(self.body.first_chunk())
+    def carried(self) -> dict[str, int]:
+        """The columns that go into the output as they are."""
+        read = self.columns(*CARD_ROLES, *CLAIMS, "suit", "side", "position", "burn")
+        return self.body.carried([*read, *dict(self.spread)])
+
+    @property
+    def has_vectors(self) -> bool:
+        return {"case", "shoe_order"} <= set(self.names)
 
     def cells(self, column: int) -> list[Any]:
         """The first that are not empty."""
-        return [cell for cell in self.sample.columns[column] if cell not in ("", None)][:_TESTED]
+        filled = (cell for cell in self.sample.columns[column] if cell not in ("", None))
+        return list(islice(filled, _TESTED))
+
+    def rows(self, columns: list[int]) -> list[tuple[Any, ...]]:
+        """The first, in these columns."""
+        return list(zip(*(self.sample.columns[at][:_TESTED] for at in columns), strict=True))
 
     def refusal(self, message: str) -> InputError:
         return InputError(f"{self.body.part.name}{message} {self.body.part.encoding_note}".strip())
 
+    def half_a_log(self) -> InputError:
+        return self.refusal(
+            " seems to hold only one side's cards, two or three to a coup. The odds and the draws "
+            "depend on both hands, so join it with the other side's. If both are there, name "
+            f"{_their_columns()}"
+        )
+
+
+def widened(chunk: Chunk, spread: Sequence[tuple[int, int]]) -> Chunk:
+    lists = {at: list(map(_places, chunk.columns[at])) for at in dict(spread)}
+    more = [[x[at] if at < len(x) else None for x in lists[of]] for of, at in spread]
+    return chunk._replace(columns=[*chunk.columns, *more])
+
 
 def _places(cell: Any) -> list[Any]:
-    items = unpacked(cell)
-    return list(items) if isinstance(items, list | tuple) else cell_text(cell).split(",")
+    with suppress(InputError):  # an object has a key twice
+        cell = unpacked(cell)
+    return list(cell) if isinstance(cell, list | tuple) else cell_text(cell).split(",")
 
 
 def _spread(body: Body) -> Iterator[tuple[int, int]]:
     """Lists with more places than a coup has cards, such as six cards and then the totals."""
     for column in range(body.width):
         lists = [_places(cell) for cell in body.column(column)[:20]]
-        if len(sizes := set(map(len, lists))) == 1 and 6 < (size := min(sizes)) <= 20:
-            if all(is_blank(item) or count_cards(item) == 1 for x in lists for item in x):
-                yield from ((column, place) for place in range(size))
+        sizes, items = set(map(len, lists)), (item for each in lists for item in each)
+        is_long = len(sizes) == 1 and 6 < min(sizes) <= 20
+        if is_long and all(is_blank(item) or count_cards(item) == 1 for item in items):
+            yield from ((column, place) for place in range(min(sizes)))
 
 
-def name_the_cards() -> str:
+def _their_columns() -> str:
     by_hand, in_one_list = column_advice(player="2", banker="3"), column_advice(cards="1-6")
-    return f"Name the cards' columns, by heading or number: {by_hand}, or {in_one_list}."
-
-
-def half_a_log(layout: Layout) -> InputError:
-    return layout.refusal(
-        " seems to hold only one side's cards, two or three to a coup. The odds and the draws "
-        f"depend on both hands, so join it with the other side's. If both are there: "
-        f"{name_the_cards()}"
-    )
+    return f"the cards' columns, by heading or number: {by_hand}, or {in_one_list}."
 
 
 def _suggested(layout: Layout) -> Roles:
@@ -317,13 +312,9 @@ def _suggested(layout: Layout) -> Roles:
             continue
         cells = layout.cells(column)
         for role, is_loose in heading_roles(names[column]):
-            if (
-                role.key == "shoe"
-                and is_loose
-                and len(set(map(cell_text, cells))) > 3 + len(cells) / 2
-            ):
-                continue
-            if role.fits(cells):
+            # "current_shoe" could be a count of its cards, which changes with every coup.
+            is_count = is_loose and len(set(map(cell_text, cells))) > 3 + len(cells) / 2
+            if role.fits(cells) and not (role.key == "shoe" and is_count):
                 is_claim = role.key.endswith(("result", "total"))
                 (loose if is_loose and not is_claim else plain)[role.key].append(column)
                 break
@@ -339,10 +330,8 @@ def _only(layout: Layout, role: str, columns: list[int]) -> list[int]:
         names = [quote(layout.names[column]) for column in columns[:9]]
         if len(set(names)) < len(names):
             names = [f"column {column + 1}" for column in columns[:9]]
-        advice = column_advice(**{role: "..."})
-        raise layout.refusal(
-            f": {MEANINGS[role]} could be in {listed(names, 'or')}. Give {advice}."
-        )
+        where, advice = listed(names, "or"), column_advice(**{role: "..."})
+        raise layout.refusal(f": {MEANINGS[role]} could be in {where}. Give {advice}.")
     return columns
 
 
@@ -369,10 +358,7 @@ def _groups(layout: Layout, column: int, sizes: list[int]) -> list[int]:
 
 def _with_shape(layout: Layout, found: Roles) -> Layout:
     """For cards that are in one list: whether a row has a coup, a part of one, or more."""
-    rows = zip(
-        *(layout.sample.columns[at][:_TESTED] for at in layout.columns("cards")), strict=True
-    )
-    sizes = [sum(map(count_cards, row)) for row in rows]
+    sizes = [sum(map(count_cards, row)) for row in layout.rows(layout.columns("cards"))]
     typical = median([size for size in sizes[: max(1, len(sizes) - 1)] if size] or [4])
     if typical >= 10 and not layout.columns(*CLAIMS):
         return replace(layout, shape="run")
@@ -391,44 +377,38 @@ def _with_shape(layout: Layout, found: Roles) -> Layout:
     spare = [x for x in layout.spare() + group if x not in layout.maybe]
     for column in found["coup"] + found["id"] + spare:
         if share(column, 4, 5, 6, 7) > (0.7 if column not in found["coup"] else 0.4):
-            return layout.with_roles(
-                {"coup": [column]} | ({"shoe": []} if [column] == group else {})
-            )
+            shoe = [] if [column] == group else layout.columns("shoe")
+            return layout.with_roles({"coup": [column], "shoe": shoe})
     positions = [read_number(x) for at in layout.columns("position") for x in layout.cells(at)]
+    sides = {parse.read_side(x) for at in layout.columns("side") for x in layout.cells(at)}
+    if len(sides & {parse.PLAYERS, parse.BANKERS}) == 1:
+        raise layout.half_a_log()
     if (layout.columns("side") and typical > 1) or 0 < max(positions, default=0) < 8:
         return layout
     if not layout.columns("side") and (typical > 1 or any(share(x, 2, 3) > 0.9 for x in spare)):
-        raise half_a_log(layout)
+        raise layout.half_a_log()
     if layout.columns("side", *CLAIMS):
         advice = column_advice(coup="...")
-        raise layout.refusal(
-            f" spreads a coup over rows. Name the column that labels it: {advice}."
-        )
-    return replace(layout, shape="run").with_roles(
-        {"coup": layout.columns("position"), "position": []}
-    )
-
-
-def _steps(layout: Layout, column: int) -> list[int]:
-    numbers = [number for number in map(read_number, layout.cells(column)) if number >= 0]
-    return [after - before for before, after in pairwise(numbers)]
+        raise layout.refusal(f" spreads a coup over rows. Name the column of its label: {advice}.")
+    numbered = layout.with_roles({"coup": layout.columns("position"), "position": []})
+    return replace(numbered, shape="run")
 
 
 def _counts(layout: Layout, column: int) -> bool:
     """Whether a column numbers the rows, though it may start again or repeat a number."""
-    steps = list(filter(None, _steps(layout, column)))
+    numbers = [number for number in map(read_number, layout.cells(column)) if number >= 0]
+    steps = [after - before for before, after in pairwise(numbers) if after != before]
     return len(steps) > 1 and max(steps.count(1), steps.count(-1)) >= 0.85 * len(steps)
 
 
 def _coup_label(layout: Layout, found: Roles) -> list[int]:
     """It changes whenever the coup does. Of several, the one that repeats says the most."""
-    telling = layout.columns(*CARD_ROLES) or layout.columns("result")
-    rows = list(zip(*(layout.sample.columns[at][:_TESTED] for at in telling), strict=True))
+    rows = layout.rows(layout.columns(*CARD_ROLES) or layout.columns("result"))
     filled = [index for index, row in enumerate(rows) if not all(map(is_blank, row))]
     changes = [(above, index) for above, index in pairwise(filled) if rows[above] != rows[index]]
 
     def fits(column: int) -> bool:
-        cells = layout.sample.columns[column]
+        cells = layout.rows([column, *layout.columns("table", "shoe")])
         has_digits = re.search("[0-9]", "".join(map(cell_text, layout.cells(column))))
         kept = sum(cells[above] == cells[index] for above, index in changes)
         return bool(has_digits) and kept <= len(changes) / 10
@@ -471,9 +451,8 @@ def _placements(layout: Layout) -> Iterator[Roles]:
 
 def _is_bare(layout: Layout) -> bool:
     """Whether the spare cells are just cards: a coup a row, or a run of them."""
-    rows = zip(*(layout.sample.columns[at][:_TESTED] for at in layout.spare()), strict=True)
-    filled = [[cell for cell in row if not is_blank(cell)] for row in rows]
-    filled = [row for row in filled if row and not read_remark(" ".join(map(cell_text, row)))]
+    filled = [[cell for cell in row if not is_blank(cell)] for row in layout.rows(layout.spare())]
+    filled = [row for row in filled if row and not parse.read_remark(" ".join(map(cell_text, row)))]
     sizes = [list(map(count_cards, row)) for row in filled]
     totals = [sum(row) for row in sizes if all(row) and (len(row) == 1 or max(row) == 1)]
     if 2 * len(totals) <= len(filled):
@@ -488,50 +467,49 @@ def _is_bare(layout: Layout) -> bool:
     return is_run and sum(totals) >= 12 and len(kinds) >= 6
 
 
-def _without_named_cards(layout: Layout, found: Roles) -> Layout:
-    body, names = layout.body, layout.names
-    if "cards" in layout.asked:  # as none
-        pass
-    elif not body.has_header and not layout.spread and _is_bare(layout):
+def _with_unnamed_cards(layout: Layout, found: Roles) -> Layout:
+    if not layout.body.has_header and not layout.spread and _is_bare(layout):
         return _with_shape(layout.with_roles({"cards": layout.spare()}), found)
-    elif placements := tuple(_placements(layout)):
+    if placements := tuple(_placements(layout)):
         return replace(layout, placements=placements)
-    elif lettered := [x for x in layout.spare() if _is_lettered(layout.cells(x))]:
-        shaped = _with_shape(layout.with_roles({"cards": lettered[:1]}), found)
-        if shaped.shape == "part" and len(lettered) == 1:
-            return shaped
-        raise layout.refusal(f": it is not clear whose cards are whose. {name_the_cards()}")
-    if not layout.columns("result") and "result" not in layout.asked:
-        plain = [x for x in layout.spare() if not is_of_something_else(names[x])]
-        said = [
-            x
-            for x in plain
-            if mostly(lambda x: read_result(results_in(x)[0]) >= 0, layout.cells(x))
-        ]
-        if len(said) == 1 or said == [x for x in layout.spare() if layout.cells(x)]:
-            layout = layout.with_roles({"result": said})
-            if len(said) > 1:
-                return replace(layout, shape="results")
-    if any(
-        mostly(lambda x: len(results_in(x)) > 1, layout.cells(x)) for x in layout.columns("result")
-    ):
-        return replace(layout, shape="results")
+    if lettered := [x for x in layout.spare() if _is_lettered(layout.cells(x))]:
+        layout = _with_shape(layout.with_roles({"cards": lettered[:1]}), found)
+        if layout.shape != "part" or len(lettered) > 1:
+            raise layout.refusal(f" does not say whose cards are whose. Name {_their_columns()}")
     return layout
 
 
+def _with_results_alone(layout: Layout) -> Layout:
+    """They may be in a column with any heading, or in runs such as "BPPT"."""
+    if not layout.columns("result") and "result" not in layout.asked:
+        filled = [x for x in layout.spare() if layout.cells(x)]
+        plain = [x for x in filled if not is_of_something_else(layout.names[x])]
+        said = [x for x in plain if mostly(_starts_with_result, layout.cells(x))]
+        if len(said) == 1 or said == filled:
+            layout = layout.with_roles({"result": said})
+    first, *others = list(map(layout.cells, layout.columns("result"))) or [[]]
+    is_run = others or mostly(lambda cell: len(parse.results_in(cell)) > 1, first)
+    return replace(layout, shape="results") if is_run else layout
+
+
+def _starts_with_result(cell: Any) -> bool:
+    return read_result(parse.results_in(cell)[0]) >= 0
+
+
 def _is_lettered(cells: Cells) -> bool:
-    """Whether these are single cards beyond doubt."""
+    """Whether these are cards beyond doubt."""
     letters = {word[0] for cell in cells for word in card_words(cell) if isinstance(word, str)}
-    return _holds(1, 1)(cells) and len(letters & set("ajqk")) > 1
+    return _holds(1, 5)(cells) and len(letters & set("ajqk")) > 1
 
 
 def _layout_of(body: Body, asked: Asked) -> Layout:
-    layout = Layout(body, asked, tuple(_spread(body)))
+    spread = tuple(_spread(body))
+    layout = Layout(body, asked, spread, widened(body.first_chunk(), spread))
     names = layout.names
     given = {role: x for role, x in asked.items() if role not in WAGER_ROLES}
     given_at = {role: column_indices(x, names, body.part) for role, x in given.items()}
     if layout.spread and set(given_at.get("cards", [])) & set(dict(layout.spread)):
-        layout = replace(layout, spread=())
+        layout = Layout(body, asked, (), body.first_chunk())
     found = _suggested(layout.with_roles(given_at))
     group = [at for at, name in enumerate(names) if name == body.part.group]
     roles = {side: _hand(layout, found, side) for side in HANDS}
@@ -543,46 +521,53 @@ def _layout_of(body: Body, asked: Asked) -> Layout:
         roles[claim] = columns if len(columns) == 1 else []
         maybe |= dict.fromkeys(columns if len(columns) > 1 else [], claim)
     roles |= given_at
-    if roles.get("cards") or not (roles["player"] and roles["banker"]):
+    is_half = False
+    if "cards" in asked or not (roles["player"] and roles["banker"]):
         places = [x for at in range(1, 9) for x in _only(layout, "cards", found[f"card {at}"])]
         by_variety = sorted(found["card"], key=lambda x: -len(set(map(cell_text, layout.cells(x)))))
-        cards = (
-            places if len(places) > 3 else _only(layout, "cards", found["cards"]) or by_variety[:1]
-        )
-        is_half = any(layout.cells(x) for x in roles["player"] + roles["banker"])
-        roles |= {"player": [], "banker": [], "cards": given_at.get("cards", cards)}
-    else:
-        is_half = False
+        cards = places if len(places) > 3 else _only(layout, "cards", found["cards"])
+        is_half = "cards" not in asked and any(map(layout.cells, roles["player"] + roles["banker"]))
+        roles |= {"player": [], "banker": [], "cards": roles.get("cards", cards or by_variety[:1])}
     layout = replace(layout, roles=roles, maybe={x: y for x, y in maybe.items() if y not in asked})
     if roles.get("cards"):
         layout = _with_shape(layout, found)
     if layout.shape != "part" and "coup" not in layout.roles:
         layout = layout.with_roles({"coup": _coup_label(layout, found)})
     if "time" not in asked:
-        clocks = [x for x in layout.spare()[:60] if mostly(has_clock, layout.cells(x)[:20])]
+        plain = [x for x in layout.spare()[:60] if not is_of_something_else(names[x])]
+        clocks = [x for x in plain if mostly(parse.has_clock, layout.cells(x)[:20])]
         layout = layout.with_roles({"time": list(dict.fromkeys(found["time"] + clocks))})
     spare = [x for x in layout.spare() if x < body.width and x not in maybe]
     layout = replace(layout, wagers=find_wagers(body, spare, asked))
-    if not layout.columns(*CARD_ROLES):
-        layout = _without_named_cards(layout, found)
-    if is_half and not (layout.columns(*CARD_ROLES) or layout.placements):
-        raise half_a_log(layout)
-    return layout
+    if not layout.columns(*CARD_ROLES) and "cards" not in asked:
+        layout = _with_unnamed_cards(layout, found)
+    if layout.columns(*CARD_ROLES) or layout.placements:
+        return layout
+    if is_half:
+        raise layout.half_a_log()
+    return _with_results_alone(layout)
 
 
 def _is_data(cells: Cells) -> bool:
-    def is_plain(cell: Any) -> bool:
-        return bool(count_cards(cell)) or read_result(results_in(cell)[0]) >= 0
+    others = [cell for cell in cells if not (count_cards(cell) or _starts_with_result(cell))]
+    is_all_data = all(
+        read_number(cell) != parse.ILLEGIBLE or parse.has_clock(cell) for cell in others
+    )
+    return sum(map(count_cards, cells)) >= 4 or (len(others) < len(cells) and is_all_data)
 
-    others = [x for x in cells if not is_plain(x) and not (read_number(x) > -2 or has_clock(x))]
-    return sum(map(count_cards, cells)) >= 4 or (any(map(is_plain, cells)) and not others)
+
+def names_cards(cells: Cells) -> bool:
+    """Whether these are beyond doubt the headings of a log's cards."""
+    keys = {role.key for cell in filter(is_heading, cells) for role, _ in heading_roles(cell)}
+    pairs = ("card 1", "card 2"), ("player cards", "banker cards"), ("player 1", "banker 1")
+    return any(map(keys.issuperset, pairs))
 
 
 def _is_header(cells: Cells) -> bool:
-    keys = {role.key for cell in filter(is_heading, cells) for role, _ in heading_roles(cell)}
-    is_sure = {"card 1", "card 2"} <= keys or {"player cards", "banker cards"} <= keys
     is_named = sum(map(is_heading, cells)) > sum(read_number(cell) >= 0 for cell in cells)
-    return is_sure or (is_named and sum(map(count_cards, cells)) < 4)  # c2 is also a club
+    return names_cards(cells) or (
+        is_named and sum(map(count_cards, cells)) < 4
+    )  # c2 is also a club
 
 
 def _body_under(part: Part, index: int) -> Body:
@@ -592,7 +577,7 @@ def _body_under(part: Part, index: int) -> Body:
     own += [""] * (body.width - len(own))
     upper = part.head[index - 1][1] if index and not part.has_fields else []
     names = list(own)
-    if len({read_side(cell) for cell in upper} - {None}) > 1:
+    if len({parse.read_side(cell) for cell in upper} - {None}) > 1:
         side = ""
         for at, (above, name) in enumerate(zip_longest(upper[: len(own)], own)):
             keys = {role.key for role, _ in heading_roles(name)}
@@ -600,7 +585,7 @@ def _body_under(part: Part, index: int) -> Body:
                 side = cell_text(above)
             names[at] = f"{side} {name}".strip()
     for at in range(len(own) - 2):
-        is_merged = read_side(own[at]) and not (own[at + 1] or own[at + 2])
+        is_merged = parse.read_side(own[at]) and not (own[at + 1] or own[at + 2])
         if is_merged and all(_holds(1, 1)(body.column(x)[:_TESTED]) for x in (at, at + 1)):
             names[at : at + 3] = [f"{own[at]} {seat}" for seat in (1, 2, 3)]
     return body if names == own else Body(part, index + 1, True, names)
@@ -612,13 +597,14 @@ def _bodies(part: Part, asked: Asked) -> Iterator[Body]:
     named = {role: [x for x in asked[role] if "." not in x] for role in asked.keys() - WAGER_ROLES}
     rows = [cells for _, cells in part.head[:TITLE_ROWS]]
     if (index := 0 if part.has_fields else naming_row(part, named)) is not None:
-        naming_row(part, named)
         yield _body_under(part, index)
         return
     for index in [index for index, cells in enumerate(rows) if _is_header(cells)][:6]:
         widths = [len(cells) for cells in rows[index + 1 :]]
         is_narrow = part.separator and widths and median(widths) > len(rows[index])
-        if sum(map(is_heading, rows[index])) > 1 or not is_narrow:  # "Cards" could be a title
+        is_title = is_narrow and sum(map(is_heading, rows[index])) < 2  # as "Cards" could be
+        two_rows = [cell for cells in rows[index : index + 2] for cell in cells if cell]
+        if not (is_title or all(map(_starts_with_result, two_rows))):  # "B" could be a result
             yield _body_under(part, index)
     start = next((index for index, cells in enumerate(rows) if _is_data(cells)), 1)
     above, first = (sum(not is_blank(x) for x in rows[at % len(rows)]) for at in (start - 1, start))
@@ -660,10 +646,10 @@ def find_layout(part: Part, asked: Asked) -> Layout:
     assert best
     for column in best.spare():
         texts = list(dict.fromkeys(map(cell_text, best.cells(column))))
-        if texts and any(role.key == "result" for role, _ in heading_roles(best.names[column])):
+        if texts and best.suggests(column, "result"):
             shown = listed(map(quote, texts[:3]))
             raise best.refusal(
                 f" has no cards, and {quote(best.names[column])} holds {shown}, which does not say "
                 "who won. Write the results as Banker, Player and Tie."
             )
-    raise best.refusal(f": no cards or results were found. {name_the_cards()}")
+    raise best.refusal(f": no cards or results were found. Name {_their_columns()}")

@@ -1,10 +1,12 @@
 """Some thousands of logged coups as arrays: their hands, the referee, and how bets ended."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache, cached_property
 from itertools import permutations, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,11 +19,9 @@ from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS, SUITS, Card, Detail
 from exact.game.coup import FEWEST_CARDS, MOST_CARDS, WINNERS, banker_rule, player_rule, winner_of
 from exact.game.tableau import NATURAL, VALUES, Tableau
-from exact.logs.cells import BLANK, CARDS, NO_CARD
-from exact.reading.part import cell_text
+from exact.logs.cells import BLANK, CARDS, NO_CARD, is_date
 
 Fault = tuple[str, str]  # a cause, under which faults are counted, and the rule or the particulars
-Wager = tuple[str, str, str]  # the bet, the stake and the pay, as text
 
 NO_CARDS = "No cards are logged"
 UNREADABLE_CELL = "A cell cannot be read"
@@ -171,16 +171,10 @@ def drop_undrawn_zeros(hands: Array, tableau: Tableau) -> None:
         hands[is_none, side, 2] = NO_CARD
 
 
-def every_order(hands: Array) -> Array:
-    """`[coup, order, side, seat]`: the first three cards of each hand in each order, and a gap."""
-    orders = [(*order, 3) for order in permutations(range(3))]
-    found: Array = hands[:, [[0], [1]], list(product(orders, orders))]
-    return found
-
-
 def legal_orders(hands: Array, tableau: Tableau) -> tuple[Array, Array]:
-    """Each order of these hands, and whether the rules allow it."""
-    orders = every_order(hands)
+    """These hands in each order, as `[coup, order, side, seat]`, and whether the rules allow it."""
+    seats = [(*order, 3) for order in permutations(range(3))]
+    orders = hands[:, [[0], [1]], list(product(seats, seats))]
     flat = orders.reshape(-1, *orders.shape[2:])
     legal = Play(flat, tableau).legal & (flat[:, :, 0] != NO_CARD).all(axis=1)
     return orders, legal.reshape(orders.shape[:2])
@@ -193,9 +187,33 @@ def put_in_legal_order(hands: Array, tableau: Tableau) -> None:
     hands[found, :, :4] = orders[found, legal[found].argmax(axis=1)]
 
 
+def highest(claims: list[Array]) -> Array:
+    """`[coup, claim]`: the highest that is logged for each of the CLAIMS, or else BLANK."""
+    return np.stack([claim.max(axis=0, initial=BLANK) for claim in claims], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Ticket:
+    """Some bets that share one pay. `texts` has each one's name, stake and pay, as logged."""
+
+    texts: tuple[tuple[str, str, str], ...]
+    stakes: tuple[tuple[str, Fraction], ...]
+    paid: Fraction | None
+    faults: tuple[Fault, ...]
+
+
+class BetRows(NamedTuple):
+    """For each row of the log, the index of its coup, its line and its tickets."""
+
+    coups: Array
+    lines: Array
+    tickets: Array
+    pay_role: str
+
+
 @dataclass
 class Coups:
-    """Each array and list has an entry for each coup, unless it is by the coup's index."""
+    """Each array has an entry for each coup. `late` and `unreadable` are by the coup's index."""
 
     tableau: Tableau
     lines: Array
@@ -208,18 +226,13 @@ class Coups:
     ordered: bool  # whether it is known which card of a hand came third
     has_cards: bool  # whether the log is meant to
     claims: list[Array]  # for each of the CLAIMS, [times that it is logged, coup]
-    tables: Array  # these three are the log's own labels
-    shoes: Array
-    numbers: Array
+    labels: dict[str, Array]  # the log's own, for the table, the shoe and the coup
     streams: Array  # a number for the table, or for the shoe where shoes are mixed
     starts_shoe: Array
     late: dict[int, int]  # the number of the coup before, where that is higher
     unreadable: dict[int, dict[str, str]]
-    columns: list[Sequence[Any]]  # the cells, by row
-    # The coup and the line of each row that could have bets, and its bets.
-    wager_coups: Array
-    wager_lines: Array
-    wagers: Sequence[tuple[Wager, ...]]
+    carried: dict[str, Array]  # the cells that go into the output as they are
+    bets: BetRows
 
     def __len__(self) -> int:
         return len(self.hands)
@@ -242,7 +255,7 @@ class Coups:
     @cached_property
     def logged(self) -> Array:
         """`[coup, claim]`: the totals and the result, or BLANK."""
-        return np.stack([claim.max(axis=0, initial=BLANK) for claim in self.claims], axis=1)
+        return highest(self.claims)
 
     @cached_property
     def right(self) -> Array:
@@ -257,11 +270,8 @@ class Coups:
     @cached_property
     def wrong_claims(self) -> Array:
         """`[coup, claim]`: what is logged where it is wrong, and otherwise BLANK."""
-        wrong = [
-            np.where((claim != right) & (right >= 0), claim, BLANK).max(axis=0, initial=BLANK)
-            for claim, right in zip(self.claims, self.right.T, strict=True)
-        ]
-        return np.stack(wrong, axis=1)
+        both = zip(self.claims, self.right.T, strict=True)
+        return highest([np.where((x != right) & (right >= 0), x, BLANK) for x, right in both])
 
     @cached_property
     def winner(self) -> Array:
@@ -279,13 +289,17 @@ class Coups:
             seats[:, 0] = NO_CARD
         return seats
 
-    def cells(self, column: int) -> list[str]:
-        cells = self.columns[column]
-        return [cell_text(cells[row]) for row in self.rows.tolist()]
+    @cached_property
+    def rows_by_ticket(self) -> dict[Ticket, list[int]]:
+        found = defaultdict(list)
+        for row, tickets in enumerate(self.bets.tickets.tolist()):
+            for ticket in tickets:
+                found[ticket].append(row)
+        return found
 
     def texts(self, side: int) -> list[str]:
         """One side's hands."""
-        hands = np.ascontiguousarray(self.hands[:, side])
+        hands = self.hands[:, side]
         first, second, third = TEXT[hands[:, :3].T].tolist()
         texts = list(map(str.rstrip, map(" ".join, zip(first, second, third, strict=True))))
         for index in np.flatnonzero(hands[:, 3] != NO_CARD).tolist():
@@ -305,7 +319,8 @@ class Coups:
     def faults(self, index: int) -> Iterator[Fault]:
         """Those that need no knowledge of the shoe."""
         for column, text in self.unreadable.get(index, {}).items():
-            yield UNREADABLE_CELL, f"{quote(text)} in {quote(column)}"
+            aside = "; a spreadsheet turns a hand such as 4-8 into a date" * is_date(text)
+            yield UNREADABLE_CELL, f"{quote(text)} in {quote(column)}{aside}"
         if index in self.late:
             yield "The coup is out of order", f"it is logged after coup {self.late[index]}"
         if self.whole[index]:
@@ -316,10 +331,8 @@ class Coups:
         *totals, winner = self.right[index].tolist()
         for side, claim, total in zip(SIDES, logged, totals, strict=True):
             if claim >= 0:
-                yield (
-                    f"{side}'s total is wrong",
-                    f"it is logged as {claim}, but the cards make {total}",
-                )
+                rule = f"it is logged as {claim}, but the cards make {total}"
+                yield f"{side}'s total is wrong", rule
         if result >= 0:
             player, banker = totals if self.whole[index] else self.logged[index, :2]
             said, right = WINNERS[result].title(), WINNERS[winner].title()
@@ -370,7 +383,7 @@ def _agreed(cases: Array, outcomes: Array, size: int) -> Array:
     return agreed
 
 
-def _settle(bet: Bet, hands: Array, tableau: Tableau) -> Settled:
+def settle_hands(bet: Bet, hands: Array, tableau: Tableau) -> Settled:
     """For legal hands. A coup is UNSETTLED if the bet reads more of its cards than is logged."""
     detail = detail_to_settle(bet)
     cards = kinds(detail)[hands[:, :, :3].transpose(0, 2, 1).reshape(-1, MOST_CARDS)]
@@ -395,10 +408,11 @@ def _by_ending(bet: Bet, tableau: Tableau) -> Settled:
     if start := tableau.player_starts_with:
         seats[0] = [CARDS.index(start)]
     seats[4:] = [[*seats[4], NO_CARD]] * 2
-    deals = np.stack(np.meshgrid(*map(np.uint8, [*seats, [NO_CARD], [NO_CARD]])), axis=-1)
+    tokens = (np.array(seat, np.uint8) for seat in (*seats, [NO_CARD], [NO_CARD]))
+    deals = np.stack(np.meshgrid(*tokens), axis=-1)
     hands = deals.reshape(-1, 4, 2).transpose(0, 2, 1)
     hands = hands[Play(hands, tableau).legal]
-    play, (outcomes, of_deal) = Play(hands, tableau), _settle(bet, hands, tableau)
+    play, (outcomes, of_deal) = Play(hands, tableau), settle_hands(bet, hands, tableau)
     nets = [(outcome.offered, nets_of_stake(outcome)) for outcome in outcomes]
     of_deal = np.array([nets.index(each) for each in nets])[of_deal]
     by_totals = _agreed(play.totals @ [10, 1], of_deal, 100)
@@ -413,7 +427,7 @@ def settled(bet: Bet, coups: Coups) -> Settled:
     if not coups.ordered:
         orders, legal = legal_orders(hands, coups.tableau)
         at, hands = at[np.nonzero(legal)[0]], orders[legal]
-    outcomes, of_hands = _settle(bet, hands, coups.tableau)
+    outcomes, of_hands = settle_hands(bet, hands, coups.tableau)
     of_coup = _agreed(at, of_hands, len(coups))
     is_told = (~coups.whole | coups.is_guess) & (coups.winner != BLANK)
     if is_told.any():

@@ -19,7 +19,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import exp, floor, log, log10
 from sys import float_info
@@ -34,10 +34,9 @@ from exact.engine.arithmetic import Array
 from exact.engine.polynomial import Counted
 from exact.game.cards import RANKS, SUIT_WORDS, SUITS
 from exact.game.coup import FEWEST_CARDS, MOST_CARDS, WINNERS
-from exact.game.shoe import Shoe
 from exact.logs.cells import BLANK
 from exact.logs.coups import STOOD, UNSETTLED, VALUE, Coups, is_main, kinds, settled
-from exact.logs.shoes import LEVELS, Left
+from exact.logs.shoes import Left, Tables
 from exact.pricing.many import Game, Priced
 
 ONE_IN = 1000  # the fair logs of which at most one is called suspect
@@ -85,7 +84,7 @@ class FairnessTest:
     """How often one thing was `observed` in so many `trials`, which are coups or cards.
 
     Its `kind` is "result", "bet", "card" or "repeat". `expected` is the sum of its exact chances;
-    for a card, it is the card's share of the shoes times the trials; for repeats it is None.
+    for a card, the sum of its shares of the fresh shoes; for repeats it is None.
     `chance_at_most` bounds the chance that a fair log has any test as far out as this one.
     """
 
@@ -95,6 +94,7 @@ class FairnessTest:
     observed: int
     expected: Estimate | None
     chance_at_most: Fraction
+    _is_high: bool = field(default=True, repr=False)  # beside the sum of its exact chances
 
     _json = ("kind", "name", "trials", "observed", "expected", "chance_at_most", "suspect")
 
@@ -134,27 +134,43 @@ class _Counts:
 
     def __init__(self, kind: str, names: Sequence[str]) -> None:
         self.kind, self.names, self.trials = kind, names, 0
-        self.observed, self.expected = np.zeros(len(names), np.int64), np.zeros(len(names))
+        self.observed, self.chances = np.zeros(len(names), np.int64), np.zeros(len(names))
 
-    def add(self, trials: int, observed: Array, expected: Array) -> None:
+    def add(self, trials: int, observed: Array, chances: Array) -> None:
         self.trials += trials
         self.observed += observed
-        self.expected += expected
+        self.chances += chances
 
-    def add_draws(self, drawn: Array, expected: Array) -> None:
-        """Draws that each gave one of the things."""
-        self.add(len(drawn), np.bincount(drawn, minlength=len(self.names)), expected)
+    def expected(self) -> Array:
+        return self.chances
 
-    def tests(self, tests: int, held: Array | None = None) -> Iterator[FairnessTest]:
-        """A card that never comes grows ever likelier, so its chances may add up to more than the
-        shoes `held`. They are what it is tested by, but its share of the shoes is what is shown."""
-        shown = self.expected if held is None else self.trials * held / max(held.sum(), 1)
+    def tests(self, tests: int) -> Iterator[FairnessTest]:
         error = (self.trials + _ROUNDINGS_IN_A_CHANCE) * float_info.epsilon
-        figures = zip(self.observed.tolist(), self.expected.tolist(), shown.tolist(), strict=True)
-        for name, (observed, chances, expected) in zip(self.names, figures, strict=True):
+        figures = (each.tolist() for each in (self.observed, self.chances, self.expected()))
+        for name, observed, chances, expected in zip(self.names, *figures, strict=True):
             bound = chance_at_most(evidence(observed, chances, self.trials), tests)
-            estimate = Estimate(expected, expected * error, "enumerated")
-            yield FairnessTest(self.kind, name, self.trials, observed, estimate, bound)
+            shown = Estimate(expected, expected * error, "enumerated")
+            yield FairnessTest(
+                self.kind, name, self.trials, observed, shown, bound, observed > chances
+            )
+
+
+class _CardCounts(_Counts):
+    """A card that never comes grows ever likelier, so its chances may add up to more than the
+    shoes held. It is tested by them, but what is expected is its share of the fresh shoes."""
+
+    def __init__(self, names: Sequence[str], fresh: Array) -> None:
+        super().__init__("card", names)
+        self._shares, self._in_first = fresh / np.maximum(fresh.sum(axis=1, keepdims=True), 1), 0
+
+    def add_cards(self, drawn: Array, is_first: Array, chances: Array) -> None:
+        """`is_first` marks the cards that were drawn from the log's first shoe."""
+        self.add(len(drawn), np.bincount(drawn, minlength=len(self.names)), chances)
+        self._in_first += int(is_first.sum())
+
+    def expected(self) -> Array:
+        expected: Array = [self._in_first, self.trials - self._in_first] @ self._shares
+        return expected
 
 
 def _chances(counted: Counted) -> Array:
@@ -170,8 +186,6 @@ class _BetCounts(_Counts):
         singly = lines if len(lines) > 1 else []
         super().__init__("bet", [bet.name, *(f"{bet.name}: {bet.lines[at].name}" for at in singly)])
         self.bet, self._lines = bet, [set(lines), *({at} for at in singly)]
-        # The coups that can be settled may be no fair sample, as when only some show their ranks.
-        self.is_incomplete = False
 
     def can_win(self, outcomes: Sequence[Outcome]) -> Array:
         """`[outcome, thing]`."""
@@ -255,10 +269,10 @@ class _Repeats:
         coup_ends = np.cumsum(is_dealt.sum(axis=1, dtype=np.int8), dtype=np.int32)
         for run in telling[: MOST_REPEATS - len(self.listed)].tolist():
             cards = [starts[run] - distances[starts[run]], starts[run]]
-            first, again = sorted(
-                self._searched + order[coup_ends.searchsorted(cards, "right")] + 1
+            coups = self._searched + order[coup_ends.searchsorted(cards, "right")] + 1
+            self.listed.append(
+                Repeat(int(max(coups)), int(min(coups)), int(ends[run] - starts[run]))
             )
-            self.listed.append(Repeat(int(again), int(first), int(ends[run] - starts[run])))
         self.cards += len(values)
         self._searched = self.coups
 
@@ -266,18 +280,22 @@ class _Repeats:
 class FairnessCheck:
     """Gathers the tests in one pass. Their number is fixed before any coup is seen."""
 
-    def __init__(self, game: Game, fresh: Shoe) -> None:
-        self._replacement, self._fresh = game.replacement, np.array(fresh.counts_by("value"))
+    def __init__(self, game: Game, tables: Tables) -> None:
+        self._replacement, self._fresh = game.replacement, tables.fresh("value")[1]
         self._results = _Counts("result", [side.title() for side in WINNERS])
         self._again = _Counts("result", ["Same as the last"])
         self._bets = {at: _BetCounts(bet) for at, bet in enumerate(game.bets) if not is_main(bet)}
-        self._values = _Counts("card", [f"Cards worth {value}" for value in range(10)])
-        self._tens = _Counts("card", [f"{rank} among tens" for rank in RANKS[_TENS:]])
-        self._suits = _Counts("card", [suit.title() for suit in SUIT_WORDS])
-        of_coups = [self._results, self._again, *self._bets.values()]
-        counts = [*of_coups, self._values, self._tens, self._suits]
-        self._tests = sum(len(each.names) for each in counts) + 1  # for repeats
+        suits = tables.fresh("card").reshape(2, -1, len(SUITS)).sum(axis=1)
+        tens = [f"{rank} among tens" for rank in RANKS[_TENS:]]
+        self._values = _CardCounts([f"Cards worth {x}" for x in range(10)], tables.fresh("value"))
+        self._tens = _CardCounts(tens, tables.fresh("rank")[:, _TENS:])
+        self._suits = _CardCounts([suit.title() for suit in SUIT_WORDS], suits)
+        self._counts = [self._results, self._again, *self._bets.values()]
+        self._counts += [self._values, self._tens, self._suits]
+        self._tests = sum(len(each.names) for each in self._counts) + 1  # for repeats
         self._repeats = _Repeats(weight_needed(self._tests))
+        # The coups that settle these may be no fair sample, as when only some show their ranks.
+        self._incomplete: dict[_BetCounts, None] = {}
         self._last = BLANK
         self._ran_over = self._without_cards = 0
 
@@ -294,12 +312,14 @@ class FairnessCheck:
         for rows, odds in priced.groups:
             chances, winner, last = _chances(odds.winners), coups.winner[rows], before[rows]
             counts = (winner != BLANK) & is_known[rows]
-            self._results.add_draws(winner[counts], chances @ counts)
+            observed = np.bincount(winner[counts], minlength=len(WINNERS))
+            self._results.add(int(counts.sum()), observed, chances @ counts)
             at = np.flatnonzero(counts & (last != BLANK))
             self._again.add(len(at), (winner == last)[at].sum(), chances[last[at], at].sum())
         for index, bet in self._bets.items():
             outcomes, of_coup = settled(bet.bet, coups)
-            bet.is_incomplete |= bool((coups.legal & (of_coup == UNSETTLED)).any())
+            if (coups.legal & (of_coup == UNSETTLED)).any():
+                self._incomplete[bet] = None
             for rows, odds in priced.groups:
                 counts = (of_coup[rows] != UNSETTLED) & is_known[rows] & coups.legal[rows]
                 prices, won = odds.prices[index], bet.can_win(outcomes)[of_coup[rows][counts]]
@@ -319,7 +339,7 @@ class FairnessCheck:
                 together = values[seat : max(seat + 1, FEWEST_CARDS)]
                 counts = (together != STOOD) & ~left.ran_over
                 expected = shoes[:STOOD] @ (counts.sum(axis=0) / np.maximum(sizes, 1))
-                self._values.add_draws(together[counts], expected)
+                self._values.add_cards(together[counts], counts & left.is_first, expected)
             held = shoes[drawn, index]
             is_dealt &= held > 0
             surprise[seat] = np.log(np.maximum(sizes, 1) / np.maximum(held, 1)) * is_dealt
@@ -335,31 +355,27 @@ class FairnessCheck:
         ranks = kinds("rank")[coups.seats]
         is_ten, tens = (ranks >= _TENS) & (known > 0), left.by("rank")[_TENS:].astype(float)
         expected = tens @ (is_ten.sum(axis=1) / np.maximum(tens.sum(axis=0), 1))
-        self._tens.add_draws(ranks[is_ten] - _TENS, expected)
+        self._tens.add_cards(ranks[is_ten] - _TENS, is_ten[left.is_first], expected)
         cards = kinds("card")[coups.seats]
         coup, seat = np.nonzero((cards >= 0) & (known > 1))
         rank, suit = np.divmod(cards[coup, seat], len(SUITS))
         by_suit = left.by("card").reshape(len(RANKS), len(SUITS), -1)[rank, :, coup].astype(float)
-        self._suits.add_draws(suit, 1 / np.maximum(by_suit @ np.ones(len(SUITS)), 1) @ by_suit)
+        expected = 1 / np.maximum(by_suit @ np.ones(len(SUITS)), 1) @ by_suit
+        self._suits.add_cards(suit, left.is_first[coup], expected)
 
-    def fairness(self, held: Array) -> Fairness:
-        """The verdict, once every coup is added. `held` is the sum of the shoes at their starts."""
+    def fairness(self) -> Fairness:
+        """The verdict, once every coup is added."""
         repeats, number = self._repeats, self._tests
         repeats.search()
-        bets = [bet for bet in self._bets.values() if not bet.is_incomplete]
-        tests = [
-            test for each in (self._results, self._again, *bets) for test in each.tests(number)
-        ]
-        tests += self._values.tests(number, held[LEVELS["value"]])
-        tests += self._tens.tests(number, held[LEVELS["rank"]][_TENS:])
-        tests += self._suits.tests(number, held[LEVELS["card"]].reshape(-1, len(SUITS)).sum(axis=0))
+        sound = (each for each in self._counts if each not in self._incomplete)
+        tests = [test for each in sound for test in each.tests(number)]
         bound, name = chance_at_most(repeats.weight, number), f"Repeats of {SHORTEST}+ cards"
         tests.append(FairnessTest("repeat", name, repeats.cards, repeats.found, None, bound))
         tried = tuple(test for test in tests if test.trials)
         return Fairness(tried, tuple(repeats.listed), tuple(self._limits()))
 
     def _limits(self) -> Iterator[str]:
-        trials, expected = self._results.trials, float(self._results.expected[0])
+        trials, expected = self._results.trials, float(self._results.chances[0])
         counts, needed = range(floor(expected) + 1, trials + 1), weight_needed(self._tests)
         at = bisect_left(counts, True, key=lambda wins: evidence(wins, expected, trials) >= needed)
         coups = how_many(trials, "coup")
@@ -380,8 +396,7 @@ class FairnessCheck:
                 "After cards run over, a shoe's odds are not known: "
                 f"{how_many(self._ran_over, 'coup')} went only into the search for repeats."
             )
-        for bet in self._bets.values():
-            if bet.is_incomplete:
-                yield f"{bet.bet.name} is not tested: it reads more of some coups than is logged."
+        for bet in self._incomplete:
+            yield f"{bet.bet.name} is not tested: it reads more of some coups than is logged."
         if self._repeats.coups > MOST_COUPS:
             yield f"Repeats are sought within each {MOST_COUPS:,} coups, and not between them."

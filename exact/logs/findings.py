@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
-from exact.common.errors import how_many, some_of
+from exact.common.errors import how_many, listed, some_of
 from exact.display.cells import Cell, decimal, money, percent
 from exact.display.report import Part, Prose, Report, Table
 from exact.display.shown import Shown
@@ -139,7 +139,7 @@ class Findings(Shown):
 
     def _total(self) -> Iterator[Table]:
         if total := self.total_winnings:
-            amounts = map(money, (total.staked, total.actual, total.expected))
+            amounts = money(total.staked), money(total.actual), money(total.expected)
             yield Table(
                 "Total winnings",
                 ["Bets", "Staked", "Won", "Expected", "Chance of winning as much"],
@@ -166,9 +166,8 @@ class Findings(Shown):
         note = f"These are the first {_MOST_IN_TABLE:,}. The report with rows has them all."
         parts: list[Part] = [*self._total(), Table("", ["Findings"], [[x] for x in self._lines()])]
         if rows:
-            parts.append(
-                Table("Problems", ["Where", "Problem"], rows, note * (len(problems) > len(rows)))
-            )
+            note *= len(problems) > len(rows)
+            parts.append(Table("Problems", ["Where", "Problem"], rows, note))
         parts += self._details()
         return Report("Audit of a log", self._setting.facts(), parts, (), self.warnings)
 
@@ -176,7 +175,9 @@ class Findings(Shown):
 def _departure(test: FairnessTest) -> str:
     if test.expected is None:
         return "runs of cards repeat"
-    return f"{test.name} (too {'often' if test.observed > test.expected.value else 'seldom'})"
+    if test.kind == "card" and abs(test.observed - test.expected.value) < test.expected.value**0.5:
+        return f"{test.name} (too {'early' if test._is_high else 'late'} in the shoe)"
+    return f"{test.name} (too {'often' if test._is_high else 'seldom'})"
 
 
 def _test_row(test: FairnessTest) -> list[Cell]:
@@ -192,19 +193,15 @@ def _fairness_tables(fairness: Fairness) -> Iterator[Table]:
     in_full = Table("Fairness", columns, list(map(_test_row, fairness.tests)))
     rows = [_test_row(test) for test in fairness.tests if test.suspect]
     passing = [test for test in fairness.tests if not test.suspect]
-    kinds = (
-        some_of([f"{kind}s" for kind in dict.fromkeys(test.kind for test in passing)], 4)
-        if passing
-        else ""
-    )
-    folded = f"{how_many(len(passing), 'other test' if rows else 'test')} of {kinds} passed."
     notes = [f"At most 1 fair log in {ONE_IN:,} is called suspect, by all these tests together."]
+    if passing:
+        kinds = listed(dict.fromkeys(f"{test.kind}s" for test in passing))
+        folded = f"{how_many(len(passing), 'other test' if rows else 'test')} of {kinds} passed."
+        if rows:
+            notes.insert(0, folded)
+        else:
+            columns, rows = ["Fairness"], [[f"Nothing is suspect: {folded}"]]
     notes += fairness.limits
-    if rows:
-        notes[:0] = [folded] * bool(passing)
-        notes.insert(0, 'At most "1 in" so many fair logs have a test that far out.')
-    elif passing:
-        columns, rows = ["Fairness"], [[f"Nothing is suspect: {folded}"]]
     yield Table("Fairness" * (len(columns) > 1), columns, rows, " ".join(notes), in_full=in_full)
     repeats = [[repeat.coup, repeat.earlier_coup, repeat.cards] for repeat in fairness.repeats]
     yield Table("Repeated runs of cards", ["From coup", "As from coup", "Cards"], repeats)
@@ -212,14 +209,19 @@ def _fairness_tables(fairness: Fairness) -> Iterator[Table]:
 
 def _winnings_tables(winnings: list[Winnings]) -> Iterator[Table]:
     rows: list[list[Cell]] = [
-        [x.bet.name, x.bets, *map(money, (x.staked, x.actual, x.expected, x.standard_deviation))]
+        [
+            x.bet.name,
+            x.bets,
+            *map(money, (x.staked, x.actual)),
+            money(x.expected),
+            money(x.standard_deviation),
+        ]
         for x in winnings
     ]
     following: list[list[Cell]] = [
         [
             x.bet.name,
-            percent(x.edge_as_staked),
-            percent(x.edge_of_coups),
+            *map(percent, (x.edge_as_staked, x.edge_of_coups)),
             x.stake_changes,
             x.changes_with_edge,
         ]
@@ -237,14 +239,10 @@ def _winnings_tables(winnings: list[Winnings]) -> Iterator[Table]:
 
 
 def _coverage_table(missed: tuple[TableauCell, ...]) -> Table:
-    thirds = defaultdict(list)
-    for cell in missed:
-        thirds[cell.banker_total].append(cell.player_third)
     rows = []
-    for total, against in thirds.items():
-        values = [third for third in against if third is not None]
-        rows.append(
-            [str(total), ", ".join([spans(values)] * bool(values) + ["none"] * (None in against))]
-        )
+    for total, cells in groupby(missed, lambda cell: cell.banker_total):
+        thirds = [cell.player_third for cell in cells]
+        values = spans([third for third in thirds if third is not None])
+        rows.append([str(total), ", ".join(filter(None, [values, "none" * (None in thirds)]))])
     title = f"Cells of the tableau never reached: {len(missed)} of {len(CELLS)}"
     return Table(title, ["Banker's total", "Player's third card"], rows)

@@ -9,65 +9,39 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, permutations, product
-from math import log2
+from functools import partial
+from itertools import groupby, pairwise, permutations, product
+from math import inf, log2
 from statistics import median
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from exact.common.errors import argument, how_many, listed, quote
 from exact.engine.arithmetic import Array
 from exact.game.cards import RANKS
+from exact.game.coup import WINNERS
 from exact.game.tableau import Tableau
-from exact.logs.cells import (
-    BLANK,
-    CARDS,
-    FIRST_HAND,
-    NO_CARD,
-    PLAYERS,
-    UNREADABLE,
-    Memo,
-    Numbering,
-    Spelling,
-    card_words,
-    count_cards,
-    is_blank,
-    is_date,
-    read_number,
-    read_remark,
-    read_result,
-    read_time,
-)
-from exact.logs.columns import (
-    CARD_ROLES,
-    HANDS,
-    MEANINGS,
-    Layout,
-    half_a_log,
-    heading_roles,
-    is_of_something_else,
-)
+from exact.logs import cells as parse
+from exact.logs.cells import BLANK, NO_CARD, Memo, Numbering, Spelling, card_words, is_blank
+from exact.logs.columns import CARD_ROLES, HANDS, LABELS, MEANINGS, Layout, is_of_something_else
 from exact.logs.coups import ANY_TEN, CLAIMS, ORDERS, TEXT, VALUE, Coups
-from exact.logs.rows import Reader, Reading, starts_again, texts_of
+from exact.logs.rows import Reader, Reading, starts_again
 from exact.reading.part import cell_text, label
 from exact.reading.tables import Chunk, column_advice
 
-ORDER_WORDS = {
+_ORDER_WORDS = {
     "deal": "in deal order",
     "hands": "as all of Player's, then all of Banker's",
     "banker-first": "as all of Banker's, then all of Player's",
     "pairs": "as Player's two, Banker's two, then third cards",
 }
 _RARE_ORDERS = ("BPBPBP", "BPBPPB", "BBPPBP", "BBPPPB")
+_FROM_ONE, _ACE_HIGH = Numbering("ace", 1), Numbering("deuce", 2)
 _NUMBERINGS = [
-    Numbering(lowest, first + offset, by, step)
-    for by, step, offsets in [
-        ("", 13, [0]),
-        ("suit", 13, [0]),
-        *(("suit", step, [0, step]) for step in (16, 20, 100)),
-    ]
-    for offset in offsets
+    Numbering(lowest, first + step * skipped, by, step)
+    for by, step in [("", 13), ("suit", 13), ("suit", 16), ("suit", 20), ("suit", 100)]
+    for skipped in range(1 + (step > 13))  # suits may be numbered from 1
     for lowest, first in [("ace", 1), ("deuce", 2), ("ace", 0), ("deuce", 0), ("deuce", 1)]
 ] + [
     Numbering(lowest, first + step * skipped, "rank", step)
@@ -82,7 +56,10 @@ _DIRT = 0.1  # the share of a real log's coups that is taken to be wrong
 _CLEAN = 2  # bits for a reading under which nothing fails, as many logs have no dirt at all
 _CLEAR = 5.5  # bits: such a lead is clear. The usual reading starts with it.
 _SORTED = 14  # bits from which hands that are all in order of size were sorted
+_AS_TEXT = tuple("T23456789AJKQ")  # the ranks as text sorts them, with 10 for T
 _OPEN_ROWS = 200  # that are played when the columns are open, as there are then many readings
+
+Codes = dict[str, int]  # a log's own words for the WINNERS
 
 
 @dataclass(frozen=True)
@@ -93,22 +70,18 @@ class Options:
     tens: str | None = None
 
 
-class Settled(NamedTuple):
-    """`phrases` say how the table was read, and `warnings` what in it goes unchecked."""
-
-    reading: Reading
-    phrases: list[str]
-    warnings: list[str]
-
-
-def _bits(check: str, passed: int, failed: int) -> float:
+def _bits(check: str, is_tried: Array, is_right: Array) -> float:
+    passed, failed = int((is_tried & is_right).sum()), int((is_tried & ~is_right).sum())
     chance = _BY_CHANCE[check]
     return passed * log2((1 - _DIRT) / chance) + failed * log2(_DIRT / (1 - chance))
 
 
 @dataclass
 class _Trial:
-    """`judged` marks the coups that count: those with cards, and each just once."""
+    """`judged` marks the coups that count: those with cards, and each just once.
+
+    `found` has the columns with no role that turn out to be CLAIMS.
+    """
 
     reading: Reading
     prior: float
@@ -116,121 +89,129 @@ class _Trial:
     judged: Array
     failed: int = 0
     score: float = 0
-    found: dict[int, tuple[str, dict[str, int]]] = field(default_factory=dict)
-
-    @property
-    def is_usual(self) -> bool:
-        return self.prior >= _CLEAR
+    found: dict[int, tuple[str, Codes]] = field(default_factory=dict)
 
 
 class _Judge:
     """Plays the sample under any reading."""
 
-    def __init__(self, sample: Chunk, tableau: Tableau) -> None:
-        self.sample, self._tableau = sample, tableau
-        self._memos: dict[Spelling, Memo[bytes]] = {}
-        self._cells = Memo(self._as_claims)
+    def __init__(self, sample: Chunk, options: Options, tableau: Tableau) -> None:
+        self._sample, self._options, self._tableau = sample, options, tableau
+        self._memos, self._as_claims = Memo(Spelling.memo), Memo(self._claims_in)
 
     def coups(self, reading: Reading) -> Coups:
-        if reading.spelling not in self._memos:
-            self._memos[reading.spelling] = reading.spelling.memo()
         reader = Reader(reading, self._tableau, self._memos[reading.spelling])
-        for coups in reader.coups([self.sample]):
+        for coups in reader.coups([self._sample]):
             return coups
-        raise reading.layout.refusal(" has no whole coup. Add the cards of one.")
+        raise reading.layout.refusal(" has no whole coup. Add the cards or the result of one.")
 
-    def _as_claims(self, column: int) -> tuple[Array, Array, Array, list[str]]:
-        """A column's cells as totals, as results, and as indices in a list of up to three codes."""
-        cells = self.sample.columns[column]
-        labels = Memo(lambda cell: "" if is_blank(cell) else label(cell)).column(cells)
-        codes = list(set(labels) - {""})
-        codes = sorted(codes) if 1 < len(codes) <= 3 else []
-        results = (
-            Memo(read_result).column(cells) if len(set(labels)) < 200 else [BLANK] * len(cells)
-        )
-        coded = [codes.index(each) if each in codes else BLANK for each in labels]
-        return np.array(Memo(read_number).column(cells)), np.array(results), np.array(coded), codes
-
-    def _as_claimed(self, column: int, coups: Coups) -> Iterator[tuple[str, Array, dict[str, int]]]:
-        """Each thing that a column could claim, with what it would then say of each coup."""
-        totals, results, coded, codes = self._cells[column]
+    def _claims_in(self, column: int) -> list[tuple[str, Array, Codes]]:
+        """Each thing that a column could claim, with what it would then say in each row."""
+        cells = self._sample.columns[column]
+        texts = Memo(lambda each: "" if is_blank(each) else label(each)).column(cells)
+        words, found = sorted(set(texts) - {""}), list[tuple[str, Array, Codes]]()
+        totals = np.array(Memo(parse.read_total).column(texts))
         if (totals >= 0).any():
-            said = np.where((totals > 9) & (totals < 31), totals % 10, totals)[coups.rows]
-            yield from ((claim, said, {}) for claim in CLAIMS[:2])
-        coded = coded[coups.rows]
-        winners = set(coups.right[coded >= 0, 2].tolist()) - {BLANK}
+            found += [(claim, totals, {}) for claim in CLAIMS[:2]]
+        results = np.array(Memo(parse.read_result).column(texts) if len(words) < 200 else [BLANK])
         if 2 * (results >= 0).sum() > (results != BLANK).sum():
-            yield "result", results[coups.rows], {}
-        elif len(winners) == len(codes) > 0:
-            for each in permutations(winners):
-                yield "result", np.array([*each, BLANK])[coded], dict(zip(codes, each, strict=True))
+            return [*found, ("result", results, {})]
+        for winners in permutations(range(3), len(words)) if len(words) > 1 else ():
+            codes = dict(zip(words, winners, strict=True))
+            found.append(("result", np.array([codes.get(x, BLANK) for x in texts]), codes))
+        return found
 
     def find_claims(self, trial: _Trial) -> float:
         """Note the columns with no role that agree with the coups, and give their evidence."""
         layout, coups, best = trial.reading.layout, trial.coups, dict.fromkeys(CLAIMS, 0.0)
-        names, spare = layout.names, layout.spare()[:100]
+        spare = layout.spare()[:100]
         for column in spare:
-            if column not in layout.maybe and (
-                is_of_something_else(names[column]) or re.search("(?i)init|first", names[column])
-            ):
-                continue
-            is_named = any(role.key == "result" for role, _ in heading_roles(names[column]))
-            for claim, said, codes in self._as_claimed(column, coups):
-                right = coups.right[:, CLAIMS.index(claim)]
-                compared = trial.judged & (said != BLANK) & (right >= 0)
-                passed = int((said == right)[compared].sum())
-                failed = int(compared.sum()) - passed
-                bits = _bits(claim, passed, failed)
-                if layout.maybe.get(column) == claim and not codes:
+            name = layout.names[column]
+            is_other = is_of_something_else(name) or re.search("(?i)init|first", name)
+            claims = [] if is_other and column not in layout.maybe else self._as_claims[column]
+            for claim, by_row, codes in claims:
+                said, right = by_row[coups.rows], coups.right[:, CLAIMS.index(claim)]
+                is_known = trial.judged & (right >= 0)
+                is_tried = is_known & (said != BLANK)
+                if claim in layout.asked or (codes and {*codes.values()} != {*right[is_tried]}):
+                    continue
+                passed, failed = ((is_tried & x).sum() for x in (said == right, said != right))
+                bits = _bits(claim, is_tried, said == right)
+                is_named = layout.maybe.get(column) == claim
+                if is_named and not codes:
                     agrees = failed < 3 or failed <= passed
-                elif is_named and claim == "result":
+                elif is_named or layout.suggests(column, claim):
                     agrees = bits >= _CLEAR
                 else:
                     agrees = bits >= _CLEAR + log2(len(spare) * (6 if codes else 1))
-                    agrees &= passed >= 9 * failed and 2 * passed > (right >= 0)[trial.judged].sum()
-                if agrees and claim not in layout.asked:
-                    trial.found[column] = claim, codes
-                    best[claim] = max(best[claim], bits)
+                    agrees &= passed >= 9 * failed and 2 * passed > is_known.sum()
+                if agrees:
+                    trial.found[column], best[claim] = (claim, codes), max(best[claim], bits)
         return sum(bits for claim, bits in best.items() if not layout.columns(claim))
 
-    def trial(self, reading: Reading, prior: float, is_stated: bool) -> _Trial:
+    def trial(self, reading: Reading, prior: float) -> _Trial:
         coups = self.coups(reading)
-        can_be_lost = not (is_stated or reading.is_order_lost or reading.zero != "card")
-        if can_be_lost and reading.layout.shape != "run" and _are_sorted(coups.hands):
-            return self.trial(replace(reading, is_order_lost=True), prior, is_stated)
-        flat = coups.hands.reshape(len(coups), -1)
-        judged = np.zeros(len(coups), bool)
-        judged[list({row.tobytes(): at for at, row in enumerate(flat)}.values())] = True
-        judged = judged & (flat != NO_CARD).any(axis=1) | coups.lost
-        trial = _Trial(reading, prior, coups, judged)
-        failed = ~coups.legal & judged
-        if reading.layout.shape != "run":  # in which every draw is legal
-            trial.score = _bits("draws", int((coups.legal & judged).sum()), int(failed.sum()))
+        can_be_lost = not (self._options.card_order or reading.is_order_lost)
+        is_run = reading.layout.shape == "run"  # in which every draw is legal
+        if can_be_lost and reading.zero == "card" and not is_run and _are_sorted(coups.hands):
+            return self.trial(replace(reading, is_order_lost=True), prior)
+        flat, judged = coups.hands.reshape(len(coups), -1), coups.lost.copy()
+        distinct = list({row.tobytes(): at for at, row in enumerate(flat)}.values())
+        judged[distinct] |= (flat[distinct] != NO_CARD).any(axis=1)
+        trial, is_sound = _Trial(reading, prior, coups, judged), coups.legal.copy()
+        trial.score = 0 if is_run else _bits("draws", judged, coups.legal)
         for index, claim in enumerate(CLAIMS):
-            is_wrong = judged & ((coups.wrong_claims[:, index] >= 0) | ~coups.whole)
-            is_logged = judged & (coups.logged[:, index] >= 0)
-            wrong = int((is_wrong & is_logged).sum())
-            trial.score += _bits(claim, int(is_logged.sum()) - wrong, wrong)
-            failed |= is_wrong & is_logged
-        trial.failed = int(failed.sum())
+            is_right = coups.whole & (coups.wrong_claims[:, index] < 0)
+            trial.score += _bits(claim, judged & (coups.logged[:, index] >= 0), is_right)
+            is_sound &= is_right
+        trial.failed = int((judged & ~is_sound).sum())
         trial.score += self.find_claims(trial) + _CLEAN * (not trial.failed)
         return trial
+
+    def with_zeros(self, trial: _Trial) -> list[_Trial]:
+        """A trial, and those in which a third 0 is no card, if the log seems to use it so."""
+        reading, hands = trial.reading, trial.coups.hands[trial.judged]
+        firsts, thirds, no_card = hands[:, :, :2], hands[:, :, 2], self._options.no_card
+        zeros, is_stated = int((thirds == ANY_TEN).sum()), no_card == "0"
+        is_spare = not (firsts == ANY_TEN).any() and (is_stated or (VALUE[firsts] == 0).any())
+        has_no_gaps = 10 * (thirds == NO_CARD).sum() < len(hands)
+        if not zeros or not (is_stated or (no_card is None and (is_spare or has_no_gaps))):
+            return [trial]
+        others, unusual = [replace(reading, zero="either")], min(trial.prior, 0)
+        if is_spare:  # tens are written otherwise
+            others = [replace(reading, spelling=replace(reading.spelling, no_card="0"))]
+        elif reading.layout.columns("cards") and reading.order != "hands":
+            others.append(replace(reading, zero="padding"))
+        if is_stated or (is_spare and zeros > 2):
+            return [self.trial(x, unusual if at else trial.prior) for at, x in enumerate(others)]
+        if is_spare or zeros > 0.45 * thirds.size:  # tens are 31% of the cards
+            trial.prior = unusual
+        return [trial, *(self.trial(other, unusual) for other in others)]
+
+    def trials(self, base: Reading) -> list[_Trial]:
+        """One for each reading that gives other coups than those before it."""
+        options, trials = self._options, dict[bytes, _Trial]()
+        base = replace(base, is_order_lost=options.card_order == "lost")
+        for placement in base.layout.placements or [{}]:
+            layout = base.layout.with_roles(placement)
+            orders, spellings = _orders(layout, options), _spellings(layout, options)
+            within = [False, True] if base.backwards and layout.shape == "part" else [False]
+            is_plain = len(within) == 1 and (not placement or ("cards" in placement and not orders))
+            placed = replace(base, layout=layout, keeps_places=_keeps_places(layout, options))
+            for spelling, order, is_reversed in product(spellings, orders or ["deal"], within):
+                reading = replace(placed, spelling=spelling, is_reversed_within=is_reversed)
+                prior = min(orders.get(order, _CLEAR), _CLEAR * (is_plain and spellings[spelling]))
+                for trial in self.with_zeros(self.trial(replace(reading, order=order), prior)):
+                    trials.setdefault(trial.coups.hands[:, :, :4].tobytes(), trial)
+        return list(trials.values())
 
 
 def _are_sorted(hands: Array) -> bool:
     """Whether every hand is in order of size, by any of the usual measures, beyond chance."""
-    hands = hands[:, :, :3].reshape(-1, 3)
-    ranks = [RANKS.index(card.rank or "T") for card in CARDS]
-    by_text = [sorted(["10", *"A23456789JQK"]).index(text.replace("T", "10")) for text in RANKS]
-    values = VALUE[:-1].tolist()
-    keys = [
-        values,
-        [x or 10 for x in values],
-        [x or 13 for x in ranks],
-        [by_text[x] for x in ranks],
-    ]
-    for key, sign in product(keys, (1, -1)):
-        sizes = np.array([*key, np.nan])[hands] * sign
+    ranks, values = [card.rank or "T" for card in parse.CARDS], VALUE[:-1].tolist()
+    by_rank = [list(map(order.index, ranks)) for order in (RANKS, RANKS[1:] + RANKS[:1], _AS_TEXT)]
+    for key, sign in product([values, [x or 10 for x in values], *by_rank], (1, -1)):
+        sizes = np.array([*key, np.nan])[hands[:, :, :3].reshape(-1, 3)] * sign
         if not (np.diff(sizes) < 0).any():
             held = {tuple(size for size in hand if size == size) for hand in sizes.tolist()}
             if sum(log2(len(set(permutations(hand)))) for hand in held) >= _SORTED:
@@ -238,83 +219,52 @@ def _are_sorted(hands: Array) -> bool:
     return False
 
 
-def _spellings(layout: Layout, options: Options) -> list[tuple[Spelling, bool]]:
+def _spellings(layout: Layout, options: Options) -> dict[Spelling, bool]:
     """Those that the cells allow, each with whether it is the usual one for such cells."""
-    plain = Spelling(options.numbering, no_card=options.no_card)
-    cells = [cell for column in layout.columns(*CARD_ROLES) for cell in layout.cells(column)]
-    words = [
-        x for cell in cells for x in card_words(cell) if isinstance(x, str) and x != plain.no_card
-    ]
-    ranks = [word.rstrip("♠♥♦♣") for word in words]
+    # With 0 for tens too, it is the rules that say which zeros are no card.
+    plain = Spelling(options.numbering, no_card=None if options.no_card == "0" else options.no_card)
+    cells = [each for column in layout.columns(*CARD_ROLES) for each in layout.cells(column)]
+    words = [x for each in cells for x in card_words(each) if isinstance(x, str)]
+    ranks = [word.rstrip("♠♥♦♣") for word in words if word != plain.no_card]
     numbers = Counter(int(rank) for rank in ranks if rank.isdecimal() and len(rank) < 7)
     if options.numbering or 10 * sum(rank in "ajqk" for rank in ranks) > len(ranks) or not numbers:
-        return [(plain, True)]
+        return {plain: True}
     if len(layout.columns(*HANDS)) == 2 and len(words) < 1.2 * len(cells):  # cards run together
         digits, text = replace(plain, digits=True), " ".join(words)
         if "10" not in text or re.search("(?<!1)0", text):
-            return [(digits, True)]
-        return [(plain, True)] if re.search("[ajqk]", text) else [(digits, False), (plain, False)]
+            return {digits: True}
+        return {plain: True} if re.search("[ajqk]", text) else {digits: False, plain: False}
 
-    def misfits(numbering: Numbering) -> int:
-        return sum(
-            count for number, count in numbers.items() if number and not numbering.rank(number)
-        )
+    def fits(numbering: Numbering) -> bool:
+        misfits = (count for x, count in numbers.items() if x and not numbering.rank(x))
+        return sum(misfits) <= numbers.total() // 30
 
-    slips = numbers.total() // 30
-    is_padded = any(re.fullmatch("0[1-9]", word) for word in words)
-    from_one = replace(plain, numbering=_NUMBERINGS[0]) if is_padded and not numbers[0] else plain
-    if sum(numbers[x] for x in numbers if x > 10) <= slips // 3:
-        return [(from_one, True)]
-    found = [(replace(plain, numbering=x), False) for x in _NUMBERINGS if misfits(x) <= slips]
-    if numbers[14] and not numbers[1] and misfits(_NUMBERINGS[1]) <= slips:
-        return [(replace(plain, numbering=_NUMBERINGS[1]), True), *found]
-    if misfits(_NUMBERINGS[0]) <= slips:
-        return [(from_one, not numbers[0] or numbers[13] > 0), *found]
-    return found or [(plain, False)]
+    is_padded = not numbers[0] and any(re.fullmatch("0[1-9]", word) for word in words)
+    from_one = replace(plain, numbering=_FROM_ONE) if is_padded else plain
+    if sum(numbers[x] for x in numbers if x > 10) <= numbers.total() // 90:
+        return {from_one: True}
+    usual = {from_one: not numbers[0] or numbers[13] > 0} if fits(_FROM_ONE) else {}
+    if numbers[14] and not numbers[1] and fits(_ACE_HIGH):
+        usual = {replace(plain, numbering=_ACE_HIGH): True}
+    others = [replace(plain, numbering=each) for each in _NUMBERINGS if fits(each)]
+    return usual | {each: False for each in others if each not in usual} or {plain: False}
 
 
 def _orders(layout: Layout, options: Options) -> dict[str, float]:
-    """Those that are open, each with its prior."""
-    cells = [cell for column in layout.columns("cards") for cell in layout.cells(column)[:20]]
-    marks = Counter(card_words(cell)[0] for cell in cells)
-    is_sided = 2 * sum(marks[PLAYERS + owner] for owner in range(3)) > len(cells)
+    """Those that are open, each with its prior. There are none if each card's side is known."""
+    cells = [each for column in layout.columns("cards") for each in layout.cells(column)[:20]]
+    marks, order = Counter(card_words(each)[0] for each in cells), options.card_order
+    is_sided = 2 * (marks[parse.PLAYERS] + marks[parse.BANKERS] + marks[parse.BURNED]) > len(cells)
     if is_sided or not cells or layout.columns("side") or layout.shape == "run":
-        if options.card_order not in (None, "deal", "lost"):
-            raise layout.refusal(
-                f" says whose each card is, so {argument('card_order', options.card_order)} does "
-                "not fit it. Use deal or lost."
-            )
-        return {"deal": 0}
-    if options.card_order not in (None, "lost"):
-        return {str(options.card_order): 0}
-    if 2 * marks[FIRST_HAND] > len(cells) or options.card_order == "lost":
-        return {"hands": 0, "banker-first": -_CLEAR}
-    return dict.fromkeys(ORDERS, -_CLEAR) | dict.fromkeys(_RARE_ORDERS, -2 * _CLEAR) | {"deal": 0}
-
-
-def _with_zeros(trial: _Trial, options: Options, judge: _Judge) -> list[_Trial]:
-    """A trial, and those in which a third 0 is no card, if the log seems to use it so."""
-    reading, hands = trial.reading, trial.coups.hands[trial.judged]
-    firsts, thirds = hands[:, :, :2], hands[:, :, 2]
-    zeros, is_stated = int((thirds == ANY_TEN).sum()), options.no_card == "0"
-    if not zeros or (options.no_card is not None and not is_stated):
-        return [trial]
-    is_spare = not (firsts == ANY_TEN).any() and (is_stated or (VALUE[firsts] == 0).any())
-    if not (is_stated or is_spare or 10 * (thirds == NO_CARD).sum() < len(hands)):
-        return [trial]
-    others = [replace(reading, zero="either")]
-    if reading.layout.columns("cards") and reading.order != "hands":
-        others.append(replace(reading, zero="padding"))
-    if is_spare:
-        others = [replace(reading, spelling=replace(reading.spelling, no_card="0"))]
-    prior = trial.prior
-    if is_stated or (is_spare and zeros > 2):
-        first, *rest = others
-        priors = [(first, prior), *((other, min(prior, 0)) for other in rest)]
-        return [judge.trial(*each, options.card_order is not None) for each in priors]
-    if is_spare or zeros > 0.45 * thirds.size:  # tens are 31% of the cards
-        trial.prior = min(prior, 0)
-    return [trial, *(judge.trial(x, min(prior, 0), options.card_order is not None) for x in others)]
+        if order not in (None, "deal", "lost"):
+            stated = argument("card_order", order)
+            raise layout.refusal(f" says whose each card is, so {stated} does not fit. Drop it.")
+        return {}
+    if order and order != "lost":
+        return {order: _CLEAR}
+    if order or 2 * marks[parse.FIRST_HAND] > len(cells):
+        return {"hands": _CLEAR, "banker-first": 0}
+    return dict.fromkeys(ORDERS, 0.0) | dict.fromkeys(_RARE_ORDERS, -_CLEAR) | {"deal": _CLEAR}
 
 
 def _keeps_places(layout: Layout, options: Options) -> bool:
@@ -322,234 +272,185 @@ def _keeps_places(layout: Layout, options: Options) -> bool:
 
     About two in five coups of five cards then leave an earlier place empty.
     """
-    rows = zip(
-        *(layout.sample.columns[x][:_OPEN_ROWS] for x in layout.columns("cards")), strict=True
-    )
-    gaps = {NO_CARD, options.no_card}
-    dealt = [[word not in gaps for cell in row for word in card_words(cell)] for row in rows]
+    gaps, rows = {NO_CARD, options.no_card}, layout.rows(layout.columns("cards"))
+    dealt = [[word not in gaps for each in row for word in card_words(each)] for row in rows]
     fives = [places for places in dealt if sum(places) == 5]
-    return 10 * sum(not all(places[:5]) for places in fives) > len(fives)
+    return layout.shape == "coup" and 10 * sum(not all(x[:5]) for x in fives) > len(fives)
 
 
-def _trials(base: Reading, options: Options, judge: _Judge) -> list[_Trial]:
-    """One for each reading that gives other coups than those before it."""
-    trials: dict[bytes, _Trial] = {}
-    is_stated = options.card_order is not None
-    for placement in base.layout.placements or [{}]:
-        layout = base.layout.with_roles(placement)
-        orders = _orders(layout, options)
-        is_guessed = bool(placement) and (len(orders) > 1 or "player" in placement)
-        within = [False, True] if base.backwards and layout.shape == "part" else [False]
-        keeps_places = layout.shape == "coup" and _keeps_places(layout, options)
-        # With 0 for tens too, it is the rules that say which zeros are no card.
-        spellings = _spellings(
-            layout, replace(options, no_card=None) if options.no_card == "0" else options
-        )
-        for (spelling, is_usual), order, is_reversed in product(spellings, orders, within):
-            reading = replace(
-                base,
-                layout=layout,
-                spelling=spelling,
-                order=order,
-                is_order_lost=options.card_order == "lost",
-                keeps_places=keeps_places,
-                is_reversed_within=is_reversed,
-            )
-            usual = is_usual and not is_guessed and len(within) == 1
-            prior = orders[order] + _CLEAR if usual else min(orders[order] + _CLEAR, 0)
-            for trial in _with_zeros(judge.trial(reading, prior, is_stated), options, judge):
-                trials.setdefault(trial.coups.hands[:, :, :4].tobytes(), trial)
-    return list(trials.values())
-
-
-def _advice(reading: Reading, layout: Layout, options: Options, trials: list[_Trial]) -> str:
-    """The options that state a reading, as far as the trials differ."""
-    readings, advice = [trial.reading for trial in trials], []
-    if layout.placements:
-        names = reading.layout.names
-        named = {role: reading.layout.columns(role) for role in CARD_ROLES}
-        texts = {
-            role: ",".join(names[x] if layout.spread else str(x + 1) for x in columns)
-            for role, columns in named.items()
-            if columns
-        }
-        advice.append(column_advice(**texts))
-    if reading.is_order_lost or (
-        reading.layout.columns("cards") and any(x.order != "deal" for x in readings)
-    ):
-        advice.append(argument("card_order", "lost" if reading.is_order_lost else reading.order))
-    if not options.numbering and any(x.spelling.numbering or x.spelling.digits for x in readings):
-        advice.append(argument("numbering", str(reading.spelling.numbering or _NUMBERINGS[0])))
-    if any(x.zero != "card" or x.spelling.no_card != options.no_card for x in readings):
-        is_none = reading.zero != "card" or reading.spelling.no_card == "0"
-        advice.append(argument("no_card", "0" if is_none else "x"))
-    return " ".join(advice) or argument("card_order", reading.order)
+def _stated(reading: Reading) -> dict[str, str]:
+    """For each thing that a log may leave open, the option that states this reading of it."""
+    layout, spelling = reading.layout, reading.spelling
+    columns = {
+        role: ",".join(layout.names[x] if layout.spread else str(x + 1) for x in at)
+        for role in CARD_ROLES
+        if (at := layout.columns(role))
+    }
+    order = "lost" if reading.is_order_lost else reading.order
+    is_none = reading.zero != "card" or spelling.no_card == "0"
+    return {
+        "which columns hold whose cards": column_advice(**columns),
+        "in which order its cards are listed": argument("card_order", order),
+        "how its cards are numbered": argument("numbering", str(spelling.numbering or _FROM_ONE)),
+        "whether a third 0 is a card": argument("no_card", "0" if is_none else "x"),
+    }
 
 
 def _winner(layout: Layout, options: Options, trials: list[_Trial]) -> tuple[_Trial, str]:
     """The trial that clearly leads, and its evidence in words."""
     is_sided = len({trial.reading.order for trial in trials}) == 1 and not layout.placements
-    usual = next((trial for trial in trials if trial.is_usual), None)
+    usual = [trial for trial in trials if trial.prior >= _CLEAR][:1]
     is_stated = options.numbering or not trials[0].reading.spelling.numbering
     if len(trials) == 1 and is_sided and (usual or (is_stated and trials[0].score >= 0)):
         return trials[0], ""
     if usual and is_sided:  # headings that are plain yield only to a reading that is borne out
-        trials = [trial for trial in trials if trial is usual or trial.score > _CLEAR]
+        trials = [trial for trial in trials if trial is usual[0] or trial.score > _CLEAR]
     best, *others = sorted(trials, key=lambda trial: -trial.score - trial.prior)
-    coups = int(best.judged.sum())
+    coups, is_usual = int(best.judged.sum()), best.prior >= _CLEAR
     is_credible = best.score >= _CLEAR + log2(len(trials))
-    if best.is_usual:
+    if is_usual:
         is_credible = is_sided or best.score > 0 or best.failed <= max(2, 0.4 * coups)
-    lead = best.score + best.prior - max((x.score + x.prior for x in others), default=-np.inf)
+    lead = best.score + best.prior - max((x.score + x.prior for x in others), default=-inf)
     if is_credible and lead >= _CLEAR - 1e-9:
-        if best.is_usual and is_sided:
+        if is_usual and is_sided:
             return best, ""
-        if best.is_usual and any(other.score >= best.score for other in others):
+        if is_usual and any(other.score >= best.score for other in others):
             return best, f" (assumed; {argument('card_order')} changes it)"
         return best, f", as {coups - best.failed:,} of the first {coups:,} coups bear out"
 
-    def option(trial: _Trial) -> str:
-        advice = _advice(trial.reading, layout, options, trials)
-        return f"{advice} (under which {trial.failed:,} fail)"
-
-    first = f"its first {how_many(coups, 'coup')}"
-    what = _left_open(layout, trials)
-    if layout.shape == "run" or (best.score > 0 and others):
-        choices = listed(map(option, [best, *others[:1]]), "or")
-        raise layout.refusal(f" does not say {what}, and {first} cannot settle it. Give {choices}.")
+    # What is open is where the trials differ from the plain reading of the named columns.
+    stated = [_stated(x) for x in (Reading(layout), *(trial.reading for trial in trials))]
+    topics = [x for x in stated[0] if len({each[x] for each in stated}) > 1] or [*stated[0]][2:3]
+    choices = [
+        f"{' '.join(map(_stated(trial.reading).__getitem__, topics))} "
+        f"(under which {trial.failed:,} fail)"
+        for trial in [best, *others[:1]]
+    ]
+    first, what = f"its first {how_many(coups, 'coup')}", listed(topics, "or")
+    if layout.shape == "run" or best.score > 0:
+        advice = listed(choices, "or")
+        raise layout.refusal(f" does not say {what}, and {first} cannot settle it. Give {advice}.")
     raise layout.refusal(
         f" does not say {what}, and no reading of {first} is borne out by the rules. The best is "
-        f"{option(best)}. Give that if it is right, {argument('tableau')} for a game with other "
-        f"rules, or {argument('columns')} if the cards are elsewhere."
+        f"{choices[0]}. Give that if it is right, {argument('tableau')} for a game with other "
+        f"rules, or {argument('columns')} if the cards are elsewhere; {column_advice(cards='')} "
+        "says that there are none."
     )
 
 
-def _left_open(layout: Layout, trials: list[_Trial]) -> str:
-    readings = [trial.reading for trial in trials]
-    is_numbered = len({(x.spelling.numbering, x.spelling.digits) for x in readings}) > 1
-    topics = {
-        "which columns hold whose cards": layout.placements,
-        "in which order its cards are listed": len({x.order for x in readings}) > 1,
-        "whether a third 0 is a card": len({(x.zero, x.spelling.no_card) for x in readings}) > 1,
-    }
-    found = [topic for topic, is_open in topics.items() if is_open]
-    return listed(found + ["how its cards are numbered"] * (is_numbered or not found), "or")
-
-
-def _steps(values: Sequence[float | None], streams: Sequence[object]) -> Array:
-    """`[2, step]`: each value that differs from the one before it in its stream, after that one."""
-    by_stream = defaultdict(list)
-    for value, stream in zip(values, streams, strict=True):
+def _steps(values: Sequence[float | None], shoes: Sequence[object]) -> Array:
+    """`[2, step]`: each value that differs from the one before it in its shoe, after that one."""
+    by_shoe = defaultdict(list)
+    for value, shoe in zip(values, shoes, strict=True):
         if value is not None and value >= 0:
-            by_stream[stream].append(value)
-    steps = [step for each in by_stream.values() for step in pairwise(each) if step[0] != step[1]]
+            by_shoe[shoe].append(value)
+    steps = [step for each in by_shoe.values() for step in pairwise(each) if step[0] != step[1]]
     return np.array(steps).reshape(-1, 2).T
 
 
-def _in_sequence(reading: Reading, sample: Chunk) -> Reading:
-    """Settle which way the rows run, whether shoes are mixed, and whether numbers count coups."""
-    layout, size = reading.layout, len(sample.lines)
-    tables, shoes, labels = (
-        texts_of(sample.columns[layout.columns(role)[0]]) if layout.columns(role) else [""] * size
-        for role in ("table", "shoe", "coup")
-    )
-    numbers = Memo(read_number).column(labels)
-    stints: dict[tuple[str, str], list[list[int]]] = defaultdict(list)
-    latest: dict[str, str] = {}
-    for table, shoe, number in zip(tables, shoes, numbers, strict=True):
-        if shoe and latest.get(table) != label(shoe):
-            latest[table] = label(shoe)
-            stints[table, label(shoe)].append([])
-        if shoe:
-            stints[table, label(shoe)][-1].append(number)
+def _mixes_shoes(shoes: list[tuple[str, str]], numbers: list[int]) -> bool:
+    """A label that comes back soon, or goes on counting, is the same shoe. Any other is reused."""
+    stints = defaultdict(list)
+    rows = sorted((x for x in zip(shoes, numbers, strict=True) if x[0][1]), key=lambda x: x[0][0])
+    for shoe, stint in groupby(rows, lambda row: row[0]):
+        stints[shoe].append([number for _, number in stint])
     returns = [pair for each in stints.values() for pair in pairwise(each)]
-    # A label that comes back soon, or goes on counting, is the same shoe. Otherwise it is reused.
-    mixes = bool(returns) and (
-        median(len(before) for before, _ in returns) < 10
-        or all(before[-1] >= 0 and abs(after[0] - before[-1]) == 1 for before, after in returns)
-    )
-    before, after = _steps(numbers, list(zip(tables, shoes, strict=True)))
-    forwards = ((after < before) & ~starts_again(before, after)).sum()
-    backwards = ((after > before) & ~starts_again(after, before)).sum()
-    falls = 2 * (after < before).sum() > len(after) and (
-        len(after) > 1 or after[0] == before[0] - 1
-    )
-    counts = (backwards if falls else forwards) <= len(after) / 20 and layout.shape != "run"
+    goes_on = all(before[-1] >= 0 and abs(after[0] - before[-1]) == 1 for before, after in returns)
+    return bool(returns) and (goes_on or median(len(before) for before, _ in returns) < 40)
 
-    times = [
-        _steps(Memo(lambda cell, x=month_first: read_time(cell, x)).column(cells), tables)
-        for cells in (sample.columns[column] for column in layout.columns("time")[:3])
-        for month_first in (False, True)
-    ]
-    drops = [float((after < before).mean()) for before, after in times if len(after)]
-    # The reading of the dates that explains the most, and leaves the least out of order.
-    ranked = [
-        (min(x, 1 - x) > 0.25, -len(t[0]), min(x, 1 - x), np.ptp(t), x)
-        for x, t in zip(drops, (t for t in times if len(t[0])), strict=True)
-    ]
-    is_muddled, steps, _, _, dropped = min(ranked, default=(False, 0, 0, 0, 0))
-    by_time = steps and not is_muddled and (steps < -1 or not len(after))
-    goes_back = dropped > 0.5 if by_time else bool(falls and counts)
-    is_dense = len(after) and after.max() - after.min() < 2 * len(after)
-    role = "time" if is_muddled and steps < -3 and not (counts and len(after)) else ""
-    if not (counts or by_time or role) and is_dense and layout.shape != "run":
-        role = "coup"
-    if role:
+
+def _times(layout: Layout, shoes: list[tuple[str, str]]) -> tuple[int, float]:
+    """How often the time changes, and the share of those changes in which it falls.
+
+    Dates are read in the way that explains the most, and leaves the least out of order.
+    """
+    ranked = []
+    for column, month_first in product(layout.columns("time")[:3], (False, True)):
+        memo = Memo(partial(parse.read_time, month_first=month_first))
+        before, after = steps = _steps(memo.column(layout.sample.columns[column]), shoes)
+        if len(after):
+            disorder = min(falls := float((after < before).mean()), 1 - falls)
+            ranked.append((disorder > 0.25, -len(after), disorder, np.ptp(steps), falls))
+    _, changes, _, _, falls = min(ranked, default=(False, 0, 0, 0, 0))
+    return -changes, falls
+
+
+def _in_sequence(reading: Reading) -> Reading:
+    """Settle which way the rows run, whether shoes are mixed, and whether numbers count coups."""
+    layout, size = reading.layout, len(reading.layout.sample.lines)
+    tables, shoe_labels, labels = (
+        Memo(label).column(layout.sample.columns[at[0]]) if at else [""] * size
+        for at in map(layout.columns, LABELS)
+    )
+    shoes, numbers = [*zip(tables, shoe_labels, strict=True)], [*map(parse.read_count, labels)]
+    is_numbered = layout.shape != "run" and 2 * sum(x >= 0 for x in numbers) > sum(
+        map(bool, labels)
+    )
+    before, after = _steps(numbers if is_numbered else [None] * size, shoes)
+    steps = len(after)
+    falls = 2 * (after < before).sum() > steps and (steps > 1 or after[0] == before[0] - 1)
+    if falls:
+        before, after = after, before
+    counts = is_numbered and ((after < before) & ~starts_again(before, after)).sum() <= steps / 20
+
+    changes, dropped = _times(layout, shoes)
+    is_muddled, is_telling = 0.25 < dropped < 0.75, counts and steps
+    by_time = changes and not is_muddled and (not is_telling or changes > max(1, steps / 4))
+    is_dense = steps and (np.ptp(after) < 2 * steps or after.max() < 100)  # and so no mere id
+    role = "time" if is_muddled and changes > 3 and not is_telling else ""
+    if role := role or ("coup" if is_dense and not (counts or by_time) else ""):
         name = quote(layout.names[layout.columns(role)[0]])
         raise layout.refusal(
             f": the rows are in no order of {name}, and the odds before a coup depend on which "
             f"came first. Sort them, or give {column_advice(**{role: ''})} if they are as dealt."
         )
-    if goes_back and any(0 < 2 * sum(map(bool, each)) < size for each in (tables, shoes)):
+    backwards = bool(dropped > 0.5 if by_time else falls and counts)
+    if backwards and any(0 < 2 * sum(map(bool, each)) < size for each in (tables, shoe_labels)):
         raise layout.refusal(" runs backwards, and labels only some rows. Sort it, oldest first.")
-    counts = bool(counts and layout.columns("coup")) and (goes_back == falls or not len(after))
-    return replace(reading, backwards=bool(goes_back), numbers_count=counts, mixes_shoes=mixes)
+    counts, mixes = counts and (backwards == falls or not steps), _mixes_shoes(shoes, numbers)
+    return replace(reading, backwards=backwards, numbers_count=bool(counts), mixes_shoes=mixes)
 
 
-def _with_remarks(reading: Reading, sample: Chunk) -> Reading:
-    """Note what the rows with cards say, by which other rows are told from them."""
+def _with_usual_texts(reading: Reading, sample: Chunk) -> Reading:
+    """Note what the rows of coups say, by which other rows are told from them."""
     layout = reading.layout
-    telling = [sample.columns[x] for x in layout.columns(*CARD_ROLES) if layout.cells(x)]
-    telling = telling or [sample.columns[x] for x in layout.columns("result")]
-    rows = [
-        at
-        for at, cells in enumerate(zip(*telling, strict=True))
-        if any(x not in ("", None, []) for x in cells)
-    ]
-    said = Counter(
-        cell_text(sample.columns[x][row])[:100] for x in layout.spare()[:100] for row in rows[:200]
+    telling = [x for x in layout.columns(*CARD_ROLES) if layout.cells(x)] or layout.columns(
+        "result"
     )
-    usual = frozenset(x for x, n in said.items() if 4 * n > len(rows[:200]) and read_remark(x))
-    events = frozenset(
-        cell_text(sample.columns[x][row]) for x in layout.columns("event") for row in rows
-    )
+    by_row = enumerate(zip(*(sample.columns[column] for column in telling), strict=True))
+    rows = [row for row, cells in by_row if any(x not in ("", None, []) for x in cells)]
+    events = {cell_text(sample.columns[x][row]) for x in layout.columns("event") for row in rows}
     if not rows or len(events) > 10:
-        layout = layout.with_roles({"event": []})
-    return replace(reading, layout=layout, usual_remarks=usual, coup_events=events)
+        layout, events = layout.with_roles({"event": []}), set()
+    rows = rows[:200]
+    said = Counter(cell_text(sample.columns[x][row]) for x in layout.spare()[:100] for row in rows)
+    usual = {
+        text for text, times in said.items() if 4 * times > len(rows) and parse.read_remark(text)
+    }
+    return replace(reading, layout=layout, usual_texts=frozenset(usual | events))
 
 
 def _require_readable(layout: Layout, options: Options) -> None:
     """A column of which no cell can be read is not what it was taken for."""
     memo = Spelling(options.numbering, no_card=options.no_card).memo()
-    for role in (*CARD_ROLES, "burn", *CLAIMS):
+
+    def is_read(role: str, each: Any) -> bool:
+        if role in CLAIMS:
+            return (parse.read_result if role == "result" else parse.read_number)(each) >= 0
+        return bool(parse.count_cards(each)) or parse.UNREADABLE not in memo.column([each])[0]
+
+    for role in (*CARD_ROLES, "burn", *CLAIMS) if layout.shape != "results" else ():
         for column in layout.columns(role):
-            cells = [cell for cell in layout.cells(column) if not is_blank(cell)]
+            cells = [each for each in layout.cells(column) if not is_blank(each)]
             where = quote(layout.names[column])
-            if role in CARD_ROLES and (dates := list(filter(is_date, cells))):
+            if role in CARD_ROLES and (dates := list(filter(parse.is_date, cells))):
                 raise layout.refusal(
                     f": {where} holds the date {quote(cell_text(dates[0]))}. A spreadsheet turns a "
                     "hand such as 4-8 into a date, and which card came first is then lost. Import "
                     "the original with that column as text, or write hands as 4 8."
                 )
-            read = read_result if role == "result" else read_number
-            if role in CLAIMS:
-                is_read = any(read(cell) >= 0 for cell in cells) or layout.shape == "results"
-            else:
-                is_read = any(
-                    count_cards(x) or UNREADABLE not in memo.column([x])[0] for x in cells
-                )
             is_enough = len(cells) >= min(3, len(layout.sample.lines)) and layout.body.has_header
-            if cells and is_enough and not is_read:
+            if is_enough and not any(is_read(role, each) for each in cells):
                 how = " Write a hand as in 'K 9 3' or 'Kh 9s'." if role in CARD_ROLES else ""
                 raise layout.refusal(
                     f": no cell of {where} can be read as {MEANINGS[role]}; the first is "
@@ -558,136 +459,111 @@ def _require_readable(layout: Layout, options: Options) -> None:
                 )
 
 
-def _has_doubles(coups: Coups) -> bool:
-    """Whether rows repeat the cards above them far more often than a shoe would."""
-    flat = coups.hands[coups.whole].reshape(int(coups.whole.sum()), -1)
-    is_double = (flat[1:] == flat[:-1]).all(axis=1) & ~coups.starts_shoe[coups.whole][1:]
-    return len({row.tobytes() for row in flat[1:][is_double]}) >= max(3, len(flat) / 200)
-
-
-def settle(layouts: Sequence[Layout], options: Options, tableau: Tableau) -> Settled:
-    """The reading of some tables that have one layout. A short one may show nothing alone."""
-    layout = layouts[0]
-    samples = [each.sample for each in layouts[:20]]
-    most = _OPEN_ROWS if layout.placements else max(1000, len(samples[0].lines))
-    columns = [
-        [x for each in same for x in each][:most]
-        for same in zip(*(x.columns for x in samples), strict=True)
-    ]
-    sample = Chunk([line for each in samples for line in each.lines][:most], list(columns), {})
-    asked_result = layout.columns("result") if "result" in layout.asked else []
-    coded = [x for x in asked_result if not any(read_result(cell) >= 0 for cell in layout.cells(x))]
-    if coded and len(set(map(label, layout.cells(coded[0])))) in (
-        2,
-        3,
-    ):  # the cards will say which is which
-        asked = {role: names for role, names in layout.asked.items() if role != "result"}
-        layout = replace(layout, asked=asked).with_roles({"result": []})
-    _require_readable(layout, options)
-    has_cards = bool(layout.placements) or any(
-        not is_blank(cell)
-        for column in layout.columns(*CARD_ROLES)
-        for cell in sample.columns[column]
-    )
-    reading = _in_sequence(
-        _with_remarks(Reading(layout, has_cards=has_cards), sample), layout.sample
-    )
-    if reading.backwards:
-        sample = Chunk(sample.lines[::-1], [cells[::-1] for cells in sample.columns], {})
-    judge = _Judge(sample, tableau)
-    if has_cards:
-        trial, evidence = _winner(layout, options, _trials(reading, options, judge))
-    else:
-        trial, evidence = _without_cards(reading, judge), ""
-    reading, coups = trial.reading, trial.coups
-    roles = {
-        x: reading.layout.columns(x) + [at for at, y in trial.found.items() if y[0] == x]
-        for x in CLAIMS
-    }
-    codes = {column: codes for column, (_, codes) in trial.found.items() if codes}
-    reading = replace(reading, layout=reading.layout.with_roles(roles), codes=codes)
-    if has_cards:
-        reading = _with_habits(reading, coups, options)
-    reader = Reader(reading, tableau)
-    next(reader.coups([sample]), None)
-    phrases = [*_phrases(reading, evidence)]
-    if reader.first_remark:
-        phrases.append(f"rows that are not coups are passed over, as is {reader.first_remark}")
-    return Settled(reading, phrases, [*_unchecked(reading, judge)])
-
-
 def _without_cards(reading: Reading, judge: _Judge) -> _Trial:
     """Columns that may be totals or results are so unless they mostly contradict each other."""
-    layout = reading.layout
-    roles = {
-        claim: layout.columns(claim) + [x for x, y in layout.maybe.items() if y == claim]
-        for claim in CLAIMS
-    }
-    fuller = replace(reading, layout=layout.with_roles(roles))
+    fuller = replace(reading, layout=reading.layout.with_claims(reading.layout.maybe))
     coups = judge.coups(fuller)
     wrong = int((coups.wrong_claims[:, 2] >= 0).sum())
-    if wrong > 2 and 2 * wrong > len(coups) and layout.columns("result"):
+    if wrong > 2 and 2 * wrong > len(coups) and reading.layout.columns("result"):
         fuller, coups = reading, judge.coups(reading)
     trial = _Trial(fuller, _CLEAR, coups, np.ones(len(coups), bool))
     judge.find_claims(trial)
     return trial
 
 
+def _has_doubles(coups: Coups) -> bool:
+    """Whether rows repeat the cards above them far more often than chance, or for other bets."""
+    at = np.flatnonzero(coups.whole)
+    flat = coups.hands.reshape(len(coups), -1)
+    is_double = (flat[at[1:]] == flat[at[:-1]]).all(axis=1) & ~coups.starts_shoe[at[1:]]
+    doubles, bets = at[1:][is_double], defaultdict[int, set[str]](set)
+    for index, tickets in zip(coups.bets.coups, coups.bets.tickets, strict=True):
+        bets[index] |= {name for ticket in tickets for name, _ in ticket.stakes}
+    if len(doubles) and all(bets[x] and bets[x - 1] and bets[x] != bets[x - 1] for x in doubles):
+        return True
+    return len({row.tobytes() for row in flat[doubles]}) >= max(4, len(at) / 200)
+
+
 def _with_habits(reading: Reading, coups: Coups, options: Options) -> Reading:
     """What the coups show once they can be read: half of each, doubles, or tens with no rank."""
-    layout = reading.layout
-    sizes = (coups.hands != NO_CARD).sum(axis=2)[~coups.lost]
+    layout, sizes = reading.layout, (coups.hands != NO_CARD).sum(axis=2)[~coups.lost]
     sizes = sizes[sizes.any(axis=1)]
-    if 2 * ((sizes.min(axis=1) == 0) | (sizes.sum(axis=1) < 4) & (len(sizes) > 2)).sum() > len(
-        sizes
-    ):
-        raise half_a_log(layout)
-    is_numbered = any(
-        x.key == "coup" for at in layout.columns("coup") for x, _ in heading_roles(layout.names[at])
-    )
-    if (
-        layout.shape == "coup"
-        and not is_numbered
-        and "coup" not in layout.asked
-        and _has_doubles(coups)
-    ):
-        if 10 * (sizes.min(axis=1) < 2).sum() > len(sizes):
-            raise layout.refusal(
-                " shows each coup in several rows, some with only part of its cards, as a camera's "
-                "frames do. Keep the last row of each coup."
-            )
-        reading = replace(reading, joins_doubles=True)
+    is_half = (sizes.min(axis=1) == 0) | ((sizes.sum(axis=1) < 4) & (len(sizes) > 2))
+    if 2 * is_half.sum() > len(sizes):
+        raise layout.half_a_log()
+    is_numbered = any(layout.suggests(column, "coup") for column in layout.columns("coup"))
+    joins = layout.shape == "coup" and not (is_numbered or "coup" in layout.asked)
+    if (joins := joins and _has_doubles(coups)) and 10 * (sizes.min(axis=1) < 2).sum() > len(sizes):
+        raise layout.refusal(
+            " shows each coup in several rows, some with only part of its cards, as a camera's "
+            "frames do. Keep the last row of each coup."
+        )
     texts = set(TEXT[np.unique(coups.hands)].tolist())
     is_by_value = "T" in texts and texts <= {"", *"0A23456789T"} and not reading.spelling.numbering
     any_ten = options.tens == "value" or (options.tens is None and is_by_value)
-    return replace(reading, spelling=replace(reading.spelling, any_ten=any_ten))
+    spelling = replace(reading.spelling, any_ten=any_ten)
+    return replace(reading, joins_doubles=joins, spelling=spelling)
 
 
-def _phrases(reading: Reading, evidence: str) -> Iterator[str]:
+def settle(layouts: Sequence[Layout], options: Options, tableau: Tableau) -> tuple[Reading, str]:
+    """The reading of some tables that have one layout, and the evidence for it in words.
+
+    Their first rows are played together, since a short table may show nothing alone.
+    """
+    layout, samples = layouts[0], [each.sample for each in layouts[:20]]
+    most = _OPEN_ROWS if layout.placements else max(1000, len(samples[0].lines))
+    by_column = zip(*([sample.lines, *sample.columns] for sample in samples), strict=True)
+    lines, *columns = ([x for each in same for x in each][:most] for same in by_column)
+    for column in layout.columns("result") if layout.shape != "results" else ():
+        words = set(map(label, layout.cells(column)))
+        if len(words) in (2, 3) and max(map(parse.read_result, words)) < 0:  # the cards may decode
+            asked = {role: names for role, names in layout.asked.items() if role != "result"}
+            layout = replace(layout, asked=asked, maybe=layout.maybe | {column: "result"})
+            layout = layout.with_roles({"result": []})
+    _require_readable(layout, options)
+    cards = (each for column in layout.columns(*CARD_ROLES) for each in columns[column])
+    reading = Reading(layout, has_cards=bool(layout.placements) or not all(map(is_blank, cards)))
+    reading = _in_sequence(_with_usual_texts(reading, sample := Chunk(lines, [*columns], {})))
+    if reading.backwards:
+        sample = Chunk(lines[::-1], [each[::-1] for each in columns], {})
+    judge = _Judge(sample, options, tableau)
+    if reading.has_cards:
+        trial, evidence = _winner(layout, options, judge.trials(reading))
+        reading = _with_habits(trial.reading, trial.coups, options)
+    else:
+        trial, evidence = _without_cards(reading, judge), ""
+        reading = trial.reading
+    layout = reading.layout.with_claims({at: claim for at, (claim, _) in trial.found.items()})
+    codes = {column: codes for column, (_, codes) in trial.found.items() if codes}
+    reader = Reader(reading := replace(reading, layout=layout, codes=codes), tableau)
+    next(reader.coups([sample]), None)
+    return reading, "; ".join(_phrases(reading, evidence, reader.first_remark))
+
+
+def _phrases(reading: Reading, evidence: str, remark: str) -> Iterator[str]:
     layout, spelling = reading.layout, reading.spelling
 
     def named(role: str) -> str:
-        return ", ".join(layout.names[column] for column in layout.columns(role))
+        first, *others = [layout.names[column] for column in layout.columns(role)] or [""]
+        is_span = len(others) > 2 and set(np.diff(layout.columns(role))) == {1}
+        return f"{first} to {others[-1]}" if is_span else ", ".join([first, *others])
 
-    where = (
-        f" in {named('cards')}"
-        if layout.body.has_header or layout.placements or layout.asked
-        else ""
-    )
+    is_bare = not (layout.body.has_header or layout.placements or layout.asked)
+    where = "" if is_bare else f" in {named('cards')}"
     if not reading.has_cards:
         cards = "no cards"
     elif layout.shape == "run":
         cards = f"a run of cards{where}, dealt by the tableau from the first card, with none burned"
     elif layout.columns("player"):
         cards = "; ".join(f"{MEANINGS[side]} in {named(side)}" for side in HANDS)
-    elif len(_orders(layout, Options())) == 1:
-        cards = f"cards{where}, marked with their sides"
+    elif _orders(layout, Options()):
+        cards = f"cards {_ORDER_WORDS.get(reading.order, f'in the order {reading.order}')}{where}"
     else:
-        cards = f"cards {ORDER_WORDS.get(reading.order, f'in the order {reading.order}')}{where}"
+        cards = f"cards{where}, marked with their sides"
     habits = {
         "with each coup over several rows": layout.shape == "part",
         "in no order within each hand": reading.is_order_lost,
-        f"numbered {spelling.numbering} and known by rank": spelling.numbering,
+        f"numbered {spelling.numbering}": spelling.numbering,
         "a digit to a card": spelling.digits,
         "with 0 for no card": spelling.no_card == "0",
         "with a third 0 as a card only where the rules draw one": reading.zero != "card",
@@ -696,12 +572,11 @@ def _phrases(reading: Reading, evidence: str) -> Iterator[str]:
     for role, meaning in MEANINGS.items():
         if role not in (*CARD_ROLES, "time") and layout.columns(role):
             yield f"{meaning} in {named(role)}"
-    for codes in reading.codes.values():
-        yield ", ".join(
-            f"{code} is {('Banker', 'Player', 'Tie')[at]}" for code, at in codes.items()
-        )
+        for codes in reading.codes.values() if role == "result" else ():
+            yield ", ".join(f"{code} is {WINNERS[at].title()}" for code, at in codes.items())
     for role, sources in layout.wagers.sources.items():
         yield f"{MEANINGS.get(role, 'the pay')} in {', '.join(source.name for source in sources)}"
+    spare = layout.body.carried(set(range(layout.body.width)) - set(layout.spare()))
     notes = {
         "newest first, so read from the end": reading.backwards,
         "rows that repeat the cards above are one coup": reading.joins_doubles,
@@ -709,29 +584,30 @@ def _phrases(reading: Reading, evidence: str) -> Iterator[str]:
         "each list of coups is taken as a shoe": named("shoe") == layout.body.part.group,
         f"a shoe starts where {named('new shoe')} is true": layout.columns("new shoe"),
         f"10 is any ten-valued card ({argument('tens', 'rank')} says otherwise)": spelling.any_ten,
+        f"not used: {', '.join(spare)}": spare,
+        f"rows that are not coups are passed over, as is {remark}": remark,
     }
     yield from (note for note, holds in notes.items() if holds)
-    spare = layout.body.carried(set(range(layout.body.width)) - set(layout.spare()))
-    if spare:
-        yield f"not used: {', '.join(spare)}"
 
 
-def _unchecked(reading: Reading, judge: _Judge) -> Iterator[str]:
+def unchecked(reading: Reading) -> Iterator[str]:
+    """What a reading leaves unchecked, as warnings."""
     layout = reading.layout
     if layout.shape == "run":
         yield "Draws were not checked: a run of cards does not show who drew."
     if reading.zero != "card":
         yield "A wrong draw of a ten cannot be seen: 0 stands both for a ten and for no card."
+    missing = {claim for claim in CLAIMS if not (layout.columns(claim) or claim in layout.asked)}
     for column in layout.spare():
-        name, cells = layout.names[column], judge.sample.columns[column]
-        keys = {role.key.rpartition(" ")[2] for role, _ in heading_roles(name)}
-        if all(map(is_blank, cells[:50])) or name in layout.wagers.unread:
+        name, claim = layout.names[column], layout.maybe.get(column)
+        if all(map(is_blank, layout.cells(column))) or name in layout.wagers.unread:
             continue
-        if "result" in keys and not (layout.columns("result") or "result" in layout.asked):
-            yield f"Winners were not checked: {quote(name)} does not say who won, as the cards do."
-        is_open = any(not layout.columns(x) and x not in layout.asked for x in CLAIMS[:2])
-        if is_open and (re.fullmatch("(?i)scores?|totals|points", name) or "total" in keys):
+        if claim == "result" or (layout.suggests(column, "result") and "result" in missing):
+            yield f"Winners were not checked in {quote(name)}, which does not say who won."
+        is_total = any(layout.suggests(column, f"{side} total") for side in HANDS)
+        is_total |= bool(re.fullmatch("(?i)scores?|totals|points", name))
+        if is_total and (claim or missing - {"result"}):
             advice = column_advice(player_total="...", banker_total="...")
-            yield f"Totals were not checked, though {quote(name)} may hold them. If so, give {advice}."
-    if not {"case", "shoe_order"} <= set(layout.names):  # test vectors have a column for each bet
+            yield f"Totals were not checked in {quote(name)}. If it holds them, give {advice}."
+    if not layout.has_vectors:  # those have a column for each bet
         yield from layout.wagers.warnings()

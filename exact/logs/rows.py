@@ -7,7 +7,7 @@ are then gathered into coups, and the tokens of a whole chunk take their seats a
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise, repeat
+from itertools import chain, count, pairwise, repeat
 from typing import Any, Literal
 
 import numpy as np
@@ -16,32 +16,11 @@ from exact.common.errors import InputError, quote
 from exact.engine.arithmetic import Array
 from exact.game.coup import MOST_CARDS, outside_cards
 from exact.game.tableau import Tableau
+from exact.logs import cells as parse
 from exact.logs import coups as referee
-from exact.logs.cells import (
-    BANKERS,
-    BLANK,
-    BURNED,
-    CARDS,
-    FIRST_HAND,
-    ILLEGIBLE,
-    LISTED,
-    NO_CARD,
-    PLAYERS,
-    UNREADABLE,
-    UNSEEN,
-    Memo,
-    Remark,
-    Spelling,
-    count_cards,
-    is_blank,
-    read_number,
-    read_remark,
-    read_result,
-    read_side,
-    results_in,
-)
-from exact.logs.columns import CARD_ROLES, Layout
-from exact.logs.coups import ANY_TEN, CLAIMS, ORDERS, Coups, Play, earlier, occurrence
+from exact.logs.cells import BLANK, ILLEGIBLE, NO_CARD, UNREADABLE, UNSEEN, Memo, Remark, Spelling
+from exact.logs.columns import CARD_ROLES, LABELS, Layout
+from exact.logs.coups import CLAIMS, ORDERS, Coups, earlier, occurrence
 from exact.reading.part import cell_text, label
 from exact.reading.tables import Chunk
 
@@ -49,7 +28,8 @@ MOST_ROWS = 1000  # over which one coup may be spread
 _MOST_HELD = 40  # cards in a hand, or burned before a coup
 _DECK = 52  # a bare line with more cards than this is a shoe of its own
 _END = 255  # of a row's tokens
-_TRUE = ("1", "true", "yes", "y")
+_NOT_CARDS = bytes(range(NO_CARD, _END))
+_OPENS_SHOE = {"1", "true", "yes", "y", "new shoe", "new_shoe", "shoe start", "shoe_start"}
 
 
 @dataclass(frozen=True)
@@ -73,54 +53,43 @@ class Reading:
     numbers_count: bool = False
     joins_doubles: bool = False  # rows with the same cards are one coup, though they have no number
     mixes_shoes: bool = False
-    usual_remarks: frozenset[str] = frozenset()  # those that coups make too
-    coup_events: frozenset[str] = frozenset()
+    usual_texts: frozenset[str] = frozenset()  # events and remarks that coups have too
 
-    @property
-    def pattern(self) -> str:
-        return ORDERS.get(self.order, self.order)
 
-    def carried(self) -> dict[str, int]:
-        """The columns that go into the output as they are."""
-        layout = self.layout
-        read = layout.columns(*CARD_ROLES, *CLAIMS, "suit", "side", "position", "burn")
-        return layout.body.carried([*read, *dict(layout.spread)])
+class _Rows(dict[Any, Array]):
+    """Arrays with an entry for each row: its cells by their column, and what they say by name."""
+
+    def take(self, rows: Any) -> "_Rows":
+        return _Rows({key: values[rows] for key, values in self.items()})
+
+    def then(self, other: "_Rows") -> "_Rows":
+        return _Rows({key: np.concatenate([self[key], other[key]]) for key in other})
+
+    def text(self, row: int) -> str:
+        cells = (values[row] for key, values in self.items() if isinstance(key, int))
+        return " ".join(filter(None, map(cell_text, cells)))
 
 
 @dataclass
-class Rows:
-    """Each list has an entry for each row."""
+class _Run:
+    """A shoe that is logged as a run of cards, and those of them that are in no coup yet."""
 
-    lines: Sequence[int]
-    tokens: Sequence[bytes]
-    burned: Sequence[bytes]
-    tables: Sequence[str]
-    opens_shoe: Sequence[bool]
-    columns: list[Sequence[Any]]
-
-    def _lists(self) -> list[Sequence[Any]]:
-        return [self.lines, self.tokens, self.burned, self.tables, self.opens_shoe, *self.columns]
-
-    @classmethod
-    def _of(cls, lists: list[Any]) -> "Rows":
-        return cls(*lists[:5], columns=lists[5:])  # type: ignore[misc]
-
-    def take(self, indices: list[int]) -> "Rows":
-        return self._of([[cells[index] for index in indices] for cells in self._lists()])
-
-    def __add__(self, other: "Rows") -> "Rows":
-        return self._of([[*x, *y] for x, y in zip(self._lists(), other._lists(), strict=True)])
+    shoe: str = ""
+    is_fresh: bool = True
+    line: int = 0
+    number: int = BLANK
+    cards: bytearray = field(default_factory=bytearray)
 
 
-def texts_of(cells: Sequence[Any]) -> Sequence[str]:
-    return cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))
+def _objects(values: Iterable[Any]) -> Array:
+    return np.fromiter(values, object)  # np.array would take lists and bytes apart
 
 
 def _flat(tokens: Iterable[bytes]) -> tuple[Array, Array]:
     """Some rows' tokens in one array, and the index of the row that each is from."""
     flat = np.frombuffer(bytes([_END]).join(tokens), np.uint8)
-    is_end = flat == _END
-    return flat[~is_end], np.cumsum(is_end)[~is_end]
+    is_token = flat != _END
+    return flat[is_token], np.cumsum(~is_token)[is_token]
 
 
 def _latest(is_set: Array) -> Array:
@@ -133,9 +102,20 @@ def _same_as_above(values: Array) -> Array:
     return np.concatenate([[False], values[1:] == values[:-1]])[: len(values)]
 
 
-def is_remark(cells: Sequence[Any]) -> bool:
-    """For a row of text that has too few cells, or too many."""
-    return bool(read_remark(" ".join(map(cell_text, cells)))) and sum(map(count_cards, cells)) < 4
+def _fill(labels: Array, keys: Iterable[str], latest: dict[str, str]) -> None:
+    """An empty label continues the last one with the same key."""
+    if all(labels):
+        latest.update(zip(keys, labels, strict=False))
+    elif any(labels) or any(latest.values()):
+        for row, key in zip(range(len(labels)), keys, strict=False):
+            labels[row] = latest[key] = labels[row] or latest.get(key, "")
+
+
+def starts_again(before: Array, after: Array) -> Array:
+    """Whether coups' numbers show a new shoe. A log may have missed the first few coups."""
+    is_early = (after <= 1) | (after <= 10) & (before - after >= 20)
+    again: Array = (after >= 0) & (after < before) & is_early
+    return again
 
 
 class Reader:
@@ -145,407 +125,312 @@ class Reader:
         self._reading, self._layout, self._tableau = reading, reading.layout, tableau
         self._cards = reading.spelling.memo() if memo is None else memo
         self._one_card = Memo(self._alone)
-        self._numbers, self._results, self._labels = (
-            Memo(read_number),
-            Memo(read_result),
-            Memo(label),
-        )
-        self._sides = Memo(lambda cell: bytes([read_side(cell) or UNREADABLE]))
-        wagers = self._layout.wagers
-        self._wager_columns = wagers.columns
-        self._wagers = Memo(
-            lambda row: wagers.read(dict(zip(self._wager_columns, row, strict=True)))
-        )
-        self._streams: dict[Any, int] = defaultdict(lambda: len(self._streams))
-        self._table = ""
+        self._sides = Memo(lambda side: bytes([parse.read_side(side) or UNREADABLE]))
+        self._counts, self._labels = Memo(parse.read_count), Memo(label)
+        self._tickets = self._layout.wagers.memo()
+        self._claims: dict[int, Memo[int]] = {}
+        self._streams: dict[Any, int] = defaultdict(count().__next__)
+        self._latest: dict[str, dict[Any, Any]] = defaultdict(dict)  # what the last chunk left
+        self._waiting: dict[str, tuple[bool, bytes]] = {}  # by table: a shuffle, and burned cards
+        self._runs: dict[str, _Run] = {}
         self._opening: Any = None  # the position and side of a coup's first card
-        self._shoes: dict[int, str] = {}  # these three are the latest, by stream
-        self._shoe_keys: dict[int, str | None] = {}
-        self._counts: dict[int, int] = {}
-        self._runs: dict[str, tuple[Rows, bytes, bool]] = {}  # by table, what is in no coup yet
         self.first_remark = self.leftover = ""
-
-    def _alone(self, cell: Any) -> bytes:
-        tokens = self._cards.column([cell])[0]
-        return tokens if len(tokens) == 1 else bytes([UNREADABLE])
-
-    def _memo_for(self, role: str) -> Memo[bytes]:
-        is_a_seat = len(self._layout.columns(role)) > 2 and self._layout.body.has_header
-        return self._one_card if is_a_seat else self._cards
-
-    def _texts(self, columns: list[Sequence[Any]], role: str) -> Sequence[str]:
-        texts = [texts_of(columns[column]) for column in self._layout.columns(role)]
-        if len(texts) > 1:
-            return [" ".join(row).strip() for row in zip(*texts, strict=True)]
-        return texts[0] if texts else [""] * len(columns[0])
-
-    def _rows(self, chunk: Chunk) -> Rows:
-        layout, columns, size = self._layout, chunk.columns, len(chunk.lines)
-        parts: list[Iterable[bytes]] = []
-        for role, mark in zip(CARD_ROLES, (PLAYERS, BANKERS, LISTED), strict=True):
-            cells = [columns[column] for column in layout.columns(role)]
-            for suits in (columns[column] for column in layout.columns("suit") if cells):
-                cells = [
-                    [x if is_blank(y) else (x, y) for x, y in zip(cells[0], suits, strict=True)]
-                ]
-            if cells:
-                parts.append(repeat(bytes([mark]), size))
-                parts += (self._sides.column(columns[column]) for column in layout.columns("side"))
-                parts += map(self._memo_for(role).column, cells)
-        tokens = list(map(b"".join, zip(*parts, strict=True))) or [b""] * size
-        for row, surplus in chunk.surplus.items() if parts else ():
-            tokens[row] += b"".join(self._cards.column(surplus))
-
-        burned = [b""] * size
-        for column in layout.columns("burn"):
-            burned = list(map(bytes.__add__, burned, self._cards.column(columns[column])))
-        opens_shoe = [label(flag) in _TRUE for flag in self._named(columns, "new shoe")] or [
-            False
-        ] * size
-        events = list(map(str.lower, self._named(columns, "event")))
-        for row in range(size) if events or layout.columns("side") else ():
-            event = events[row] if events else ""
-            if BURNED in tokens[row][:2] or event.startswith("burn"):
-                burned[row] += bytes(token for token in tokens[row] if token < PLAYERS)
-                tokens[row] = b""
-            elif layout.columns("side") and tokens[row][2:] == bytes([NO_CARD]):
-                tokens[row] = b""
-            elif "sh" in event and event.replace("_", " ") in ("new shoe", "shoe start", "shuffle"):
-                opens_shoe[row] = True
-        tables = self._texts(columns, "table")
-        if layout.columns("table") and "" in tables:  # an empty cell continues the table above
-            tables = list(tables)
-            for row, table in enumerate(tables):
-                self._table = tables[row] = table or self._table
-        self._table = tables[-1]
-        return Rows(chunk.lines, tokens, burned, tables, opens_shoe, columns)
-
-    def _named(self, columns: list[Sequence[Any]], role: str) -> Sequence[str]:
-        return self._texts(columns, role) if self._layout.columns(role) else []
-
-    def _result_rows(self, rows: Rows) -> Rows:
-        """A row for each result of a run. They all go in the first column of results."""
-        first, *others = self._layout.columns("result")
-        found: list[tuple[int, Any]] = []
-        for row, cells in enumerate(zip(*(rows.columns[x] for x in (first, *others)), strict=True)):
-            if is_remark(cells):
-                found.append((row, " ".join(map(cell_text, cells))))
-            elif any(is_blank(x) and not is_blank(y) for x, y in pairwise(cells)):
-                raise InputError(
-                    f"{self._layout.body.part.place(rows.lines[row])}: the results have gaps, as a "
-                    "road does, so their order is not known. List them in the order dealt."
-                )
-            else:
-                found += [
-                    (row, x) for cell in cells if not is_blank(cell) for x in results_in(cell)
-                ]
-        rows = rows.take([row for row, _ in found])
-        for column in (*others, *self._layout.columns("coup")):
-            rows.columns[column] = [""] * len(found)
-        rows.columns[first] = [result for _, result in found]
-        return rows
-
-    def _run_rows(self, rows: Rows) -> Rows:
-        """A row for each coup that the tableau deals from a run of cards."""
-        layout, dealt = self._layout, rows.take([])
-        outside = bytes(map(CARDS.index, outside_cards(self._tableau)))
-        longest = 9 if layout.body.has_header else _DECK  # bare text may only be wrapped
-        for index in range(len(rows.lines)):
-            row, table = rows.take([index]), rows.tables[index]
-            cells = [column[0] for column in row.columns]
-            more = bytes(token for token in row.tokens[0] if token < NO_CARD)
-            first, cards, is_fresh = self._runs.get(table, (row, b"", True))
-            remark = read_remark(" ".join(map(cell_text, cells))) if len(more) < 4 else None
-            if UNREADABLE in row.tokens[0] or UNSEEN in row.tokens[0]:
-                if remark is None:
-                    raise InputError(
-                        f"{layout.body.part.place(row.lines[0])}: "
-                        f"{quote(next(iter(self._unreadable(row, 0).values())))} is not a card, so "
-                        "no later coup of the run can be dealt. Mend it."
-                    )
-                more = b""
-            (before,), (shoe,) = (self._texts(each.columns, "shoe") for each in (first, row))
-            numbers = [read_number(self._texts(x.columns, "coup")[0]) for x in (row, first)]
-            is_whole_shoe = len(more) > longest and not layout.columns("shoe")
-            is_shuffled = remark and remark.starts_shoe and not more
-            if (
-                is_whole_shoe
-                or is_shuffled
-                or shoe not in ("", before)
-                or 0 <= numbers[0] < numbers[1]
-            ):
-                self._note_leftover(first, cards)
-                cards, is_fresh = b"", True
-            first = first if cards else row
-            cards += more
-            start = 0
-            while size := referee.size_of_coup(outside + cards[start : start + 6], self._tableau):
-                end = start + size - len(outside)
-                first.tokens, first.opens_shoe = (
-                    [bytes([LISTED]) + outside + cards[start:end]],
-                    [is_fresh],
-                )
-                for collected, cell in zip(dealt._lists(), first._lists(), strict=True):
-                    collected += cell  # type: ignore[operator]
-                first, start, is_fresh = row, end, False
-            if not shoe:  # an empty cell continues the shoe above
-                for column in layout.columns("shoe"):
-                    first.columns[column] = [before]
-            self._runs[table] = (first, cards[start:], is_fresh)
-        return dealt
-
-    def _note_leftover(self, first: Rows, cards: bytes) -> None:
-        if cards and not self.leftover:
-            texts = " ".join(str(CARDS[token]) for token in cards)
-            self.leftover = (
-                f"At {self._layout.body.part.unit} {first.lines[0]}, a run ends with {texts}, which "
-                "is no whole coup. Those cards stay in the shoe."
-            )
 
     def coups(self, chunks: Iterable[Chunk]) -> Iterator[Coups]:
         """Rows that the next chunk may add to are held back for it."""
         held = None
         for chunk, following in pairwise(chain(chunks, [None])):
             assert chunk is not None
-            rows = self._rows(chunk)
-            if self._layout.shape in ("run", "results"):
-                rows = (self._run_rows if self._layout.shape == "run" else self._result_rows)(rows)
-            rows = held + rows if held else rows
-            if rows.lines:
-                coups, held = self._gathered(rows, is_last=following is None)
-                if coups:
-                    yield coups
-        for first, cards, _ in self._runs.values():
-            self._note_leftover(first, cards)
+            rows = _Rows(enumerate(map(_objects, chunk.columns)))
+            rows["row"], rows["line"] = np.arange(len(chunk.lines)), np.array(chunk.lines)
+            if self._layout.shape == "results":
+                rows = self._a_result_each(rows, chunk.surplus)
+            rows = self._without_remarks(self._parsed(rows, chunk.surplus))
+            if self._layout.shape == "run":
+                rows = self._dealt(rows)
+            rows = held.then(rows) if held else rows
+            coup_of, whole = self._gathered(rows, is_last=following is None)
+            held = rows.take(coup_of >= whole)
+            if whole:
+                yield self._coups(rows.take(coup_of < whole), coup_of[coup_of < whole])
+        for run in self._runs.values():
+            self._note_leftover(run)
 
-    def _claims(self, rows: Rows, role: str) -> list[Array]:
-        found = []
-        for column in self._layout.columns(role):
-            memo = self._results if role == "result" else self._numbers
-            if codes := self._reading.codes.get(column):
-                memo = Memo(
-                    lambda x, of=codes: BLANK if is_blank(x) else of.get(label(x), ILLEGIBLE)
+    def _a_result_each(self, rows: _Rows, surplus: dict[int, list[Any]]) -> _Rows:
+        """A row for each result of a run. They all go in the first column of results."""
+        columns, found = self._layout.columns("result"), list[tuple[int, Any]]()
+        for row, line in enumerate(rows["line"]):
+            cells = [*(rows[column][row] for column in columns), *surplus.get(row, ())]
+            if parse.is_remark(cells):
+                found.append((row, " ".join(map(cell_text, cells))))
+            elif any(
+                before and not after for before, after in pairwise(map(parse.is_blank, cells))
+            ):
+                raise InputError(
+                    f"{self._layout.body.part.place(line)}: the results have gaps, as a road "
+                    "does, so their order is not known. List them in the order dealt."
                 )
-            claims = np.array(memo.column(rows.columns[column]))
-            if role != "result" and 4 * ((claims > 9) & (claims < 31)).sum() > len(claims) > 3:
-                claims[claims > 0] %= 10  # these are the sums of the cards
-            found.append(claims)
-        return found
+            else:
+                filled = (each for each in cells if not parse.is_blank(each))
+                found += [(row, result) for each in filled for result in parse.results_in(each)]
+        rows = rows.take([row for row, _ in found])
+        for column in self._layout.columns("result", "coup"):
+            rows[column][:] = ""
+        rows[columns[0]] = _objects(result for _, result in found)
+        return rows
 
-    def _remark(self, rows: Rows, row: int, says_more: bool) -> Remark | None:
+    def _alone(self, card: Any) -> bytes:
+        (tokens,) = self._cards.column([card])
+        return tokens if len(tokens) == 1 else bytes([UNREADABLE])
+
+    def _tokens(self, role: str, cells: Sequence[Any]) -> list[bytes]:
+        """In a column for one card, two are a slip."""
+        is_a_seat = len(self._layout.columns(role)) > 2 and self._layout.body.has_header
+        memo = self._one_card if is_a_seat and role != "burn" else self._cards
+        return (self._sides if role == "side" else memo).column(cells)
+
+    def _claim_memo(self, role: str, column: int, first: Array) -> Memo[int]:
+        if codes := self._reading.codes.get(column):
+            return Memo(lambda x: BLANK if parse.is_blank(x) else codes.get(label(x), ILLEGIBLE))
+        if role == "result":
+            return Memo(parse.read_result)
+        are_sums = 4 * sum(parse.read_total(x) != parse.read_number(x) for x in first) > len(first)
+        return Memo(parse.read_total if are_sums and len(first) > 3 else parse.read_number)
+
+    def _parsed(self, rows: _Rows, surplus: dict[int, list[Any]]) -> _Rows:
+        layout, size = self._layout, len(rows["line"])
+
+        def cells_of(*roles: str) -> list[list[Any]]:
+            return [rows[column].tolist() for column in layout.columns(*roles)]
+
+        parts: list[Iterable[bytes]] = []
+        for role, mark in zip(
+            CARD_ROLES, (parse.PLAYERS, parse.BANKERS, parse.LISTED), strict=True
+        ):
+            if cards := cells_of(role):
+                for suits in cells_of("suit"):
+                    pairs = zip(cards[0], suits, strict=True)
+                    cards = [[rank if parse.is_blank(x) else (rank, x) for rank, x in pairs]]
+                parts.append(repeat(bytes([mark]), size))
+                parts += (self._tokens("side", each) for each in cells_of("side"))
+                parts += (self._tokens(role, each) for each in cards)
+        tokens = _objects(map(b"".join, zip(*parts, strict=True)) if parts else [b""] * size)
+        for row, more in surplus.items() if parts else ():
+            tokens[row] += b"".join(self._cards.column(more))
+        burned = _objects([b""] * size)
+        for each in cells_of("burn"):
+            burned += _objects(self._tokens("burn", each))
+        for role in (*LABELS, "event"):
+            texts = list(map(parse.texts_of, cells_of(role))) or [[""] * size]
+            joined = map(str.strip, map(" ".join, zip(*texts, strict=True)))
+            rows[role] = _objects(joined if len(texts) > 1 else texts[0])
+        for row in range(size) if layout.columns("side", "event") else ():
+            if parse.BURNED in tokens[row][:2] or rows["event"][row].lower().startswith("burn"):
+                burned[row] += bytes(token for token in tokens[row] if token < parse.PLAYERS)
+                tokens[row] = b""
+            elif layout.columns("side") and tokens[row][2:] == bytes([NO_CARD]):
+                tokens[row] = b""
+        rows["tokens"], rows["burned"], rows["result"] = tokens, burned, np.full(size, BLANK)
+
+        for role in CLAIMS:
+            for column in layout.columns(role):
+                if column not in self._claims:
+                    self._claims[column] = self._claim_memo(role, column, rows[column][:100])
+                said = self._claims[column].column(rows[column].tolist())
+                rows[role, column] = np.array(said, np.int64)
+                if role == "result":
+                    rows[role] = np.maximum(rows[role], rows[role, column])
+        bets = list(zip(*(rows[x].tolist() for x in layout.wagers.columns), strict=True))
+        rows["tickets"] = _objects(self._tickets.column(bets) or [()] * size)
+        return rows
+
+    def _remark(self, rows: _Rows, row: int) -> Remark | None:
         """None for a coup. In doubt a row is one, with no cards, which is a problem."""
-        layout, reading = self._layout, self._reading
-        cells = [cell_text(column[row]) for column in rows.columns]
-        labels = layout.columns("table", "shoe", "coup")
-        texts = [
-            x
-            for at, x in enumerate(cells)
-            if x and x not in reading.usual_remarks and at not in labels
-        ]
-        remarks = [read_remark(text) for text in [" ".join(texts), *texts]]
-        remarks += [read_remark(cells[at]) for at in labels if not any(map(str.isdigit, cells[at]))]
-        if found := [remark for remark in remarks if remark]:
+        layout, usual = self._layout, self._reading.usual_texts
+        others = set(range(len(layout.names))) - set(layout.columns(*LABELS))
+        texts = [x for at in sorted(others) if (x := cell_text(rows[at][row])) and x not in usual]
+        labels = [rows[role][row] for role in LABELS if rows[role][row]]
+        # Beside other cells, "Shoe 2" is just the label of the row's shoe.
+        labels = [x for x in labels if not (texts and any(map(str.isdigit, x)))]
+        if found := list(filter(None, map(parse.read_remark, [" ".join(texts), *texts, *labels]))):
             return max(found)
-        if any(cells[at] not in reading.coup_events for at in layout.columns("event")):
-            return Remark()
-        if says_more or UNREADABLE in rows.tokens[row]:
+        if UNREADABLE in rows["burned"][row]:
             return None
-        if numbering := layout.columns("coup"):
-            return None if cells[numbering[0]] and layout.shape != "part" else Remark()
-        is_a_label = not texts and any(cells[at] for at in labels)
-        is_burn = any(token != NO_CARD for token in rows.burned[row])
-        return Remark() if is_a_label or is_burn or reading.joins_doubles else None
+        if layout.columns("event") and rows["event"][row] not in usual:
+            return Remark()
+        says_more = any(rows[x, at][row] != BLANK for x in CLAIMS for at in layout.columns(x))
+        if says_more or rows["tickets"][row] or UNREADABLE in rows["tokens"][row]:
+            return None
+        if layout.columns("coup"):
+            return None if rows["coup"][row] and layout.shape != "part" else Remark()
+        is_burn = rows["burned"][row].replace(bytes([NO_CARD]), b"")
+        is_none = (labels and not texts) or is_burn or self._reading.joins_doubles
+        return Remark() if is_none else None
 
-    def _gathered(self, rows: Rows, is_last: bool) -> tuple[Coups | None, Rows | None]:
-        """The coups that are whole, and the rows that wait."""
-        layout, reading, size = self._layout, self._reading, len(rows.lines)
-        tokens, row_of = _flat(rows.tokens)
+    def _without_remarks(self, rows: _Rows) -> _Rows:
+        """What a remark says of the shoe goes to the next row at its table."""
+        reading, size = self._reading, len(rows["line"])
+        tokens, row_of = _flat(rows["tokens"].tolist())
         sizes = np.bincount(row_of[tokens < NO_CARD], minlength=size)
         is_spoiled = np.bincount(row_of[tokens == UNREADABLE], minlength=size) > 0
-        has_cards = (sizes > 0) | is_spoiled
-        claims = [self._claims(rows, role) for role in CLAIMS]
-        results = np.max([np.full(size, BLANK), *claims[2]], axis=0)
-        wagers: list[Any] = []
-        if self._wager_columns:
-            cells = zip(*(rows.columns[x] for x in self._wager_columns), strict=True)
-            wagers = self._wagers.column(list(cells))
-        says_more = np.any(
-            [claim != BLANK for each in claims for claim in each] or [[False] * size], axis=0
-        )
-        is_plain = np.where(has_cards, ~is_spoiled | (sizes > 3), results >= 0)
-        if reading.has_cards and not layout.body.has_header:
-            is_plain &= has_cards  # a tally such as "Banker: 30" may stand where results do
-        is_coup = np.ones(size, bool)
-        remarks: dict[int, Remark] = {}
-        for row in np.flatnonzero(~is_plain).tolist():
-            is_staked = bool(wagers) and wagers[row] != ()
-            if remark := self._remark(rows, row, bool(says_more[row]) or is_staked):
-                is_coup[row] = False
-                remarks[row] = remark
-        if remarks and not self.first_remark:
-            row = min(remarks)
-            text = " ".join(filter(None, (cell_text(column[row]) for column in rows.columns)))
-            self.first_remark = f"{layout.body.part.unit} {rows.lines[row]}, {quote(text, 30)}"
-
-        shoes = np.array(self._texts(rows.columns, "shoe"), object)
-        numbers = np.array(self._texts(rows.columns, "coup"), object)
-        if layout.shape == "run":
-            numbers[:] = ""
-        keys = zip(rows.tables, shoes, strict=True) if reading.mixes_shoes else rows.tables
-        streams = np.fromiter(map(self._streams.__getitem__, keys), np.intp, size)
-        opens = np.array(rows.opens_shoe)
-        opens[[row for row, remark in remarks.items() if remark.starts_shoe]] = True
-
-        # Table by table, a row either goes on with the coup above or starts another. A remark
-        # belongs to the coup that follows it.
-        order = np.argsort(streams, kind="stable")
-        dealt = order[is_coup[order]]
-        goes_on = _same_as_above(streams[dealt])
-        goes_on &= _same_as_above(np.cumsum((opens & ~is_coup)[order])[is_coup[order]])
-        goes_on &= self._goes_on(rows, dealt, numbers[dealt], has_cards[dealt], results[dealt])
-        if goes_on.any():
-            labelled = shoes[dealt][_latest(shoes[dealt] != "")]
-            goes_on &= _same_as_above(labelled) | ~(shoes[dealt] != "").cumsum().astype(bool)
-        firsts = dealt[~goes_on]
-        coup_of = np.full(size, len(firsts))
-        coup_of[dealt] = np.argsort(np.argsort(firsts))[np.cumsum(~goes_on) - 1]
-        firsts.sort()
-        if remarks and len(dealt):
-            following = np.minimum(np.cumsum(is_coup[order]), len(dealt) - 1)[~is_coup[order]]
-            alone = order[~is_coup[order]]
-            has_coup = (streams[dealt[following]] == streams[alone]) & (dealt[following] > alone)
-            coup_of[alone[has_coup]] = coup_of[dealt[following[has_coup]]]
-
-        whole, held = len(firsts), None
-        if not is_last:
-            lasts = firsts[coup_of[dealt[~_same_as_above(streams[dealt][::-1])[::-1]]]]
-            whole = int(firsts.searchsorted(lasts[lasts >= size - MOST_ROWS].min(initial=size)))
-            matters = is_coup | opens | (shoes != "") | np.fromiter(map(bool, rows.burned), bool)
-            is_recent = (coup_of < len(firsts)) | opens | (np.arange(size) >= size - MOST_ROWS)
-            held = rows.take(np.flatnonzero((coup_of >= whole) & matters & is_recent).tolist())
-        if not whole:
-            return None, held
-        used = np.flatnonzero(coup_of < whole)
-        gathered = _Gathered(
-            rows, used, coup_of[used], firsts[:whole], is_coup[used], has_cards[used]
-        )
+        rows["has cards"], rows["opens"] = (sizes > 0) | is_spoiled, np.zeros(size, bool)
+        # With no header, a tally such as "Banker: 30" may stand where results do.
+        has_result = (rows["result"] >= 0) & (self._layout.body.has_header or not reading.has_cards)
+        is_coup = np.where(rows["has cards"], ~is_spoiled | (sizes > 3), has_result)
+        doubts = np.flatnonzero(~is_coup).tolist()
+        remarks = {row: remark for row in doubts if (remark := self._remark(rows, row))}
         for row, remark in remarks.items():
-            if not (shoes[row] or reading.backwards):
-                shoes[row] = remark.shoe
-        labels = (streams, shoes, numbers, opens)
-        return self._coups(gathered, claims, wagers, labels), held
+            where = f"{self._layout.body.part.unit} {rows['line'][row]}"
+            self.first_remark = self.first_remark or f"{where}, {quote(rows.text(row), 30)}"
+            rows["shoe"][row] = rows["shoe"][row] or ("" if reading.backwards else remark.shoe)
+        _fill(rows["table"], repeat(""), self._latest["table"])
+        _fill(rows["shoe"], rows["table"], self._latest["shoe"])
+        for row, table in enumerate(rows["table"] if remarks or self._waiting else ()):
+            if row in remarks or table in self._waiting:
+                opens, burned = self._waiting.pop(table, (False, b""))
+                burned += rows["burned"][row]
+                if row in remarks:
+                    self._waiting[table] = opens or remarks[row].starts_shoe, burned
+                rows["opens"][row], rows["burned"][row] = opens, burned
+        return rows.take(np.delete(np.arange(size), list(remarks))) if remarks else rows
 
-    def _goes_on(
-        self, rows: Rows, dealt: Array, numbers: Array, has_cards: Array, results: Array
-    ) -> Array:
-        """For these rows, whether each is about the same coup as the one before."""
-        layout = self._layout
-        is_numbered = numbers != ""
+    def _dealt(self, rows: _Rows) -> _Rows:
+        """A row for each coup that the tableau deals from a run of cards."""
+        layout, found = self._layout, []
+        outside = bytes(map(parse.CARDS.index, outside_cards(self._tableau)))
+        longest = 9 if layout.body.has_header else _DECK  # bare text may only be wrapped
+        named = (rows[x].tolist() for x in ("line", "tokens", "opens", *LABELS))
+        for row, (line, tokens, opens, table, shoe, coup) in enumerate(zip(*named, strict=True)):
+            if UNREADABLE in tokens or UNSEEN in tokens:
+                raise InputError(
+                    f"{layout.body.part.place(line)}: "
+                    f"{quote(next(iter(self._unreadable(rows, row).values())))} is not a card, so "
+                    "no later coup of the run can be dealt. Mend it."
+                )
+            more, number = tokens.translate(None, _NOT_CARDS), self._counts[coup]
+            opens |= len(more) > longest and not layout.columns("shoe")
+            run = self._runs.setdefault(table, _Run(shoe))
+            if opens or shoe != run.shoe or 0 <= number < run.number:
+                self._note_leftover(run)
+                run = self._runs[table] = _Run(shoe)
+            run.line, run.number = run.line if run.cards else line, number
+            run.cards += more
+            while size := referee.size_of_coup(cards := outside + run.cards[:6], self._tableau):
+                found.append((row, run.line, run.is_fresh, bytes([parse.LISTED]) + cards[:size]))
+                del run.cards[: size - len(outside)]
+                run.line, run.is_fresh = line, False
+        at, lines, fresh, dealt = zip(*found, strict=True) if found else [()] * 4
+        rows = rows.take(list(at))
+        rows["line"][:], rows["opens"][:], rows["tokens"] = lines, fresh, _objects(dealt)
+        rows["coup"][:], rows["burned"][_same_as_above(rows["row"])] = "", b""
+        return rows
+
+    def _note_leftover(self, run: _Run) -> None:
+        if run.cards and not self.leftover:
+            cards = " ".join(str(parse.CARDS[token]) for token in run.cards)
+            self.leftover = (
+                f"At {self._layout.body.part.unit} {run.line}, a run ends with {cards}, which is "
+                "no whole coup. Those cards stay in the shoe."
+            )
+
+    def _gathered(self, rows: _Rows, is_last: bool) -> tuple[Array, int]:
+        """The index of each row's coup, and how many of the coups can have no more rows."""
+        keys: Any = rows["table"].tolist()
+        if self._reading.mixes_shoes:
+            keys = zip(keys, rows["shoe"], strict=True)
+        rows["stream"] = np.fromiter(map(self._streams.__getitem__, keys), np.intp)
+        order = np.argsort(rows["stream"], kind="stable")
+        by_table = rows.take(order) if len(self._streams) > 1 else rows
+        is_same_table = _same_as_above(by_table["stream"])
+        goes_on = is_same_table & self._goes_on(by_table) & ~by_table["opens"]
+        if goes_on.any():
+            goes_on &= _same_as_above(by_table["shoe"])
+        firsts, coup_of = order[~goes_on], np.empty_like(order)
+        coup_of[order] = np.argsort(np.argsort(firsts))[np.cumsum(~goes_on) - 1]
+        lasts = coup_of[order[~np.roll(is_same_table, -1)]]
+        may_go_on = (np.sort(firsts)[lasts] >= len(order) - MOST_ROWS) & (not is_last)
+        return coup_of, int(lasts[may_go_on].min(initial=len(firsts)))
+
+    def _goes_on(self, rows: _Rows) -> Array:
+        """Whether each row is about the same coup as the one above it."""
+        layout, numbers, has_cards = self._layout, rows["coup"], rows["has cards"]
+        is_numbered, joins_doubles = numbers != "", self._reading.joins_doubles
         if layout.shape == "part" and layout.columns("coup"):
             return _same_as_above(numbers[_latest(is_numbered)])
         if layout.shape == "part":
-            seats = zip(
-                self._texts(rows.columns, "position"),
-                self._texts(rows.columns, "side"),
-                strict=True,
-            )
-            places = np.array(list(map(" ".join, seats)), object)[dealt]
+            places = list(zip(*map(rows.get, layout.columns("position", "side")), strict=True))
             self._opening = self._opening or next(iter(places), None)
-            goes_on: Array = places != self._opening
-            return goes_on
-        if layout.shape != "coup":
-            return np.zeros(len(dealt), bool)
+            return np.array([place != self._opening for place in places], bool)
         # A row for a further bet may leave out the cards, and the number too.
-        is_further = ~is_numbered & ~has_cards & (results == BLANK) & bool(self._wager_columns)
-        is_further &= bool(layout.columns("coup"))
+        results = rows["result"]
+        is_further = ~is_numbered & ~has_cards & (results == BLANK)
+        is_further &= bool(layout.wagers.stakes and (layout.columns("coup") or joins_doubles))
         goes_on = is_numbered & _same_as_above(numbers[_latest(~is_further)])
-        is_double = goes_on | (self._reading.joins_doubles & has_cards)
+        is_double = goes_on | (joins_doubles & has_cards)
         if is_double.any():
-            above = np.roll(_latest(has_cards | ~goes_on), 1)
-            tokens = np.array(rows.tokens, object)[dealt]
+            above, tokens = np.roll(_latest(has_cards | ~(goes_on | is_further)), 1), rows["tokens"]
             agrees = (results == BLANK) | (np.roll(results, 1) == BLANK) | _same_as_above(results)
             has_same_cards = (tokens == tokens[above]) | (goes_on & ~has_cards[above])
             goes_on = is_double & np.where(has_cards, has_same_cards, agrees)
-        return goes_on | is_further
+        return np.asarray(goes_on | is_further)
 
-    def _unreadable(self, rows: Rows, row: int) -> dict[str, str]:
-        """The cells of a row that are not what their columns hold."""
-        layout, found = self._layout, {}
+    def _unreadable(self, rows: _Rows, row: int) -> dict[str, str]:
+        """The cells of a row whose cards cannot be read."""
+        layout, found = self._layout, []
         for role in (*CARD_ROLES, "burn", "side"):
-            memo = self._sides if role == "side" else self._memo_for(role)
             for column in layout.columns(role):
-                cell = rows.columns[column][row]
-                (tokens,) = memo.column([cell])
-                if UNREADABLE in tokens or (UNSEEN in tokens and role != "burn"):
-                    found[layout.names[column]] = cell_text(cell)
-        if not found:  # a suit is at fault, or a first or second card is missing
-            columns = layout.columns("suit") or layout.columns(*CARD_ROLES)
-            empty = [x for x in columns if is_blank(rows.columns[x][row])]
-            for column in (empty or columns)[:1]:
-                found[layout.names[column]] = cell_text(rows.columns[column][row])
-        return found
+                (tokens,) = self._tokens(role, [rows[column][row]])
+                found += [column] * (UNREADABLE in tokens or (UNSEEN in tokens and role != "burn"))
+        # Otherwise a suit is at fault, or a first or second card is missing.
+        others = layout.columns("suit") or layout.columns(*CARD_ROLES)
+        found = found or ([x for x in others if parse.is_blank(rows[x][row])] or others)[:1]
+        return {layout.names[column]: cell_text(rows[column][row]) for column in found}
 
-    def _coups(
-        self,
-        gathered: "_Gathered",
-        claims: list[list[Array]],
-        wagers: list[Any],
-        labels: tuple[Array, ...],
-    ) -> Coups:
-        layout, reading, rows = self._layout, self._reading, gathered.rows
-        size, leads, own = len(gathered.firsts), gathered.leads, gathered.own
-        logged = []
-        unreadable: dict[int, dict[str, str]] = defaultdict(dict)
-        for role, each in zip(CLAIMS, claims, strict=True):
-            # With a card a row, totals may be running ones. Otherwise every row must be right.
-            picks = [-1] if layout.shape == "part" or len(own) == size else [0, -1]
-            picked = [gathered.pick(x, x >= 0, BLANK, at) for x in each for at in picks]
-            logged.append(np.array(picked, np.int64).reshape(-1, size))
-            for column, claim in zip(layout.columns(role), each, strict=True):
-                for row in own[claim[own] == ILLEGIBLE].tolist():
-                    text = cell_text(rows.columns[column][row])
-                    unreadable[gathered.coup_at(row)][layout.names[column]] = text
+    def _coups(self, rows: _Rows, coup_of: Array) -> Coups:
+        layout, reading = self._layout, self._reading
+        firsts, order = np.unique(coup_of, return_index=True)[1], np.arange(len(coup_of))
 
-        sources = own if layout.shape == "part" else leads
+        def last(values: Array, among: Array) -> Array:
+            """For each coup, the value of its last row among these, or else of its first row."""
+            found: Array = values[firsts]
+            found[coup_of[among]] = values[among]  # numpy keeps the last of repeated indices
+            return found
+
+        leads = sources = last(order, order[rows["has cards"]][::-1])
         if layout.shape == "part":
-            places = np.array(rows.lines)[own] * (-1 if reading.is_reversed_within else 1)
+            sources = order = order[::-1] if reading.is_reversed_within else order
             for column in layout.columns("position"):
-                places = np.array(self._numbers.column(rows.columns[column]))[own]
-            sources = own[np.argsort(places, kind="stable")]
-        burners = (
-            np.union1d(sources, gathered.used[~gathered.is_coup]) if any(rows.burned) else own[:0]
-        )
-        tokens, source = _flat(
-            chain(
-                map(rows.tokens.__getitem__, sources.tolist()),
-                (bytes([BURNED]) + rows.burned[row] for row in burners.tolist()),
-            )
-        )
-        row_of = np.concatenate([sources, burners])[source]
-        first_claims = np.stack([x.max(axis=0, initial=BLANK) for x in logged], axis=1)
-        seated = _Seated(tokens, gathered.coup_of(row_of), size, reading)
-        hands, is_guess = seated.hands(first_claims, self._tableau)
-        for row in dict.fromkeys(row_of[seated.is_at_fault].tolist()):
-            unreadable[gathered.coup_at(row)] |= self._unreadable(rows, row)
+                sources = order = np.argsort(self._counts.column(rows[column]), kind="stable")
+        claims, unreadable = [], defaultdict[int, dict[str, str]](dict)
+        for role in CLAIMS:
+            logged = []
+            for column in layout.columns(role):
+                said = rows[role, column]
+                for row in np.flatnonzero(said == ILLEGIBLE):
+                    unreadable[coup_of[row]][layout.names[column]] = cell_text(rows[column][row])
+                among = order[said[order] >= 0]
+                if layout.shape != "part" and len(order) > len(firsts):  # every row must be right
+                    among = among[np.argsort(said[among])]
+                    logged.append(last(said, among[::-1]))
+                logged.append(last(said, among))  # with a card a row, totals may be running ones
+            claims.append(np.array(logged, np.int64).reshape(-1, len(firsts)))
 
-        streams, shoes, numbers, opens = labels
-        streams, numbers = streams[gathered.firsts], numbers[gathered.firsts]
-        starts = np.bincount(gathered.coups[opens[gathered.used]], minlength=size) > 0
-        shoes = gathered.pick(shoes, shoes != "", "", -1, remarks_too=True)
-        late = self._follow(streams, shoes, numbers, starts)
-        lines = np.array(rows.lines)
-        for row in own.tolist() if None in wagers else ():
-            if wagers[row] is None:
-                column = layout.wagers.stakes[0].amount.column
-                text = cell_text(rows.columns[column][row])
-                unreadable[gathered.coup_at(row)][layout.names[column]] = text
-        staked = own if wagers else own[:0]
+        burners = np.union1d(sources, firsts)
+        burners = burners[rows["burned"][burners].astype(bool)]
+        burned = (bytes([parse.BURNED]) + each for each in rows["burned"][burners])
+        tokens, source = _flat(chain(rows["tokens"][sources].tolist(), burned))
+        row_of = np.concatenate([sources, burners])[source]
+        seated = _Seated(tokens, coup_of[row_of], len(firsts), reading)
+        for row in dict.fromkeys(row_of[seated.is_at_fault].tolist()):
+            unreadable[coup_of[row]] |= self._unreadable(rows, row)
+        hands, is_guess = seated.hands(referee.highest(claims), self._tableau)
+
+        own = rows.take(firsts)
+        starts, late = self._shoe_starts(own)
         return Coups(
             tableau=self._tableau,
-            lines=lines[gathered.firsts]
-            if layout.shape != "part"
-            else gathered.pick(lines, lines > 0, 0, 0, True),
-            rows=leads,
+            lines=own["line"],
+            rows=rows["row"][leads],
             hands=hands,
             burned=seated.held[:, 2],
             unseen=seated.unseen,
@@ -553,97 +438,41 @@ class Reader:
             is_guess=is_guess & ~seated.lost,
             ordered=not reading.is_order_lost,
             has_cards=reading.has_cards,
-            claims=logged,
-            tables=np.array(rows.tables, object)[gathered.firsts],
-            shoes=shoes,
-            numbers=numbers,
-            streams=streams,
+            claims=claims,
+            labels={role: own[role] for role in LABELS},
+            streams=own["stream"],
             starts_shoe=starts,
             late=late,
-            unreadable=dict(unreadable),
-            columns=rows.columns,
-            wager_coups=gathered.coup_of(staked),
-            wager_lines=lines[staked],
-            wagers=[wagers[row] or () for row in staked.tolist()],
+            unreadable={int(index): cells for index, cells in unreadable.items()},
+            carried={name: rows[column][leads] for name, column in layout.carried.items()},
+            bets=referee.BetRows(coup_of, rows["line"], rows["tickets"], layout.wagers.pay_role),
         )
 
-    def _follow(
-        self, streams: Array, shoes: Array, numbers: Array, starts: Array
-    ) -> dict[int, int]:
-        """Fill in the shoes' labels and their starts. Gives the coups that are out of order."""
-        if (any(shoes) and not all(shoes)) or (self._shoes and not all(shoes)):
-            for index, (stream, shoe) in enumerate(zip(streams.tolist(), shoes, strict=True)):
-                shoes[index] = self._shoes[stream] = shoe or self._shoes.get(stream, "")
-        elif any(shoes):
-            earlier(shoes, streams, self._shoes, "")
-        keys = np.array(self._labels.column(shoes.tolist()), object)
-        before = earlier(keys, streams, self._shoe_keys, None)
-        starts |= (keys != before) & (before != "")
+    def _shoe_starts(self, coups: _Rows) -> tuple[Array, dict[int, int]]:
+        """Whether each coup starts a shoe; and for those out of order, the number before theirs."""
+        keys, streams = _objects(self._labels.column(coups["shoe"].tolist())), coups["stream"]
+        before = earlier(keys, streams, self._latest["key"], None)
+        starts = coups["opens"] | ((keys != before) & (before != ""))
+        for column in self._layout.columns("new shoe", "event"):
+            starts |= [flag in _OPENS_SHOE for flag in self._labels.column(coups[column])]
         if not self._reading.numbers_count:
-            return {}
-        counts = np.array(self._numbers.column(numbers.tolist()))
-        before = earlier(counts, streams, self._counts, BLANK)
-        starts |= starts_again(before, counts)
-        is_late = (counts >= 0) & (counts < before) & ~starts
-        return dict(zip(np.flatnonzero(is_late).tolist(), before[is_late].tolist(), strict=True))
-
-
-def starts_again(before: Array, after: Array) -> Array:
-    """Whether coups' numbers show a new shoe. A log may have missed the first few coups."""
-    again: Array = (
-        (after >= 0) & (after < before) & ((after <= 1) | (after <= 10) & (before - after >= 20))
-    )
-    return again
-
-
-class _Gathered:
-    """The `used` rows, in order, with the index of the coup that each belongs to."""
-
-    def __init__(
-        self, rows: Rows, used: Array, coups: Array, firsts: Array, is_coup: Array, has_cards: Array
-    ) -> None:
-        self.rows, self.used, self.coups, self.firsts, self.is_coup = (
-            rows,
-            used,
-            coups,
-            firsts,
-            is_coup,
-        )
-        self.own = used[is_coup]  # without the remarks
-        self.leads = firsts.copy()  # the first row of each that has cards
-        self.leads[coups[is_coup & has_cards][::-1]] = used[is_coup & has_cards][::-1]
-
-    def coup_of(self, rows: Array) -> Array:
-        by_row = np.zeros(len(self.rows.lines), np.intp)
-        by_row[self.used] = self.coups
-        found: Array = by_row[rows]
-        return found
-
-    def coup_at(self, row: int) -> int:
-        return int(self.coups[self.used.searchsorted(row)])
-
-    def pick(
-        self, values: Array, counts: Array, default: Any, which: int, remarks_too: bool = False
-    ) -> Array:
-        """For each coup, the first (0) or last (-1) of its rows' values that counts."""
-        chosen = np.flatnonzero(counts[self.used] & (self.is_coup | remarks_too))[
-            :: 1 if which else -1
-        ]
-        picked = np.full(len(self.firsts), default, values.dtype)
-        picked[self.coups[chosen]] = values[self.used[chosen]]  # numpy keeps the last of repeats
-        return picked
+            return starts, {}
+        numbers = np.array(self._counts.column(coups["coup"].tolist()))
+        before = earlier(numbers, streams, self._latest["number"], BLANK)
+        starts |= starts_again(before, numbers)
+        late = np.flatnonzero((numbers >= 0) & (numbers < before) & ~starts)
+        return starts, dict(zip(late.tolist(), before[late].tolist(), strict=True))
 
 
 class _Seated:
     """Tokens put in `held[coup, owner, seat]`: Player's, Banker's, burned and merely listed."""
 
     def __init__(self, tokens: Array, coups: Array, size: int, reading: Reading) -> None:
-        self._reading = reading
-        first = int(reading.pattern[0] == "B")
-        owner_by_mark = np.array([0, 1, 2, 3, first, 1 - first])
-        assert FIRST_HAND == PLAYERS + 4
-        owners = owner_by_mark[tokens[_latest(tokens >= PLAYERS)] - PLAYERS]
-        slots = 4 * coups + owners
+        self._reading, self._pattern = reading, ORDERS.get(reading.order, reading.order)
+        first = int(self._pattern[0] == "B")
+        owner_by_mark = np.array([0, 1, 2, 3, first, 1 - first])  # from PLAYERS to SECOND_HAND
+        owners = owner_by_mark[tokens[_latest(tokens >= parse.PLAYERS)] - parse.PLAYERS]
+        slots, is_burned = 4 * coups + owners, owners == 2
         places, seats = np.zeros((2, len(tokens)), np.intp)
         is_card, is_gap = tokens < NO_CARD, tokens == NO_CARD
         seats[is_card] = occurrence(slots[is_card])
@@ -653,7 +482,6 @@ class _Seated:
             early = np.flatnonzero(is_gap & (owners == 3) & (places < MOST_CARDS - 1))[::-1]
             self._gaps[coups[early]] = places[early]
 
-        is_burned = owners == 2
         self.unseen = int(((tokens == UNSEEN) & is_burned).sum())
         self.is_at_fault = (tokens == UNREADABLE) | ((tokens == UNSEEN) & ~is_burned)
         self.is_at_fault |= seats >= _MOST_HELD
@@ -668,19 +496,18 @@ class _Seated:
     def hands(self, claims: Array, tableau: Tableau) -> tuple[Array, Array]:
         """`[coup, side, seat]`, and whether each coup's hands are a guess."""
         reading, hands, listed = self._reading, self.held[:, :2], self.held[:, 3]
-        is_guess = np.zeros(len(hands), bool)
-        at = np.flatnonzero(listed[:, 0] != NO_CARD)
-        for last in (5, 4, 3):
+        is_guess, at = np.zeros(len(hands), bool), np.flatnonzero(listed[:, 0] != NO_CARD)
+        for size in (6, 5, 4) if reading.zero == "padding" else (6,):
+            if size < MOST_CARDS:  # a last 0 is dropped from the coups that are not yet legal
+                is_last = (listed[at, size + 1 :] == NO_CARD).all(axis=1)
+                is_legal = referee.Play(hands[at], tableau).legal
+                at = at[is_last & (listed[at, size] == referee.ANY_TEN) & ~is_legal]
+                listed[at, size] = NO_CARD
             if len(at):
                 found = referee.split(
-                    listed[at], reading.pattern, self._gaps[at], claims[at], tableau
+                    listed[at], self._pattern, self._gaps[at], claims[at], tableau
                 )
                 hands[at], is_guess[at] = found
-            if reading.zero != "padding" or last == 3:
-                break
-            at = at[(listed[at, last] == ANY_TEN) & (listed[at, last + 1 :] == NO_CARD).all(axis=1)]
-            at = at[~Play(hands[at], tableau).legal]
-            listed[at, last] = NO_CARD
         if reading.zero == "either":
             referee.drop_undrawn_zeros(hands, tableau)
         if reading.is_order_lost:

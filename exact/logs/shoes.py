@@ -18,12 +18,13 @@ TOO_MANY = "More copies of a card than the shoe holds"
 # A shoe is its counts in each detail, each less just the cards that were noted so well, so that a
 # ninth Kh is caught even after an unsuited card. After them come tallies, which fall below 0: of
 # the cards that were noted only by value, or by rank, and of those that the shoe did not hold.
-LEVELS: dict[Detail, slice] = {"value": slice(0, 10), "rank": slice(10, 23), "card": slice(23, 75)}
-_BY_VALUE, _BY_RANK, _ABSENT, _SPARE = range(75, 79)
+# One more is 1 in the log's first shoe, which may have started otherwise than the later ones.
+_LEVELS: dict[Detail, slice] = {"value": slice(0, 10), "rank": slice(10, 23), "card": slice(23, 75)}
+_BY_VALUE, _BY_RANK, _ABSENT, _IS_FIRST, _SPARE = range(75, 80)
 _ENDLESS = 2**62  # the counts in a detail that the shoe never had
 _COUNTS = np.array(  # [token, detail]: the count that a card comes out of, or else a tally
     [
-        np.where(kinds(detail) >= 0, LEVELS[detail].start + kinds(detail), tally)
+        np.where(kinds(detail) >= 0, _LEVELS[detail].start + kinds(detail), tally)
         for detail, tally in zip(DETAILS, (_SPARE, _BY_VALUE, _BY_RANK), strict=True)
     ]
 ).T
@@ -33,7 +34,7 @@ def _as_counts(shoe: Shoe) -> Array:
     counts = np.zeros(_SPARE + 1, np.int64)
     counts[:_BY_VALUE] = _ENDLESS
     for detail in DETAILS[: DETAILS.index(shoe.start_known_by) + 1]:
-        counts[LEVELS[detail]] = shoe.require(detail)[0]
+        counts[_LEVELS[detail]] = shoe.require(detail)[0]
     counts[[_BY_VALUE, _BY_RANK]] = -(shoe.known_by == "value"), -(shoe.known_by != "card")
     return counts
 
@@ -45,12 +46,17 @@ class Left(NamedTuple):
     ran_over: Array  # whether its shoe has by then given a card that it did not hold
 
     def by(self, detail: Detail) -> Array:
-        return self.counts[LEVELS[detail]]
+        return self.counts[_LEVELS[detail]]
 
     @property
     def known(self) -> Array:
         """For each coup, the index in DETAILS of how well its shoe is known."""
         return np.where(self.counts[_BY_VALUE] < 0, 0, np.where(self.counts[_BY_RANK] < 0, 1, 2))
+
+    @property
+    def is_first(self) -> Array:
+        is_first: Array = self.counts[_IS_FIRST] > 0
+        return is_first
 
     def groups(self, replacement: bool) -> Iterator[Shoes]:
         """The shoes that are known alike, with what is known of them in more detail."""
@@ -66,13 +72,17 @@ class Left(NamedTuple):
 
 
 class Tables:
-    """The shoe at each table, as the coups take their cards. `held` sums the shoes begun."""
+    """The shoe at each table, as the coups take their cards."""
 
     def __init__(self, first: Shoe, later: Shoe) -> None:
         self._replacement = first.replacement
         self._first, self._later = _as_counts(first), _as_counts(later)
+        self._first[_IS_FIRST] = 1
         self._left: dict[int, Array] = {}
-        self.held = np.zeros(_SPARE + 1)
+
+    def fresh(self, detail: Detail) -> Array:
+        """The first shoe and each later one, as they start."""
+        return np.stack([x[_LEVELS[detail]] % _ENDLESS for x in (self._first, self._later)])
 
     def after(self, coups: Coups) -> Left:
         """The shoe that the last of these left."""
@@ -88,7 +98,6 @@ class Tables:
         starts = np.tile(self._later, (len(firsts), 1))
         if not self._left:
             starts[np.flatnonzero(order[firsts] == 0)] = self._first
-        self.held += (starts[is_fresh[firsts]] % _ENDLESS).sum(axis=0)
         for stretch in np.flatnonzero(~is_fresh[firsts]).tolist():
             starts[stretch] = self._left[int(streams[firsts[stretch]])]
 
@@ -106,9 +115,7 @@ class Tables:
         # Each stretch has one step more than it has coups, for the shoe that it leaves.
         steps, size = np.arange(len(coups)) + stretch, len(coups) + len(firsts)
         felt = steps[coup] + (place >= burns)
-        counts = np.bincount(
-            (taken * size + felt[:, None]).ravel(), minlength=starts.shape[1] * size
-        )
+        counts = np.bincount((taken * size + felt[:, None]).ravel(), minlength=(_SPARE + 1) * size)
         counts = np.negative(counts, out=counts).reshape(-1, size)
         ends = starts.T + np.add.reduceat(counts, steps[firsts], axis=1)
         counts[:, steps[firsts]] += starts.T
@@ -129,7 +136,7 @@ class Tables:
         keys, held = stretch[:, None] * starts.shape[1] + taken, starts.ravel()
         is_count = taken < _BY_VALUE
         if self._replacement:
-            return np.any(is_count & (held[keys] == 0), axis=1)
+            return np.asarray((is_count & (held[keys] == 0)).any(axis=1))
         if (np.bincount(keys[is_count], minlength=len(held)) > np.maximum(held, 0)).any():
             for detail in reversed(range(len(DETAILS))):
                 at = np.flatnonzero(is_count[:, detail] & ~is_absent)

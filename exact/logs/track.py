@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import chain
 from math import nan
 from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, Any
@@ -19,7 +21,7 @@ from exact.common.errors import InputError, argument, how_many, listed, quote, w
 from exact.common.numbers import Number, rational
 from exact.common.progress import OnProgress, Pace
 from exact.display.cells import one_line
-from exact.display.json_format import NULL, JsonRows, Members, json_text, objects, strings
+from exact.display.json_format import NULL, JsonRows, json_text, objects, strings
 from exact.display.pictures import stacked_panels
 from exact.display.report import Column, Field, Listing, Part, Prose, Report
 from exact.display.shown import Shown
@@ -28,11 +30,11 @@ from exact.engine.winners import require_playable
 from exact.game.coup import WINNERS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import TOTALS, TableauLike, as_tableau
-from exact.logs.cells import NO_CARD
-from exact.logs.coups import NO_CARDS, STOOD, Coups, Fault
+from exact.logs.cells import NO_CARD, texts_of
+from exact.logs.coups import NO_CARDS, STOOD, Coups
 from exact.logs.fairness import Fairness, FairnessCheck
 from exact.logs.findings import CELLS, Findings, Problem, Setting
-from exact.logs.hand_log import Batch, HandLog, Log, LoggedCoup, read_log
+from exact.logs.hand_log import HandLog, Log, LoggedCoup, logged_coups, read_log
 from exact.logs.pays import BettingCheck
 from exact.logs.shoes import TOO_MANY, Left, Tables
 from exact.pricing.many import NOTE, Game, Priced, carried_fields
@@ -50,9 +52,7 @@ _NO_CARDS = (
     "The log has no cards, so every coup has the odds off the top. Draws, the make-up of the shoe, "
     "repeats, counting, and bets that read cards cannot be checked."
 )
-_MADE_CASES = Fairness(
-    (), (), ("Fairness is not tested: these are test cases, whose cards were chosen.",)
-)
+_MADE_CASES = "Fairness is not tested: these are test cases, whose cards were chosen."
 
 
 @dataclass(frozen=True)
@@ -72,75 +72,66 @@ class TrackedCoup:
 
 @dataclass(frozen=True)
 class _Rows:
-    """Some rows of the report, from the number `first` on. With no `batch`, it is the next coup."""
+    """Some rows of the report, from the number `first` on. With no `coups`, it is the next coup."""
 
     first: int
     priced: Priced
-    labels: list[str]  # the roles that name a row
-    carried: list[str]
-    batch: Batch | None
+    labels: dict[str, Sequence[str]]
+    carried: dict[str, Array]
+    coups: Coups | None
     problems: dict[int, list[Problem]]  # by the row's index
 
     def __len__(self) -> int:
         return len(self.priced)
 
-    def _texts(self) -> dict[str, list[str]]:
-        if not self.batch:
-            return {name: [""] for name in ("player_cards", "banker_cards", "problems", "winner")}
-        coups, messages = self.batch.coups, [""] * len(self)
+    @cached_property
+    def texts(self) -> dict[str, list[str]]:
+        coups, messages = self.coups, [""] * len(self)
         for index, problems in self.problems.items():
             messages[index] = " ".join([problem.message for problem in problems])
-        hands = {"player_cards": coups.texts(0), "banker_cards": coups.texts(1)}
-        return hands | {"problems": messages, "winner": _WINNERS[coups.winner].tolist()}
+        return {
+            "player_cards": coups.texts(0) if coups else [""],
+            "banker_cards": coups.texts(1) if coups else [""],
+            "problems": messages,
+            "winner": _WINNERS[coups.winner].tolist() if coups else [""],
+        }
+
+    def _carried(self) -> dict[str, list[str]]:
+        return {name: texts_of(cells.tolist()) for name, cells in self.carried.items()}
 
     def columns(self, digits: int | None) -> list[Column]:
-        labels = {role: [""] for role in self.labels} | {"coup": ["next"]}
-        initials = ["-"]
-        if self.batch:
-            coups = self.batch.coups
-            labels = {x: list(map(one_line, getattr(coups, f"{x}s"))) for x in self.labels}
-            labels["coup"] = [
-                f"{'! ' * (at in self.problems)}{self.first + at}" for at in range(len(self))
-            ]
-            initials = [winner[:1].upper() or "-" for winner in _WINNERS[coups.winner]]
-        found = [
-            Column(("", role.title()), role == "coup", cells) for role, cells in labels.items()
+        numbers = [f"{'! ' * (at in self.problems)}{self.first + at}" for at in range(len(self))]
+        labels = self.labels.items()
+        return [
+            *(Column(("", role.title()), False, list(map(one_line, x))) for role, x in labels),
+            Column(("", "Coup"), True, numbers if self.coups else ["next"]),
+            *self.priced.columns(digits),
+            Column(("Won", "by"), True, [x[:1].upper() or "-" for x in self.texts["winner"]]),
         ]
-        return [*found, *self.priced.columns(digits), Column(("Won", "by"), True, initials)]
 
     def fields(self, digits: int | None) -> list[Field]:
         numbers = Field("coup", "number", list(range(self.first, self.first + len(self))))
-        lines = Field("line", "number", self.batch.coups.lines.tolist() if self.batch else [None])
-        own = self.priced.fields(digits) + [
-            Field(name, "text", x) for name, x in self._texts().items()
-        ]
-        carried = self.batch.carried() if self.batch else {name: [""] for name in self.carried}
+        lines = Field("line", "number", self.coups.lines.tolist() if self.coups else [None])
+        own = [*self.priced.fields(digits), *(Field(x, "text", self.texts[x]) for x in self.texts)]
         taken = [field.name for field in (numbers, lines, *own)]
-        return [numbers, lines, *carried_fields(carried, taken), *own]
+        return [numbers, lines, *carried_fields(self._carried(), taken), *own]
 
     def json_objects(self, digits: int | None) -> list[str]:
-        if not self.batch:  # JSON has the next coup among the findings
+        if not self.coups:  # JSON has the next coup among the findings
             return []
-        texts = self._texts()
-        members: dict[str, Any] = {
-            "coup": range(self.first, self.first + len(self)),
-            "line": self.batch.coups.lines.tolist(),
-        }
+        numbers = range(self.first, self.first + len(self))
+        members: dict[str, Any] = {"coup": numbers, "line": self.coups.lines.tolist()}
         for side in ("player_cards", "banker_cards"):  # nothing in a card needs escaping
-            members[side] = [
-                '["' + x.replace(" ", '", "') + '"]' if x else "[]" for x in texts[side]
-            ]
-        members["winner"] = [f'"{winner}"' if winner else NULL for winner in texts["winner"]]
-        carried: Members = {name: strings(cells) for name, cells in self.batch.carried().items()}
-        return objects(
-            {**members, "carried": carried, **self.priced.json_members(digits)}, len(self)
-        )
+            lists = (hand.replace(" ", '", "') for hand in self.texts[side])
+            members[side] = [f'["{cards}"]' if cards else "[]" for cards in lists]
+        members["winner"] = [f'"{winner}"' if winner else NULL for winner in self.texts["winner"]]
+        members["carried"] = {name: strings(cells) for name, cells in self._carried().items()}
+        return objects({**members, **self.priced.json_members(digits)}, len(self))
 
     def problem_lines(self, unit: str) -> Iterator[str]:
         """Coups with no cards are only counted, so that they do not bury real faults."""
-        texts = self._texts() if self.problems else {}
         for index, problems in self.problems.items():
-            player, banker = texts["player_cards"][index], texts["banker_cards"][index]
+            player, banker = self.texts["player_cards"][index], self.texts["banker_cards"][index]
             hands = f", Player {player or '-'}, Banker {banker or '-'}" if player or banker else ""
             shown = (problem for problem in problems if problem.cause != NO_CARDS)
             yield from (one_line(f"{x._place(unit)}{hands}: {x.message}") for x in shown)
@@ -152,7 +143,7 @@ class _Audit:
     def __init__(self, log: Log, setting: Setting, chip: Fraction | None) -> None:
         self._log, self._setting, self._game = log, setting, setting.game
         self._tables = Tables(setting.shoe, setting.later_shoes)
-        self._fairness = FairnessCheck(setting.game, setting.later_shoes)
+        self._fairness = FairnessCheck(setting.game, self._tables)
         self._betting = BettingCheck(log, setting.game, chip)
         self._reached = np.zeros((len(TOTALS), STOOD + 1), bool)
         self._causes, self._seen = Counter[str](), Counter[bool]()
@@ -162,14 +153,12 @@ class _Audit:
         self._has_cards = False
         layouts = [reading.layout for reading in log.readings]
         self._labels = [x for x in ("table", "shoe") if any(each.columns(x) for each in layouts)]
-        self._labels += ["shoe"] * (len(layouts) > 1 and "shoe" not in self._labels)
+        self._labels += ["shoe"] * (len(layouts) > 1)
         self.warnings = list(log.warnings)
 
     def _priced(self, game: Game, left: Left, lines: Array) -> Priced:
-        groups = left.groups(game.replacement)
-        priced = Priced(
-            game, len(lines), groups, lambda row: self._log.part.place(lines[row]), True
-        )
+        groups, place = left.groups(game.replacement), self._log.part.place
+        priced = Priced(game, len(lines), groups, lambda row: place(lines[row]), lenient=True)
         for _, odds in priced.groups:
             self._averaged |= {x.bet.name: None for x in odds.prices if x.is_averaged}
         return priced
@@ -177,21 +166,17 @@ class _Audit:
     def _moments(self, left: Left, coups: Coups, priced: Priced, bet: Bet) -> tuple[Array, Array]:
         """A bet's edge and mean square net before each coup."""
         edges, mean_squares = np.full((2, len(coups)), nan)
-        if bet not in self._game.bets:
-            try:
-                priced = self._priced(
-                    Game((bet,), self._game.replacement, self._game.rules), left, coups.lines
-                )
-            except InputError:  # the shoe is not known well enough
-                return edges, mean_squares
-        for rows, odds in priced.groups:
-            prices = odds.prices[priced.game.bets.index(bet)]
-            edges[rows] = prices.house_edge.floats()
-            mean_squares[rows] = prices.ratio(lambda outcome: outcome.mean_square).floats()
+        with suppress(InputError):  # the shoe is not known well enough
+            if bet not in self._game.bets:
+                game = Game((bet,), self._game.replacement, self._game.rules)
+                priced = self._priced(game, left, coups.lines)
+            for rows, odds in priced.groups:
+                prices = odds.prices[priced.game.bets.index(bet)]
+                edges[rows] = prices.house_edge.floats()
+                mean_squares[rows] = prices.ratio(lambda outcome: outcome.mean_square).floats()
         return edges, mean_squares
 
-    def rows(self, batch: Batch) -> _Rows:
-        coups = batch.coups
+    def rows(self, coups: Coups) -> _Rows:
         left, absent = self._tables.deal(coups)
         priced = self._priced(self._game, left, coups.lines)
         self._fairness.add(coups, left, priced)
@@ -201,26 +186,18 @@ class _Audit:
         self._guesses += int(coups.is_guess.sum())
         self._has_cards = self._has_cards or bool((coups.hands != NO_CARD).any())
 
-        faults: dict[int, list[tuple[int, Fault]]] = defaultdict(list)
-        for index in coups.faulty():
-            faults[index] = [(int(coups.lines[index]), fault) for fault in coups.faults(index)]
-        for index, fault in absent.items():
-            faults[index].append((int(coups.lines[index]), fault))
-        if batch.reading.layout.wagers.stakes:
-            for index, line, fault in self._betting.add(
-                batch, partial(self._moments, left, coups, priced)
-            ):
-                faults[index].append((line, fault))
-        first, problems = self._coups + 1, {}
+        of_cards = [*((at, x) for at in coups.faulty() for x in coups.faults(at)), *absent.items()]
+        faults = [(index, int(coups.lines[index]), fault) for index, fault in of_cards]
+        faults += self._betting.add(coups, partial(self._moments, left, coups, priced))
+        first, problems = self._coups + 1, defaultdict(list)
         self._coups += len(coups)
-        for index in filter(faults.get, sorted(faults)):
-            labels = coups.tables[index], coups.shoes[index], coups.numbers[index]
-            problems[index] = [
-                Problem(first + index, line, cause, f"{cause} ({particulars}).", *labels)
-                for line, (cause, particulars) in faults[index]
-            ]
-            self._count(problems[index])
-        return _Rows(first, priced, self._labels, batch.names, batch, problems)
+        for index, line, (cause, particulars) in sorted(faults, key=lambda fault: fault[0]):
+            message, named = f"{cause} ({particulars}).", (x[index] for x in coups.labels.values())
+            problems[index].append(Problem(first + index, line, cause, message, *named))
+        for each in problems.values():
+            self._count(each)
+        labels: dict[str, Any] = {role: coups.labels[role] for role in self._labels}
+        return _Rows(first, priced, labels, coups.carried, coups, dict(problems))
 
     def _count(self, problems: list[Problem]) -> None:
         self._faulty += 1
@@ -230,9 +207,10 @@ class _Audit:
             if self._seen[problem.cause == NO_CARDS] <= MOST_PROBLEMS:
                 self._kept.append(problem)
 
-    def next_coup(self, last: Batch) -> _Rows:
-        priced = self._priced(self._game, self._tables.after(last.coups), last.coups.lines[-1:])
-        return _Rows(self._coups + 1, priced, self._labels, last.names, None, {})
+    def next_coup(self, last: Coups) -> _Rows:
+        priced = self._priced(self._game, self._tables.after(last), last.lines[-1:])
+        carried = dict.fromkeys(last.carried, np.array([""]))
+        return _Rows(self._coups + 1, priced, {x: [""] for x in self._labels}, carried, None, {})
 
     def _notes(self) -> Iterator[str]:
         if self._averaged:
@@ -242,7 +220,7 @@ class _Audit:
             )
         if self._unseen:
             yield f"Burning {how_many(self._unseen, 'card')} unseen changes no odds."
-        yield from self._betting.notes
+        yield from dict.fromkeys(self._betting.notes)
 
     def _warnings(self) -> Iterator[str]:
         if not self._has_cards:
@@ -261,23 +239,20 @@ class _Audit:
         yield from self._betting.warnings()
 
     def findings(self, after: _Rows) -> Findings:
-        layout, winnings = self._log.readings[0].layout, self._betting.winnings()
-        is_made = {"case", "shoe_order"} <= set(layout.names) and layout.cells(
-            layout.names.index("case")
-        )
-        total = self._betting.total(winnings, self._setting.later_shoes)
+        layout = self._log.readings[0].layout
+        is_made = layout.has_vectors and layout.cells(layout.names.index("case"))
+        winnings, total = self._betting.winnings(self._setting.later_shoes)
+        missed = (cell for cell, met in zip(CELLS, self._reached.flat, strict=True) if not met)
         return Findings(
             coups=self._coups,
             faulty=self._faulty,
-            causes=dict((+self._causes).most_common()),
+            causes=dict(self._causes.most_common()),
             problems=tuple(self._kept),
             problems_not_listed=self._seen.total() - len(self._kept),
-            fairness=_MADE_CASES if is_made else self._fairness.fairness(self._tables.held),
+            fairness=Fairness((), (), (_MADE_CASES,)) if is_made else self._fairness.fairness(),
             winnings=winnings,
             total_winnings=total,
-            cells_not_reached=tuple(
-                x for x, met in zip(CELLS, self._reached.flat, strict=True) if not met
-            ),
+            cells_not_reached=tuple(missed),
             warnings=tuple(dict.fromkeys([*self.warnings, *self._warnings()])),
             notes=tuple(self._notes()),
             next=after.priced.odds(0),
@@ -318,9 +293,7 @@ class _InJson:
 
     def _coups(self, digits: int | None) -> Iterator[list[str]]:
         for rows in self.track._rows():
-            self._problems.extend(
-                json_text(x, None) for each in rows.problems.values() for x in each
-            )
+            self._problems.extend(json_text(x, None) for x in chain(*rows.problems.values()))
             yield rows.json_objects(digits)
 
 
@@ -342,45 +315,34 @@ class Track(Shown):
         BettingCheck(log, setting.game, chip)  # it may refuse, which must come before any row
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Track, (
-            self._log,
-            self._setting,
-            self._chip,
-            None,
-        )  # a callback stays in its process
+        """A callback stays in its process."""
+        return Track, (self._log, self._setting, self._chip, None)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Track) and (self.summary, *self) == (other.summary, *other)
 
     def _rows(self) -> Iterator[_Rows]:
         """One pass over the log, which ends with the next coup and leaves the findings."""
-        audit, part, batch, done = (
-            _Audit(self._log, self._setting, self._chip),
-            self._log.part,
-            None,
-            0,
-        )
-        pace = Pace(part.progress().total, "bytes", self._progress)
-        for batch in self._log.batches(audit.warnings):
-            rows = audit.rows(batch)
+        audit, progress = _Audit(self._log, self._setting, self._chip), self._log.part.progress
+        pace, done = Pace(progress().total, "bytes", self._progress), 0
+        for coups in self._log.batches(audit.warnings):  # a log with none is refused as it is read
+            rows = audit.rows(coups)
             if rows.first == 1:
                 edges = [100 * each.floats() for each in rows.priced.figures[len(WINNERS) :]]
-                self._first = batch.coups.streams, batch.coups.starts_shoe, edges
+                self._first = coups.streams, coups.starts_shoe, edges
             yield rows
-            pace.advance(max(part.progress().done - done, 0))
-            done = max(part.progress().done, done)
-        assert batch is not None  # a log with no coup is refused as it is read
-        after = audit.next_coup(batch)
+            pace.advance(more := max(progress().done - done, 0))
+            done += more
+        after = audit.next_coup(coups)
         self._findings = self._findings or audit.findings(after)
         yield after
 
     def __iter__(self) -> Iterator[TrackedCoup]:
         for rows in self._rows():
-            for at, logged in enumerate(rows.batch.logged() if rows.batch else ()):
-                assert rows.batch
-                winner, problems = _WINNERS[rows.batch.coups.winner[at]], rows.problems.get(at, ())
+            for at, logged in enumerate(logged_coups(rows.coups) if rows.coups else ()):
+                winner, problems = rows.texts["winner"][at] or None, rows.problems.get(at, ())
                 yield TrackedCoup(
-                    rows.first + at, logged, rows.priced.odds(at), tuple(problems), winner or None
+                    rows.first + at, logged, rows.priced.odds(at), (*problems,), winner
                 )
 
     @property
@@ -407,9 +369,7 @@ class Track(Shown):
         """Every problem, in the order of the log."""
         if not self.summary.problems_not_listed:
             return list(self.summary.problems)
-        return [
-            problem for rows in self._rows() for each in rows.problems.values() for problem in each
-        ]
+        return [problem for rows in self._rows() for problem in chain(*rows.problems.values())]
 
     @property
     def causes(self) -> dict[str, int]:
@@ -448,9 +408,7 @@ class Track(Shown):
     def _picture(self) -> Figure:
         bets, coups, after = self._setting.game.bets, self.summary.coups, self.next
         if not 0 < len(bets) <= MOST_BETS:
-            raise InputError(
-                f"A plot shows 1 to {MOST_BETS} bets, not {len(bets)}. Choose that many."
-            )
+            raise InputError(f"A plot shows 1 to {MOST_BETS} bets, not {len(bets)}. Change them.")
         assert self._first is not None
         streams, starts, all_edges = self._first
         shoes: list[list[int]] = []
@@ -462,9 +420,7 @@ class Track(Shown):
             at_table[streams[index]].append(index)
         drawn = sum(map(len, shoes))
         title = "House edge before each coup" + f" (the first {drawn:,} coups)" * (drawn < coups)
-        figure, panels = stacked_panels(
-            title, [f"{bet.name}, %" for bet in bets], "Coup of the shoe"
-        )
+        figure, panels = stacked_panels(title, [f"{x.name}, %" for x in bets], "Coup of the shoe")
         style = {"marker": ".", "linewidth": 1.5} if len(shoes) == 1 else {"linewidth": 0.8}
         for panel, bet, edges in zip(panels, bets, all_edges, strict=True):
             for rows in shoes:
@@ -496,8 +452,7 @@ def track(
 
     `log` is anything that `read_log` takes, or what it returns if the log needs its options.
     `later_shoes` is what each shoe after the first starts as; by default, the same as `shoe`.
-    `chip` is the smallest chip, to which a commission may be rounded either way; without it, pays
-    must be exact. `progress` is called with a `Progress` as the log is read.
+    `chip` is the smallest chip, to which a commission may be rounded; without it, pays are exact.
 
     >>> track([("10 6", "K 5")]).causes
     {'Banker stood on 5 after Player stood': 1}
@@ -511,10 +466,10 @@ def track(
     game = Game(choose_bets(bets, commission, tie_pays), shoe.replacement, as_tableau(tableau))
     require_playable(shoe, game.rules)
     if isinstance(log, HandLog):
-        read = log._under(game.rules)
+        read = log._under[game.rules]
     else:
         with options_of("read_log"):
-            read = read_log(log)._under(game.rules)
+            read = read_log(log)._under[game.rules]
     smallest = None if chip is None else rational(chip, argument("chip"))
     if smallest is not None and smallest <= 0:
         raise InputError(f"{argument('chip')} is {quote(chip)}. Use an amount above 0, as in 0.25.")

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from exact.bets.bet import Bet, catalogue_bet
 from exact.common.errors import InputError, quote, some_of, suggest
 from exact.common.toml_file import name_key
 from exact.game.coup import WINNERS
-from exact.logs.cells import is_blank, read_result, words_of
-from exact.logs.coups import Wager
+from exact.logs.cells import Memo, is_blank, read_result, words_of
+from exact.logs.coups import UNREADABLE_CELL, Ticket
 from exact.reading.part import Fields, cell_text, flat_columns, squashed, unpacked
 from exact.reading.tables import Body, column_advice, column_indices
 
@@ -25,22 +26,21 @@ _CURRENCY = re.compile(
     rf"\b(?:[a-z]{{1,2}}(?=\$)|{_CODES})|(?<=[0-9 ])(?:{_CODES}|units?)\b|[$€£¥₩₱₹元]"
 )
 _SIGNED = re.compile(r"\((.*)\)|-(.*)|(.*)-|\+?(.*)", re.DOTALL)
-_PLAIN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?|[0-9]+/[1-9][0-9]*")
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+(?:\.[0-9]*)?")
+_AMOUNT = re.compile(
+    r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?|[0-9]+/[1-9][0-9]*"
+    r"|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+(?:\.[0-9]*)?"
+)
 
 
-def _amounts(cell: Any) -> list[Fraction | None]:
-    """What a cell comes to with a decimal point, and with a decimal comma."""
-    text = unicodedata.normalize("NFKC", cell_text(cell)[:61]).lower()
+@lru_cache(maxsize=4096)
+def _amount(text: str, decimal_comma: bool) -> Fraction | None:
+    text = unicodedata.normalize("NFKC", text).lower()
     signed = _SIGNED.fullmatch(re.sub("[−–]", "-", _CURRENCY.sub("", text)).strip())
     assert signed and signed.lastindex
     size, sign = signed[signed.lastindex].strip(), 1 if signed.lastindex == 4 else -1
-    return [
-        sign * Fraction(re.sub("[,' ]", "", each))
-        if len(text) <= 60 and (_PLAIN.fullmatch(each) or _GROUPED.fullmatch(each))
-        else None
-        for each in (size, size.translate(str.maketrans(".,", ",.")))
-    ]
+    size = size.translate(str.maketrans(".,", ",.")) if decimal_comma else size
+    is_amount = len(text) <= 60 and _AMOUNT.fullmatch(size)
+    return sign * Fraction(re.sub("[,' ]", "", size)) if is_amount else None
 
 
 def read_money(cell: Any, decimal_comma: bool = False) -> Fraction | None:
@@ -49,14 +49,15 @@ def read_money(cell: Any, decimal_comma: bool = False) -> Fraction | None:
     >>> [str(read_money(cell)) for cell in ("$1,000", "(25)", "9,50 €", "-HK$ 1.5", "won")]
     ['1000', '-25', '19/2', '-3/2', 'None']
     """
-    amounts = _amounts(cell)[:: -1 if decimal_comma else 1]
-    return next((amount for amount in amounts if amount is not None), None)
+    amount = _amount(text := cell_text(cell)[:61], decimal_comma)
+    return _amount(text, not decimal_comma) if amount is None else amount
 
 
 def _has_decimal_commas(cells: Sequence[Any]) -> bool:
     """Whether these show that 1.250 is over a thousand, and 1,250 is under two."""
-    readable = {tuple(x is not None for x in _amounts(cell)) for cell in set(map(cell_text, cells))}
-    return (False, True) in readable and (True, False) not in readable
+    texts = {cell_text(cell)[:61] for cell in cells}
+    fails = {(_amount(text, False) is None, _amount(text, True) is None) for text in texts}
+    return (True, False) in fails and (False, True) not in fails
 
 
 _OF_BETS = "(side|main)?(bet|wager)s?|tickets?|[下投]注"
@@ -80,8 +81,7 @@ def _has_word(pattern: str, name: str) -> bool:
 
 def _stem(name: str) -> str:
     """A name without the words that give its role: "banker" from "Banker bet" or "banker_net"."""
-    words = words_of(name)
-    of_roles = "|".join([*_OF_AMOUNTS.values(), _OF_A_NAME, "result"])
+    words, of_roles = words_of(name), "|".join([*_OF_AMOUNTS.values(), _OF_A_NAME, "result"])
     is_side_bet = words[:1] == ["side"] and len(words) > 1
     return " ".join(["side"] * is_side_bet + [x for x in words if not re.fullmatch(of_roles, x)])
 
@@ -106,15 +106,11 @@ def named_bet(name: str, chosen: Sequence[Bet] = (), is_seven_up: bool = False) 
         listed = None if key in by_name and side < 0 else catalogue_bet(key)
         bet = by_name.get(key) or (listed and by_name.get(listed.key))
         if side >= 0 and is_seven_up and bet in (None, listed):
-            bet, listed = by_name.get(f"seven-up-{key}"), catalogue_bet(f"seven-up-{key}")
+            return by_name.get(f"seven-up-{key}") or catalogue_bet(f"seven-up-{key}")
         # At a table with no commission, a log still says "Banker".
-        variants = [
-            each
-            for each in chosen
-            if key in words_of(each.name)
-            and any(line.when == "tie" and line.pays == 0 for line in each.lines)
-        ]
-        if found := bet or (variants[0] if side >= 0 and len(variants) == 1 else listed):
+        mains = (x for x in chosen if any(y.when == "tie" and y.pays == 0 for y in x.lines))
+        variants = [each for each in mains if side >= 0 and key in words_of(each.name)]
+        if found := bet or (variants[0] if len(variants) == 1 else listed):
             return found
     return None
 
@@ -136,8 +132,8 @@ class Source(NamedTuple):
     column: int
     key: str
     name: str
-    role: str | None
     cells: list[Any]
+    role: str | None = None
 
     @property
     def set(self) -> tuple[int | None, str]:
@@ -146,47 +142,50 @@ class Source(NamedTuple):
 
 
 def _role(name: str, cells: list[Any]) -> str | None:
+    """It is "?" for what may be about bets, but cannot be read as any part of one."""
     role, is_a_name = amount_role(name), _has_word(_OF_A_NAME, name.rpartition("_")[2])
     if not (role or is_a_name):
         return None
     amounts = {read_money(cell) for cell in cells[:200] if not is_blank(cell)}
+    if any(cell_text(cell) == "[]" for cell in cells) and not amounts:
+        return role and "?"  # it may yet list bets
+    if not amounts:  # the bets may start further down
+        return "bet" if squashed(name) == "bet" else role
     if amounts == {None}:
         names = list(dict.fromkeys(map(cell_text, cells)))[:20]
         if role in ("stake", None) and any(map(named_bet, names)):
             return "bet"
         has_digits = any(map(str.isdigit, "".join(names)))
         return "?" if role and (has_digits or _has_word(_OF_BETS, name)) else None
-    if role == "pay" and amounts <= {-1, 0, 1, 2, 3} and _has_word("win|won", name):
+    if role == "pay" and amounts <= {0, 1, 2, 3} and _has_word("win|won", name):
         return None  # the winner's code
     return "net" if role == "pay" and any(x and x < 0 for x in amounts) else role
 
 
-def _sources(body: Body, column: int) -> Iterator[Source]:
+def _sources(body: Body, column: int) -> list[Source]:
     name, cells = body.name(column), body.column(column)
     fields: dict[str, list[Any]] = {}
     for cell in cells if any(cell_text(cell).startswith("[") for cell in cells[:20]) else ():
         for key, values in (_records(cell) or {}).items():
             fields.setdefault(key, []).extend(values)
-    inner = [Source(column, key, f"{name}.{key}", _role(key, x), x) for key, x in fields.items()]
-    yield from inner
-    if not any(source.role for source in inner):
-        is_empty = all(map(is_blank, cells))  # so far: it may yet list bets
-        role = ("?" if cells and amount_role(name) else None) if is_empty else _role(name, cells)
-        yield Source(column, "", name, role, cells)
+    inner = [Source(column, key, f"{name}.{key}", x, _role(key, x)) for key, x in fields.items()]
+    if any(source.role for source in inner):
+        return inner
+    return [*inner, Source(column, "", name, cells, _role(name, cells))]
 
 
 def _named(asked: str, sources: list[Source], body: Body) -> list[Source]:
     """What the user means by a name, a number or a range."""
     if re.fullmatch("[0-9-]+", asked):
         columns = column_indices([asked], [], body.part)
-        return [Source(at, "", body.name(at), None, body.column(at)) for at in columns]
-    for name_of in (lambda x: x.name, lambda x: x.key):
-        if found := [x for x in sources if squashed(name_of(x)) == squashed(asked)]:
-            return found[:1]
+        return [Source(at, "", body.name(at), body.column(at)) for at in columns]
+    for name, source in [(x.name, x) for x in sources] + [(x.key, x) for x in sources]:
+        if squashed(name) == squashed(asked):
+            return [source]
     column, _, key = asked.rpartition(".")
     for source in sources:
         if squashed(source.name) == squashed(column) and all(map(is_blank, source.cells)):
-            return [Source(source.column, key, asked, None, [])]  # its first lists are empty
+            return [Source(source.column, key, asked, [])]  # its first lists are empty
     hint = suggest(asked, [source.name for source in sources])
     raise InputError(f"{body.part.name} has no column or field {quote(asked)}. {hint}")
 
@@ -209,40 +208,61 @@ class Wagers:
     decimal_comma: bool = False
     unread: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def sources(self) -> dict[str, list[Source]]:
-        bets, amounts, pays = ([x[at] for x in self.stakes if x[at]] for at in range(3))
-        found: Any = {"bet": bets, "stake": amounts, self.pay_role: [*pays, self.shared_pay]}
+        bets, amounts, pays = ([x[at] for x in self.stakes] for at in range(3))
+        found = {"bet": bets, "stake": amounts, self.pay_role: [*pays, self.shared_pay]}
         return {role: list(filter(None, each)) for role, each in found.items() if any(each)}
 
-    @property
+    @cached_property
     def columns(self) -> list[int]:
         return sorted({source.column for each in self.sources.values() for source in each})
 
-    def read(self, cells: Mapping[int, Any]) -> tuple[Wager, ...] | None:
-        """The bets of a row. None if a list of them cannot be read."""
-        found = []
-        for stake in self.stakes:
-            listed: Fields | None = {"": [None]}
-            if stake.amount.key:
-                listed = _records(cells[stake.amount.column])
-            if listed is None or (listed and stake.amount.key not in listed):
-                return None
-            for index in range(len(listed.get(stake.amount.key, ()))):
-                fields = {key: values[index] for key, values in listed.items()}
-                bet, amount, pay = (
-                    cell_text(x and (fields.get(x.key) if x.key else cells[x.column]))
-                    for x in stake
-                )
-                if bet or amount or pay:
-                    found.append((bet if stake.bet else stake.amount.name, amount, pay))
-        if self.shared_pay and (pay := cell_text(cells[self.shared_pay.column])):
-            found[:1] = [(*(found[0][:2] if found else ("", "")), pay)]
-        return tuple(found)
+    def _ticket(self, texts: tuple[tuple[str, str, str], ...]) -> Ticket:
+        stakes, faults, pay = [], [], texts[0][2]
+        for name, text, _ in texts:
+            amount = read_money(text, self.decimal_comma)
+            if (amount is None and not is_blank(text)) or (amount and amount < 0):
+                faults.append((UNREADABLE_CELL, f"{quote(text)} is no stake"))
+            elif amount:
+                stakes.append((name, amount))
+        paid = read_money(pay, self.decimal_comma)
+        if paid is None and not is_blank(pay):
+            faults.append((UNREADABLE_CELL, f"{quote(pay)} is no amount of money"))
+        if paid and not (stakes or faults):
+            faults.append(("A pay has no stake", f"{quote(pay)} is logged"))
+        return Ticket(texts, () if faults else tuple(stakes), paid, tuple(faults))
+
+    def memo(self) -> Memo[tuple[Ticket, ...]]:
+        """The tickets of a row, by its cells in the `columns`."""
+        tickets = Memo(self._ticket)
+
+        def tickets_of(row: tuple[Any, ...]) -> tuple[Ticket, ...]:
+            cells, found = dict(zip(self.columns, row, strict=True)), []
+            for stake in self.stakes:
+                column, key, name, *_ = stake.amount
+                listed = _records(cells[column]) if key else {"": [None]}
+                if listed is None or (listed and key not in listed):
+                    rule = f"{quote(cell_text(cells[column]))} is no list with {quote(name)}"
+                    return (Ticket((), (), None, ((UNREADABLE_CELL, rule),)),)
+                for record in zip(*listed.values(), strict=True):
+                    fields: dict[Any, Any] = cells | dict(zip(listed, record, strict=True))
+                    bet, amount, pay = (
+                        cell_text(x and fields.get(x.key or x.column)) for x in stake
+                    )
+                    if bet or amount or pay:
+                        found.append((bet if stake.bet else name, amount, pay))
+            if not self.shared_pay:
+                return tuple(tickets[(each,)] for each in found)
+            if pay := cell_text(cells[self.shared_pay.column]):
+                found[:1] = [(*(found[0][:2] if found else ("", "")), pay)]
+            return (tickets[tuple(found)],) if found else ()
+
+        return Memo(tickets_of)
 
     def warnings(self) -> Iterator[str]:
         names = some_of([quote(name) for name in self.unread], 6) if self.unread else ""
-        if names and not self.stakes:
+        if names and not self.pay_role:
             advice = column_advice(bet="...", stake="...", net="...")
             yield f"Pays were not checked, though {names} may hold bets. If so, give {advice}."
         elif names:
@@ -252,8 +272,8 @@ class Wagers:
 
 def _partners(stakes: list[Source], others: list[Source]) -> list[Source | None]:
     """For each stake, the one other source of its set."""
-    found = ([other for other in others if other.set == stake.set] for stake in stakes)
-    return [each[0] if len(each) == 1 else None for each in found]
+    sets = ([x for x in (*stakes, *others) if x.set == stake.set] for stake in stakes)
+    return [each[1] if len(each) == 2 and each[1] in others else None for each in sets]
 
 
 def find_wagers(body: Body, spare: Sequence[int], asked: Mapping[str, list[str]]) -> Wagers:
@@ -261,18 +281,18 @@ def find_wagers(body: Body, spare: Sequence[int], asked: Mapping[str, list[str]]
     if asked.get("stake") == []:
         return Wagers()
     sources = [source for column in spare for source in _sources(body, column)]
-    given = {
-        role: [source for name in asked[role] for source in _named(name, sources, body)]
-        for role in WAGER_ROLES
-        if role in asked
-    }
-    taken = [source[:2] for each in given.values() for source in each]
-    free = [x for x in sources if x.role and x[:2] not in taken and not _has_word("total", x.name)]
-    plain = {role: [x for x in free if x.role == role] for role in ("bet", "stake", *PAY_ROLES)}
-    has_pays = given.keys() & set(PAY_ROLES)
-    role = next((role for role in PAY_ROLES if (given if has_pays else plain).get(role)), "")
-    amounts, names = given.get("stake", plain["stake"]), given.get("bet", plain["bet"])
-    pays = (given if has_pays else plain).get(role, [])
+    named = asked.keys() & WAGER_ROLES
+    given = {role: [x for y in asked[role] for x in _named(y, sources, body)] for role in named}
+    taken = [source for each in given.values() for source in each]
+    free = [x for x in sources if x.role and not _has_word("total", x.name)]
+    free = [x for x in free if x[:2] not in (source[:2] for source in taken)]
+    found = {role: [x for x in free if x.role == role] for role in ("bet", "stake", *PAY_ROLES)}
+    if has_pays := named & set(PAY_ROLES):
+        found |= {role: [] for role in PAY_ROLES}
+    found |= given
+    filled = [role for role in PAY_ROLES if any(source.cells for source in found[role])]
+    role = next((role for role in (*filled, *PAY_ROLES) if found[role]), "")
+    amounts, names, pays = found["stake"], found["bet"], found.get(role, [])
 
     bets = _partners(amounts, names)
     if len(names) == len(amounts) and (given.get("bet") or len(names) == 1):
@@ -288,30 +308,17 @@ def find_wagers(body: Body, spare: Sequence[int], asked: Mapping[str, list[str]]
 
     stakes = tuple(map(Stake, bets, amounts, own))
     used = [source for stake in stakes for source in (*stake, shared) if source]
-    if any(source not in used for each in given.values() for source in each):
+    is_apart = any(x and x.key and x.column != y.amount.column for y in stakes for x in y)
+    if is_apart or any(source not in used for source in taken):
         raise InputError(
-            "Each stake needs a column of its own, and the same number of bets and pays, in the "
-            f"same order: {column_advice(bet='a,b', stake='c,d', net='e,f')}. One pay may cover all."
+            "Each stake needs its own column, or a field in the same list as its bet and its pay. "
+            "Name as many of each, in the same order: "
+            f"{column_advice(bet='a,b', stake='c,d', net='e,f')}. One pay may cover all."
         )
-    for stake in stakes:
-        for field in (x for x in stake if x and x.key and x.set[0] != stake.amount.set[0]):
-            raise InputError(
-                f"{quote(field.name)} is in a list that {quote(stake.amount.name)} is not in. "
-                "Name the stake in the same list."
-            )
     is_paid = bool(shared) or any(own)
     wanted = ["stake", "?", *([] if has_pays or is_paid else PAY_ROLES)]
-    unread = [x for x in free if x not in used and (x.role in wanted or _is_for_bets(x, stakes))]
-    cells = [cell for source in used if source not in bets for cell in source.cells]
-    return Wagers(
-        stakes=stakes,
-        shared_pay=shared if stakes else None,
-        pay_role=role if is_paid else "",
-        decimal_comma=_has_decimal_commas(cells),
-        unread=tuple(source.name for source in unread),
-    )
-
-
-def _is_for_bets(source: Source, stakes: Sequence[Stake]) -> bool:
-    """A column such as "side" can help to read bets, but does not show that there are any."""
-    return not stakes and source.role == "bet" and _has_word(_OF_BETS, source.name)
+    # A column such as "side" can help to read bets, but does not show that there are any.
+    lone = [] if stakes else [x for x in names if _has_word(_OF_BETS, x.name)]
+    unread = [x.name for x in free if x.cells and x not in used and (x.role in wanted or x in lone)]
+    commas = _has_decimal_commas([cell for x in used if x not in bets for cell in x.cells])
+    return Wagers(stakes, shared, role if is_paid else "", commas, tuple(unread))

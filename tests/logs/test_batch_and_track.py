@@ -5,6 +5,7 @@ import io
 import random
 from collections import Counter
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
@@ -83,12 +84,32 @@ def test_the_shoe_is_known_only_as_well_as_its_cards():
     text = "player,banker\nKh 9s,4d 3d\nQ 9,4 3\n0 9,4 3\n"
     known = [coup.odds.shoe.known_by for coup in track(text)]
     assert [*known, track(text).next.shoe.known_by] == ["card", "card", "rank", "value"]
-    with pytest.raises(InputError, match=r"line 4.*suits"):
-        list(track(text, bets="perfect-pair"))
+    edges = [coup.odds.bets["perfect-pair"].house_edge for coup in track(text, bets="perfect-pair")]
+    assert edges[2] == exact.house_edge(
+        "perfect-pair", Shoe.decks(8).without("Kh 9s 4d 3d Q 9 4 3")
+    )
+    with pytest.raises(InputError, match="needs counts by card"):
+        list(track(text, Shoe.from_counts([128] + [32] * 9, order="0-9"), bets="perfect-pair"))
     tens = "player,banker\n10 9,10 10\n"
     assert track(tens + "10 8,10 10", Shoe.decks(1)).causes == {}
-    assert "--tens rank" in refused("track", "-", "--bet", "player-pair", stdin=tens)
     assert run_json("track", "-", "--tens", "rank", stdin=tens)["next"]["shoe"]["counts"]["T"] == 29
+
+
+@pytest.mark.parametrize("blur", [lambda card: card[0], lambda card: str(reference.value(card))])
+def test_a_bet_on_suits_is_averaged_over_what_was_not_noted(blur):
+    cards = ["9s", "9h", "Ks", "Kh", "Qs", "Ts", "4s", "4h", "3d", "3s", "Ks", "9s"]
+    noted = list(map(blur, ["9s", "Ks", "4s", "3d"]))
+    result = exact.track([(noted[:2], noted[2:])], Shoe.parse(cards), bets="perfect-pair")
+    ways = [
+        way
+        for way in combinations(range(12), 4)
+        if sorted(blur(cards[at]) for at in way) == sorted(noted)
+    ]
+    left = Counter(tuple(sorted(x for at, x in enumerate(cards) if at not in way)) for way in ways)
+    bet = exact.Bet.load("perfect-pair")
+    edge = sum(times * reference.house_edge(bet, shoe) for shoe, times in left.items()) / len(ways)
+    assert result.next.bets["perfect-pair"].house_edge == edge
+    assert "exact averages" in result.summary.notes[0]
 
 
 def test_a_shoe_column_starts_a_fresh_shoe():
@@ -154,7 +175,7 @@ def test_more_copies_than_the_shoe_holds():
 
 
 def test_a_shoe_that_runs_out():
-    result = run_json("track", "-", "--shoe", "99 44 33 K", stdin="9 4 K 3\n9 4 K 3", status=1)
+    result = run_json("track", "-", "--shoe", "9 9 4 4 3 3 K", stdin="9 4 K 3\n9 4 K 3", status=1)
     assert [coup["probability"] is None for coup in result["coups"]] == [False, True]
     assert result["next"]["bets"] is None
     assert "next" in run("track", "-", "--shoe", "9 4 K 3 2 2", stdin="9 4 K 3").stdout
@@ -163,8 +184,6 @@ def test_a_shoe_that_runs_out():
 @pytest.mark.parametrize(
     ("header", "labels", "warning"),
     [
-        ("hand", "1 10 2", "line 4, 'hand' falls from 10 to 2"),
-        ("shoe_idx", "1 2 1", "line 4, shoe '1' comes again"),
         ("winner", "1 0 1", "Winners were not checked"),
         ("table", "1 " * 5, "Shoe.decks('inf')"),
     ],

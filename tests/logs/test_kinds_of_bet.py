@@ -6,14 +6,9 @@ import json
 import pytest
 
 import exact
-from exact.common.errors import InputWarning
-from exact.display.json_format import json_text
-from exact.engine.polynomial import Polynomial
-from exact.pricing.shoes.row_figures import optional_odds_data
 from tests.helpers import refused
 from tests.logs.audit.made import fair_shoes, log_of, played, shuffled
 from tests.logs.helpers import opened
-from tests.made_logs import as_csv
 
 DIE = exact.Bet.parse("""
 name = 'Die 100% "fair" é'
@@ -27,6 +22,7 @@ BETS = ["banker", "insurance-player", "multiplier-player", "perfect-pair", "play
 SHOES = (
     "n%s,A,2,3,4,5,6,7,8,9,T\né,0,0,0,3,0,0,0,0,0,3\nb,0,0,0,0,0,0,0,0,0,9\nc,2,0,3,1,4,0,2,3,1,9\n"
 )
+ODDS_KEYS = {"probability", "without_ties", "combinations", "bets"}
 HUGE = SHOES + ",".join(["d", *(str(10**15 - n) for n in range(10))])
 
 
@@ -35,8 +31,11 @@ def row_lines(result, digits):
 
 
 def assert_same_odds(line, odds, digits):
-    assert json_text(optional_odds_data(odds), digits)[1:] in line
-    json.JSONDecoder().raw_decode(line)
+    row, _ = json.JSONDecoder().raw_decode(line.strip())
+    alone = json.loads(exact.render(odds, "json", digits=digits)) if odds else {"bets": None}
+    assert {key: row[key] for key in ODDS_KEYS & alone.keys()} == {
+        key: alone[key] for key in ODDS_KEYS & alone.keys()
+    }
 
 
 @pytest.mark.parametrize("digits", [None, 0, 30])
@@ -118,26 +117,11 @@ def test_seven_up_with_the_order_lost():
     assert result.next.shoe.size == 416 - sum(len(p + b) - 1 for p, b in coups)
 
 
-def test_bets_of_two_games_draw_a_warning():
-    (warning,) = exact.track([("7 2", "K 3")], bets=["seven-up-player", "tie"]).warnings
-    assert "every logged card was taken from the shoe" in warning
-
-
-def test_costly_rows_are_foretold(monkeypatch):
-    monkeypatch.setattr(Polynomial, "seconds_for", lambda _, sizes: 10 * len(sizes))
-    with pytest.warns(InputWarning, match="Pricing 3 rows will take about 30 seconds"):
-        exact.batch(io.StringIO(SHOES), bets="tie").to_dict()
-    long = as_csv([list("A23456789T")] + [[32] * 10] * 40_000)
-    with pytest.warns(InputWarning, match=r"Pricing some 3\d,000 rows will take about 4 days"):
-        next(iter(exact.batch(opened(long), bets="tie")))
+def test_bets_of_two_games_are_refused():
+    with pytest.raises(exact.InputError, match="7 Up"):
+        exact.track([("7 2", "K 3")], bets=["seven-up-player", "tie"])
 
 
 def test_a_record_is_not_called_a_line():
     shoes = json.dumps([dict.fromkeys("A23456789T", 4), dict.fromkeys("A23456789T", 0) | {"A": 2}])
     assert "record 2" in refused("batch", "-", stdin=shoes)
-
-
-def test_the_forecast_allows_for_the_size_of_the_shoes(monkeypatch):
-    monkeypatch.setattr(Polynomial, "seconds_for", lambda _, sizes: sum(sizes) / 26)
-    with pytest.warns(InputWarning, match="Pricing 1 row will take about 40 seconds"):
-        exact.track([("K 9", "4 3")], exact.Shoe.decks(20), bets="tie").to_dict()

@@ -1,4 +1,4 @@
-"""No order is assumed in silence, and a log that may be misread says so."""
+"""The order and the spelling of cards, and columns that nothing names."""
 
 import random
 from itertools import product
@@ -7,9 +7,8 @@ import pytest
 
 import exact
 from exact import InputError
-from exact.logs.cells import card_words as read_cards
 from tests import reference
-from tests.helpers import random_rules, refused, run, tableau_of
+from tests.helpers import random_rules, refused, run, run_json, tableau_of
 from tests.logs.helpers import as_tuples, hands_of, logged, opened, tracked
 from tests.made_logs import SUIT_NAMES, as_csv, dealt, in_deal_order, numbered, total, winner
 
@@ -55,9 +54,8 @@ def test_the_order_is_judged_by_the_tableau_in_use():
 
 
 def test_an_order_that_nothing_shows_is_called_assumed():
-    assert "in deal order (assumed; --card-order" in " ".join(
-        run("track", "-", stdin="9 9 9 9").stdout.split()
-    )
+    said = run("track", "-", stdin="9 9 K 9").stdout
+    assert "in deal order (assumed; --card-order" in " ".join(said.split())
 
 
 @pytest.mark.parametrize(
@@ -131,11 +129,9 @@ def sorted_hands(coups):
 
 def test_hands_whose_order_was_lost():
     text = by_hand(sorted_hands(COUPS))
-    output = " ".join(run("track", "-", stdin=text, status=1).stdout.split())
-    assert (
-        output.index("may be misread") < output.index("--card-order lost") < output.index("File:")
-    )
-    result = tracked(text, card_order="lost")
+    result = tracked(text)
+    assert "in no order within each hand" in result.layout
+    assert hands_of(result) == hands_of(tracked(text, card_order="lost"))
     assert sorted_hands(hands_of(result)) == sorted_hands(COUPS)
     assert not any(coup.logged.ordered for coup in result)
     for player, banker in hands_of(result):
@@ -144,18 +140,19 @@ def test_hands_whose_order_was_lost():
 
 
 @pytest.mark.parametrize(
-    ("text", "flags", "advice"),
+    ("text", "flags"),
     [
-        (in_one_cell("hands"), ["--card-order", "deal"], "--card-order hands"),
-        (by_hand(COUPS, "banker,player"), [], "--column player=banker --column banker=player"),
-        (by_hand(COUPS).replace("\n", ",B\n").replace(",B\n", ",result\n", 1), [], "result="),
-        (by_hand([(("2", "2"), ("3", "K"))] * 5), [], "--column, --card-order or --tableau"),
+        (in_one_cell("hands"), ["--card-order", "deal"]),
+        (by_hand(COUPS, "banker,player"), []),
+        (by_hand(COUPS).replace("\n", ",B\n").replace(",B\n", ",result\n", 1), []),
+        (by_hand([(("2", "2"), ("3", "K"))] * 5), []),
+        (by_hand([((*p, "5")[:3], (*b, "0")[:3]) for p, b in COUPS]), ["--decks", "inf"]),
     ],
-    ids=range(4),
+    ids=range(5),
 )
-def test_a_log_that_may_be_misread_says_so_first(text, flags, advice):
-    first = run("track", "-", "--format", "csv", *flags, stdin=text, status=1).stderr.split("\n")[0]
-    assert first.startswith("Warning: The layout may be misread") and advice in first
+def test_a_game_that_deals_wrongly_under_plain_headings_is_accused(text, flags):
+    found = run_json("track", "-", "--summary", *flags, stdin=text, status=1)
+    assert 5 * len(found["problems"]) >= found["coups_read"] and found["warnings"] == []
 
 
 def test_a_few_real_faults_are_no_sign_of_misreading():
@@ -163,7 +160,7 @@ def test_a_few_real_faults_are_no_sign_of_misreading():
 
 
 def test_an_order_that_does_not_fit():
-    assert "Use deal or lost" in refused(
+    assert "says whose each card is" in refused(
         "track", "-", "--card-order", "hands", stdin=by_hand(COUPS)
     )
     assert "--card-order is 'x'" in refused("track", "-", "--card-order", "x", stdin=by_hand(COUPS))
@@ -199,13 +196,14 @@ def test_suited_cards_run_together(suits, ranks, form):
         for rank, rank_text in zip("A2TJQK", ranks.split(), strict=True)
         for suit, suit_text in zip("shdc", suits, strict=True)
     }
-    for hand in product(list(cards)[::3], repeat=3):
-        assert tuple(map(str, read_cards("".join(map(cards.get, hand))))) == hand
+    hands = list(product(list(cards)[::3], repeat=3))
+    coups = [("".join(map(cards.get, hand)), "Ks 9s") for hand in hands]
+    assert [tuple(map(str, coup.player)) for coup in logged(coups)] == hands
 
 
 def test_a_run_with_a_suit_missing_is_not_guessed_at():
-    assert list(map(str, read_cards("♠Q♠10♣Q"))) == ["Qs", "Ts", "Qc"]
-    assert read_cards("Q♠10♣Q") is None
+    whole, lacking = logged([("♠Q♠10♣Q", "K 9"), ("Q♠10♣Q", "K 9")])
+    assert (list(map(str, whole.player)), lacking.cards_lost) == (["Qs", "Ts", "Qc"], True)
 
 
 SENTENCES = {
@@ -237,10 +235,8 @@ def test_a_column_of_which_no_cell_can_be_read_is_refused(role):
 @pytest.mark.parametrize(
     ("name", "cell", "advice"),
     [
-        ("advice", winner, "{'result': 'advice'}"),
-        ("ps", lambda p, b: total(p), "{'player_total': 'ps'}"),
-        ("score", lambda p, b: f"{total(p)}-{total(b)}", "'score' may hold them"),
-        ("result", lambda p, b: ["win", "lose", "push"][total(p) % 3], "does not hold Player"),
+        ("score", lambda p, b: f"{total(p)}-{total(b)}", "Totals were not checked in 'score'"),
+        ("result", lambda p, b: ["win", "lose", "push"][total(p) % 3], "does not say who won"),
         ("bet_on", winner, "Pays were not checked"),
         ("total_won", lambda p, b: 100, None),
     ],
@@ -251,3 +247,19 @@ def test_a_column_that_goes_unchecked_draws_a_warning(name, cell, advice):
     assert [advice in each for each in tracked(text).warnings] == ([True] if advice else [])
     ignored = dict.fromkeys(["result", "player_total", "banker_total", "stake"], "")
     assert tracked(text, columns=ignored).warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        (winner, "The result is logged as"),
+        (lambda p, b: {"player": 2, "banker": 1, "tie": 3}[winner(p, b)], "The result is logged"),
+        (lambda p, b: total(p), "Player's total is wrong"),
+        (lambda p, b: sum(map(reference.value, b)), "Banker's total is wrong"),
+    ],
+)
+def test_a_column_with_any_heading_is_checked_if_it_agrees_with_the_cards(cell, cause):
+    rows = [[" ".join(p), " ".join(b), cell(p, b)] for p, b in COUPS]
+    rows[30][2] = next(row[2] for row in rows if row[2] != rows[30][2] and str(row[2]) != "10")
+    (problem,) = tracked(as_csv([["player", "banker", "zz"], *rows])).problems
+    assert problem.coup == 31 and problem.cause.startswith(cause)

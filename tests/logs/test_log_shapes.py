@@ -7,7 +7,7 @@ from itertools import chain
 import pytest
 
 import exact
-from exact import InputError, LoggedWager, Shoe
+from exact import InputError, Shoe
 from tests import reference
 from tests.helpers import DECK, chances, run, run_json
 from tests.logs.helpers import as_tuples, hands_of, logged, records, shoe_starts, tracked
@@ -72,7 +72,7 @@ def test_cards_that_are_not_in_a_column_for_each_hand(shape):
 def test_one_card_a_row_keeps_a_wrong_draw_and_a_burned_card():
     rows = "1,burn,7\n1,P,K\n1,B,K\n1,P,6\n1,B,7\n1,P,2\n2,P,K\n2,B,4\n2,P,9\n2,B,3\n"
     result = tracked("round,side,card\n" + rows)
-    assert [(x.coup, x.line, x.cause) for x in result.problems] == [(1, 2, "Player drew on 6")]
+    assert [(x.coup, x.line, x.cause) for x in result.problems] == [(1, 3, "Player drew on 6")]
     assert result.to_dict()["cards_left"] == [415, 410, 406]
 
 
@@ -220,8 +220,7 @@ def test_bets_are_handed_over_as_text_and_their_rows_are_one_coup():
     text = "round,player,banker,on,amount,won\n1,K 9,4 3,Tie,$5,-5\n1,K 9,4 3,P,10,10\n2,K 9,4 3,,,"
     first, second = logged(text, columns={"bet": "on", "stake": "amount", "net": "won"})
     assert first.wagers == (
-        LoggedWager(2, "Tie", "$5", "-5", ""),
-        LoggedWager(3, "P", "10", "10", ""),
+        {"bet": "Tie", "stake": "$5", "net": "-5"},
+        {"bet": "P", "stake": "10", "net": "10"},
     )
     assert (second.number, second.wagers) == ("2", ())
-    assert "comes again with the same cards" in tracked(text).warnings[-1]

@@ -80,17 +80,11 @@ def test_other_spellings(card):
 def test_an_ace_numbered_14_is_not_an_ace_and_a_four():
     log = tracked(written(card=lambda card: "14" if card[0] == "A" else str(numbered(card))))
     read_whole(log, RANKS_ALONE)
-    assert "14 is the ace" in log.layout
-
-
-def test_cards_numbered_through_the_deck_are_refused():
-    text = written(card=lambda card: str(numbered(card) - 1 + 13 * "shdc".index(card[1])))
-    with pytest.raises(InputError, match=r"from 0 to 51.*Write them as A to K"):
-        tracked(text)
+    assert "numbered deuce=2" in log.layout
 
 
 def test_a_spelling_that_is_not_known_is_quoted():
-    with pytest.raises(InputError, match=r"'K 9 = 9' in 'player' cannot be read as cards"):
+    with pytest.raises(InputError, match=r"no cell of 'player' can be read.*'K 9 = 9'"):
         tracked("player,banker,result\nK 9 = 9,4 3 = 7,Player\n")
 
 
@@ -117,26 +111,24 @@ def test_the_first_two_cards_apart_from_the_third():
     read_whole(tracked(json.dumps(coups)))
 
 
-@pytest.mark.parametrize("codes", [(1, 0, 0), (True, False, ""), (2, 1, 3)])
-def test_winners_in_codes_draw_a_warning(codes):
+@pytest.mark.parametrize("heading", ["winner", "w"])
+@pytest.mark.parametrize("codes", [(True, False, ""), (2, 1, 3), ("x1", "x0", "x2")])
+def test_winners_in_codes_are_decoded_by_the_cards(heading, codes):
     code = dict(zip(["player", "banker", "tie"], codes, strict=True))
-    (warning,) = tracked(written("player,banker,w", result=lambda *c: code[winner(*c)])).warnings
-    assert warning.startswith("Winners were not checked, though 'w'")
+    log = tracked(written(f"player,banker,{heading}", result=lambda *c: code[winner(*c)]))
+    assert f"{codes[0]} is Player".lower() in log.layout.lower() and not log.causes
+
+
+def test_a_flag_for_one_side_is_no_result():
+    text = written(result=lambda *coup: int(winner(*coup) == "player"))
+    for columns in ({}, {"result": "result"}):
+        log = tracked(text, columns=columns)
+        assert not log.causes and log.warnings[0].startswith("Winners were not checked")
 
 
 def test_a_flag_of_something_else_draws_none():
     text = written("player,banker,drew", result=lambda player, _: len(player) - 2)
     assert tracked(text).warnings == ()
-
-
-@pytest.mark.parametrize("time", ["2024-05-01T10:{:02}:00Z", "10:{:02}", "17145576{:02}"])
-def test_a_log_out_of_the_order_of_time_draws_a_warning(time):
-    rows = [[time.format(n), " ".join(p), " ".join(b)] for n, (p, b) in enumerate(COUPS)]
-    header = [["settledAt", "player", "banker"]]
-    assert tracked(as_csv(header + rows)).warnings == ()
-    for order in (rows[::-1], sorted(rows, key=lambda row: row[1])):
-        (warning,) = tracked(as_csv(header + order)).warnings
-        assert "'settledAt' do not run forwards" in warning
 
 
 @dataclass
@@ -234,9 +226,9 @@ def test_the_size_of_a_hand_is_not_its_total():
     assert hands_of(tracked(with_sides("count", len))) == COUPS
 
 
-def test_two_columns_that_are_not_totals_are_both_named():
-    warning = tracked(with_sides("sum", lambda hand: sum(map(value, hand)))).warnings[0]
-    assert "columns={'player_total': '', 'banker_total': ''}" in warning
+def test_totals_may_be_the_sums_of_the_cards():
+    log = tracked(with_sides("sum", lambda hand: sum(map(value, hand))))
+    assert [coup.logged.player_total for coup in log] == [total(player) for player, _ in COUPS]
 
 
 def test_a_flag_for_a_new_shoe():

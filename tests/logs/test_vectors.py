@@ -192,7 +192,7 @@ def test_luck_in_json_and_python():
 
 
 def test_a_case_whose_luck_is_not_found_is_named(monkeypatch):
-    monkeypatch.setattr("exact.logs.vectors_maker._TRIES", ())
+    monkeypatch.setattr("exact.logs.vectors._TRIES", ())
     cases = exact.vectors(bets=exact.Bet.parse(WHEEL))
     assert 'got no draws or lucky cards that fit: "Wheel: Jackpot"' in cases.warnings[0]
     assert len(list(cases)) == 124

@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 import exact
-from exact.logs import fairness as evidence
-from exact.logs import fairness as repeats
+from exact.logs import fairness as method
 from tests import reference
 from tests.helpers import DECK, run
 from tests.logs.audit.made import fair_shoes, log_of, played, shuffled, summary
@@ -92,8 +91,8 @@ def test_repeats_are_found_when_the_cards_run_over():
 
 
 def test_a_long_log_is_searched_in_blocks(monkeypatch):
-    monkeypatch.setattr(repeats, "MOST_COUPS", 4000)
-    monkeypatch.setattr(repeats, "_SLICE", 1000)
+    monkeypatch.setattr(method, "MOST_COUPS", 4000)
+    monkeypatch.setattr(method, "_SLICE", 1000)
     shoes = fair_shoes(60)
     (repeat,) = tracked(log_of([*shoes, shoes[-2]])).fairness.repeats
     before = sum(map(len, shoes))
@@ -145,15 +144,41 @@ def test_expected_is_the_sum_of_each_coups_exact_chances():
     assert tests["Cards worth 0"].observed == sum(card[0] in "TJQK" for card in cards)
 
 
-def test_expected_cards_have_the_mean_of_those_observed():
-    """Over every deal of a small shoe, so that cards leaving within a coup show."""
+def test_no_bias_is_seen_over_every_deal_of_a_small_shoe():
+    """Which cards are dealt depends on those before them. A test that ignored that would fail."""
     cards = ["Ks", "Qh", "Ks", "3d", "3s", "8c"]
-    shoe = exact.Shoe.parse(" ".join(cards))
-    shoes = [[reference.play(order)] for order in permutations(cards)]
-    tests = [test for test in tracked(log_of(shoes), shoe).fairness.tests if test.kind == "card"]
-    assert len(tests) == 18
-    for test in tests:
-        assert test.expected.value == pytest.approx(test.observed, abs=1e-9), test.name
+    shoes = [[reference.play(order)] for order in permutations(cards)] * 8
+    fairness = tracked(log_of(shoes), exact.Shoe.parse(" ".join(cards))).fairness
+    assert [test.chance_at_most for test in fairness.tests if test.kind == "card"] == [1] * 18
+
+
+def test_no_more_cards_are_expected_than_the_shoes_held():
+    no_sixes = [card for card in DECK * 8 if card[0] != "6"]
+    sixes = by_name(tracked(log_of(played(shuffled(n, no_sixes)) for n in range(4))).fairness)
+    sixes = sixes["Cards worth 6"]
+    assert sixes.expected.value == pytest.approx(sixes.trials / 13) and sixes.expected.value < 128
+    assert sixes.suspect
+
+
+def test_expected_cards_are_by_each_shoes_own_start():
+    first = played(shuffled(0, [card for card in DECK * 8 if card[0] != "6"]))
+    log, short = (
+        log_of([first, [(("9s", "Ks"), ("6s", "2s"))]]),
+        exact.Shoe.decks(8).without("6=32"),
+    )
+    fairness = exact.track(opened(log), short, later_shoes=exact.Shoe.decks(8)).fairness
+    assert by_name(fairness)["Cards worth 6"].expected.value == pytest.approx(4 / 13)
+
+
+def test_cards_that_all_come_but_too_early():
+    def stacked(seed):
+        cards = shuffled(seed)
+        eights = [card for card in cards if card[0] == "8"]
+        others = [card for card in cards if card[0] != "8"]
+        return played(shuffled(seed, eights + others[:100]) + others[100:], cut=6)
+
+    said = str(tracked(log_of(map(stacked, range(4)))).summary)
+    assert "Cards worth 8 (too early in the shoe)" in " ".join(said.split())
 
 
 def test_a_bet_that_hits_too_often():
@@ -184,11 +209,11 @@ def test_what_a_short_log_cannot_tell():
 def test_the_bound_holds_for_every_count(trials, chance):
     counts = range(trials + 1)
     chances = [comb(trials, k) * chance**k * (1 - chance) ** (trials - k) for k in counts]
-    weights = [evidence.evidence(k, float(trials * chance), trials) for k in counts]
+    weights = [method.evidence(k, float(trials * chance), trials) for k in counts]
     so_far = 0
     for weight, its_chance in sorted(zip(weights, chances, strict=True), reverse=True):
         so_far += its_chance
-        assert so_far <= evidence.chance_at_most(weight, tests=1)
+        assert so_far <= method.chance_at_most(weight, tests=1)
 
 
 def test_the_bound_holds_for_one_who_stops_when_it_suits():
@@ -196,7 +221,7 @@ def test_the_bound_holds_for_one_who_stops_when_it_suits():
     chance, alive, crossed = 0.4586, np.ones(1), 0.0
     for trials in range(1, 200):
         alive = np.convolve(alive, [1 - chance, chance])
-        weights = [evidence.evidence(k, trials * chance, trials) for k in range(trials + 1)]
+        weights = [method.evidence(k, trials * chance, trials) for k in range(trials + 1)]
         stops = np.array(weights) >= np.log(20)
         crossed += alive[stops].sum()
         alive[stops] = 0

@@ -106,9 +106,8 @@ def test_one_pay_for_a_list_of_stakes():
     stakes = [{"bet": "banker", "stake": 20}, {"bet": "tie", "stake": 5}]
     rounds = [round_of(BANKER, bets=stakes, net=net) for net in (14, 19)]
     text = nested(*rounds, round_of(TIE, bets=[], net=3))
-    assert "{'net': 'net'}" in audited(text, None).warnings[0]
-    findings = audited(text, {"stake": "bets.stake", "net": "net"})
-    assert [problem.coup for problem in findings.problems] == [2, 3]
+    for columns in (None, {"stake": "bets.stake", "net": "net"}):
+        assert [problem.coup for problem in audited(text, columns).problems] == [2, 3]
 
 
 def test_several_lists():
@@ -127,10 +126,9 @@ def test_a_list_that_cannot_be_read_is_a_problem(bets):
 @pytest.mark.parametrize(
     ("columns", "words"),
     [
-        ({"stake": "bets.stak"}, "no field 'stak' in 'bets'. Did you mean 'stake'"),
-        ({"stake": "bets.stake,bets.net"}, "two fields of one list"),
-        ({"stake": "total", "net": "bets.net"}, "Name the stake in the same list"),
-        ({"stake": "total.stake"}, "no list of records"),
+        ({"stake": "bets.stak"}, "no column or field 'bets.stak'. Did you mean 'bets.stake'"),
+        ({"stake": "total", "net": "bets.net"}, "in the same list"),
+        ({"stake": "total.stake"}, "no column or field 'total.stake'"),
     ],
 )
 def test_refusals(columns, words):
@@ -144,9 +142,8 @@ def test_no_all_clear_is_given_while_pays_go_unchecked(flags):
     bets = [{"type": name, "amount": 20, "payout": pay} for name, pay in paid.items()]
     text = nested(round_of(BANKER, bets=bets))
     said = " ".join(run("track", "-", *flags, stdin=text).stdout.split())
-    assert "No problems in 1 coup, but see the warning." in said
-    assert "give --column returned=bets.payout, or net in place of returned" in said
-    assert "The stakes change too seldom to tell" in said
+    assert "No problems in 1 coup, but not all could be checked: see the warning." in said
+    assert "Give --column net=bets.payout or --column returned=bets.payout" in said
     assert audited(text, {"returned": "bets.payout"}).causes == {"Banker was paid wrongly": 1}
 
 
@@ -163,14 +160,10 @@ def test_bets_that_first_come_late():
 @pytest.mark.parametrize(
     "more",
     [
-        {"bet": "banker", "stake": 20, "net": 20},
         {"on": "banker", "amount": "$20", "won": 20},
-        {"Banker bet": 20},
         {"payout": 40},
         {"stake": "20 chips"},
-        {"下注": "庄", "金额": 20},
         {"bet": {"type": "banker", "amount": 20, "win": 20}},
-        {"bets": {"banker": 20, "tie": 5}},
         {"bets": [["banker", 20, 20]]},
         {"bets": "banker:20:20"},
         {"bets": [{"b": "banker", "s": 20, "n": 20}]},
@@ -184,6 +177,30 @@ def test_unchecked_bets_draw_a_warning(more):
 
 
 @pytest.mark.parametrize(
+    ("more", "won"),
+    [
+        ({"Banker bet": 20}, 19),
+        ({"下注": "庄", "金额": 20}, 19),
+        ({"bets": {"banker": 20, "tie": 5}}, 14),
+        ({"bet": "banker", "stake": 20, "net": 19}, 19),
+        ({"on": "banker", "amount": "$20", "won": 39}, 19),
+        ({"bet": {"type": "banker", "amount": 20, "win": 19}}, 19),
+        ({"banker_bet": 20, "banker_net": 19, "tie_bet": 5, "tie_net": -5}, 14),
+    ],
+    ids=str,
+)
+def test_bets_under_plain_headings_need_no_option(more, won):
+    findings = audited(nested(round_of(BANKER, **more)), None)
+    assert (findings.total_winnings.actual, findings.causes, findings.warnings) == (won, {}, ())
+
+
+def test_plain_columns_that_are_empty_at_first():
+    rows = [[shoe, *PLAYER, "", "", ""] for shoe in range(1100)] + [["z", *BANKER, "B", 20, 20]]
+    text = as_csv([["shoe", "player", "banker", "bet", "stake", "net"], *rows])
+    assert audited(text, None).causes == {"Banker was paid wrongly": 1}
+
+
+@pytest.mark.parametrize(
     "more", [{"min_bet": 5}, {"banker_win": 1}, {"type": "tie game"}, {"balance": 900}], ids=str
 )
 def test_other_columns_do_not(more):
@@ -191,14 +208,11 @@ def test_other_columns_do_not(more):
     assert [warning for warning in warnings if "Pays" in warning] == []
 
 
-def test_the_advice_can_be_pasted_and_the_warning_turned_off():
+def test_bets_can_be_left_unread():
     text = bets_log((BANKER, "banker", 20, 20), (BANKER, "tie", 5, -5))
-    said = " ".join(run("track", "-", "--format", "csv", stdin=text).stderr.split())
-    assert "give --column bet=on --column stake=amount --column net=paid." in said
-    assert summary(text, stake="")["warnings"] == []
-    (warning,) = summary(text, bet="on", stake="amount")["warnings"]
-    assert warning.endswith("If they are in 'paid', give --column net=paid.")
-    assert summary(text, bet="on", stake="amount", net="")["warnings"] == []
+    assert summary(text, status=1)["causes"] == {"Banker was paid wrongly": 1}
+    assert summary(text, stake="").items() >= {"warnings": [], "winnings": {}}.items()
+    assert fraction(summary(text, net="")["total_winnings"]["actual"]) == 14
 
 
 def test_bets_apart_from_their_coups(tmp_path):
@@ -211,9 +225,9 @@ def test_bets_apart_from_their_coups(tmp_path):
     assert "not checked in the table 'ledger'" in exact.track(path).warnings[0]
 
 
-def test_coups_that_were_read_before_lose_their_bets_with_a_warning():
-    coups = list(exact.read_log(ROUNDS))
-    assert "Pays were not checked" in exact.track(coups).warnings[0]
+def test_coups_that_were_read_before_keep_their_bets():
+    findings = exact.track(list(exact.read_log(ROUNDS))).summary
+    assert (findings.causes, findings.warnings) == ({"Tie was paid wrongly": 1}, ())
 
 
 def test_a_key_twice_in_a_cell_is_never_taken_at_its_last_value(tmp_path):

@@ -5,7 +5,6 @@ from fractions import Fraction
 import pytest
 
 import exact
-from exact.logs.wagers import read_money
 from tests import reference
 from tests.helpers import fraction, refused, run
 from tests.logs.audit.made import fair_shoes, log_of, summary
@@ -95,7 +94,7 @@ def test_a_misnamed_column_of_pays_is_pointed_out():
 )
 def test_pays_that_are_all_out_by_the_stake(rows):
     (warning,) = audited(bets_log(*rows)).warnings
-    assert warning.startswith("Every wrong pay") and "{'returned': 'paid'}" in warning
+    assert warning.startswith("Most wrong pays") and "{'returned': 'paid'}" in warning
 
 
 def test_other_wrong_pays_get_no_such_hint():
@@ -122,7 +121,7 @@ def test_several_rows_for_one_coup():
     assert (findings.coups, list(findings.winnings)) == (2, ["banker", "tie", "player"])
     assert findings.warnings == ()
     unnumbered = audited(as_csv(row[1:] for row in rows))
-    assert any("leave the shoe twice" in warning for warning in unnumbered.warnings)
+    assert (unnumbered.coups, unnumbered.winnings) == (2, findings.winnings)
 
 
 def test_a_column_of_stakes_for_each_bet():
@@ -144,9 +143,8 @@ def test_a_stake_column_alone_needs_one_bet():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--column bet=on", "without their stakes"),
         ("--column bet=on --column stake=amount,paid", "as many of each"),
-        ("--chip 1", "--chip is for checking pays"),
+        ("--chip 1 --column stake=", "--chip is for checking pays"),
         ("--chip 0 --column bet=on --column stake=amount", "above 0"),
     ],
 )
@@ -164,6 +162,41 @@ def test_random_pays_are_held_to_what_is_possible():
     assert wrong((*lost, 0), (coup, "multiplier-player", 10, 20), (*lost, 5), columns=RETURNED) == [
         3
     ]
+
+
+def test_whether_the_fee_is_returned_is_settled_once():
+    """A push with its fee charged twice looks like a push in a log that nets the fee."""
+    push, won = (("8s Kh", "5d 3c"), "multiplier-player", 10), (("9s Kh", "2d 3c"), "P", 10, 20)
+    lost = (("2d 3c", "9s Kh"), "multiplier-player", 10)
+    assert wrong((*lost, 0), (*push, 10), won, (*push, 8), (*lost, 0), columns=RETURNED) == [4]
+    assert wrong((*lost, -2), (*push, 10), won, (*push, 8), (*lost, -2), columns=RETURNED) == [2]
+
+
+def test_in_seven_up_the_main_bets_are_that_games_own():
+    on_7, tie_on_7, on_9 = ("7 9", "K 7"), ("7 K", "Q 7"), ("7 K", "Q 9")
+    rows = [(on_7, "Banker", 5, 9), (tie_on_7, "Tie", 1, 9), (("7 A", "Q 8"), "Tie", 1, 7)]
+    rows += [(on_9, "Banker", 20, 20), (on_9, "Banker", 20, 19), (("7 A", "Q 8"), "Tie", 1, 8)]
+    for game in ({"bets": "seven-up-player"}, {"tableau": exact.Tableau(player_starts_with="7")}):
+        assert wrong(*rows, **game) == [5, 6]
+
+
+@pytest.mark.parametrize("pays", [12, 15])
+def test_super_6_is_the_side_bet_at_the_pays_that_the_log_shows(pays):
+    six = ("K 4 K", "3 3")
+    rows = [(PLAYER, "Super 6", 5, -5), *[(six, "Super Six", 5, 5 * pays)] * 2]
+    findings = audited(bets_log(*rows, (six, "Super 6", 5, 5 * (27 - pays))))
+    assert [problem.coup for problem in findings.problems] == [4]
+    assert findings.notes == (f"Super 6 is judged at {pays} to 1.",)
+    assert wrong(*rows, bets="super-6") == ([] if pays == 12 else [2, 3])
+
+
+def test_a_bet_that_can_lose_more_than_its_stake():
+    bet = exact.Bet("Heavy", [exact.Line("Won", "banker.wins", 2), exact.Line("Lost", "tie", -5)])
+    rows = [(TIE, "heavy", 10, -50), (PLAYER, "heavy", 10, -10), (TIE, "heavy", 10, -10)]
+    assert wrong(*rows, bets=bet) == [3]
+    assert wrong((TIE, "heavy", 10, -40), (TIE, "heavy", 10, 0), bets=bet, columns=RETURNED) == [2]
+    total = audited(bets_log(*rows[:2]), bets=bet).total_winnings
+    assert (total.actual, total.chance_at_least) == (-60, 1 - exact.odds().tie ** 2)
 
 
 def test_a_bet_that_is_not_offered_is_handed_back():
@@ -245,6 +278,7 @@ def test_a_counter_shows():
     assert "Stakes that follow the edge" in said.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bet", ["banker", "dragon-7", "player-pair"])
 @pytest.mark.parametrize("system", [doubler, lambda coups: 1 + len(coups), lambda coups: 5])
 def test_other_ways_to_stake_do_not(bet, system):
@@ -274,4 +308,6 @@ def test_other_ways_to_stake_do_not(bet, system):
     }.items(),
 )
 def test_money(cell, amount):
-    assert read_money(cell) == (amount and Fraction(amount))
+    findings = audited(bets_log((BANKER, "P", 1, cell)))
+    assert ("A cell cannot be read" in findings.causes) == (amount is None)
+    assert amount is None or findings.total_winnings.actual == Fraction(amount)

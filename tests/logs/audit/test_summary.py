@@ -5,7 +5,6 @@ import pickle
 import pytest
 
 import exact
-import exact.logs.track as replay
 from tests import reference
 from tests.helpers import run, run_json
 from tests.logs.audit.made import fair_shoes, log_of, summary
@@ -23,7 +22,8 @@ def test_it_is_the_report_without_the_rows():
 @pytest.mark.parametrize("format", ["table", "csv", "markdown", "html"])
 def test_every_format(format):
     text = run("track", "-", "--summary", "--format", format, stdin=LOG, status=1).stdout
-    assert "Banker stood on 5" in text and "Cards worth 9" in text and "45.8597" not in text
+    assert "Banker stood on 5" in text and "45.8597" not in text
+    assert ("Cards worth 9" in text) == (format == "csv")  # for reading, passes are one line
 
 
 def test_a_workbook_and_a_plot(tmp_path):
@@ -32,16 +32,15 @@ def test_a_workbook_and_a_plot(tmp_path):
     assert all(file.stat().st_size for file in files)
 
 
-def test_a_misreading_is_said_first_and_once():
-    text = "player,banker\n" + "2 2,3 K\nA 2,3 Q\n" * 5
-    lines = run("track", "-", "--summary", stdin=text, status=1).stdout.splitlines()
-    assert [at for at, line in enumerate(lines) if "may be misread" in line] == [1]
-    said = run("track", "-", "--format", "csv", stdin=text, status=1).stderr.splitlines()
-    assert [at for at, line in enumerate(said) if "may be misread" in line] == [0]
+def test_the_total_and_the_findings_come_first():
+    text = "player,banker,bet,stake,net\nK 9,4 3,P,5,5\n10 6,10 5,P,5,5\n"
+    said = run("track", "-", "--summary", stdin=text, status=1).stdout
+    parts = ["Total winnings", "Problems in 1 of 2", "Coup 2, line 3", "Nothing is suspect"]
+    assert sorted(parts, key=said.index) == parts
 
 
 def test_only_the_first_problems_are_kept_and_no_cards_bury_none(monkeypatch):
-    monkeypatch.setattr(replay, "MOST_PROBLEMS", 1)
+    monkeypatch.setattr("exact.logs.track.MOST_PROBLEMS", 1)
     findings = tracked(LOG).summary
     assert [problem.coup for problem in findings.problems] == [2, 3]
     assert findings.problems_not_listed == sum(findings.causes.values()) - 2 > 0
