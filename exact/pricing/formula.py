@@ -271,7 +271,7 @@ def _as_a_bet(
     subject = bet_or_condition(written)
     if isinstance(subject, Bet):
         return choose_bets(subject, commission, tie_pays)[0], None
-    bet = Bet("The condition", [Line("Holds", subject.text, 1)])
+    bet = Bet("The condition", (Line("Holds", subject.text, Fraction(1)),))
     return choose_bets(bet, commission, tie_pays)[0], subject
 
 

@@ -180,7 +180,7 @@ class Layout(AboutCoup):
         names, worst, coup = bet_names(self.bets), self.worst_coup, self.worst_coup.coup
         rows: list[list[Cell]] = []
         for key, own in self.distributions.items():
-            figures = map(money, (own.mean, Root(own.variance), worst.nets[key]))
+            figures = [money(own.mean), money(Root(own.variance)), money(worst.nets[key])]
             rows.append(
                 [names[key], pays_text(self.bets[key]), unrounded(self.stakes[key]), *figures]
             )

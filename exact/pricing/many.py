@@ -305,7 +305,7 @@ class ManyOdds:
             "replacement": json.dumps(replacement),
             "counts": dict(zip(map(str, KINDS[detail]), self.counts.T.tolist(), strict=True)),
         }
-        chances = {side: x.json(digits) for side, x in zip(WINNERS, self.chances, strict=True)}
+        chances = {str(side): x.json(digits) for side, x in zip(WINNERS, self.chances, strict=True)}
         decided = deals[0] + deals[1]
         sides = objects({WINNERS[x]: Ratios(deals[x], decided).json(digits) for x in (0, 1)}, rows)
         # A batch counts only the cards that it reads, so each deal is filled out to six.

@@ -28,7 +28,8 @@ _COMPARED_NOTE = "Off the top is the shoe's first coup, and a change is in perce
 class Combinations(NamedTuple):
     """Counts of ordered six-card deals (of the whole shoe, if it has fewer cards).
 
-    After earlier results, deals have six cards for each of those coups too.
+    After earlier results, deals have six cards for each of those coups too. If what is given reads
+    more of the cards that have gone than was noted, the counts are only in proportion.
     """
 
     banker: int

@@ -297,7 +297,7 @@ class _Search:
         self._groups = [len(list(x)) for _, x in groupby(self._order, chances.__getitem__)]
         self._costs = np.array(list(map(_unroundness, choices)))
 
-        amounts = np.outer([slopes[line] for line in self._order], choices)  # of Fractions
+        amounts = np.array([[slopes[line] * pay for pay in choices] for line in self._order])
         scale = lcm(*(amount.denominator for amount in amounts.flat))
         whole = amounts * scale // 1
         self._low, self._high = ceil((-high - base) * scale), floor((-low - base) * scale)
@@ -341,7 +341,8 @@ class _Search:
         split = min(range(len(sizes)), key=lambda x: abs(sizes[x] - 0.55 * sizes[-1]))
         common = self._ways(0, self._groups[: split + 1])
         rare = self._ways(sizes[split], self._groups[split + 1 :])
-        count, within, beside = 0, [], []
+        count, beside = 0, []
+        within: list[tuple[int, int]] = []
         for ways, others in self._matches(common, rare):
             totals, rest = common.totals[ways], rare.totals[others]
             starts = np.searchsorted(rest, self._low - totals, "left")

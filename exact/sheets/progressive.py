@@ -289,5 +289,5 @@ def progressive_table(meter: Progressive, priced: Price) -> Table:
         notes.append(_LONG_RUN)
     if meter.long_run_return_without_top_ups is not None:
         notes.append(_WITHOUT_TOP_UPS)
-    found = {name: figure for name, figure in figures.items() if figure is not None}
+    found: dict[str, Cell] = {name: x for name, x in figures.items() if x is not None}
     return figures_table("Progressive", found, " ".join(notes))

@@ -107,7 +107,14 @@ def fits(noted, card):
 
 
 @pytest.mark.parametrize(
-    ("gone", "player"), [("K 4", ""), ("0 Kh", "Kh"), ("0 K ?", "0 4s"), ("4 4 0", "Q")]
+    ("gone", "player"),
+    [
+        ("0 K ?", "0 4s"),
+        *(
+            pytest.param(*case, marks=pytest.mark.slow)
+            for case in [("K 4", ""), ("0 Kh", "Kh"), ("4 4 0", "Q")]
+        ),
+    ],
 )
 def test_a_shoe_known_in_part(gone, player):
     """Every way for the noted cards to have gone is dealt, and weighted by its chance."""
@@ -128,6 +135,7 @@ def test_a_shoe_known_in_part(gone, player):
     check_every_question(Shoe.parse(CARDS).without(gone), dealt, "perfect-pair", player=player)
 
 
+@pytest.mark.slow
 def test_reports_say_what_was_averaged_over_and_show_no_scaled_counts():
     gone = ("--remove", "K K 5")
     edge = run_json("odds", *gone, "--bet", "perfect-pair")["bets"]["perfect-pair"]["house_edge"]

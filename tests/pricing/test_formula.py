@@ -29,7 +29,7 @@ def test_the_formulas_of_random_bets_hold_far_from_their_samples(seed):
 
 
 @QUIET
-@seeds(1, 12)
+@seeds(0, 12)
 def test_the_polynomials_of_random_bets_against_the_enumerator(seed):
     trial = random_trial("polynomial", seed, "rank" if seed % 6 == 5 else "value")
     game = trial.game
@@ -69,6 +69,7 @@ def test_a_symbolic_commission():
 
 
 @pytest.mark.parametrize("replacement", [False, True])
+@pytest.mark.slow
 def test_the_polynomial_in_ten_counts(replacement):
     cards = random.Random(2).choices(reference.VALUES, k=9)
     counts = {

@@ -22,7 +22,7 @@ AXES = [
 
 
 @QUIET
-@seeds(6, 60)
+@seeds(3, 60)
 def test_random_bets_against_the_enumerator(seed):
     trial = random_trial("grid", seed)
     game, axes = trial.game, trial.rng.sample(AXES, 2)

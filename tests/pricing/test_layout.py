@@ -47,7 +47,7 @@ def correlation(joint, first, second):
     return covariance * abs(covariance) / spread if spread else None
 
 
-@seeds(8, 80)
+@seeds(3, 80)
 def test_random_layouts_against_the_enumerator(seed):
     trial = random_trial("layout", seed)
     game, texts = trial.game, [trial.text]

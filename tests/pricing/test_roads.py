@@ -72,12 +72,14 @@ def test_the_order_of_the_results_does_not_matter():
         assert chances(exact.odds(Shoe.parse(cards), after=order)) == plain_odds(cards, order)
 
 
+@pytest.mark.slow
 def test_other_drawing_rules():
     cards, rules = "TTTTTTTT2222255555", random_rules(Random(3))
     found = exact.odds(Shoe.parse(cards), after="PB", tableau=tableau_of(rules))
     assert chances(found) == plain_odds(cards, "PB", rules)
 
 
+@pytest.mark.slow
 def test_bets_on_values_and_on_ranks():
     cards = "TTJKKK444777"
     dealt = dealt_after(cards, "B")
@@ -105,6 +107,7 @@ def test_bets_on_suits(condition):
     assert 0 < found.bets["Bet"].hit_frequency == right
 
 
+@pytest.mark.slow
 def test_a_game_in_which_player_starts_with_a_card():
     cards = "TTT2255689"
     ways = Counter()

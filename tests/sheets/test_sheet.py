@@ -50,6 +50,11 @@ def test_the_hash_is_that_of_the_file(tmp_path):
     assert exact.sheet(Bet("Tie", [Line("Tie", "tie", 8)]), SHOE).sha256 is None
 
 
+def test_the_hash_of_a_catalogue_bet_is_that_of_the_file_that_bets_writes(tmp_path):
+    run("bets", "lucky-6", "--out", path := tmp_path / "bet.toml")
+    assert exact.sheet("lucky-6").sha256 == hashlib.sha256(path.read_bytes()).hexdigest()
+
+
 FAULTY = """
 offered_when = "player.initial < 9 or size == 7"
 [define]

@@ -14,7 +14,7 @@ def written(pay, paid):
 
 
 @pytest.mark.parametrize("paid", ["first", "highest", "all", "all for one"])
-@pytest.mark.parametrize("fee", [0, Fraction(1, 5)])
+@pytest.mark.parametrize("fee", [pytest.param(0, marks=pytest.mark.slow), Fraction(1, 5)])
 @pytest.mark.parametrize("offered", ["True", "player.initial < 8"])
 def test_a_break_even_pay_makes_the_bet_fair(paid, fee, offered):
     chooser = random.Random(f"{paid} {fee} {offered}")
