@@ -11,7 +11,8 @@ LAYOUT = "dragon-7 panda-8 lucky-6 big-tiger small-tiger dragon-bonus-player tie
 
 def _protect(folder):
     done = command("protect", *LAYOUT.split(), "--workers", 1, "--format", "json", folder=folder)
-    assert json.loads(done.output)["warnings"] == []  # each gain that matters is known to 2%
+    gains = [row["gain_per_100_coups"] for row in json.loads(done.output)["rows"]]
+    assert all(gain["error"] <= 0.02 * gain["value"] for gain in gains if gain["value"] >= 0.05)
     return done
 
 

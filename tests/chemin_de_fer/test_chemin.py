@@ -93,6 +93,7 @@ def test_depleted_shoes_give_a_saddle_point_of_the_enumerated_game(cards, model)
         assert naturals + sum(mixed) <= solved.value
 
 
+@pytest.mark.slow
 def test_many_shoes_pass_their_certificate():
     rng = random.Random(0)
     for _ in range(12):
@@ -101,6 +102,7 @@ def test_many_shoes_pass_their_certificate():
         assert values[1] <= min(values[0], values[2])  # seeing more never hurts
 
 
+@pytest.mark.slow
 def test_ordinary_shoes_need_no_linear_programme():
     solve = "[exact.chemin(exact.Shoe.decks(d), model=m) for d in (1, 6, 8) for m in (1, 3)]"
     program = f"import sys, exact; {solve}; sys.exit('sympy' in sys.modules)"

@@ -128,6 +128,7 @@ def test_perfect_play_against_every_subset(toml):
     ("name", "costly"),
     [*((name, True) for name in BETS), ("dice", False), ("knockout", False), ("twins", False)],
 )
+@pytest.mark.slow
 def test_simulation_against_real_results(monkeypatch, name, costly):
     monkeypatch.setattr(wager.Wager, "is_costly", costly)
     toml, net, outside = BETS[name]
@@ -166,6 +167,7 @@ def test_the_spread_counts_a_random_pay_in_full():
     assert row.standard_deviation.value == pytest.approx(priced.standard_deviation, rel=0.01)
 
 
+@pytest.mark.slow
 def test_suggested_tags_tell_suits_apart_where_the_bet_does():
     (system,) = exact.best_tags(Bet.parse(RED_HAND.replace("cards", "first_two"))).systems
     assert system.tags == {card: -1 if card[1] in "hd" else 1 for card in DECK}
@@ -192,6 +194,7 @@ def test_a_shoe_without_suits_is_refused(command):
 
 
 @pytest.mark.parametrize("bets", [[Bet.parse(KNOCKOUT), "lucky-nines"], ["seven-up-player"]])
+@pytest.mark.slow
 def test_protect_agrees_with_simulate(bets):
     found = exact.protect(bets, Shoe.decks(2), cut=20, shoes=1000)
     for row in found.rows:

@@ -119,6 +119,7 @@ def test_the_good_offers_and_perfect_play_of_one_coup(name):
 
 @pytest.mark.parametrize("by_result", [False, True])
 @pytest.mark.parametrize("name", ["four cards", "Player's third", "seven up"])
+@pytest.mark.slow
 def test_a_count_over_whole_shoes_against_real_results(monkeypatch, name, by_result):
     if by_result:
         monkeypatch.setattr(wager, "_MOST_DEALS", 0)
@@ -232,8 +233,10 @@ def test_an_offer_on_players_hand_is_not_cleared_if_bankers_and_a_count_would_be
     assert "face up at the offer, it is not determined, and worth" in found.advice["Offer"]
 
 
-@pytest.mark.parametrize("position", [1, 5])
-@pytest.mark.parametrize("name", OFFERS)
+@pytest.mark.parametrize("position", [pytest.param(1, marks=pytest.mark.slow), 5])
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=[pytest.mark.slow] * (x != "four cards")) for x in OFFERS]
+)
 def test_a_bettor_who_knows_a_card_also_sees_the_offer(name, position):
     outside, orders = OFFERS[name][1][3], list(permutations(CARDS[1:], 6))
     nets = defaultdict(list)

@@ -180,7 +180,8 @@ def verdicts(found):
 
 
 @pytest.mark.parametrize(
-    ("bet", "trigger", "gain"), [(COLOUR_BONUS, 8, 0.73), ("colour-match", 12, 0.49)]
+    ("bet", "trigger", "gain"),
+    [pytest.param(COLOUR_BONUS, 8, 0.73, marks=pytest.mark.slow), ("colour-match", 12, 0.49)],
 )
 def test_a_count_of_colours_is_found(bet, trigger, gain):
     found = exact.protect(bet, cut=14, shoes=2500)
@@ -238,6 +239,12 @@ def test_every_bet_is_in_the_headline(layout):
         "Verdict: protect Dragon 7; not determined for Player Pair; with the cut card at 14, "
         "no protection needed for Banker"
     ) in " ".join(str(layout).split())
+
+
+def test_only_counts_that_matter_are_shown_in_detail(layout):
+    shown = str(layout)
+    assert "Dragon 7, paying 40 to 1" in shown and "Banker, paying" not in shown
+    assert shown.index("Banker needs no protection") < shown.index("Cut at 14")
 
 
 def test_a_verdict_names_the_parameters_that_it_holds_for():

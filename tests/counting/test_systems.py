@@ -40,6 +40,7 @@ def test_each_suggestion_has_the_worth_that_count_gives_it():
         assert (system["worth"]["left"], fraction(system["worth"]["gain"])) == (30, depth.gain)
 
 
+@pytest.mark.slow
 def test_counts_that_lose_say_so():
     found = run_json("count", "tie")
     best = found["systems"][-1]

@@ -142,6 +142,7 @@ def test_a_chance_too_small_for_a_float_keeps_its_digits_in_every_format():
 
 
 @pytest.mark.parametrize("suffix", ["md", "html", "xlsx", "csv"])
+@pytest.mark.slow
 def test_every_format_and_the_plot(tmp_path, suffix):
     out, plot = tmp_path / f"risk.{suffix}", tmp_path / "risk.svg"
     asked = ("--coups", 900, "--result", 8000, "--streak", 9, "--rebate", "5%", "--rolling", "1%")

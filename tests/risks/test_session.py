@@ -92,6 +92,7 @@ def test_the_gamblers_ruin_formula(bankroll, goal):
 
 
 @pytest.mark.parametrize("wins", [1400, 1700, 2200, 2900, 3000])
+@pytest.mark.slow
 def test_far_tails_keep_their_digits_even_below_the_smallest_float(wins):
     ways = sum(comb(3000, k) * 45**k * 55 ** (3000 - k) for k in range(wins, 3001))
     found = session_of(LOPSIDED, limits_of(3000)).at_least(Fraction(2 * wins - 3000))
@@ -105,6 +106,7 @@ def test_the_loss_of_a_bettor_who_all_but_never_loses():
 
 
 @pytest.mark.parametrize("result", [1, 500, 10**6, 3 * 10**8])
+@pytest.mark.slow
 def test_a_rare_jackpot_stretches_no_array(result):
     weights = {Fraction(-1): 10**12, Fraction(2): 3 * 10**11, Fraction(10**9): 1}
     chances, _ = played(weights, 40)
@@ -167,6 +169,7 @@ def test_what_is_certain_is_exact_even_in_floats(weights, limits, worst, best):
     [({0: 1, 1: 1}, 6), ({-100: 1, 1: 1, 77: 1}, 5), ({-1: 600, 1: 399, 500: 1}, 40)],
     ids=["weights of one", "wide steps", "a jackpot that many coups make likely"],
 )
+@pytest.mark.slow
 def test_awkward_coups(in_floats, weights, coups):
     chances, _ = played(weights, coups)
     check(session_of(weights, limits_of(coups), in_floats), chances, Fraction(1))

@@ -69,6 +69,7 @@ def test_flat_stakes_agree_with_risk_in_the_far_tail_too(won):
     assert f"{found:.5e}" == f"{flat:.5e}"
 
 
+@pytest.mark.slow
 def test_thousands_of_different_stakes_get_a_tight_bound():
     stakes = np.random.default_rng(0).integers(100, 500_000, 3000) / 100
     rows = Counter((Fraction(str(stake)),) for stake in stakes)
@@ -81,6 +82,7 @@ def test_thousands_of_different_stakes_get_a_tight_bound():
     assert found.error < 2e-3 * found.value
 
 
+@pytest.mark.slow
 def test_one_odd_stake_among_many_round_ones():
     odds, flat = exact.odds(), exact.risk({"banker": 100}, coups=140).distribution
     nets = {Fraction("95.0095"): odds.banker, Fraction("-100.01"): odds.player, 0: odds.tie}
@@ -88,6 +90,7 @@ def test_one_odd_stake_among_many_round_ones():
     assert_bounded(chance(["banker"], {(100,): 140, ("100.01",): 1}, 1000), right, 0.01)
 
 
+@pytest.mark.slow
 def test_a_loss_beyond_the_stake():
     one = exact.odds(bets="cow-cow-banker").bets["cow-cow-banker"].distribution
     right = (5 * (30 @ one) + 20 * (2 @ one)).at_least(-150)
@@ -107,6 +110,7 @@ def test_a_bet_that_was_made_was_offered():
     )
 
 
+@pytest.mark.slow
 def test_a_loss_larger_than_expected_gets_as_tight_a_bound_as_a_win():
     draw = random.Random(0)
     stakes = Counter((draw.randint(1, 1000),) for _ in range(100))
