@@ -59,6 +59,14 @@ def test_a_far_tail_beside_the_normal_approximation():
     assert sum(band["probability"]["value"] for band in data["bands"]) == pytest.approx(1)
 
 
+def test_the_normal_approximation_is_poor_on_a_side_bet():
+    found = exact.risk("dragon-7", coups=100, result=300)
+    assert (f"{float(found.at_least):.1e}", f"{found.normal.at_least:.1e}") == (
+        "9.2e-05",
+        "2.1e-07",
+    )
+
+
 def test_a_bankroll_and_a_goal():
     data = run_json("risk", "banker", "--bankroll", 20, "--goal", 10)
     assert round(data["reach_goal"]["value"], 8) == 0.56603818
