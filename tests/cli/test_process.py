@@ -183,8 +183,8 @@ def test_a_workbook_is_refused_on_a_terminal():
 
 @posix
 def test_a_warning_shows_once_on_a_terminal(tmp_path):
-    lines = [f'[[line]]\nwhen = "{when}"\npays = 5\n' for when in ("tie", "tie and size == 6")]
-    (bet := tmp_path / "bet.toml").write_text("".join(lines))
+    lines = ['when = "tie"\npays = 5', 'when = "tie and size == 6"\npays = 20']
+    (bet := tmp_path / "bet.toml").write_text("".join(f"[[line]]\n{line}\n" for line in lines))
     screen, terminal = os.openpty()
     subprocess.run([*EXACT, "odds", "--bet", bet], stdout=terminal, stderr=terminal, check=True)
     shown = os.read(screen, 10_000)
