@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from exact.common.errors import InputError, argument, quote
+from exact.engine.arithmetic import Array
 from exact.game.cards import KINDS, RANKS, Card, find_card
 from exact.game.coup import WINNERS
 from exact.reading.part import cell_text, label, plain, squashed, unpacked
@@ -44,9 +47,13 @@ class Memo(dict[Any, Parsed]):
         except TypeError:  # a list has no hash
             return list(map(self._parse, cells))
 
+    def array(self, cells: Array) -> Array:
+        return np.fromiter(self.column(cells.tolist()), np.int64, len(cells))
 
-def texts_of(cells: list[Any]) -> list[str]:
-    return cells if set(map(type, cells)) <= {str} else list(map(cell_text, cells))
+
+def texts_of(cells: Array) -> Array:
+    is_text = set(map(type, cells.tolist())) <= {str}
+    return cells if is_text else np.array(list(map(cell_text, cells)), object)
 
 
 def is_blank(cell: Any) -> bool:

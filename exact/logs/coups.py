@@ -38,6 +38,8 @@ ORDERS = {"deal": "PBPBPB", "hands": "PPPBBB", "banker-first": "BBBPPP", "pairs"
 
 VALUE = np.array([*(card.value for card in CARDS), STOOD], np.int8)
 TEXT = np.array([*map(str, CARDS), ""], object)
+_FURTHER = np.array([f" {text}".rstrip() for text in TEXT], object)
+_TWO_CARDS = TEXT[:, None] + _FURTHER
 _WINNER = np.array([[WINNERS.index(winner_of(p, b)) for b in VALUES] for p in VALUES], np.int8)
 
 
@@ -300,8 +302,8 @@ class Coups:
     def texts(self, side: int) -> list[str]:
         """One side's hands."""
         hands = self.hands[:, side]
-        first, second, third = TEXT[hands[:, :3].T].tolist()
-        texts = list(map(str.rstrip, map(" ".join, zip(first, second, third, strict=True))))
+        first, second, third = hands[:, :3].T
+        texts: list[str] = (_TWO_CARDS[first, second] + _FURTHER[third]).tolist()
         for index in np.flatnonzero(hands[:, 3] != NO_CARD).tolist():
             texts[index] = " ".join(TEXT[hands[index]]).rstrip()
         return texts

@@ -357,10 +357,13 @@ class FairnessCheck:
         expected = tens @ (is_ten.sum(axis=1) / np.maximum(tens.sum(axis=0), 1))
         self._tens.add_cards(ranks[is_ten] - _TENS, is_ten[left.is_first], expected)
         cards = kinds("card")[coups.seats]
-        coup, seat = np.nonzero((cards >= 0) & (known > 1))
-        rank, suit = np.divmod(cards[coup, seat], len(SUITS))
-        by_suit = left.by("card").reshape(len(RANKS), len(SUITS), -1)[rank, :, coup].astype(float)
-        expected = 1 / np.maximum(by_suit @ np.ones(len(SUITS)), 1) @ by_suit
+        at = np.flatnonzero((cards >= 0) & (known > 1))
+        if not len(at):
+            return
+        coup, (rank, suit) = at // MOST_CARDS, np.divmod(cards.take(at), len(SUITS))
+        by_suit = left.by("card").T.astype(float).reshape(-1, len(SUITS))
+        weights = np.bincount(coup * len(RANKS) + rank, minlength=len(by_suit))
+        expected = weights / np.maximum(by_suit @ np.ones(len(SUITS)), 1) @ by_suit
         self._suits.add_cards(suit, left.is_first[coup], expected)
 
     def fairness(self) -> Fairness:

@@ -85,11 +85,15 @@ def _objects(values: Iterable[Any]) -> Array:
     return np.fromiter(values, object)  # np.array would take lists and bytes apart
 
 
+def _repeated(value: object, size: int) -> Array:
+    return _objects([value]).repeat(size)
+
+
 def _flat(tokens: Iterable[bytes]) -> tuple[Array, Array]:
     """Some rows' tokens in one array, and the index of the row that each is from."""
     flat = np.frombuffer(bytes([_END]).join(tokens), np.uint8)
-    is_token = flat != _END
-    return flat[is_token], np.cumsum(~is_token)[is_token]
+    sizes = np.diff(np.flatnonzero(flat == _END), prepend=-1, append=len(flat)) - 1
+    return flat[flat != _END], np.arange(len(sizes)).repeat(sizes)
 
 
 def _latest(is_set: Array) -> Array:
@@ -102,12 +106,12 @@ def _same_as_above(values: Array) -> Array:
     return np.concatenate([[False], values[1:] == values[:-1]])[: len(values)]
 
 
-def _fill(labels: Array, keys: Iterable[str], latest: dict[str, str]) -> None:
+def _fill(labels: Array, keys: Array, latest: dict[str, str]) -> None:
     """An empty label continues the last one with the same key."""
-    if all(labels):
-        latest.update(zip(keys, labels, strict=False))
-    elif any(labels) or any(latest.values()):
-        for row, key in zip(range(len(labels)), keys, strict=False):
+    if labels.all():
+        latest.update(zip(keys.tolist(), labels.tolist(), strict=True))
+    elif labels.any() or any(latest.values()):
+        for row, key in enumerate(keys):
             labels[row] = latest[key] = labels[row] or latest.get(key, "")
 
 
@@ -126,7 +130,7 @@ class Reader:
         self._cards = reading.spelling.memo() if memo is None else memo
         self._one_card = Memo(self._alone)
         self._sides = Memo(lambda side: bytes([parse.read_side(side) or UNREADABLE]))
-        self._counts, self._labels = Memo(parse.read_count), Memo(label)
+        self._counts, self._shoe_keys = Memo(parse.read_count), Memo(lambda x: hash(label(x)))
         self._tickets = self._layout.wagers.memo()
         self._claims: dict[int, Memo[int]] = {}
         self._streams: dict[Any, int] = defaultdict(count().__next__)
@@ -199,6 +203,7 @@ class Reader:
 
     def _parsed(self, rows: _Rows, surplus: dict[int, list[Any]]) -> _Rows:
         layout, size = self._layout, len(rows["line"])
+        blank = _repeated("", size)
 
         def cells_of(*roles: str) -> list[list[Any]]:
             return [rows[column].tolist() for column in layout.columns(*roles)]
@@ -217,13 +222,13 @@ class Reader:
         tokens = _objects(map(b"".join, zip(*parts, strict=True)) if parts else [b""] * size)
         for row, more in surplus.items() if parts else ():
             tokens[row] += b"".join(self._cards.column(more))
-        burned = _objects([b""] * size)
+        burned = _repeated(b"", size)
         for each in cells_of("burn"):
             burned += _objects(self._tokens("burn", each))
         for role in (*LABELS, "event"):
-            texts = list(map(parse.texts_of, cells_of(role))) or [[""] * size]
+            texts = [parse.texts_of(rows[column]) for column in layout.columns(role)]
             joined = map(str.strip, map(" ".join, zip(*texts, strict=True)))
-            rows[role] = _objects(joined if len(texts) > 1 else texts[0])
+            rows[role] = _objects(joined) if len(texts) > 1 else (texts or [blank])[0].copy()
         for row in range(size) if layout.columns("side", "event") else ():
             if parse.BURNED in tokens[row][:2] or rows["event"][row].lower().startswith("burn"):
                 burned[row] += bytes(token for token in tokens[row] if token < parse.PLAYERS)
@@ -236,12 +241,11 @@ class Reader:
             for column in layout.columns(role):
                 if column not in self._claims:
                     self._claims[column] = self._claim_memo(role, column, rows[column][:100])
-                said = self._claims[column].column(rows[column].tolist())
-                rows[role, column] = np.array(said, np.int64)
+                rows[role, column] = self._claims[column].array(rows[column])
                 if role == "result":
                     rows[role] = np.maximum(rows[role], rows[role, column])
         bets = list(zip(*(rows[x].tolist() for x in layout.wagers.columns), strict=True))
-        rows["tickets"] = _objects(self._tickets.column(bets) or [()] * size)
+        rows["tickets"] = _objects(self._tickets.column(bets)) if bets else _repeated((), size)
         return rows
 
     def _remark(self, rows: _Rows, row: int) -> Remark | None:
@@ -283,7 +287,7 @@ class Reader:
             where = f"{self._layout.body.part.unit} {rows['line'][row]}"
             self.first_remark = self.first_remark or f"{where}, {quote(rows.text(row), 30)}"
             rows["shoe"][row] = rows["shoe"][row] or ("" if reading.backwards else remark.shoe)
-        _fill(rows["table"], repeat(""), self._latest["table"])
+        _fill(rows["table"], _repeated("", size), self._latest["table"])
         _fill(rows["shoe"], rows["table"], self._latest["shoe"])
         for row, table in enumerate(rows["table"] if remarks or self._waiting else ()):
             if row in remarks or table in self._waiting:
@@ -335,10 +339,11 @@ class Reader:
 
     def _gathered(self, rows: _Rows, is_last: bool) -> tuple[Array, int]:
         """The index of each row's coup, and how many of the coups can have no more rows."""
+        size = len(rows["line"])
         keys: Any = rows["table"].tolist()
         if self._reading.mixes_shoes:
             keys = zip(keys, rows["shoe"], strict=True)
-        rows["stream"] = np.fromiter(map(self._streams.__getitem__, keys), np.intp)
+        rows["stream"] = np.fromiter(map(self._streams.__getitem__, keys), np.intp, size)
         order = np.argsort(rows["stream"], kind="stable")
         by_table = rows.take(order) if len(self._streams) > 1 else rows
         is_same_table = _same_as_above(by_table["stream"])
@@ -348,7 +353,7 @@ class Reader:
         firsts, coup_of = order[~goes_on], np.empty_like(order)
         coup_of[order] = np.argsort(np.argsort(firsts))[np.cumsum(~goes_on) - 1]
         lasts = coup_of[order[~np.roll(is_same_table, -1)]]
-        may_go_on = (np.sort(firsts)[lasts] >= len(order) - MOST_ROWS) & (not is_last)
+        may_go_on = (np.sort(firsts)[lasts] >= size - MOST_ROWS) & (not is_last)
         return coup_of, int(lasts[may_go_on].min(initial=len(firsts)))
 
     def _goes_on(self, rows: _Rows) -> Array:
@@ -388,7 +393,8 @@ class Reader:
 
     def _coups(self, rows: _Rows, coup_of: Array) -> Coups:
         layout, reading = self._layout, self._reading
-        firsts, order = np.unique(coup_of, return_index=True)[1], np.arange(len(coup_of))
+        order = np.arange(len(coup_of))
+        firsts = np.flatnonzero(np.diff(np.maximum.accumulate(coup_of), prepend=-1))
 
         def last(values: Array, among: Array) -> Array:
             """For each coup, the value of its last row among these, or else of its first row."""
@@ -400,7 +406,7 @@ class Reader:
         if layout.shape == "part":
             sources = order = order[::-1] if reading.is_reversed_within else order
             for column in layout.columns("position"):
-                sources = order = np.argsort(self._counts.column(rows[column]), kind="stable")
+                sources = order = np.argsort(self._counts.array(rows[column]), kind="stable")
         claims, unreadable = [], defaultdict[int, dict[str, str]](dict)
         for role in CLAIMS:
             logged = []
@@ -415,8 +421,8 @@ class Reader:
                 logged.append(last(said, among))  # with a card a row, totals may be running ones
             claims.append(np.array(logged, np.int64).reshape(-1, len(firsts)))
 
-        burners = np.union1d(sources, firsts)
-        burners = burners[rows["burned"][burners].astype(bool)]
+        burners = np.flatnonzero(rows["burned"])
+        burners = np.intersect1d(burners, [*sources, *firsts]) if len(burners) else burners
         burned = (bytes([parse.BURNED]) + each for each in rows["burned"][burners])
         tokens, source = _flat(chain(rows["tokens"][sources].tolist(), burned))
         row_of = np.concatenate([sources, burners])[source]
@@ -425,7 +431,7 @@ class Reader:
             unreadable[coup_of[row]] |= self._unreadable(rows, row)
         hands, is_guess = seated.hands(referee.highest(claims), self._tableau)
 
-        own = rows.take(firsts)
+        own = rows.take(firsts) if len(firsts) < len(order) else rows
         starts, late = self._shoe_starts(own)
         return Coups(
             tableau=self._tableau,
@@ -450,14 +456,14 @@ class Reader:
 
     def _shoe_starts(self, coups: _Rows) -> tuple[Array, dict[int, int]]:
         """Whether each coup starts a shoe; and for those out of order, the number before theirs."""
-        keys, streams = _objects(self._labels.column(coups["shoe"].tolist())), coups["stream"]
-        before = earlier(keys, streams, self._latest["key"], None)
-        starts = coups["opens"] | ((keys != before) & (before != ""))
+        keys, streams = self._shoe_keys.array(coups["shoe"]), coups["stream"]
+        before = earlier(keys, streams, self._latest["key"], BLANK)
+        starts = coups["opens"] | ((keys != before) & (before != hash("")))
         for column in self._layout.columns("new shoe", "event"):
-            starts |= [flag in _OPENS_SHOE for flag in self._labels.column(coups[column])]
+            starts |= [flag in _OPENS_SHOE for flag in Memo(label).column(coups[column])]
         if not self._reading.numbers_count:
             return starts, {}
-        numbers = np.array(self._counts.column(coups["coup"].tolist()))
+        numbers = self._counts.array(coups["coup"])
         before = earlier(numbers, streams, self._latest["number"], BLANK)
         starts |= starts_again(before, numbers)
         late = np.flatnonzero((numbers >= 0) & (numbers < before) & ~starts)

@@ -106,7 +106,7 @@ class Tables:
         tokens[is_start(tokens[:, burns], coups.tableau), burns] = NO_CARD
         coup, place = np.nonzero(tokens != NO_CARD)
         tokens, stretch = tokens[coup, place], np.cumsum(is_first) - 1
-        taken = _COUNTS[tokens]
+        taken = _COUNTS.take(tokens, axis=0)
         is_absent = self._absent(taken, stretch[coup], starts)
         if self._replacement:
             taken[:] = _SPARE
@@ -115,20 +115,20 @@ class Tables:
         # Each stretch has one step more than it has coups, for the shoe that it leaves.
         steps, size = np.arange(len(coups)) + stretch, len(coups) + len(firsts)
         felt = steps[coup] + (place >= burns)
-        counts = np.bincount((taken * size + felt[:, None]).ravel(), minlength=(_SPARE + 1) * size)
-        counts = np.negative(counts, out=counts).reshape(-1, size)
-        ends = starts.T + np.add.reduceat(counts, steps[firsts], axis=1)
-        counts[:, steps[firsts]] += starts.T
-        counts[:, steps[firsts[1:]]] -= ends[:, :-1]
-        np.cumsum(counts, axis=1, out=counts)
-        self._left.update(zip(streams[firsts].tolist(), ends.T.copy(), strict=True))
+        keys = (felt * (_SPARE + 1))[:, None] + taken
+        gone = np.bincount(keys.ravel(), minlength=size * (_SPARE + 1)).reshape(size, -1)
+        ends = starts - np.add.reduceat(gone, steps[firsts])
+        gone[steps[firsts]] -= starts
+        gone[steps[firsts[1:]]] += ends[:-1]
+        np.cumsum(gone, axis=0, out=gone)
+        self._left.update(zip(streams[firsts].tolist(), ends, strict=True))
 
         absent: dict[int, dict[str, None]] = {}
         for index, token in zip(order[coup[is_absent]].tolist(), tokens[is_absent], strict=True):
             absent.setdefault(index, {})[str(CARDS[token])] = None
         faults = {at: (TOO_MANY, f"it has no {listed(x, 'or')} left") for at, x in absent.items()}
         steps = steps[np.argsort(order)]
-        return Left(counts.take(steps, axis=1), counts[_ABSENT, steps + 1] < 0), faults
+        return Left(-gone[steps].T, gone[steps + 1, _ABSENT] > 0), faults
 
     def _absent(self, taken: Array, stretch: Array, starts: Array) -> Array:
         """For each card, whether its count has run out by then, in any detail."""
@@ -137,7 +137,8 @@ class Tables:
         is_count = taken < _BY_VALUE
         if self._replacement:
             return np.asarray((is_count & (held[keys] == 0)).any(axis=1))
-        if (np.bincount(keys[is_count], minlength=len(held)) > np.maximum(held, 0)).any():
+        dealt = np.bincount(keys.ravel(), minlength=len(held)).reshape(starts.shape)
+        if (dealt > starts)[:, :_BY_VALUE].any():
             for detail in reversed(range(len(DETAILS))):
                 at = np.flatnonzero(is_count[:, detail] & ~is_absent)
                 is_absent[at] = occurrence(keys[at, detail]) >= held[keys[at, detail]]

@@ -97,7 +97,7 @@ class _Rows:
         }
 
     def _carried(self) -> dict[str, list[str]]:
-        return {name: texts_of(cells.tolist()) for name, cells in self.carried.items()}
+        return {name: texts_of(cells).tolist() for name, cells in self.carried.items()}
 
     def columns(self, digits: int | None) -> list[Column]:
         numbers = [f"{'! ' * (at in self.problems)}{self.first + at}" for at in range(len(self))]
