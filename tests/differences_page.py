@@ -1,10 +1,8 @@
 """Writes docs/differences.md. Run: python -m tests.differences_page"""
 
-from dataclasses import replace
 from pathlib import Path
 
 import exact
-from exact.display.markup import Markdown
 
 PAGE = Path(__file__).parents[1] / "docs" / "differences.md"
 
@@ -12,12 +10,14 @@ OPENING = """\
 # Where print and the exact value differ
 
 Of the {figures:,} figures in the [published tables](tables.md), {known} differ from ours.
-{cut} of those are counts of 16 digits or more that kept only 15, as a spreadsheet does; they are
-recognised by rule and are not listed. The other {listed} are below. Each cause is the likeliest
-that we found, not one that the publisher has confirmed.
-
-`python -m tests.differences_page` writes this page, and a test fails if it is out of date.
+{cut} are counts that kept only 15 digits, as a spreadsheet does. The other {listed} are below, each
+with its likeliest cause, which no publisher has confirmed. `exact tables NAME` gives the whole
+table and its source; `python -m tests.differences_page` writes this page.
 """
+
+
+def row_text(cells):
+    return "| " + " | ".join(cells).replace(" / ", ", ").replace("$", r"\$") + " |"
 
 
 def page_text(check):
@@ -26,10 +26,11 @@ def page_text(check):
     blocks = [OPENING.format(figures=check.figures, known=check.known_differences, **counts)]
     for name, table in check.tables.items():
         if causes := table._differences("recorded"):
-            blocks.append(f"## {table.title}\n")
-            blocks.append(f"`exact tables {name}`. Source: {table.source}.\n")
+            blocks.append(f"## `{name}`: {table.source.publisher}\n")
             for cause in causes:
-                blocks.append(Markdown().table(replace(cause, title=""), None).lstrip())
+                rows = zip(*(column.cells for column in cause.as_text(None)), strict=True)
+                lines = ["| Cell | Printed | Computed |", "|---|--:|--:|", *map(row_text, rows)]
+                blocks += ["\n".join(lines) + "\n", cause.note + "\n"]
     return "\n".join(blocks)
 
 

@@ -331,8 +331,8 @@ def _splits(part: Part) -> Iterator[list[Line]]:
     yield from (whole, _joined(whole))
 
 
-def _commas_as_points(text: str) -> str:
-    return re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: "." if mark[0] == "," else ",", text)
+def _with_points(text: str, point: str) -> str:
+    return re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: "." if mark[0] == point else ",", text)
 
 
 def _merit(tables: list[Copied]) -> int:
@@ -347,8 +347,8 @@ def _best_reading(part: Part) -> list[Copied]:
             f"{part.name} has over {MAX_LINES} lines or {MAX_TEXT:,} characters. Copy less."
         )
     readings = []
-    for split, with_points in product(_splits(part), (str, _commas_as_points)):
-        lines = [(number, list(map(with_points, cells))) for number, cells in split]
+    for split, point in product(_splits(part), ".,"):
+        lines = [(number, [_with_points(x, point) for x in cells]) for number, cells in split]
         readings.append(_tables(lines))
         if not any(table.columns[1:] for table in readings[-1]):
             readings.append(_tables(lines, _guessed_headings(lines)))

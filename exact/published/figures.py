@@ -277,12 +277,14 @@ def _dead_chip_life(request: Request) -> Value:
 
 
 def _foresight_gain(request: Request) -> Value:
-    if request.get("bet") or request.get("when"):
+    get, shoe = request.get, request.before_the_deal()
+    if get("bet") or get("when"):
         bets: tuple[Bet, ...] = (request.bet,)
     else:
-        bets = at_pays(None, *map(request.get, ("commission", "tie_pays", "pays")))
-    options = {"groups": request.get("groups"), "bets": bets, "tableau": request.tableau}
-    return exact.foresight(request["positions"], request.before_the_deal(), **options).gain
+        bets = at_pays(None, get("commission"), get("tie_pays"), get("pays"))
+    return exact.foresight(
+        request["positions"], shoe, groups=get("groups"), bets=bets, tableau=request.tableau
+    ).gain
 
 
 def _betting_correlation(request: Request) -> Value:

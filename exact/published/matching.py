@@ -255,10 +255,12 @@ class _Matching:
             choices.append([_Entry(row, said[role], pay, role) for role in roles])
             rough += 2 * max(each.slack for each in said.values())
         gap = whole - sum(first.chance.value for first, *_ in choices)
-        return [
-            min(each, key=lambda x: abs(x.chance.value - each[0].chance.value - gap))
-            for each in choices
-        ], rough
+        entries = []
+        for each in choices:
+            wanted = each[0].chance.value + gap
+            errors = [max(ZERO, abs(x.chance.value - wanted) - x.chance.slack) for x in each]
+            entries.append(each[errors.index(min(errors))])
+        return entries, rough
 
     def share_out(self) -> None:
         """With no bet, the rows share a chance of 1. If they all win, the other coups lose."""
@@ -307,11 +309,11 @@ class _Matching:
     def _sum_cell(self, label: str, entries: list[_Entry], chance: Fraction) -> Cell:
         """The sum of some rows' own figures, as if it had been printed, beside its right value."""
         total, slack = _sum(each.chance for each in entries)
-        role, scale, places = COMBINATIONS, self.base or ONE, 0
-        if any(each.source != COMBINATIONS for each in entries):
-            role, scale, places = PROBABILITY, ONE, len(str(int(1 / slack)))
-        figure = read_printed(decimal_text(total * scale, places))
-        cell = _cell(label, role, _Chance(chance, slack).times(scale), figure)
+        if self.base and all(each.source == COMBINATIONS for each in entries):
+            role, scale, text = COMBINATIONS, self.base, f"{round(total * self.base):,}"
+        else:
+            role, scale, text = PROBABILITY, ONE, decimal_text(total, len(str(int(1 / slack))))
+        cell = _cell(label, role, _Chance(chance, slack).times(scale), read_printed(text))
         return replace(cell, value=chance * scale)
 
     def judge(self) -> None:
@@ -321,7 +323,7 @@ class _Matching:
             mended = list(map(self._at_the_pay_shown, entries))  # if the total bears them out
             entries = mended if agrees(total, *self._returned(mended)) else entries
         labels = unique(row.label for row in table.with_total)
-        far_out = defaultdict(list)
+        far_out = defaultdict[str, list[Row]](list)
         for label, entry in zip(labels, entries, strict=False):
             for cell in self._row_cells(label, entry):
                 self.cells.append(cell)
@@ -380,7 +382,7 @@ def _is_far_out(cell: Cell, pay: Fraction | None) -> bool:
     """By more than rounding explains, even that of a chance before it was multiplied by its pay."""
     if cell.verdict != "unexplained" or cell.printed is None or cell.value is None:
         return False
-    times = max(1, abs(pay or 1)) if cell.figure == RETURN else 1
+    times = max(ONE, abs(pay or ONE)) if cell.figure == RETURN else ONE
     value = cell.value if isinstance(cell.value, Fraction) else Fraction(float(cell.value))
     return abs(value - cell.printed.value) > max(times * cell.printed.unit, abs(value) / _SURE / 10)
 

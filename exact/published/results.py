@@ -3,7 +3,7 @@
 import re
 from dataclasses import astuple, dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from exact.bets.bet import catalogue_entry, catalogue_names
 from exact.bets.pays import pay_text
@@ -75,7 +75,7 @@ def read_printed(text: object, least_places: int = 0) -> Printed:
 def agrees(printed: Printed, value: Value, slack: Fraction | int = 0) -> bool:
     """Within half a unit of the last place, and the value's own `slack` or sampling error."""
     if isinstance(value, Estimate):
-        value, slack = Fraction(value.value), STANDARD_ERRORS * Fraction(value.error)
+        slack, value = STANDARD_ERRORS * Fraction(value.error), Fraction(value.value)
     elif isinstance(value, Root):
         value = Fraction(value.text(max(printed.places, 0) + _SPARE_PLACES))
     return isinstance(value, Fraction) and abs(value - printed.value) <= printed.unit / 2 + slack
@@ -257,44 +257,26 @@ class Source:
         return ", ".join(filter(None, [*found, via and f"via {via}"]))
 
 
+def _how_many(*verdicts: Verdict) -> Any:
+    return property(lambda result: sum(cell.verdict in verdicts for cell in result.cells))
+
+
 class _Counted(Shown):
-    """A result that counts the verdicts of its cells."""
+    """A result that counts its printed `figures` by their verdicts."""
 
-    @property
-    def cells(self) -> list[Cell]:
-        raise NotImplementedError
-
-    def _count(self, *verdicts: Verdict) -> int:
-        return sum(cell.verdict in verdicts for cell in self.cells)
-
-    @property
-    def figures(self) -> int:
-        """How many printed figures were compared."""
-        return self._count("agrees", "fifteen_digits", "recorded", "unexplained")
-
-    @property
-    def agree(self) -> int:
-        """How many are right to their last place."""
-        return self._count("agrees")
-
-    @property
-    def known_differences(self) -> int:
-        """How many differ for a known cause."""
-        return self._count("fifteen_digits", "recorded")
-
-    @property
-    def unexplained(self) -> int:
-        """How many differ with no known cause."""
-        return self._count("unexplained")
+    figures: int = _how_many(*get_args(Verdict))
+    agree: int = _how_many("agrees")
+    known_differences: int = _how_many("fifteen_digits", "recorded")
+    unexplained: int = _how_many("unexplained")
 
     @property
     def _counts(self) -> dict[str, int]:
         return {name: getattr(self, name) for name in _COUNTS}
 
-    @property
-    def _sampling_notes(self) -> list[str]:
-        note = f"A simulated figure agrees if print is within {STANDARD_ERRORS} standard errors."
-        return [note] * any(isinstance(x.value, Estimate) and x.printed for x in self.cells)
+
+def _sampling_notes(cells: list[Cell]) -> list[str]:
+    note = f"A simulated figure agrees if print is within {STANDARD_ERRORS} standard errors of it."
+    return [note] * any(isinstance(cell.value, Estimate) and cell.printed for cell in cells)
 
 
 @dataclass(frozen=True)
@@ -303,6 +285,7 @@ class PublishedTable(_Counted):
 
     `tableau` is None if its cells use several. For a table copied off a page, `bets` has the key
     of the bet that each part was found to be, or None, and `notes` say what was checked.
+    Of its printed `figures`, so many `agree`, are `known_differences`, or are `unexplained`.
     """
 
     name: str
@@ -368,13 +351,13 @@ class PublishedTable(_Counted):
         tables = [part._table() for part in self.parts]
         tables += self._differences("fifteen_digits", "recorded", "unexplained")
         facts = {label: fact for label, fact in facts.items() if fact}
-        notes = [*self.notes, *self._sampling_notes]
+        notes = [*self.notes, *_sampling_notes(self.cells)]
         return Report(self.title, facts, tables, notes, flat=self._every_cell())
 
 
 @dataclass(frozen=True)
 class TableCheck(_Counted):
-    """How the printed figures of some tables stand. The check passes if none is `unexplained`."""
+    """Some `tables`, with their counts added up. The check passes if none is `unexplained`."""
 
     tables: dict[str, PublishedTable]
     _suffix: str = ""  # of the tables' files, if this is the index of a folder
@@ -412,7 +395,7 @@ class TableCheck(_Counted):
         summary = Table("", ["Table", *map(in_words, _COUNTS)], rows)
         if self.known_differences:
             notes.append("'exact tables NAME' shows each known difference, with its cause.")
-        notes += self._sampling_notes
+        notes += _sampling_notes(self.cells)
         title = "Printed figures beside computed ones"
         return Report(title, {}, [summary, *differences], notes, flat=summary)
 

@@ -295,6 +295,8 @@ def test_rows_that_are_split():
     }
     for old, place in found.items():
         assert wrong(exact.table(SPLIT.replace(old, "111 "), bet="tie")) == [place]
+    slight = exact.table(SPLIT.replace("292,252", "292,254"), bet="tie")
+    assert wrong(slight) == [("Banker wins", "Combinations")]
 
 
 @pytest.mark.parametrize(
