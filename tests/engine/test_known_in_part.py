@@ -121,6 +121,19 @@ def test_a_start_known_by_rank(seed):
         assert chance_of(condition, shoe) == plain_chance(condition, coups)
 
 
+@seeds(1, 6)
+def test_a_game_with_a_card_from_outside_the_shoe(seed):
+    start, noted = random_shoe(Random(seed))
+    shoes, coups = what_is_left(start, noted), Counter()
+    for cards, ways in shoes.items():
+        for hands, chance in reference.coups(cards, first_card="7").items():
+            coups[hands] += chance * Fraction(ways, shoes.total())
+    seven_up = exact.Tableau(player_starts_with="7")
+    for condition in ("player.pair or banker.pair", CONDITIONS[4]):
+        found = exact.probability(condition, shoe_of(start, noted), tableau=seven_up)
+        assert found == plain_chance(condition, coups)
+
+
 def test_a_shoe_of_four_cards():
     start, noted = ["Kd", "Kd", "9s", "9h", "9h", "Ks"], ["9", "0"]
     condition = "player.first == banker.first and tie"
