@@ -44,8 +44,8 @@ class _Messages:
         self._drawn_from = monotonic() + _QUICK if sys.stderr.isatty() else None
         self._bar: Any = None
 
-    def hold(self, warning: object, *_: object, **__: object) -> None:
-        self._is_told.setdefault(str(warning), False)
+    def hold(self, message: object, *_: object, **__: object) -> None:
+        self._is_told.setdefault(str(message), False)
 
     def tell(self, in_report: Sequence[str] = ()) -> None:
         """Say each warning once, unless the report shows it."""

@@ -40,7 +40,8 @@ def forecast_text(progress: Progress) -> str:
     seconds = progress.seconds or 0
     units = [("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1)]
     unit, length = next((each for each in units if seconds >= 2 * each[1]), units[-1])
-    return f"{progress.total:,} {progress.unit} will take about {seconds / length:,.0f} {unit}."
+    job = "This file" if progress.unit == "bytes" else f"{progress.total:,} {progress.unit}"
+    return f"{job} will take about {seconds / length:,.0f} {unit}."
 
 
 def _warn_of_forecast(progress: Progress) -> None:

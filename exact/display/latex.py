@@ -20,7 +20,7 @@ from exact.display.writer import (
 )
 
 # The letters that the text of the standard article class holds in each size of type, with its gaps.
-_PAGE_LETTERS = {r"\footnotesize": 82, r"\scriptsize": 88}
+_PAGE_LETTERS = {r"\footnotesize": 82, r"\scriptsize": 86}
 _PAGE_LINES = 42
 _LETTER_EMS = 0.49  # so that a page of letters is no wider than the page
 _LONGEST_UNBROKEN = 40  # letters of one word or number

@@ -22,7 +22,6 @@ from exact.reading.part import (
     Fields,
     IsHeading,
     Part,
-    Row,
     column_records,
     flattened,
     holds_columns,
@@ -148,9 +147,9 @@ def _frame_batches(native: Any) -> Iterator[Batch]:
         yield len(batch), flattened(fields)
 
 
-def _frame_rows(native: Any) -> Iterator[Row]:
-    columns = (fields.values() for _, fields in _frame_batches(native))
-    return item_rows(list(row) for each in columns for row in zip(*each, strict=True))
+def _frame_rows(native: Any) -> Iterator[tuple[Any, ...]]:
+    for _, fields in _frame_batches(native):
+        yield from zip(*fields.values(), strict=True)
 
 
 def _is_numbered(labels: Any) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, islice
 from types import NoneType
 from typing import Any
 
@@ -26,6 +26,7 @@ MAX_COLUMNS = 1000
 MAX_DEPTH = 50
 
 Row = tuple[int, list[Any]]  # its line, and its cells
+Block = tuple[Sequence[int], list[Sequence[Any]]]  # the lines of some rows, and those rows
 Fields = dict[str, Sequence[Any]]  # some records, as a column of values for each field
 Batch = tuple[int, Fields]  # with their number
 Path = tuple[str | None, ...]  # the way to some items in JSON: a key, or None for each entry
@@ -202,7 +203,8 @@ def column_records(table: Mapping[Any, Any]) -> list[dict[Any, Any]]:
 class Part:
     """One table of a file: all of a CSV, or a sheet, a database's table or a list in JSON.
 
-    A format gives either its `stored_rows`, or its records in `batches` of at most HEAD.
+    A format gives either its `stored_rows`, or its records in `batches` of at most HEAD. A row
+    numbered 0 holds the names of the records' fields, or any `header` that is stored apart.
     """
 
     content: Content | None
@@ -210,7 +212,8 @@ class Part:
     unit: str = "line"  # what the number of a row counts
     kind: str = "part"  # what its format calls it
     title: str = ""  # by which it is chosen
-    stored_rows: Callable[[], Iterable[tuple[int, Sequence[Any]]]] = list
+    stored_rows: Callable[[], Iterable[Sequence[Any]]] = list
+    header: Sequence[Any] = ()
     batches: Callable[[], Iterable[Batch]] | None = None
     separator: str = ""  # for text alone
     path: Path | None = None  # for JSON alone
@@ -224,7 +227,6 @@ class Part:
 
     @property
     def has_fields(self) -> bool:
-        """Whether its first row, numbered 0, is the names of its records' fields."""
         return self.batches is not None
 
     @property
@@ -256,33 +258,45 @@ class Part:
     def head(self) -> list[Row]:
         """The first rows, from which the layout is recognised."""
         head, held = [], 0
-        for row in self._filled_rows():
-            head.append(row)
-            held += len(str(row))
-            if len(head) == HEAD or held > MAX_HEAD_TEXT:
-                return head
+        for (line,), (stored,) in self._blocks(1):
+            if cells := self.filled(stored):
+                head.append((line, cells))
+                held += len(str(cells))
+                if len(head) == HEAD or held > MAX_HEAD_TEXT:
+                    return head
         self._is_short = True
         return head
 
-    def rows(self) -> Iterator[Row]:
-        """The rows that are not empty, with their text stripped. Each pass gives the same."""
-        return iter(self.head) if self._is_short else self._filled_rows()
+    def filled(self, stored: Sequence[Any]) -> list[Any] | None:
+        """A row with its text stripped, or None if it is empty."""
+        cells = stripped(stored)
+        return cells if any(cell not in ("", None) for cell in cells) else None
 
-    def _filled_rows(self) -> Iterator[Row]:
-        for line, stored in (
-            self._record_rows(self.batches()) if self.batches else self.stored_rows()
-        ):
-            cells = list(stored) if self.batches else _stripped(stored)
-            if any(cells) or any(cell not in ("", None) for cell in cells):
-                yield line, cells
+    def blocks(self, size: int) -> Iterator[Block]:
+        """So many rows at a time, of which some may not be `filled`. Each pass gives the same."""
+        if not self._is_short:
+            return self._blocks(size)
+        lines, rows = [line for line, _ in self.head], [cells for _, cells in self.head]
+        return ((lines[at : at + size], rows[at : at + size]) for at in range(0, len(rows), size))
 
-    def _record_rows(self, batches: Iterable[Batch]) -> Iterator[tuple[int, Sequence[Any]]]:
-        """A header, with the fields of the first records, then a row for each record."""
+    def _blocks(self, size: int) -> Iterator[Block]:
+        runs = (
+            self._record_runs(self.batches())
+            if self.batches
+            else [[self.header], self.stored_rows()]
+        )
+        rows, line = chain.from_iterable(runs), 0
+        while block := list(islice(rows, size)):
+            yield range(line, line + len(block)), block
+            line += len(block)
+
+    def _record_runs(self, batches: Iterable[Batch]) -> Iterator[Iterable[Sequence[Any]]]:
+        """A header, with the fields of the first records, then the rows of each batch."""
         header, done = dict[str, None](), 0
         for size, fields in batches:
             if not done:
                 header = dict.fromkeys(fields)
-                yield 0, _stripped(header)
+                yield [list(header)]
             for field in fields.keys() - header.keys():
                 filled = [at for at, x in enumerate(fields[field], done + 1) if x not in ("", None)]
                 if filled and any(is_needed(field) for is_needed in self.needed):
@@ -291,13 +305,15 @@ class Part:
                         "first records, from which the layout was taken. Give it to the first "
                         "record too, as null if need be."
                     )
-            columns = [_stripped(fields.get(field) or [None] * size) for field in header]
-            yield from enumerate(zip(*columns, strict=True), done + 1)
+            yield zip(*(fields.get(field) or [None] * size for field in header), strict=True)
             done += size
 
 
-def _stripped(cells: Iterable[Any]) -> list[Any]:
-    return [cell.strip() if type(cell) is str else cell for cell in cells]
+def stripped(cells: Sequence[Any]) -> list[Any]:
+    try:
+        return list(map(str.strip, cells))
+    except TypeError:  # they are not all text
+        return [cell.strip() if type(cell) is str else cell for cell in cells]
 
 
 def record_batches(records: Sequence[Mapping[Any, Any]]) -> Iterator[Batch]:
@@ -306,6 +322,6 @@ def record_batches(records: Sequence[Mapping[Any, Any]]) -> Iterator[Batch]:
         yield len(batch), flat_columns(batch)
 
 
-def item_rows(items: Iterable[Any]) -> Iterator[Row]:
+def item_rows(items: Iterable[Any]) -> Iterator[list[Any]]:
     """An item that has no fields is a list of cells, or a single cell."""
-    return enumerate((item if isinstance(item, list) else [item] for item in items), 1)
+    return (item if isinstance(item, list) else [item] for item in items)

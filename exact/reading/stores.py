@@ -14,7 +14,7 @@ from typing import Any
 
 from exact.common.errors import InputError, located, quote
 from exact.reading.contents import Content, stamp_of
-from exact.reading.part import HEAD, Batch, IsHeading, Part, Row, flattened, unpacked
+from exact.reading.part import HEAD, Batch, IsHeading, Part, flattened, unpacked
 
 MAX_UNPACKED = 2_000_000_000
 MAX_PART = 100_000_000  # any part of a workbook but a sheet is held in memory
@@ -95,7 +95,7 @@ class _Workbook:
                     )
             yield [cell.value for cell in saved_row]
 
-    def rows(self, title: str) -> Iterator[Row]:
+    def rows(self, title: str) -> Iterator[list[Any]]:
         self.content.require_unchanged()
         rows = self._values(title)
         for line in count(1):
@@ -105,15 +105,15 @@ class _Workbook:
                 return
             if line > MAX_ROWS:
                 raise InputError(f"{self.name} has over {MAX_ROWS:,} rows. Save it as CSV.")
-            yield line, list(map(_unescaped, cells))
+            yield list(map(_unescaped, cells))
 
     def is_unrelated(self, title: str, is_heading: IsHeading) -> bool:
         """Whether a sheet cannot be read, as a summary of formulas may not, and has no header."""
-        rows: list[Row] = []
+        rows: list[list[Any]] = []
         try:
             rows.extend(islice(self.rows(title), HEAD))
         except InputError:
-            return all(sum(1 for x in cells if x and is_heading(str(x))) < 2 for _, cells in rows)
+            return all(sum(1 for x in cells if x and is_heading(str(x))) < 2 for cells in rows)
         return False
 
 

@@ -2,10 +2,10 @@
 
 import pickle
 import re
+from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, TypeAlias, TypeVar
 
@@ -14,7 +14,17 @@ from exact.common.sequences import unique
 from exact.common.toml_file import FilePath
 from exact.reading.contents import BLOCK, MAX_HELD, Content, content_of
 from exact.reading.frames import AsRecord, parquet_batches, python_part
-from exact.reading.part import MAX_COLUMNS, MAX_HEAD_TEXT, IsHeading, Part, Row, cell_text, squashed
+from exact.reading.part import (
+    MAX_COLUMNS,
+    MAX_HEAD_TEXT,
+    Block,
+    IsHeading,
+    Part,
+    Row,
+    cell_text,
+    squashed,
+    stripped,
+)
 from exact.reading.stores import database_tables, sheets
 from exact.reading.text import SPACED, text_parts
 
@@ -22,6 +32,8 @@ from exact.reading.text import SPACED, text_parts
 Source: TypeAlias = FilePath | IO[bytes] | IO[str] | Iterable[Any]
 # For each role, its columns: names or numbers from 1, as a list or as text such as "2-4,7".
 Columns = Mapping[str, str | int | Sequence[str | int]]
+# Whether a row may have another width than the header. With None, any row may.
+MayDiffer = Callable[[list[Any]], bool] | None
 Layout = TypeVar("Layout")
 
 CHUNK = 4000  # rows
@@ -296,12 +308,12 @@ class Body:
 
     def first_chunk(self) -> Chunk:
         """The sample, of which no row is refused."""
-        return self._chunk(self._first_rows, None)
+        return self._chunk([x for x, _ in self._first_rows], [x for _, x in self._first_rows], None)
 
     def chunks(
         self,
         ragged: bool = False,
-        is_remark: Callable[[list[Any]], bool] | None = None,
+        is_remark: MayDiffer = None,
         backwards: bool = False,
     ) -> Iterator[Chunk]:
         """All the rows, but for a header that comes again.
@@ -310,52 +322,68 @@ class Body:
         known to be `ragged`, or the row `is_remark`.
         """
         may_differ = None if ragged or not self.part.separator else is_remark or (lambda _: False)
-        batches = _reversed(self._batches()) if backwards else self._batches()
-        return (self._chunk(rows, may_differ) for rows in batches)
+        chunks = (self._chunk(*block, may_differ) for block in self._blocks())
+        filled = (chunk for chunk in chunks if chunk.lines)
+        return _reversed(filled) if backwards else filled
 
-    def _batches(self) -> Iterator[list[Row]]:
-        head, headings = self.part.head, self._headings
+    def _blocks(self) -> Iterator[Block]:
+        head = self.part.head
         size = max(1, min(CHUNK, MAX_HEAD_TEXT * len(head[:100]) // len(str(head[:100]))))
-        rest = islice(self.part.rows(), self.start, None)
-        while rows := list(islice(rest, size)):
-            again = [row for row in rows if row[1][0] in headings and self._is_header(row[1])]
-            for line, cells in again:
-                if any(cell_text(x) != name for x, name in zip(cells, self.header, strict=False)):
-                    raise InputError(
-                        f"{self.part.place(line)}: the header comes again, with its columns in "
-                        "another order. Put them in one order, or split the file here."
-                    )
-            if headers := {line for line, _ in again}:
-                rows = [row for row in rows if row[0] not in headers]
-            if rows:
-                yield rows
+        for lines, rows in self.part.blocks(size):
+            above = bisect(lines, head[self.start - 1][0]) if self.start else 0
+            yield lines[above:], rows[above:]
 
-    def _chunk(self, rows: list[Row], may_differ: Callable[[list[Any]], bool] | None) -> Chunk:
-        """Any row may have another width if `may_differ` is None."""
-        width, surplus = self.width, {}
-        lines, table = [line for line, _ in rows], [cells for _, cells in rows]
-        for index in [index for index, cells in enumerate(table) if len(cells) != width]:
-            cells = table[index]
-            if any(cell not in ("", None) for cell in cells[width:]):
-                surplus[index] = cells[width:]
-            has_slipped = index in surplus or self.part.separator in SPACED
+    def _chunk(
+        self, lines: Sequence[int], rows: list[Sequence[Any]], may_differ: MayDiffer
+    ) -> Chunk:
+        """A row's width and first cell show most rows to need no closer look. That is for speed."""
+        width, surplus, left_out = self.width, {}, list[int]()
+        headings = {"None", *map(str, self._headings)}
+        for index in [
+            index
+            for index, row in enumerate(rows)
+            if len(row) != width
+            or (first := str(row[0]).strip())[:1] in "-=+:`"
+            or first in headings
+        ]:
+            cells = self.part.filled(rows[index])
+            if cells is None or self._is_header(cells):
+                self._require_same_order(lines[index], cells)
+                left_out.append(index)
+                continue
+            has_surplus = any(cell not in ("", None) for cell in cells[width:])
+            if has_surplus:
+                surplus[index - len(left_out)] = cells[width:]
+            has_slipped = has_surplus or (len(cells) != width and self.part.separator in SPACED)
             if has_slipped and may_differ and not may_differ(cells):
                 raise InputError(
                     f"{self.part.place(lines[index])}: {len(cells)} cells, where the file has "
                     f"{width} columns. Add what is missing, or put quotes round any cell that "
                     "holds the separator."
                 )
-            table[index] = cells[:width] + [""] * (width - len(cells))
-        return Chunk(lines, list(zip(*table, strict=True)) or [()] * width, surplus)
+            rows[index] = cells[:width] + [""] * (width - len(cells))
+        kept = list(lines)
+        for index in reversed(left_out):
+            del kept[index], rows[index]
+        return Chunk(kept, list(map(stripped, zip(*rows, strict=True))) or [()] * width, surplus)
+
+    def _require_same_order(self, line: int, header: list[Any] | None) -> None:
+        if any(cell_text(x) != name for x, name in zip(header or (), self.header, strict=False)):
+            raise InputError(
+                f"{self.part.place(line)}: the header comes again, with its columns in another "
+                "order. Put them in one order, or split the file here."
+            )
 
 
-def _reversed(batches: Iterable[list[Row]]) -> Iterator[list[Row]]:
+def _reversed(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """The last row first. The rows wait in a temporary file, so that memory stays bounded."""
     with SpooledTemporaryFile(MAX_HELD) as file:
         starts = []
-        for rows in batches:
+        for chunk in chunks:
             starts.append(file.tell())
-            pickle.dump(rows, file)
+            pickle.dump(chunk, file)
         for start in reversed(starts):
             file.seek(start)
-            yield pickle.load(file)[::-1]
+            lines, columns, surplus = pickle.load(file)
+            surplus = {len(lines) - 1 - index: surplus[index] for index in reversed(surplus)}
+            yield Chunk(lines[::-1], [column[::-1] for column in columns], surplus)

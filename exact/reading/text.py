@@ -4,9 +4,9 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate, chain, islice
 from json import JSONDecodeError
 from typing import Any, NamedTuple
 
@@ -18,16 +18,17 @@ from exact.reading.part import (
     MAX_DEPTH,
     MAX_HEAD_TEXT,
     Batch,
+    Block,
     IsHeading,
     Part,
     Path,
-    Row,
     column_records,
     each_key_once,
     holds_columns,
     is_too_deep,
     item_rows,
     record_batches,
+    stripped,
     too_deep,
     unpacked,
 )
@@ -56,12 +57,37 @@ class Delimited(Part):
     def split_at(self, separator: str) -> "Delimited":
         return Delimited(self.content, separator)
 
-    def _filled_rows(self) -> Iterator[Row]:
-        blocks = _blocks_of_lines(self.content)
-        first = next(blocks, [])
+    def filled(self, stored: Sequence[str]) -> list[str] | None:
+        cells = stripped(stored)
+        return None if all(map(_RULE.fullmatch, cells)) else cells
+
+    def _blocks(self, size: int) -> Iterator[Block]:
+        """Reading strictly keeps a stray quote from swallowing rows."""
+        texts = _blocks_of_lines(self.content)
+        first = next(texts, [])
         if first and _TOLD.fullmatch(first[0]):
             first[0] = ""
-        return _split(chain([first], blocks), self.separator, self.name)
+        rows, line = _split(chain([first], texts), self.separator, strict=True), 1
+        while True:
+            block: list[Sequence[str]] = []
+            try:
+                block.extend(islice(rows, size))
+            except csv.Error:
+                raise InputError(
+                    f"{self.place(line + sum(map(_height, block)))}: a quote opens here and does "
+                    "not close at the end of a cell. Close it, or remove it."
+                ) from None
+            if not block:
+                return
+            lines: Sequence[int] = range(line, line + len(block) + 1)
+            if getattr(rows, "line_num", 0) >= lines[-1]:  # some cell holds a line break
+                lines = list(accumulate(map(_height, block), initial=line))
+            line = lines[-1]
+            yield lines[:-1], block
+
+
+def _height(row: Sequence[str]) -> int:
+    return 1 + len(re.findall(r"\r\n?|\n", ",".join(row)))
 
 
 def _blocks_of_lines(content: Content) -> Iterator[list[str]]:
@@ -90,28 +116,11 @@ def _unpadded(lines: list[str], separator: str) -> list[str]:
     return io.StringIO(re.sub(quoted_cell, r"\1", text), newline="").readlines()
 
 
-def _split(
-    blocks: Iterable[list[str]], separator: str, name: str, strict: bool = True
-) -> Iterator[Row]:
-    """The rows that are not empty. A strict split keeps a stray quote from swallowing rows."""
-    lines = chain.from_iterable(_unpadded(block, separator) for block in blocks)
-    reader = csv.reader(lines, delimiter=separator[0], skipinitialspace=True, strict=strict)
-    rows: Iterator[list[str]] = reader
+def _split(texts: Iterable[list[str]], separator: str, strict: bool) -> Iterator[list[str]]:
     if spaced := SPACED.get(separator):
-        rows = ([x.strip('"') for x in spaced.findall(y)] for y in chain.from_iterable(blocks))
-    line = 1
-    try:
-        for stored in rows:
-            cells = list(map(str.strip, stored))
-            if (cells and cells[0].isalnum()) or not all(map(_RULE.fullmatch, cells)):
-                yield line, cells
-            line = (line if spaced else reader.line_num) + 1
-    except csv.Error:
-        if strict:
-            raise InputError(
-                f"{name}, line {line}: a quote opens here and does not close at the end of a "
-                "cell. Close it, or remove it."
-            ) from None
+        return ([x.strip('"') for x in spaced.findall(line)] for line in chain.from_iterable(texts))
+    lines = chain.from_iterable(_unpadded(text, separator) for text in texts)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _separator_of(lines: list[str], is_heading: IsHeading) -> str:
@@ -120,7 +129,10 @@ def _separator_of(lines: list[str], is_heading: IsHeading) -> str:
         return told[1]
 
     def merit(separator: str) -> tuple[int, int]:
-        rows = [cells for _, cells in _split([lines], separator, "", False) if len(cells) > 1]
+        rows: list[list[str]] = []
+        with suppress(csv.Error):
+            rows.extend(map(stripped, _split([lines], separator, strict=False)))
+        rows = [cells for cells in rows if len(cells) > 1 and not all(map(_RULE.fullmatch, cells))]
         headings = max((len(set(filter(is_heading, cells))) for cells in rows), default=0)
         if headings == 1 or 5 * len(rows) < len(lines):  # chance, or the words of a title
             headings = 0
@@ -366,23 +378,20 @@ class _JsonList(NamedTuple):
                 batch, start = [], cursor.offset
         yield from record_batches(batch)
 
-    def rows(self, header: list[Any]) -> Iterator[Row]:
-        yield 0, header
-        yield from item_rows(item for item, _ in self._items(_Cursor(self.content)))
+    def rows(self) -> Iterator[list[Any]]:
+        return item_rows(item for item, _ in self._items(_Cursor(self.content)))
 
     def part(self, first: Any, document: Any) -> Part:
         """`first` is one of the items, and `document` the first in the file."""
         title = ".".join(filter(None, self.path))
         format = "JSON" + " Lines" * self.is_lines + (f", list {quote(title)}" if title else "")
-        part = Part(self.content, format, "record", "list", title, path=self.path)
+        part = Part(self.content, format, "record", "list", title, self.rows, path=self.path)
         if isinstance(first, dict):
             part.batches = self.batches
             part.group = "list" if self.path.count(EACH) + self.is_lines > 1 else None
         # Rows of bare cells may have their names apart: {"columns": [...], "data": [...]}.
         names = document.get("columns") if isinstance(document, dict) else None
-        part.stored_rows = partial(
-            self.rows, names if type(names) is list and len(self.path) == 2 else []
-        )
+        part.header = names if isinstance(names, list) and len(self.path) == 2 else ()
         return part
 
 

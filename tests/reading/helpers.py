@@ -29,7 +29,11 @@ def part_of(data, **options):
 
 
 def rows_of(data, **options):
-    return [cells for _, cells in part_of(data, **options).rows()]
+    return rows_in(part_of(data, **options))
+
+
+def rows_in(part):
+    return [cells for _, rows in part.blocks(100) for cells in map(part.filled, rows) if cells]
 
 
 def records_in(part, **how):

@@ -15,6 +15,7 @@ from tests.reading.helpers import (
     database,
     fill,
     part_of,
+    rows_in,
     rows_of,
     shoes,
 )
@@ -50,7 +51,7 @@ def test_the_write_ahead_log_is_found_from_a_path_a_link_and_an_open_file(path):
         assert part.head
         connection.execute("DELETE FROM shoes")
         connection.commit()
-        assert [cells for _, cells in part.rows()] == SHOE_ROWS
+        assert rows_in(part) == SHOE_ROWS
 
 
 def test_several_likely_tables_are_refused(path):

@@ -150,6 +150,26 @@ def test_lines_are_those_of_the_file():
     assert [chunk.lines for chunk in Body(part, 1, True).chunks()] == [[3, 6, 8]]
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_long_untidy_file_keeps_its_lines_in_both_directions(seed, monkeypatch):
+    monkeypatch.setattr("exact.reading.tables.CHUNK", 37)
+    rng, text, expected = random.Random(seed), "A title\na,b\n", []
+    skipped = ["\n", " , \n", "---,---\n", "a ,b\n"]
+    kept = {" 1 ,x\n": ("1", "x", None), ',"y\r\nz"\n': ("", "y\r\nz", None)}
+    kept |= {"-3\n": ("-3", "", None), "4,5,6\n": ("4", "5", ["6"])}
+    for row in rng.choices([*skipped, *kept], k=2500):
+        expected += [(text.count("\n") + 1, *kept[row])] if row in kept else []
+        text += row
+    body = Body(part_of(text), 2, True)
+    for backwards in (False, True):
+        found = [
+            (line, *(column[index] for column in chunk.columns), chunk.surplus.get(index))
+            for chunk in body.chunks(ragged=True, backwards=backwards)
+            for index, line in enumerate(chunk.lines)
+        ]
+        assert found == (expected[::-1] if backwards else expected)
+
+
 def test_another_separator_can_be_tried():
     part = part_of("Banker wins  2,292,252\nPlayer wins  2,230,518\n")
     assert part.split_at("  ").head[0][1] == ["Banker wins", "2,292,252"]
@@ -161,7 +181,7 @@ def test_rows_of_another_width():
         records_in(part)
     for how in ({"ragged": True}, {"is_remark": lambda cells: cells[0] == "5"}):
         (chunk,) = Body(part, 1, True).chunks(**how)
-        assert chunk.columns == [("1", "Shoe 2", "3", "5"), ("2", "", "4", "6")]
+        assert chunk.columns == [["1", "Shoe 2", "3", "5"], ["2", "", "4", "6"]]
         assert chunk.surplus == {3: ["7"]}
 
 
@@ -178,6 +198,7 @@ def test_the_longest_line_and_the_most_columns():
 
 BAD = {
     "line 2: a quote": 'a,b\n"1,2\n3,4\n',
+    "line 1504: a quote": "a,b\n" + "1,2\n" * 1500 + '"x\ny",2\n"1,2\n3,4\n',
     "line 3: the header comes again": "a,b\n1,2\nb,a\n2,1\n",
     "line 2: over 50,000": "a,b\n1," + "x" * 49_998 + "\n",
     "over 1,000 columns": as_csv([range(1001), ["x"] * 1001]),
