@@ -6,8 +6,7 @@ since every caller gets the same ones.
 
 import sys
 import threading
-import weakref
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
@@ -17,54 +16,34 @@ from cachetools.keys import hashkey
 
 MAX_BYTES = 200_000_000
 
-_COLLECTIONS = (tuple, list, frozenset)
 _ATOMS = {int, str, bool, type(None)}
-
-# Of the results that are still alive, by identity, so that one inside another is not walked again.
-_sizes: dict[int, int] = {}
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 
-def _parts(value: object) -> Iterable[object]:
-    """What a container, or an object of this package, holds."""
-    if isinstance(value, _COLLECTIONS):
-        return value
-    if isinstance(value, dict):
-        return [*value, *value.values()]
-    if type(value).__module__.startswith("exact."):
-        return getattr(value, "__dict__", {}).values()
-    return ()
-
-
 def _freeze(value: object) -> int:
     """Make every array in a value read-only, and give the value's size in bytes."""
-    size = 0
-    seen = set()
-    waiting = [value]
-    while waiting:
-        part = waiting.pop()
-        if id(part) in seen:
-            continue
-        seen.add(id(part))
-        if id(part) in _sizes:
-            size += _sizes[id(part)]
-        elif isinstance(part, np.ndarray):
-            part.setflags(write=False)
-            size += part.nbytes
-            if part.dtype.hasobject:
-                waiting.extend(part.flat)
-        else:
+    size, seen, waiting = 0, set[int](), [value]
+    for part in waiting:  # which grows
+        if type(part) in _ATOMS:
             size += sys.getsizeof(part)
-            if type(part) not in _ATOMS:
-                waiting.extend(_parts(part))
-    if hasattr(value, "__weakref__"):
-        _sizes[id(value)] = size
-        weakref.finalize(value, _sizes.pop, id(value), None)
+        elif id(part) not in seen:
+            seen.add(id(part))
+            size += part.nbytes if isinstance(part, np.ndarray) else sys.getsizeof(part)
+            if isinstance(part, (tuple, list, frozenset)):
+                waiting += part
+            elif isinstance(part, np.ndarray):
+                part.setflags(write=False)
+                waiting.extend(part.flat if part.dtype.hasobject else ())
+            elif isinstance(part, dict):
+                waiting += [*part, *part.values()]
+            elif type(part).__module__.startswith("exact."):
+                waiting += getattr(part, "__dict__", {}).values()
     return size
 
 
+# cachetools has no lock of its own, and passes over a result that is larger than the whole cache.
 _lock = threading.Lock()
 _entries: cachetools.LRUCache[Hashable, Any] = cachetools.LRUCache(MAX_BYTES, _freeze)
 

@@ -276,7 +276,8 @@ class Part:
         """So many rows at a time, of which some may not be `filled`. Each pass gives the same."""
         if not self._is_short:
             return self._blocks(size)
-        lines, rows = [line for line, _ in self.head], [cells for _, cells in self.head]
+        lines = [line for line, _ in self.head]
+        rows: list[Sequence[Any]] = [cells for _, cells in self.head]
         return ((lines[at : at + size], rows[at : at + size]) for at in range(0, len(rows), size))
 
     def _blocks(self, size: int) -> Iterator[Block]:
