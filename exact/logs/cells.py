@@ -101,8 +101,14 @@ _PADDING = re.compile(
 )
 
 
+def read_winner(word: str) -> int:
+    """An index in WINNERS, for just its name."""
+    found = (at for at, words in enumerate(_RESULTS) if re.fullmatch(words, squashed(word)))
+    return next(found, ILLEGIBLE)
+
+
 def read_result(cell: Any) -> int:
-    """An index in WINNERS. A sentence with a word that is not understood gives none.
+    """The same, for any cell. A sentence with a word that is not understood gives none.
 
     >>> [read_result(cell) for cell in ("B", "It's a tie!", "Player wins 8-5", "Player loses")]
     [0, 2, 1, -2]
@@ -111,11 +117,8 @@ def read_result(cell: Any) -> int:
         return BLANK
     text = _ASIDES.sub(" ", plain(cell)[:100])
     said = [word for word in words_of(_BEATS.split(text)[0]) if not _PADDING.fullmatch(word)]
-    names = [squashed(text)]
-    if len(said) == 1 and len(said[0]) > 2:  # a lone letter could be a card
-        names += said
-    found = (at for name in names for at, words in enumerate(_RESULTS) if re.fullmatch(words, name))
-    return next(found, ILLEGIBLE)
+    is_one_word = len(said) == 1 and len(said[0]) > 2  # a lone letter could be a card
+    return max(read_winner(text), read_winner(said[0] if is_one_word else ""))
 
 
 def results_in(cell: Any) -> list[Any]:
@@ -398,7 +401,9 @@ class Spelling:
 
 # Times
 
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?")
+_CLOCK = re.compile(  # after a year, some countries write 9.21
+    r"(\d\d?)(?::|(?<=\d{4} \d)\.|(?<=\d{4} \d\d)\.)(\d\d)(?:[:.](\d\d(?:[.,]\d+)?))?"
+)
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 
 

@@ -156,6 +156,7 @@ ROLES = [
         "time",
         r"\w*(time(stamp)?|date|edat)|ts|created|[时時][间間刻]|日[期時付]"
         "|fecha|hora|data|datum|zeit|heure|дата|время|날짜|시간|일시",
+        lambda cells: not _holds(2, 20)(cells),
     ),
     *(
         Role(f"{side} {key}", f"({words})({pattern})|({pattern})(of)?({words})", fits)
@@ -255,10 +256,10 @@ class Layout:
     def has_vectors(self) -> bool:
         return {"case", "shoe_order"} <= set(self.names)
 
-    def cells(self, column: int) -> list[Any]:
+    def cells(self, column: int, most: int = _TESTED) -> list[Any]:
         """The first that are not empty."""
         filled = (cell for cell in self.sample.columns[column] if cell not in ("", None))
-        return list(islice(filled, _TESTED))
+        return list(islice(filled, most))
 
     def rows(self, columns: list[int]) -> list[tuple[Any, ...]]:
         """The first, in these columns."""
@@ -441,11 +442,14 @@ def _placements(layout: Layout) -> Iterator[Roles]:
 
     always = {x for x in spare if holds_cards(x, True)}
     ever = {x for x in spare if holds_cards(x, False)} | always
-    sixes = [list(range(x, x + 6)) for x in spare if {x, x + 1} <= always]
-    sixes = [six for six in sixes if set(six) <= ever and len(always & set(six)) >= 4]
-    yield from ({"cards": six} for six in sixes[:12])
-    threes = [[x, x + 1, x + 2] for x in spare if {x, x + 1} <= always and x + 2 in ever][:10]
-    apart = [(x, y) for x, y in permutations(threes, 2) if abs(x[0] - y[0]) > 3]
+    # Of each hand's three places, one may be empty.
+    spans = {size: [list(range(x, x + size)) for x in spare] for size in (3, 6)}
+    threes, sixes = (
+        [x for x in each if set(x) <= ever and 3 * len(always & set(x)) >= 2 * size][:12]
+        for size, each in spans.items()
+    )
+    yield from ({"cards": six} for six in sixes)
+    apart = [(x, y) for x, y in permutations(threes, 2) if abs(x[0] - y[0]) > 2]
     yield from ({"player": x, "banker": y} for x, y in apart)
 
 
@@ -472,9 +476,9 @@ def _with_unnamed_cards(layout: Layout, found: Roles) -> Layout:
         return _with_shape(layout.with_roles({"cards": layout.spare()}), found)
     if placements := tuple(_placements(layout)):
         return replace(layout, placements=placements)
-    if lettered := [x for x in layout.spare() if _is_lettered(layout.cells(x))]:
-        layout = _with_shape(layout.with_roles({"cards": lettered[:1]}), found)
-        if layout.shape != "part" or len(lettered) > 1:
+    if sure := [column for column in layout.spare() if _surely_cards(layout, column)]:
+        layout = _with_shape(layout.with_roles({"cards": sure[:1]}), found)
+        if layout.shape != "part" or len(sure) > 1:
             raise layout.refusal(f" does not say whose cards are whose. Name {_their_columns()}")
     return layout
 
@@ -485,21 +489,28 @@ def _with_results_alone(layout: Layout) -> Layout:
         filled = [x for x in layout.spare() if layout.cells(x)]
         plain = [x for x in filled if not is_of_something_else(layout.names[x])]
         said = [x for x in plain if mostly(_starts_with_result, layout.cells(x))]
+        said = said or [x for x in filled if mostly(_lists_results, layout.cells(x))]
         if len(said) == 1 or said == filled:
             layout = layout.with_roles({"result": said})
     first, *others = list(map(layout.cells, layout.columns("result"))) or [[]]
-    is_run = others or mostly(lambda cell: len(parse.results_in(cell)) > 1, first)
-    return replace(layout, shape="results") if is_run else layout
+    return replace(layout, shape="results") if others or mostly(_lists_results, first) else layout
+
+
+def _lists_results(cell: Any) -> bool:
+    return len(parse.results_in(cell)) > 1
 
 
 def _starts_with_result(cell: Any) -> bool:
     return read_result(parse.results_in(cell)[0]) >= 0
 
 
-def _is_lettered(cells: Cells) -> bool:
-    """Whether these are cards beyond doubt."""
-    letters = {word[0] for cell in cells for word in card_words(cell) if isinstance(word, str)}
-    return _holds(1, 5)(cells) and len(letters & set("ajqk")) > 1
+def _surely_cards(layout: Layout, column: int) -> bool:
+    """By their letters, or by their heading and their variety."""
+    cells, name = layout.cells(column), layout.names[column]
+    words = {word for cell in cells for word in card_words(cell) if isinstance(word, str)}
+    is_named = re.search("(?i)card", name) and len(words) > 12 and max(map(len, words)) < 3
+    is_lettered = len({word[0] for word in words} & set("ajqk")) > 1
+    return _holds(1, 5)(cells) and bool(is_named or is_lettered) and not is_of_something_else(name)
 
 
 def _layout_of(body: Body, asked: Asked) -> Layout:

@@ -223,7 +223,8 @@ def _spellings(layout: Layout, options: Options) -> dict[Spelling, bool]:
     """Those that the cells allow, each with whether it is the usual one for such cells."""
     # With 0 for tens too, it is the rules that say which zeros are no card.
     plain = Spelling(options.numbering, no_card=None if options.no_card == "0" else options.no_card)
-    cells = [each for column in layout.columns(*CARD_ROLES) for each in layout.cells(column)]
+    columns = layout.columns(*CARD_ROLES)
+    cells = [each for column in columns for each in layout.cells(column, 1000 // len(columns))]
     words = [x for each in cells for x in card_words(each) if isinstance(x, str)]
     ranks = [word.rstrip("♠♥♦♣") for word in words if word != plain.no_card]
     numbers = Counter(int(rank) for rank in ranks if rank.isdecimal() and len(rank) < 7)
@@ -246,7 +247,10 @@ def _spellings(layout: Layout, options: Options) -> dict[Spelling, bool]:
     usual = {from_one: not numbers[0] or numbers[13] > 0} if fits(_FROM_ONE) else {}
     if numbers[14] and not numbers[1] and fits(_ACE_HIGH):
         usual = {replace(plain, numbering=_ACE_HIGH): True}
-    others = [replace(plain, numbering=each) for each in _NUMBERINGS if fits(each)]
+    # Of numberings that give these numbers the same ranks, the first stands for all.
+    by_ranks = {tuple(map(x.rank, numbers)): x for x in _NUMBERINGS[::-1] if fits(x)}
+    varied = [x for ranks, x in by_ranks.items() if 2 * len(set(ranks)) >= min(len(ranks), 13)]
+    others = [replace(plain, numbering=each) for each in _NUMBERINGS if each in varied]
     return usual | {each: False for each in others if each not in usual} or {plain: False}
 
 
@@ -484,25 +488,34 @@ def _has_doubles(coups: Coups) -> bool:
     return len({row.tobytes() for row in flat[doubles]}) >= max(4, len(at) / 200)
 
 
+def _shows_the_dealing(coups: Coups) -> bool:
+    """Whether rows often add cards to those above them, until the coup is legal."""
+    before, after = coups.hands[:-1], coups.hands[1:]
+    goes_on = ((before == after) | (before == NO_CARD)).all(axis=(1, 2)) & ~coups.starts_shoe[1:]
+    grows = goes_on & (before != after).any(axis=(1, 2)) & (before[:, :, 0] != NO_CARD).any(axis=1)
+    ends = np.flatnonzero(grows & ~np.roll(grows, -1)) + 1
+    return len(ends) > max(2, len(coups) / 50) and bool(coups.legal[ends].mean() > 0.8)
+
+
 def _with_habits(reading: Reading, coups: Coups, options: Options) -> Reading:
     """What the coups show once they can be read: half of each, doubles, or tens with no rank."""
     layout, sizes = reading.layout, (coups.hands != NO_CARD).sum(axis=2)[~coups.lost]
     sizes = sizes[sizes.any(axis=1)]
     is_half = (sizes.min(axis=1) == 0) | ((sizes.sum(axis=1) < 4) & (len(sizes) > 2))
-    if 2 * is_half.sum() > len(sizes):
-        raise layout.half_a_log()
-    is_numbered = any(layout.suggests(column, "coup") for column in layout.columns("coup"))
-    joins = layout.shape == "coup" and not (is_numbered or "coup" in layout.asked)
-    if (joins := joins and _has_doubles(coups)) and 10 * (sizes.min(axis=1) < 2).sum() > len(sizes):
+    if _shows_the_dealing(coups):
         raise layout.refusal(
             " shows each coup in several rows, some with only part of its cards, as a camera's "
             "frames do. Keep the last row of each coup."
         )
+    if 2 * is_half.sum() > len(sizes):
+        raise layout.half_a_log()
+    is_numbered = any(layout.suggests(column, "coup") for column in layout.columns("coup"))
+    joins = layout.shape == "coup" and not (is_numbered or "coup" in layout.asked)
     texts = set(TEXT[np.unique(coups.hands)].tolist())
     is_by_value = "T" in texts and texts <= {"", *"0A23456789T"} and not reading.spelling.numbering
     any_ten = options.tens == "value" or (options.tens is None and is_by_value)
     spelling = replace(reading.spelling, any_ten=any_ten)
-    return replace(reading, joins_doubles=joins, spelling=spelling)
+    return replace(reading, joins_doubles=joins and _has_doubles(coups), spelling=spelling)
 
 
 def settle(layouts: Sequence[Layout], options: Options, tableau: Tableau) -> tuple[Reading, str]:

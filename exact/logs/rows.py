@@ -258,6 +258,8 @@ class Reader:
         labels = [x for x in labels if not (texts and any(map(str.isdigit, x)))]
         if found := list(filter(None, map(parse.read_remark, [" ".join(texts), *texts, *labels]))):
             return max(found)
+        if not rows.text(row).strip("-– "):  # a rule under the header
+            return Remark()
         if UNREADABLE in rows["burned"][row]:
             return None
         if layout.columns("event") and rows["event"][row] not in usual:

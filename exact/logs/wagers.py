@@ -13,7 +13,7 @@ from exact.bets.bet import Bet, catalogue_bet
 from exact.common.errors import InputError, quote, some_of, suggest
 from exact.common.toml_file import name_key
 from exact.game.coup import WINNERS
-from exact.logs.cells import Memo, is_blank, read_result, words_of
+from exact.logs.cells import Memo, is_blank, read_winner, words_of
 from exact.logs.coups import UNREADABLE_CELL, Ticket
 from exact.reading.part import Fields, cell_text, flat_columns, squashed, unpacked
 from exact.reading.tables import Body, column_advice, column_indices
@@ -101,7 +101,7 @@ def named_bet(name: str, chosen: Sequence[Bet] = (), is_seven_up: bool = False) 
     by_name = {name_key(other): bet for bet in chosen for other in (bet.name, *bet.also_called)}
     by_name |= {name_key(bet.key): bet for bet in chosen}
     for spelling in (name[:200], _stem(name).removeprefix("side ")):
-        side = read_result(spelling)
+        side = read_winner(spelling)
         key = WINNERS[side] if side >= 0 else name_key(spelling)
         listed = None if key in by_name and side < 0 else catalogue_bet(key)
         bet = by_name.get(key) or (listed and by_name.get(listed.key))

@@ -144,6 +144,31 @@ def test_hands_with_their_totals_between_them():
     assert by_value(hands_of(tracked(as_csv(rows)))) == by_value(COUPS)
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_bare_hands_that_were_sorted_with_their_gaps(step):
+    rows = [
+        [*sorted(seats(p, -1))[::step], *sorted(seats(b, -1))[::step], winner(p, b)]
+        for p, b in COUPS
+    ]
+    found = by_value(hands_of(tracked(as_csv(rows))))
+    assert [[*map(sorted, x)] for x in found] == [[*map(sorted, x)] for x in by_value(COUPS)]
+
+
+def test_numbered_cards_under_headings_that_could_mean_something_else():
+    face = NUMBERINGS["ace=0,suit=13"]
+    sided = [
+        [n, side, face(x)]
+        for n, coup in enumerate(COUPS)
+        for side, hand in zip("PB", coup, strict=True)
+        for x in hand
+    ]
+    listed = [
+        [f"G{n}", ",".join(str(face(x)) for x in in_deal_order(*c))] for n, c in enumerate(COUPS)
+    ]
+    for rows in ([["round", "side", "card_id"], *sided], [["game", "data"], *listed]):
+        assert hands_of(tracked(as_csv(rows))) == blurred(COUPS)
+
+
 def test_cards_that_no_reading_makes_legal_are_refused():
     choose = random.Random(1).choices
     rows = [

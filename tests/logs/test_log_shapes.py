@@ -176,6 +176,10 @@ def test_a_title_that_reads_as_a_heading(title):
         assert hands_of(tracked(f"{title}\n{log_text(layout, COUPS)}")) == COUPS
 
 
+def test_a_row_of_dashes_is_no_coup():
+    assert len(logged("coup,player,banker,stake\n-,,,-\n1,K 9,4 3,5")) == 1
+
+
 def test_a_row_of_sums_is_no_coup():
     assert len(logged("table,stake,player,banker\nA,5,K 9,4 3\nTotal,5,,")) == 1
 

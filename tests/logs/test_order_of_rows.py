@@ -73,6 +73,16 @@ def test_repeats_with_no_number(chunks):
     assert hands_of(result) == FIRST + SECOND
 
 
+@pytest.mark.parametrize("heading", ["round", "frame"])
+@pytest.mark.parametrize("sizes", [(1, 2, 3), (2, 3), (0, 2, 3, 3, 3)])
+def test_coups_that_are_shown_as_they_are_dealt_are_refused(heading, sizes):
+    rows = [
+        [n, *(" ".join(x[:size]) for x in coup)] for n, coup in enumerate(FIRST) for size in sizes
+    ]
+    with pytest.raises(InputError, match="Keep the last row of each coup"):
+        read(heading, rows)
+
+
 def test_the_same_cards_under_another_number_are_another_coup():
     assert len(hands_of(read("coup", rows_of(NUMBERS, FIRST[:1] * 2)))) == 2
 
@@ -87,6 +97,7 @@ TIMES = [
     "%Y年%m月%d日 %H:%M",
     "%d-%b-%Y %H:%M",
     "%b %d, %Y %I:%M:%S %p",
+    "%d.%m.%Y %H.%M",
     "%H:%M:%S",
 ]
 

@@ -113,6 +113,12 @@ def test_the_chosen_pays_and_variants_apply():
     assert (findings.causes, list(findings.winnings)) == ({}, ["ez-banker"])
 
 
+@pytest.mark.parametrize("name", ["Banker 9", "Banker natural", "Tie 8", "Player total"])
+def test_a_side_bet_that_names_a_side_is_not_its_main_bet(name):
+    findings = audited(bets_log((BANKER, name, 10, 70)))
+    assert not findings.winnings.keys() & {"banker", "player", "tie"}
+
+
 def test_several_rows_for_one_coup():
     rows = [[1, *BANKER, "banker", 20, 19], [1, *BANKER, "tie", 5, 1], [1, "", "", "P", 1, -1]]
     rows = [["coup", "player", "banker", "on", "amount", "paid"], *rows, [2, *TIE, "T", 1, 8]]

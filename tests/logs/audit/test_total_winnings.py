@@ -41,13 +41,14 @@ def rating(*rows):
         "\n".join("".join(RESULTS[at : at + 20]) for at in range(0, len(RESULTS), 20)),
         "".join(RESULTS).translate(str.maketrans("BPT", "庄闲和")),
         json.dumps([winner(*coup) for coup in COUPS]),
+        json.dumps({"table": "A", "history": RESULTS}),
         json.dumps([{"shoe": 1, "results": RESULTS}]),
         json.dumps([{"id": n, "outcome": winner(*coup)} for n, coup in enumerate(COUPS)]),
         as_csv([["shoe", "results"], [1, "".join(RESULTS[:30])], [2, "".join(RESULTS[30:])]]),
         as_csv([["n", "zz"], *enumerate(RESULTS)]),
         as_csv([["player_score", "banker_score"], *([total(p), total(b)] for p, b in COUPS)]),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_results_alone_are_tested_at_the_odds_off_the_top(text):
     result = tracked(text)
