@@ -130,6 +130,15 @@ def results_in(cell: Any) -> list[Any]:
     return words if len(words) > 3 and all(read_result(x) >= 0 for x in words) else [cell]
 
 
+def is_results(cell: Any) -> bool:
+    """Whether it is a result, or several."""
+    return read_result(results_in(cell)[0]) >= 0
+
+
+def lists_results(cell: Any) -> bool:
+    return len(results_in(cell)) > 1
+
+
 def read_number(cell: Any) -> int:
     """A whole number, or else BLANK or ILLEGIBLE."""
     text = cell_text(cell)

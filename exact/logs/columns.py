@@ -92,9 +92,8 @@ class Role(NamedTuple):
     fits: Callable[[Cells], object] = lambda cells: True
 
 
-_ORDINALS = (
-    "0 1|first|1st|one|一 2|second|2nd|two|二 3|third|3rd|three|三|drawn?|hit|[补補] 4|fourth"
-)
+_THIRD = "3|third|3rd|three|三|drawn?|hit|[补補]"
+_ORDINALS = ("0", "1|first|1st|one|一", "2|second|2nd|two|二", _THIRD, "4|fourth")
 _CARD = "card|c|rank|牌|卡片?|carta|carte|karte|карта|카드|カード"
 _CARDS_ABROAD = "牌面?|cart(as|es|e)|karten|карты|카드|カード"
 _LABEL = "(number|num|no|nr|id|index|idx|seq|[gu]uid|key|code|name)?"
@@ -108,7 +107,7 @@ _OF_A_SIDE = [
     ),
     *(
         Role(str(seat), f"({_CARD}|第)?({ordinal})(card|[张張]?牌?)?(rank|value)?")
-        for seat, ordinal in enumerate(_ORDINALS.split())
+        for seat, ordinal in enumerate(_ORDINALS)
     ),
 ]
 ROLES = [
@@ -156,7 +155,7 @@ ROLES = [
         "time",
         r"\w*(time(stamp)?|date|edat)|ts|created|[时時][间間刻]|日[期時付]"
         "|fecha|hora|data|datum|zeit|heure|дата|время|날짜|시간|일시",
-        lambda cells: not _holds(2, 20)(cells),
+        lambda cells: not _holds(4, 20)(cells),
     ),
     *(
         Role(f"{side} {key}", f"({words})({pattern})|({pattern})(of)?({words})", fits)
@@ -305,9 +304,7 @@ def _their_columns() -> str:
 
 def _suggested(layout: Layout) -> Roles:
     """The columns of each of the ROLES. Plain headings rule out loose ones, but for CLAIMS."""
-    plain: Roles = defaultdict(list)
-    loose: Roles = defaultdict(list)
-    names = layout.names
+    plain, loose, names = defaultdict(list), defaultdict(list), layout.names
     for column in layout.spare():
         if column >= layout.body.width or names[column] == layout.body.part.group:
             continue
@@ -346,15 +343,18 @@ def _hand(layout: Layout, found: Roles, side: str) -> list[int]:
     return whole + third + more[0]
 
 
-def _groups(layout: Layout, column: int, sizes: list[int]) -> list[int]:
-    """The numbers of cards in rows that share a label. One may stand on its first row alone."""
+def _share(layout: Layout, column: int, sizes: list[int], *wanted: int) -> float:
+    """Of the runs of rows that have one label, the share with such a number of cards.
+
+    A label may stand on its first row alone.
+    """
     groups, last = [0], None
     for cell, size in zip(layout.sample.columns[column], sizes, strict=False):
         if size and cell not in ("", None, last):
             groups.append(0)
             last = cell
         groups[-1] += size
-    return list(filter(None, groups))
+    return sum(size in wanted for size in groups) / max(1, sum(map(bool, groups)))
 
 
 def _with_shape(layout: Layout, found: Roles) -> Layout:
@@ -369,24 +369,21 @@ def _with_shape(layout: Layout, found: Roles) -> Layout:
     layout = replace(layout, roles=named | layout.roles, shape="part")
     if layout.asked.get("coup"):
         return layout
-
-    def share(column: int, *wanted: int) -> float:
-        groups = _groups(layout, column, sizes)
-        return sum(size in wanted for size in groups) / max(1, len(groups))
-
     group = [x for x in layout.columns("shoe") if layout.names[x] == layout.body.part.group]
     spare = [x for x in layout.spare() + group if x not in layout.maybe]
     for column in found["coup"] + found["id"] + spare:
-        if share(column, 4, 5, 6, 7) > (0.7 if column not in found["coup"] else 0.4):
+        if _share(layout, column, sizes, 4, 5, 6, 7) > (
+            0.7 if column not in found["coup"] else 0.4
+        ):
             shoe = [] if [column] == group else layout.columns("shoe")
             return layout.with_roles({"coup": [column], "shoe": shoe})
     positions = [read_number(x) for at in layout.columns("position") for x in layout.cells(at)]
     sides = {parse.read_side(x) for at in layout.columns("side") for x in layout.cells(at)}
     if len(sides & {parse.PLAYERS, parse.BANKERS}) == 1:
         raise layout.half_a_log()
-    if (layout.columns("side") and typical > 1) or 0 < max(positions, default=0) < 8:
+    if (sides and typical > 1) or 0 < max(positions, default=0) < 8:
         return layout
-    if not layout.columns("side") and (typical > 1 or any(share(x, 2, 3) > 0.9 for x in spare)):
+    if not sides and (typical > 1 or any(_share(layout, x, sizes, 2, 3) > 0.9 for x in spare)):
         raise layout.half_a_log()
     if layout.columns("side", *CLAIMS):
         advice = column_advice(coup="...")
@@ -431,17 +428,13 @@ def _placements(layout: Layout) -> Iterator[Roles]:
     hands = [x for x in spare if _holds(2, 3)(layout.cells(x))][:6]
     yield from ({"player": [x], "banker": [y]} for x, y in permutations(hands, 2))
 
-    def holds_cards(column: int, is_always_dealt: bool) -> bool:
-        if column not in spare:
-            return False
-        cells, rows = layout.cells(column), min(len(layout.sample.lines), _TESTED)
+    always, ever, rows = set(), set(), min(len(layout.sample.lines), _TESTED)
+    for column, cells in zip(spare, map(layout.cells, spare), strict=True):
         dealt = [card_words(cell) for cell in cells if count_cards(cell) == 1]
-        if is_always_dealt:
-            return len(dealt) > 0.7 * rows and len(set(dealt)) >= min(4, rows // 3)
-        return len(dealt) + sum(map(is_blank, cells)) >= 0.9 * len(cells)
-
-    always = {x for x in spare if holds_cards(x, True)}
-    ever = {x for x in spare if holds_cards(x, False)} | always
+        if len(dealt) > 0.7 * rows and len(set(dealt)) >= min(4, rows // 3):
+            always.add(column)
+        if column in always or len(dealt) + sum(map(is_blank, cells)) >= 0.9 * len(cells):
+            ever.add(column)
     # Of each hand's three places, one may be empty.
     spans = {size: [list(range(x, x + size)) for x in spare] for size in (3, 6)}
     threes, sixes = (
@@ -488,20 +481,14 @@ def _with_results_alone(layout: Layout) -> Layout:
     if not layout.columns("result") and "result" not in layout.asked:
         filled = [x for x in layout.spare() if layout.cells(x)]
         plain = [x for x in filled if not is_of_something_else(layout.names[x])]
-        said = [x for x in plain if mostly(_starts_with_result, layout.cells(x))]
-        said = said or [x for x in filled if mostly(_lists_results, layout.cells(x))]
+        said = [x for x in plain if mostly(parse.is_results, layout.cells(x))]
+        said = said or [x for x in filled if mostly(parse.lists_results, layout.cells(x))]
         if len(said) == 1 or said == filled:
             layout = layout.with_roles({"result": said})
     first, *others = list(map(layout.cells, layout.columns("result"))) or [[]]
-    return replace(layout, shape="results") if others or mostly(_lists_results, first) else layout
-
-
-def _lists_results(cell: Any) -> bool:
-    return len(parse.results_in(cell)) > 1
-
-
-def _starts_with_result(cell: Any) -> bool:
-    return read_result(parse.results_in(cell)[0]) >= 0
+    return (
+        replace(layout, shape="results") if others or mostly(parse.lists_results, first) else layout
+    )
 
 
 def _surely_cards(layout: Layout, column: int) -> bool:
@@ -560,10 +547,8 @@ def _layout_of(body: Body, asked: Asked) -> Layout:
 
 
 def _is_data(cells: Cells) -> bool:
-    others = [cell for cell in cells if not (count_cards(cell) or _starts_with_result(cell))]
-    is_all_data = all(
-        read_number(cell) != parse.ILLEGIBLE or parse.has_clock(cell) for cell in others
-    )
+    others = [cell for cell in cells if not (count_cards(cell) or parse.is_results(cell))]
+    is_all_data = all(read_number(x) != parse.ILLEGIBLE or parse.has_clock(x) for x in others)
     return sum(map(count_cards, cells)) >= 4 or (len(others) < len(cells) and is_all_data)
 
 
@@ -575,10 +560,9 @@ def names_cards(cells: Cells) -> bool:
 
 
 def _is_header(cells: Cells) -> bool:
+    """Headings such as c2 are also cards."""
     is_named = sum(map(is_heading, cells)) > sum(read_number(cell) >= 0 for cell in cells)
-    return names_cards(cells) or (
-        is_named and sum(map(count_cards, cells)) < 4
-    )  # c2 is also a club
+    return names_cards(cells) or (is_named and sum(map(count_cards, cells)) < 4)
 
 
 def _body_under(part: Part, index: int) -> Body:
@@ -615,7 +599,7 @@ def _bodies(part: Part, asked: Asked) -> Iterator[Body]:
         is_narrow = part.separator and widths and median(widths) > len(rows[index])
         is_title = is_narrow and sum(map(is_heading, rows[index])) < 2  # as "Cards" could be
         two_rows = [cell for cells in rows[index : index + 2] for cell in cells if cell]
-        if not (is_title or all(map(_starts_with_result, two_rows))):  # "B" could be a result
+        if not (is_title or all(map(parse.is_results, two_rows))):  # "B" could be a result
             yield _body_under(part, index)
     start = next((index for index, cells in enumerate(rows) if _is_data(cells)), 1)
     above, first = (sum(not is_blank(x) for x in rows[at % len(rows)]) for at in (start - 1, start))
@@ -656,9 +640,8 @@ def find_layout(part: Part, asked: Asked) -> Layout:
         raise faults[0]
     assert best
     for column in best.spare():
-        texts = list(dict.fromkeys(map(cell_text, best.cells(column))))
-        if texts and best.suggests(column, "result"):
-            shown = listed(map(quote, texts[:3]))
+        if best.cells(column) and best.suggests(column, "result"):
+            shown = listed([*dict.fromkeys(quote(cell_text(x)) for x in best.cells(column))][:3])
             raise best.refusal(
                 f" has no cards, and {quote(best.names[column])} holds {shown}, which does not say "
                 "who won. Write the results as Banker, Player and Tie."

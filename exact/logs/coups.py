@@ -299,13 +299,13 @@ class Coups:
                 found[ticket].append(row)
         return found
 
-    def texts(self, side: int) -> list[str]:
-        """One side's hands."""
-        hands = self.hands[:, side]
-        first, second, third = hands[:, :3].T
-        texts: list[str] = (_TWO_CARDS[first, second] + _FURTHER[third]).tolist()
-        for index in np.flatnonzero(hands[:, 3] != NO_CARD).tolist():
-            texts[index] = " ".join(TEXT[hands[index]]).rstrip()
+    @cached_property
+    def texts(self) -> list[list[str]]:
+        """`[side][coup]`: the hands."""
+        first, second, third = self.hands[:, :, :3].T
+        texts: list[list[str]] = (_TWO_CARDS[first, second] + _FURTHER[third]).tolist()
+        for index, side in np.argwhere(self.hands[:, :, 3] != NO_CARD).tolist():
+            texts[side][index] = " ".join(TEXT[self.hands[index, side]]).rstrip()
         return texts
 
     def faulty(self) -> list[int]:

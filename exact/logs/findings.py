@@ -38,6 +38,7 @@ class Problem:
     table: str = ""
     shoe: str = ""
     number: str = ""
+    _hands: str = field(default="", repr=False, compare=False)
 
     def _place(self, unit: str) -> str:
         """Where it is, in the log's own terms. Our own count follows if it differs."""
@@ -208,26 +209,13 @@ def _fairness_tables(fairness: Fairness) -> Iterator[Table]:
 
 
 def _winnings_tables(winnings: list[Winnings]) -> Iterator[Table]:
-    rows: list[list[Cell]] = [
-        [
-            x.bet.name,
-            x.bets,
-            *map(money, (x.staked, x.actual)),
-            money(x.expected),
-            money(x.standard_deviation),
-        ]
-        for x in winnings
-    ]
-    following: list[list[Cell]] = [
-        [
-            x.bet.name,
-            *map(percent, (x.edge_as_staked, x.edge_of_coups)),
-            x.stake_changes,
-            x.changes_with_edge,
-        ]
-        for x in winnings
-        if x.follows_edge
-    ]
+    rows, following = list[list[Cell]](), list[list[Cell]]()
+    for each in winnings:
+        amounts = money(each.staked), money(each.actual), money(each.expected)
+        rows.append([each.bet.name, each.bets, *amounts, money(each.standard_deviation)])
+        if each.follows_edge:
+            edges = percent(each.edge_as_staked), percent(each.edge_of_coups)
+            following.append([each.bet.name, *edges, each.stake_changes, each.changes_with_edge])
     note = "No stake is seen to follow the edge, as a counter's would."
     if all(each.stake_changes < _FEWEST_CHANGES for each in winnings):
         note = "Stakes and edges change too seldom to tell whether one follows the other."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +10,6 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain
 from math import nan
-from tempfile import SpooledTemporaryFile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,7 +29,7 @@ from exact.engine.winners import require_playable
 from exact.game.coup import WINNERS
 from exact.game.shoe import Shoe, as_shoe
 from exact.game.tableau import TOTALS, TableauLike, as_tableau
-from exact.logs.cells import NO_CARD, texts_of
+from exact.logs.cells import texts_of
 from exact.logs.coups import NO_CARDS, STOOD, Coups
 from exact.logs.fairness import Fairness, FairnessCheck
 from exact.logs.findings import CELLS, Findings, Problem, Setting
@@ -46,7 +45,6 @@ if TYPE_CHECKING:
 
 MOST_PROBLEMS = 10_000  # that a summary keeps, and as many again for coups with no cards
 MOST_SHOES, MOST_BETS = 20, 12  # in a plot
-_SPOOLED = 1_000_000  # characters of problems, beyond which they wait in a file
 _WINNERS = np.array([*WINNERS, ""], object)
 _NO_CARDS = (
     "The log has no cards, so every coup has the odds off the top. Draws, the make-up of the shoe, "
@@ -90,8 +88,8 @@ class _Rows:
         for index, problems in self.problems.items():
             messages[index] = " ".join([problem.message for problem in problems])
         return {
-            "player_cards": coups.texts(0) if coups else [""],
-            "banker_cards": coups.texts(1) if coups else [""],
+            "player_cards": coups.texts[0] if coups else [""],
+            "banker_cards": coups.texts[1] if coups else [""],
             "problems": messages,
             "winner": _WINNERS[coups.winner].tolist() if coups else [""],
         }
@@ -128,14 +126,6 @@ class _Rows:
         members["carried"] = {name: strings(cells) for name, cells in self._carried().items()}
         return objects({**members, **self.priced.json_members(digits)}, len(self))
 
-    def problem_lines(self, unit: str) -> Iterator[str]:
-        """Coups with no cards are only counted, so that they do not bury real faults."""
-        for index, problems in self.problems.items():
-            player, banker = self.texts["player_cards"][index], self.texts["banker_cards"][index]
-            hands = f", Player {player or '-'}, Banker {banker or '-'}" if player or banker else ""
-            shown = (problem for problem in problems if problem.cause != NO_CARDS)
-            yield from (one_line(f"{x._place(unit)}{hands}: {x.message}") for x in shown)
-
 
 class _Audit:
     """The state of one pass over a log."""
@@ -150,7 +140,6 @@ class _Audit:
         self._kept: list[Problem] = []
         self._averaged: dict[str, None] = {}
         self._coups = self._faulty = self._unseen = self._guesses = 0
-        self._has_cards = False
         layouts = [reading.layout for reading in log.readings]
         self._labels = [x for x in ("table", "shoe") if any(each.columns(x) for each in layouts)]
         self._labels += ["shoe"] * (len(layouts) > 1)
@@ -184,7 +173,6 @@ class _Audit:
         self._reached[coups.play.initial[played_on, 1], coups.play.third[played_on, 0]] = True
         self._unseen += coups.unseen
         self._guesses += int(coups.is_guess.sum())
-        self._has_cards = self._has_cards or bool((coups.hands != NO_CARD).any())
 
         of_cards = [*((at, x) for at in coups.faulty() for x in coups.faults(at)), *absent.items()]
         faults = [(index, int(coups.lines[index]), fault) for index, fault in of_cards]
@@ -193,7 +181,9 @@ class _Audit:
         self._coups += len(coups)
         for index, line, (cause, particulars) in sorted(faults, key=lambda fault: fault[0]):
             message, named = f"{cause} ({particulars}).", (x[index] for x in coups.labels.values())
-            problems[index].append(Problem(first + index, line, cause, message, *named))
+            player, banker = (coups.texts[side][index] or "-" for side in (0, 1))
+            hands = f", Player {player}, Banker {banker}" * ((player, banker) != ("-", "-"))
+            problems[index].append(Problem(first + index, line, cause, message, *named, hands))
         for each in problems.values():
             self._count(each)
         labels: dict[str, Any] = {role: coups.labels[role] for role in self._labels}
@@ -223,7 +213,7 @@ class _Audit:
         yield from dict.fromkeys(self._betting.notes)
 
     def _warnings(self) -> Iterator[str]:
-        if not self._has_cards:
+        if not any(reading.has_cards for reading in self._log.readings):
             yield _NO_CARDS
         if self._guesses:
             yield (
@@ -260,50 +250,14 @@ class _Audit:
         )
 
 
-class _Spool:
-    """Lines that wait while the rows are written."""
-
-    def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(_SPOOLED, "w+", encoding="utf-8", errors="replace")  # noqa: SIM115
-
-    def __del__(self) -> None:
-        self._file.close()
-
-    def __bool__(self) -> bool:
-        return self._file.tell() > 0
-
-    def extend(self, lines: Iterable[str]) -> None:
-        self._file.write("".join([f"{line}\n" for line in lines]))
-
-    def __iter__(self) -> Iterator[str]:
-        self._file.seek(0)
-        for line in self._file:
-            yield line[:-1]
-
-
-class _InJson:
-    """A track's JSON. The findings and the problems are those of the pass that writes the coups."""
-
-    _json = ("*track._setting", "coups", "*track.summary._found", "problems")
-
-    def __init__(self, track: Track) -> None:
-        self.track, self._problems = track, _Spool()
-        self.coups = JsonRows(self._coups)
-        self.problems = JsonRows(lambda _: ([line] for line in self._problems))
-
-    def _coups(self, digits: int | None) -> Iterator[list[str]]:
-        for rows in self.track._rows():
-            self._problems.extend(json_text(x, None) for x in chain(*rows.problems.values()))
-            yield rows.json_objects(digits)
-
-
 class Track(Shown):
     """A `TrackedCoup` for each coup of a log, computed as it is asked for. `track` makes one.
 
     `shoe` is the shoe before the first coup, and `layout` says how the log was understood.
     """
 
-    _json = ("*_in_json",)
+    # The findings are asked for after the coups are written, so one pass serves both.
+    _json = ("*_setting", "coups=_json_coups", "*summary._found", "problems=_json_problems")
 
     def __init__(
         self, log: Log, setting: Setting, chip: Fraction | None, progress: OnProgress
@@ -340,17 +294,15 @@ class Track(Shown):
     def __iter__(self) -> Iterator[TrackedCoup]:
         for rows in self._rows():
             for at, logged in enumerate(logged_coups(rows.coups) if rows.coups else ()):
-                winner, problems = rows.texts["winner"][at] or None, rows.problems.get(at, ())
-                yield TrackedCoup(
-                    rows.first + at, logged, rows.priced.odds(at), (*problems,), winner
-                )
+                odds, problems = rows.priced.odds(at), tuple(rows.problems.get(at, ()))
+                winner = rows.texts["winner"][at] or None
+                yield TrackedCoup(rows.first + at, logged, odds, problems, winner)
 
     @property
     def summary(self) -> Findings:
         """All that the audit found, without the rows."""
         if self._findings is None:
-            for _ in self._rows():
-                pass
+            deque(self._rows(), maxlen=0)
         assert self._findings is not None
         return self._findings
 
@@ -364,12 +316,16 @@ class Track(Shown):
         """The odds of the coup after the last one logged, at its table."""
         return self.summary.next
 
+    def _problems(self) -> Iterable[Problem]:
+        """If the findings could not keep them all, that takes another pass."""
+        if not self.summary.problems_not_listed:
+            return self.summary.problems
+        return (problem for rows in self._rows() for problem in chain(*rows.problems.values()))
+
     @cached_property
     def problems(self) -> list[Problem]:
         """Every problem, in the order of the log."""
-        if not self.summary.problems_not_listed:
-            return list(self.summary.problems)
-        return [problem for rows in self._rows() for problem in chain(*rows.problems.values())]
+        return list(self._problems())
 
     @property
     def causes(self) -> dict[str, int]:
@@ -382,19 +338,18 @@ class Track(Shown):
         return self.summary.warnings
 
     @property
-    def _in_json(self) -> _InJson:
-        return _InJson(self)
+    def _json_coups(self) -> JsonRows:
+        return JsonRows(lambda digits: (rows.json_objects(digits) for rows in self._rows()))
+
+    @property
+    def _json_problems(self) -> JsonRows:
+        return JsonRows(lambda _: ([json_text(problem, None)] for problem in self._problems()))
 
     def _parts(self) -> Iterator[Part]:
-        lines = _Spool()
-
-        def chunks() -> Iterator[_Rows]:
-            for rows in self._rows():
-                lines.extend(rows.problem_lines(self._setting.unit))
-                yield rows
-
-        yield Listing("Coups", chunks(), NOTE)
-        if lines:
+        yield Listing("Coups", self._rows(), NOTE)
+        if self.causes.keys() - {NO_CARDS}:  # those are only counted, so as not to bury real faults
+            unit, shown = self._setting.unit, (x for x in self._problems() if x.cause != NO_CARDS)
+            lines = (one_line(f"{x._place(unit)}{x._hands}: {x.message}") for x in shown)
             yield Prose("Problems, in the coups marked !:", lines, sheet="Problems")
         verdict, *causes = self.summary._lines()
         yield Prose(verdict, causes)

@@ -79,7 +79,7 @@ def test_a_short_log_of_numbers_is_read_right_or_refused(numbering, coups):
             try:
                 found = [(x.logged.player, x.logged.banker) for x in tracked(text)]
             except InputError as error:
-                assert "numbering=" in str(error)
+                assert "does not say" in str(error)
             else:
                 # With no number over 13, so few cards cannot outweigh the usual meaning.
                 is_usual = "suit" not in numbering and "rank" not in numbering

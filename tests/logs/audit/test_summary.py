@@ -44,6 +44,9 @@ def test_only_the_first_problems_are_kept_and_no_cards_bury_none(monkeypatch):
     findings = tracked(LOG).summary
     assert [problem.coup for problem in findings.problems] == [2, 3]
     assert findings.problems_not_listed == sum(findings.causes.values()) - 2 > 0
+    assert len(tracked(LOG).problems) == sum(findings.causes.values())
+    assert run_json("track", "-", stdin=LOG, status=1)["problems"][-1]["coup"] == 4
+    assert "Coup 4, line 5, Player 9 3 6" in run("track", "-", stdin=LOG, status=1).stdout
 
 
 def test_findings_can_be_pickled():
