@@ -23,6 +23,7 @@ BENCHMARKS = {
     "suits-given": commands.given_a_pattern,
     "suits-decks": commands.suits_in_large_shoes,
     "files-long": files.long_files,
+    "files-release": files.track_beside_release,
     "files-suits": files.track_with_suits,
     "files-json": files.track_to_json,
     "files-batch-json": audit.batch_to_json,
