@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import json
 import os
 import re
 import stat
@@ -19,9 +18,15 @@ from exact.common.errors import InputError, quote
 MAX_HELD = 16_000_000  # a file up to this size is copied into memory
 BLOCK = 65_536
 
-# Those in which spreadsheets save plain CSV in the languages whose headings are known.
-_CODE_PAGES = ("cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949")
-_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][0-9\x40-\xff]*")
+# Unicode, and the code pages of spreadsheets' plain CSV in the languages whose headings are known.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"),
+)
+_FOREIGN_TEXT = re.compile(
+    rb"\w{0,8}[\0\x80-\xff].*\n?"
+)  # from a word beyond ASCII to its line's end
+_EVIDENCE = 20  # bytes of it. More would be likelier to hold a stray one
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 # Colours of a terminal, the end mark of DOS, and marks of byte order, as in joined files.
 _NOT_CONTENT = re.compile("\x1b\\[[0-9;]*m|[\x1a\ufeff]")
@@ -139,19 +144,12 @@ class Content:
 
 
 def _encoding_of(sample: bytes) -> str:
-    """Unicode, even if a stray byte spoils it; or else the code page that chardet finds."""
-    unicode = json.detect_encoding(sample)  # UTF-8, unless a mark or zero bytes say 16 or 32
-    text = sample.decode(unicode, "replace")
-    spoiled = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", "ignore")) - spoiled
-    if unicode != "utf-8" or spoiled <= (sound + 9) // 10:
-        return unicode.removesuffix("-sig")
     import chardet
 
     # It judges by language, so figures and English headings would only mislead it.
-    words = b" ".join(dict.fromkeys(_FOREIGN_WORD.findall(sample)))
-    found = chardet.detect(words, include_encodings=_CODE_PAGES, compat_names=False)
-    return (found["encoding"] or _CODE_PAGES[0]).lower()
+    evidence = b"".join(_FOREIGN_TEXT.findall(sample))[:_EVIDENCE]
+    found = chardet.detect(evidence, include_encodings=_ENCODINGS, compat_names=False)
+    return (found["encoding"] or "utf-8").lower()
 
 
 class _Window(io.RawIOBase):
