@@ -28,14 +28,14 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ufe0e\ufe0f]")
 
 
 class Memo(dict[Any, Parsed]):
-    """Parses each different cell once."""
+    """Parses each different cell once. It starts afresh when it holds the `most` that it may."""
 
-    def __init__(self, parse: Callable[[Any], Parsed]) -> None:
-        self._parse = parse
+    def __init__(self, parse: Callable[[Any], Parsed], most: int = _MOST_REMEMBERED) -> None:
+        self._parse, self._most = parse, most
 
     def __missing__(self, cell: Any) -> Parsed:
         parsed = self._parse(cell)
-        if len(self) > _MOST_REMEMBERED:
+        if len(self) > self._most:
             self.clear()
         if type(cell) is not str or len(cell) < 100:
             self[cell] = parsed

@@ -294,8 +294,8 @@ class Coups:
     @cached_property
     def rows_by_ticket(self) -> dict[Ticket, list[int]]:
         found = defaultdict(list)
-        for row, tickets in enumerate(self.bets.tickets.tolist()):
-            for ticket in tickets:
+        for row in np.flatnonzero(self.bets.tickets).tolist():
+            for ticket in self.bets.tickets[row]:
                 found[ticket].append(row)
         return found
 

@@ -254,10 +254,12 @@ class _Repeats:
         values, surprise, streams = map(np.concatenate, zip(*self._held, strict=True))
         self._held = []
         order = np.argsort(streams, kind="stable").astype(np.int32)
-        is_dealt = values[order] != STOOD
-        values, surprise = values[order][is_dealt], surprise[order][is_dealt]
+        values, surprise = values.take(order, axis=0), surprise.take(order, axis=0)
+        is_dealt = values != STOOD
+        values, surprise = values[is_dealt], surprise[is_dealt]
         distances = _distances(values)
-        edges = np.flatnonzero(np.diff(distances, prepend=0, append=0))
+        padded = np.pad(distances, 1)
+        edges = np.flatnonzero(padded[1:] != padded[:-1])
         is_run = distances[edges[:-1]] > 0
         starts, ends = edges[:-1][is_run], edges[1:][is_run] + SHORTEST - 1
         gathered = np.zeros(len(surprise) + 1, np.int32)
@@ -266,7 +268,7 @@ class _Repeats:
         self.weight = float(weights.max(initial=self.weight))
         telling = np.flatnonzero(weights >= self._least_weight)
         self.found += len(telling)
-        coup_ends = np.cumsum(is_dealt.sum(axis=1, dtype=np.int8), dtype=np.int32)
+        coup_ends = np.cumsum(is_dealt @ np.ones(MOST_CARDS, np.int8), dtype=np.int32)
         for run in telling[: MOST_REPEATS - len(self.listed)].tolist():
             cards = [starts[run] - distances[starts[run]], starts[run]]
             coups = self._searched + order[coup_ends.searchsorted(cards, "right")] + 1

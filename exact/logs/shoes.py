@@ -128,7 +128,8 @@ class Tables:
             absent.setdefault(index, {})[str(CARDS[token])] = None
         faults = {at: (TOO_MANY, f"it has no {listed(x, 'or')} left") for at, x in absent.items()}
         steps = steps[np.argsort(order)]
-        return Left(-gone[steps].T, gone[steps + 1, _ABSENT] > 0), faults
+        left = gone.take(steps, axis=0)
+        return Left(np.negative(left, out=left).T, gone[steps + 1, _ABSENT] > 0), faults
 
     def _absent(self, taken: Array, stretch: Array, starts: Array) -> Array:
         """For each card, whether its count has run out by then, in any detail."""

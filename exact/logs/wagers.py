@@ -21,6 +21,7 @@ from exact.reading.tables import Body, column_advice, column_indices
 PAY_ROLES = ("net", "returned", "pay")  # the last could be either of the others
 WAGER_ROLES = ("bet", "stake", *PAY_ROLES[:2])
 
+_MOST_TICKETS = 5000  # that are remembered
 _CODES = "usd|eur|gbp|hkd|mop|sgd|aud|cad|cny|rmb|jpy|krw|php|chf"
 _CURRENCY = re.compile(
     rf"\b(?:[a-z]{{1,2}}(?=\$)|{_CODES})|(?<=[0-9 ])(?:{_CODES}|units?)\b|[$€£¥₩₱₹元]"
@@ -235,7 +236,7 @@ class Wagers:
 
     def memo(self) -> Memo[tuple[Ticket, ...]]:
         """The tickets of a row, by its cells in the `columns`."""
-        tickets = Memo(self._ticket)
+        tickets = Memo(self._ticket, _MOST_TICKETS)
 
         def tickets_of(row: tuple[Any, ...]) -> tuple[Ticket, ...]:
             cells, found = dict(zip(self.columns, row, strict=True)), []
@@ -258,7 +259,7 @@ class Wagers:
                 found[:1] = [(*(found[0][:2] if found else ("", "")), pay)]
             return (tickets[tuple(found)],) if found else ()
 
-        return Memo(tickets_of)
+        return Memo(tickets_of, _MOST_TICKETS)
 
     def warnings(self) -> Iterator[str]:
         names = some_of([quote(name) for name in self.unread], 6) if self.unread else ""
