@@ -15,7 +15,7 @@ from typing import Any
 
 from exact.bets.pays import LOSE, BetRules, ForOne, Line, parse_pay, pay_text
 from exact.bets.settling import certain_net, shadowed_lines, worst_loss
-from exact.common.errors import InputError, located, quote, suggest, warn, worded
+from exact.common.errors import InputError, located, quote, some_of, suggest, warn, worded
 from exact.common.numbers import Number, exact_text, fraction_text
 from exact.common.sequences import one_or_many, unique
 from exact.common.toml_file import (
@@ -314,7 +314,11 @@ def _refuse_a_table(name: str) -> None:
     """Point to the published table that was taken for a bet, if one has this name."""
     if (key := name_key(name)) in names_in(_TABLES):
         show = worded(python=f"exact.table('{key}')", command=f"exact tables {key}")
-        raise InputError(f"{quote(name)} is a published table, not a bet. Show it with: {show}")
+        alike = [bet for bet in catalogue_names() if bet.startswith(f"{key}-")]
+        bets = f" The bets are {some_of(alike, 5)}." if alike else ""
+        raise InputError(
+            f"{quote(name)} is a published table, not a bet.{bets} Show the table with: {show}"
+        )
 
 
 @cache
@@ -406,6 +410,12 @@ def pays_text(bet: Bet) -> str:
     if bet.fee:
         parts.append(f"{share_text(bet.fee)} fee")
     return "; ".join(filter(None, parts))
+
+
+def pays_facts(bets: Mapping[str, Bet]) -> dict[str, str]:
+    """What heads a report on several bets, given by key."""
+    named = zip(bet_names(bets).values(), bets.values(), strict=True)
+    return {"Pays": "; ".join(f"{name} ({pays_text(bet)})" for name, bet in named)}
 
 
 def _pay_list(pays: list[str]) -> str:

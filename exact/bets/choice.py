@@ -46,7 +46,7 @@ def at_pays(
         if len(chosen) != 1 or commission is not None or tie_pays is not None:
             raise InputError(
                 f"{argument('pays')} sets the pays of one bet. Name one, with no "
-                f"{argument('commission')} or {argument('tie_pays')}."
+                f"{argument('commission')} or {argument('tie_pays')}; or put the pays in its file."
             )
         chosen = [chosen[0].with_pays(pays)]
     if commission is not None:

@@ -13,7 +13,7 @@ from itertools import chain
 from math import ceil, inf, sqrt
 from typing import TYPE_CHECKING, Any
 
-from exact.bets.bet import Bet, number_text, pays_text
+from exact.bets.bet import Bet, number_text, pays_facts, pays_text
 from exact.bets.choice import BetsLike, choose_bets
 from exact.bets.outcomes import one_game
 from exact.common.errors import InputError, argument, listed
@@ -176,7 +176,7 @@ class Protection(Shown):
         return "; ".join(f"{said} {listed(bets)}" for said, bets in named.items())
 
     def _report(self) -> Report:
-        facts = inputs.facts(self.shoe, self.tableau)
+        facts = inputs.facts(self.shoe, self.tableau) | pays_facts(self.bets)
         facts["Dealing"] = dealing_text(self.burn, self.extra_coups)
         facts["Sample"] = (
             f"{self.shoes:,} shoes, seed {self.seed}; the counts were chosen on "
@@ -237,8 +237,8 @@ class Protection(Shown):
             _draw(perfect, rows, "perfect_gain_per_100_coups", color=colour)
             _draw(perfect, rows, "least_perfect_gain_per_100_coups", color=colour, linestyle="--")
         perfect.set_xticks(sorted({row.cut for row in self.rows}))
-        counted.axhline(SERIOUS, color="0.4", linestyle=":", linewidth=1)
-        names = [one_line(self.bets[key].name) for key in keys]
+        lines.append(counted.axhline(SERIOUS, color="0.4", linestyle=":", linewidth=1))
+        names = [*(one_line(self.bets[key].name) for key in keys), "Needs protection"]
         legend = figure.legend(lines, names, loc="outside lower center", ncols=4, frameon=False)
         for text in legend.get_texts():
             text.set_parse_math(False)  # a name with dollar signs would be read as mathematics
@@ -471,7 +471,8 @@ def protect(
 
     `cut` is one place for the cut card or several: by default 14, 26 and 52. `shoes` are dealt
     after a trial that chooses the counts. By default they are enough to know each gain that matters
-    to 2%, and at most 200,000. The other arguments are those of `simulate`.
+    to 2%, unless its bet is costly, and at most 200,000. The other arguments are those of
+    `simulate`.
 
     >>> protect(["banker", "dragon-7"], cut=[14, 52], shoes=1000).needs_protection
     ('dragon-7',)

@@ -125,7 +125,7 @@ def _tabulars(sized: Sized, size: str) -> Iterator[str]:
         if body and lines > _PAGE_LINES:
             yield start + body + end
             body, lines = "", _height(row, sized)
-        body += _row(row, sized)
+        body += "\\midrule\n" * bool(body and row[0] == "Total") + _row(row, sized)
     yield start + body + end
 
 
@@ -133,16 +133,23 @@ def _set_in(font: str) -> str:
     return rf"{{{font}\raggedright %s\par}}" + "\n"
 
 
+def _as_note(template: str) -> str:
+    return f"\\exactnote{{{template.rstrip()}}}\n"
+
+
 class Latex(Writer):
     gap = "\n\\bigskip\n"
+    closing = "\\bigskip\n"
 
     def __init__(self) -> None:
         self.templates = {
             "title": "% This needs \\usepackage{booktabs}.\n"
+            "\\providecommand{\\exactnote}[1]{#1}\\par\\bigskip\n"
             "\\noindent\\textbf{%s}\\par\\nopagebreak\n",
             "caption": _set_in(r"\small\bfseries") + "\\nopagebreak\\smallskip\n",
             "text": _set_in(r"\small"),
-            "note": _set_in(r"\nopagebreak\smallskip\footnotesize"),
+            "fact": _as_note(_set_in(r"\small")),
+            "note": _as_note(_set_in(r"\nopagebreak\smallskip\footnotesize")),
             "warning": _set_in(r"\small\bfseries"),
             "item": _set_in(r"\footnotesize\hangindent=1em"),
         }
@@ -151,7 +158,7 @@ class Latex(Writer):
         return template.replace("%s", latex_text(text))
 
     def facts(self, facts: dict[str, str]) -> str:
-        return self.said("text", *(f"{label}: {fact}" for label, fact in facts.items()))
+        return self.said("fact", *(f"{label}: {fact}" for label, fact in facts.items()))
 
     def rows(self, chunks: Iterable[list[Column]], naming: int) -> Iterator[str]:
         for columns in chunks:

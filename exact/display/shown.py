@@ -158,6 +158,11 @@ def save(
     the file's extension, or else "table". A file that exists is replaced, unless it is read-only.
     """
     shown, digits = _checked(result), checked_digits(digits)
+    if str(path).lower().endswith(".toml"):
+        raise InputError(
+            f"Cannot save a report as {quote(str(path), 200)}: it would not open as TOML. To start "
+            "a file from another, write out its `source`, and edit that."
+        )
     format = checked_format(format_for(path, format))
     write_whole(path, pieces(shown, format, digits, title))
 

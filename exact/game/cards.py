@@ -97,6 +97,7 @@ _OF_SUIT = re.compile(rf"(?<=\w) of ({'|'.join(SUIT_WORDS)})\b")
 
 _PICTURE_NUMBERS = ("11", "12", "13")
 _HOW = "Write ranks as A 2-9 T J Q K (0 for any ten-valued card), with suits s h d c if known."
+_SEVERAL = "For several alike, write K=3."
 
 
 def _normalised(text: str) -> str:
@@ -158,7 +159,9 @@ def _run_together(token: str) -> Iterator[Card]:
                 readings[start] = min(2, readings[start] + readings[end])
                 first_spelling[start] = token[start:end]
     if readings[0] == 0:
-        raise InputError(f"{quote(token.upper())} is not a card or a run of cards. {_HOW}")
+        raise InputError(
+            f"{quote(token.upper())} is not a card or a run of cards. {_HOW} {_SEVERAL}"
+        )
     if readings[0] > 1:
         raise InputError(
             f"{quote(token.upper())} can be read as cards in more than one way. "

@@ -248,7 +248,7 @@ class Shoe:
     def __str__(self) -> str:
         size = how_many(self.size, "card")
         if self.unseen:
-            size += f" ({self.unseen:,} burned unseen, which changes no odds)"
+            size += f" ({self.unseen:,} of them burned unseen, which changes no odds)"
         decks = max(self.counts)
         whole_kinds = self.counts.count(decks) if self.known_by == "card" else 0
         if whole_kinds == len(self.counts):
@@ -261,6 +261,9 @@ class Shoe:
         if whole_kinds > len(self.counts) // 2:  # it is shorter to say what is missing
             missing = [(card, decks - count) for card, count in entries_of(self.counts)]
             contents = f"{how_many(decks, 'deck')} less {listing(missing)}"
+        if self.finer and self.known_by == "value":
+            tens = entries_of(tallied(entries_of(self.finer[-1]), "rank"))[-4:]
+            contents += f"; the tens are what is left of {listing(tens)}"
         return f"{size}, known by {self.known_by}: {contents}"
 
 

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact.bets.bet import Bet, bet_names, pays_text
+from exact.bets.bet import Bet, bet_names, pays_facts
 from exact.bets.outcomes import Outcomes, one_game, outcomes
 from exact.bets.settling import Outcome
 from exact.common.cache import cached
@@ -251,8 +251,7 @@ class Game:
         return list(bet_names({bet.key: bet for bet in self.bets}).values())
 
     def pays_facts(self) -> dict[str, str]:
-        named = zip(self.names, self.bets, strict=True)
-        return {"Pays": "; ".join(f"{name} ({pays_text(bet)})" for name, bet in named)}
+        return pays_facts({bet.key: bet for bet in self.bets})
 
 
 class ManyOdds:

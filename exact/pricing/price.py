@@ -339,9 +339,9 @@ def returns_tables(price: Price, lines: Sequence[LineOdds] = ()) -> list[Table]:
         net = sum((line.expected_return for line in some), Fraction(0))
         counted = [combinations(sum(line.combinations for line in some)), percent(chance, places)]
         odds = one_in(chance) if pays else ""
-        return [name, pays, *counted, odds, decimal(net), percent(chance + net)]
+        return [name, pays, *counted, decimal(net), odds, percent(chance + net)]
 
-    columns = ["Line", "Pays", "Combinations", "Probability", "1 in", "Return", "Paid back"]
+    columns = ["Line", "Pays", "Combinations", "Probability", "Return", "1 in", "Paid back"]
     total = summed("Total", lines)
     each = [summed(line.name, [line], pay_text(line.pays)) for line in lines]
     returns = Table(RETURNS, columns, [*each, total], _returns_note(price))
@@ -447,10 +447,12 @@ def removal_table(effects: Mapping[str, Fraction]) -> Table:
 
 
 def draw_removal(bet: Bet, effects: Mapping[str, Fraction]) -> Picture:
-    """A bar for each kind of card; one for each suit of a rank, if the bet reads suits."""
+    """A bar for each kind of card; one for each suit of a rank, if their effects differ."""
     if not effects:
         raise InputError("This shoe has no effects of removal to draw. Use a larger, finite shoe.")
     suits = _by_suit(effects)
+    if len({*map(tuple, suits.values())}) == 1:
+        suits = {"Any suit": suits[_SUIT_NAMES[0]]}
     return bar_chart(
         f"Effects of removal: {bet.name}",
         across="Card removed",

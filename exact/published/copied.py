@@ -24,12 +24,13 @@ MAX_TEXT = 100_000  # characters
 _MOST_PLACES = 12  # further ones are the noise of a spreadsheet's floats
 
 PAYS, COMBINATIONS, PROBABILITY, RETURN = "pays", "combinations", "probability", "return"
+ONE_IN = "one_in"
 HOUSE_EDGE, RETURN_TO_PLAYER = "House edge", "Return to player"
 _OTHER = "other"  # a column that is not checked
 
 _HEADINGS = {
     _OTHER: r"(?:true|fair) (?:odds|pays?)|odds against|(?:one|1) in|variance|cumulative \w+",
-    RETURN: r"(?:(?:expected|contribution to(?: the)?) )?(?:returns?|payback|rtp|ev)"
+    RETURN: r"(?:(?:expected|contribution to(?: the)?) )?(?:returns?|payback|paid back|rtp|ev)"
     r"|expected value|expectation|contrib\w*|reto\w+|rendi\w+",
     PAYS: r"(?:payout |payoff )odds|pays?|pay-?outs?|pay-?offs?|prize|award|odds"
     r"|pag[ao]s?|zahlt|gain",
@@ -53,7 +54,12 @@ _TOTAL = re.compile(
 _SUMMARY = re.compile(
     r"house|edge|\brtp|return to|hit (?:freq|rate)|deviation|variance|subtotal|total win", re.I
 )
-_STATED = re.compile(r"(?:(house (?:edge|advantage))|rtp|return to player)[ :=,;]+(\S+ ?%)", re.I)
+_STATED = re.compile(
+    r"(?:(?:the|overall) )*(?:(house (?:edge|advantage))|rtp|return to player)(?: is| of)?"
+    r"[ :=,;]+(\S+ ?%)\.?",
+    re.I,
+)
+_ONE_IN = re.compile(r"(?:.* )?(?:one|1) in (\S+)", re.I)
 _PAY_WORDS = {"push": r"push(?:es)?", "lose": r"los(?:s|e|es|t)", "evens": r"evens?(?: money)?"}
 _BLANK = re.compile(r"-*|n/?a", re.I)
 _WORD = re.compile(r"[\d.,]+ ?(?:to|for|in|:) ?\d\S*|\S+ %|(?i:even money)|[^\s&|│]+")
@@ -71,13 +77,14 @@ class _Heading(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """`figures` are by the role of their column. The pay is not among them: it is not compared."""
+    """`figures` are by the role of their column, and rows are matched by those alone."""
 
     line: int
     label: str
     pay: Fraction | None
     pay_text: str
     figures: dict[str, Printed]
+    one_in: Printed | None = None
 
 
 @dataclass
@@ -106,11 +113,27 @@ class Copied:
         return list(dropwhile(lambda heading: heading.role == _OTHER, self.headings))
 
     @property
+    def label_heading(self) -> str:
+        role, text = self.headings[0]
+        return text if role == _OTHER else ""
+
+    @property
     def with_total(self) -> list[Row]:
         return [*self.rows, self.total] if self.total else self.rows
 
     def figures(self, role: str) -> list[Printed]:
         return [row.figures[role] for row in self.with_total if role in row.figures]
+
+    def _one_in(self, cells: list[str], texts: dict[str, str]) -> Printed | None:
+        """The 27 of "1 in 27", in a column of no other use. Its heading may have the words."""
+        if len(cells) != len(self.headings):
+            cells = [texts.get(role, "") for role, _ in self.headings]
+        for (role, heading), cell in zip(self.headings, cells, strict=True):
+            found = _ONE_IN.fullmatch(f"{heading} {cell}") if role == _OTHER else None
+            if found and (figure := _figure(found[1])):
+                self.unchecked = [x for x in self.unchecked if x != f"the column {quote(heading)}"]
+                return figure
+        return None
 
     def add(self, number: int, cells: list[str]) -> bool:
         """Take in a line, and say whether it is a row or a total."""
@@ -126,7 +149,8 @@ class Copied:
             in_percent = "%" in heading and role != COMBINATIONS and "%" not in text
             if figure := _figure(text + "%" * in_percent):
                 figures[role] = figure
-        row = Row(number, label or pay_text or f"Row {number}", _pay(pay_text), pay_text, figures)
+        name = label or pay_text or f"Row {number}"
+        row = Row(number, name, _pay(pay_text), pay_text, figures, self._one_in(cells, texts))
         fewest = len(self.columns) if self.total else min(2, len(self.columns))
         is_filled = bool(placed) or len(figures) + bool(pay_text) >= fewest
         is_certain = PROBABILITY in figures and figures[PROBABILITY].value == 1
@@ -137,9 +161,9 @@ class Copied:
         line = " ".join(filter(None, cells))
         is_long = bool(_LONG_NUMBER.search(line))
         stated = _STATED.fullmatch(line)
-        name = HOUSE_EDGE if stated and stated[1] else RETURN_TO_PLAYER
-        if stated and name not in self.stated and (figure := _figure(stated[2])):
-            self.stated[name] = figure
+        said = HOUSE_EDGE if stated and stated[1] else RETURN_TO_PLAYER
+        if stated and said not in self.stated and (figure := _figure(stated[2])):
+            self.stated[said] = figure
         elif _SUMMARY.search(label) and row.pay is None:
             self.unchecked += [quote(line)] if re.search(r"\d", line) else []
         elif unread > 1 or (unread and figures):

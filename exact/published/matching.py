@@ -23,7 +23,16 @@ from exact.common.sequences import unique
 from exact.game.shoe import Shoe
 from exact.game.tableau import Tableau
 from exact.pricing.price import Price, price
-from exact.published.copied import COMBINATIONS, HOUSE_EDGE, PAYS, PROBABILITY, RETURN, Copied, Row
+from exact.published.copied import (
+    COMBINATIONS,
+    HOUSE_EDGE,
+    ONE_IN,
+    PAYS,
+    PROBABILITY,
+    RETURN,
+    Copied,
+    Row,
+)
 from exact.published.results import (
     Cell,
     Part,
@@ -31,6 +40,7 @@ from exact.published.results import (
     PublishedTable,
     Source,
     agrees,
+    in_words,
     judged,
     lost_in_spreadsheet,
     read_printed,
@@ -304,6 +314,10 @@ class _Matching:
                 printed = Printed(row.pay_text, row.pay, 0, False)
                 cell = replace(cell, printed=printed, verdict="unexplained", why=why)
             cells.append(cell)
+        chance, slack = entry.chance
+        if row.one_in and chance > slack:
+            inverse = _Chance(1 / chance, 1 / (chance - slack) - 1 / chance)
+            cells.append(replace(_cell(label, ONE_IN, inverse, row.one_in), column="1 in"))
         return cells
 
     def _sum_cell(self, label: str, entries: list[_Entry], chance: Fraction) -> Cell:
@@ -333,7 +347,7 @@ class _Matching:
             raise self._no_match(table.rows[0], "is wrong throughout, as all the rows are")
         for role, rows in far_out.items():  # such a column means something else than we took it to
             if len(rows) > max(1, compared[role] / 2):
-                raise self._no_match(rows[0], f"is wrong under {role.title()}, as most rows are")
+                raise self._no_match(rows[0], f"is wrong under {in_words(role)}, as most rows are")
         self._judge_totals(labels[-1], entries)
         self.cells += [self._sum_cell(*each) for each in self._sums]
         others = [
@@ -545,7 +559,8 @@ def checked_copies(
             matching.notes.append(f"Not checked: {some_of(table.unchecked, 5)}.")
         title = f"{number}. {table.title}".strip(". ") if tables[1:] else ""
         cells = {(cell.row, cell.column): cell for cell in matching.cells}
-        parts.append(Part(title, Shoe.decks(fit.decks) if fit else None, "", "", cells))
+        shoe = Shoe.decks(fit.decks) if fit else None
+        parts.append(Part(title, shoe, table.label_heading, "", cells))
         bets.append(fit.bet.key if fit else None)
         notes += [f"Table {number}: {note}" if title else note for note in matching.notes]
     title = name if tables[1:] else table.title or (fit.bet.name if fit else name)

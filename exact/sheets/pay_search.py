@@ -19,7 +19,7 @@ from exact.bets.pays import LOSE, ForOne, parse_pay, pay_text
 from exact.common.errors import InputError, argument, how_many, located, quote
 from exact.common.numbers import Number, Root, rational
 from exact.common.sequences import one_or_many
-from exact.display.cells import Cell, decimal, percent
+from exact.display.cells import Cell, cell_text, decimal, percent
 from exact.display.report import Prose, Report, Table
 from exact.engine.arithmetic import INT64_LIMIT, Array
 from exact.game.shoe import Shoe
@@ -121,6 +121,7 @@ class PayTables(AboutCoup):
     tables: tuple[PayTable, ...]
     nearest: tuple[PayTable, ...]
     _roundest: tuple[PayTable, ...] = field(repr=False, compare=False)
+    _chances: tuple[Fraction, ...] = field(repr=False, compare=False)  # of the lines
 
     _json = (*AboutCoup._json, "name=bet.name", "edge", "lines", "count", "tables", "nearest")
 
@@ -129,7 +130,8 @@ class PayTables(AboutCoup):
         return [self.bet]
 
     def _report(self) -> Report:
-        facts = self._facts() | {"Lines": "; ".join(self.lines)}
+        chances = (cell_text(percent(chance), None) for chance in self._chances)
+        facts = self._facts() | {"Lines": "; ".join(map("{} ({})".format, self.lines, chances))}
         columns = ["Pays", "House edge", "6 decks", "8 decks", "Std dev", "Top award"]
         every = Table("", columns, [table._row() for table in self.tables or self.nearest])
         printed = [table._row() for table in self.tables if table in self._roundest]
@@ -192,7 +194,9 @@ def pays(
     in_order = tuple(sorted(found, key=lambda table: (table.house_edge, table.pays)))
     tables, nearest = (in_order, ()) if count else ((), in_order)
     names = tuple(bet.lines[line].name for line in lines)
-    return PayTables(known, bet, (low, high), names, count, tables, nearest, found[:MOST_PRINTED])
+    chances = tuple(here._where_holds(line)[1] for line in lines)
+    roundest = found[:MOST_PRINTED]
+    return PayTables(known, bet, (low, high), names, count, tables, nearest, roundest, chances)
 
 
 def _edge_range(edge: str | Sequence[Number]) -> tuple[Fraction, Fraction]:

@@ -45,6 +45,21 @@ def test_a_tex_file_gets_booktabs_tables(tmp_path):
     assert "─" not in text and r"\documentclass" not in text
 
 
+def test_a_report_is_not_saved_as_a_bet_file(tmp_path):
+    with pytest.raises(exact.InputError, match="would not open as TOML"):
+        exact.save(exact.Bet.load("tie").with_pays([9]), tmp_path / "tie.toml")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+@needs_latex
+def test_an_author_can_hide_the_notes(tmp_path):
+    fragment = exact.render(exact.table("lucky-6"), "latex")
+    assert "figures agree" in typeset([fragment], tmp_path)
+    bare = typeset([r"\newcommand{\exactnote}[1]{}" + fragment], tmp_path)
+    assert "0.446961" in bare and "figures" not in bare
+
+
 def test_a_users_text_is_escaped():
     text = exact.render(exact.odds(bets=hostile_bet()), "latex", title=HOSTILE)
     assert r"\input" not in text and r"\textbackslash{}input\{x\} \$5 \& 100\% \#1" in text

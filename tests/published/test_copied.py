@@ -341,6 +341,27 @@ def test_several_tables_and_words_that_choose_between_equals(few_bets):
     assert "They fit banker-pair as well" in table.notes[0]
 
 
+@pytest.mark.parametrize("form", ["The house edge is {}.", "Overall house edge of {}"])
+def test_an_edge_stated_in_a_sentence(form):
+    assert counts(exact.table(TABS + form.format("11.70%"), bet="lucky-6")) == (13, 0, 0)
+    misprinted = exact.table(TABS + form.format("11.07%"), bet="lucky-6")
+    assert wrong(misprinted) == [("House edge", "Return")]
+
+
+@pytest.mark.parametrize("between", ["\t", " ", "|"])
+@pytest.mark.parametrize(("heading", "words"), [("1 in", ""), ("Odds", "1 in ")])
+def test_chances_as_one_in_so_many(heading, words, between):
+    def table(first):
+        odds = zip(LUCKY_6, [first, "26.8", "1.06"], strict=False)
+        rows = [[*row[:2], row[3], words + each] for row, each in odds]
+        text = text_of(rows, between, ["Event", "Pays", "Probability", heading])
+        text = re.sub(r"(?m)^.*\|.*$", r"|\g<0>|", text)
+        return exact.table(text, bet="lucky-6")
+
+    assert counts(table("60.2")) == (6, 0, 0) and "Not checked" not in str(table("60.2"))
+    assert wrong(table("66.2")) == [("Banker wins with 3-card 6", "1 in")]
+
+
 def test_what_is_not_checked_is_said():
     text = TABS.replace("Loss", "Total wins\t\t\t0.053864\t0.829152\nLoss")
     table = exact.table(text + "Standard deviation: 3.88\n", bet="lucky-6")

@@ -65,7 +65,7 @@ def comma_list(text: str | None) -> Any:
 )
 @click.argument("bets", metavar="BET...", nargs=-1, required=True)
 @option("--cut", "N,N,...", "Cards behind the cut card.  [default: 14,26,52]")
-@option("--shoes", "N", "Shoes to deal.  [default: enough to know the gains to 2%]")
+@option("--shoes", "N", "Shoes to deal.  [default: 20,000 to 200,000, as needed]")
 @DEALING
 @plot_option("each bet's gain against the cut card")
 @WORKERS
