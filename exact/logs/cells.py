@@ -56,6 +56,13 @@ def texts_of(cells: Array) -> Array:
     return cells if is_text else np.array(list(map(cell_text, cells)), object)
 
 
+def as_json(cell: Any) -> Any:
+    """JSON in which an object has a key twice stays text, and so cannot be read."""
+    with suppress(InputError):
+        return unpacked(cell)
+    return cell
+
+
 def is_blank(cell: Any) -> bool:
     return _INVISIBLE.sub("", plain(cell)) in _BLANKS
 
@@ -296,8 +303,7 @@ def card_words(cell: Any, depth: int = 0) -> Words:
     >>> card_words("H.11, A-spades 47"), card_words('[{"rank": "K", "suit": "hearts"}]')
     (('11♥', 'a♠', '47'), ('k♥',))
     """
-    with suppress(InputError):  # an object has a key twice
-        cell = unpacked(cell)
+    cell = as_json(cell)
     if depth > 4 or (isinstance(cell, str | list) and len(cell) > MAX_CELL):
         return (UNREADABLE,)
     if isinstance(cell, dict):

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice, pairwise, permutations, zip_longest
@@ -15,7 +14,7 @@ from exact.logs import cells as parse
 from exact.logs.cells import card_words, count_cards, is_blank, mostly, read_number, read_result
 from exact.logs.coups import CLAIMS
 from exact.logs.wagers import WAGER_ROLES, Wagers, amount_role, find_wagers
-from exact.reading.part import Part, cell_text, squashed, unpacked
+from exact.reading.part import Part, cell_text, squashed
 from exact.reading.tables import TITLE_ROWS, Body, Chunk, column_advice, column_indices, naming_row
 
 Roles = dict[str, list[int]]  # for each role, the indices of its columns
@@ -46,7 +45,6 @@ MEANINGS = {
     "returned": "the amount returned",
 }
 _TESTED = 200  # the rows whose cells say what a column holds
-_DIGITS, _APART = re.compile("[0-9]{2,3}"), re.compile(r"\d\W+\w|^\d{2,4}$")
 
 
 def _holds(fewest: int, most: int) -> Callable[[Cells], bool]:
@@ -56,10 +54,11 @@ def _holds(fewest: int, most: int) -> Callable[[Cells], bool]:
 def _holds_hands(cells: Cells) -> bool:
     """Under a side's bare name there may as well be totals or stakes."""
     texts = list(map(cell_text, cells))
-    if mostly(_DIGITS.fullmatch, texts) and not any(map(str.isalpha, "".join(texts))):
+    if not any(map(str.isalpha, "".join(texts))) and mostly(re.compile(r"\d{2,3}$").match, texts):
         is_no_sum = mostly(lambda text: text[0] != "1" or len(text) > 2, texts)
         return is_no_sum and any(text[-1] not in "05" for text in texts)  # a digit a card
-    return mostly(lambda x: count_cards(x) > 1 or parse.is_date(x) or _APART.search(x), texts)
+    is_like_one = re.compile(r"\d\W+\w|^\d{2,4}$").search
+    return mostly(lambda x: count_cards(x) > 1 or parse.is_date(x) or is_like_one(x), texts)
 
 
 def _is_no_size(cells: Cells) -> bool:
@@ -78,10 +77,6 @@ def _holds_results(cells: Cells) -> bool:
     """A bettor's results are win, lose and push, of which one reads as a tie."""
     names_a_side = any(read_result(each) in (0, 1) for x in cells for each in parse.results_in(x))
     return names_a_side or mostly(lambda cell: read_result(cell) == 2, cells)
-
-
-def _holds_lists(cells: Cells) -> bool:
-    return all(map(is_blank, cells)) or any(count_cards(cell) > 1 for cell in cells)
 
 
 class Role(NamedTuple):
@@ -124,10 +119,12 @@ ROLES = [
         f"(shoe|boot|sabot|shuffle){_LABEL}|deckid|牌?靴[号號数數次]?|[zs]apato|schlitten|шуз"
         "|슈|シュー",
     ),
-    Role("cards", "(all|coup)?cards(dealt)?|dealt(cards)?|deal(order)?|sequence|牌", _holds_lists),
     Role(
-        "card", "cards?(rank|value|code|name|face)?|rank|value|face|[点點][数數]|牌", _holds(1, 1)
+        "cards",
+        "(all|coup)?cards(dealt)?|dealt(cards)?|deal(order)?|sequence|牌",
+        lambda cells: all(map(is_blank, cells)) or any(count_cards(cell) > 1 for cell in cells),
     ),
+    Role("card", "cards?(code|name)?|(cards?)?(rank|value|face)|[点點][数數]|牌", _holds(1, 1)),
     *(Role(f"card {place}", f"({_CARD}){place}") for place in range(1, 9)),
     Role("suit", "(card)?suit|花色|rank", lambda cells: mostly(parse.read_suit, cells)),
     Role(
@@ -140,9 +137,7 @@ ROLES = [
         "coup",
         f"(coup|round|hand|game|deal){_LABEL}|局[号號数數]?|mano|ronda|rodada|runde|раунд|회차|ゲーム",
     ),
-    Role(
-        "position", "(card|deal|draw)?(position|pos|order|seq|index|idx|slot)|card(number|num|no)"
-    ),
+    Role("position", "(card|deal|draw)?(pos(ition)?|order|seq|index|idx|slot)|card(num(ber)?|no)"),
     Role("id", "id|no|nr|num|number|序[号號]"),
     Role(
         "table",
@@ -245,6 +240,10 @@ class Layout:
         used = {*self.columns(*self.roles), *self.wagers.columns, *dict(self.spread)}
         return [column for column in range(len(self.names)) if column not in used]
 
+    def open_columns(self) -> list[int]:
+        """Those of them whose headings do not name something else."""
+        return [x for x in self.spare() if not is_of_something_else(self.names[x])]
+
     @cached_property
     def carried(self) -> dict[str, int]:
         """The columns that go into the output as they are."""
@@ -275,6 +274,11 @@ class Layout:
         )
 
 
+def _their_columns() -> str:
+    by_hand, in_one_list = column_advice(player="2", banker="3"), column_advice(cards="1-6")
+    return f"the cards' columns, by heading or number: {by_hand}, or {in_one_list}."
+
+
 def widened(chunk: Chunk, spread: Sequence[tuple[int, int]]) -> Chunk:
     lists = {at: list(map(_places, chunk.columns[at])) for at in dict(spread)}
     more = [[x[at] if at < len(x) else None for x in lists[of]] for of, at in spread]
@@ -282,9 +286,8 @@ def widened(chunk: Chunk, spread: Sequence[tuple[int, int]]) -> Chunk:
 
 
 def _places(cell: Any) -> list[Any]:
-    with suppress(InputError):  # an object has a key twice
-        cell = unpacked(cell)
-    return list(cell) if isinstance(cell, list | tuple) else cell_text(cell).split(",")
+    items = parse.as_json(cell)
+    return list(items) if isinstance(items, list | tuple) else cell_text(cell).split(",")
 
 
 def _spread(body: Body) -> Iterator[tuple[int, int]]:
@@ -297,14 +300,10 @@ def _spread(body: Body) -> Iterator[tuple[int, int]]:
             yield from ((column, place) for place in range(min(sizes)))
 
 
-def _their_columns() -> str:
-    by_hand, in_one_list = column_advice(player="2", banker="3"), column_advice(cards="1-6")
-    return f"the cards' columns, by heading or number: {by_hand}, or {in_one_list}."
-
-
 def _suggested(layout: Layout) -> Roles:
     """The columns of each of the ROLES. Plain headings rule out loose ones, but for CLAIMS."""
-    plain, loose, names = defaultdict(list), defaultdict(list), layout.names
+    names = layout.names
+    plain, loose = (defaultdict[str, list[int]](list) for _ in range(2))
     for column in layout.spare():
         if column >= layout.body.width or names[column] == layout.body.part.group:
             continue
@@ -415,15 +414,14 @@ def _coup_label(layout: Layout, found: Roles) -> list[int]:
         return len(set(map(cell_text, layout.sample.columns[column])))
 
     named = sorted(filter(fits, found["coup"]), key=variety)
-    first = [x for x in layout.spare()[:1] if not is_of_something_else(layout.names[x])]
+    first = [x for x in layout.open_columns() if x == layout.spare()[0]]
     counters = [x for x in found["position"] + found["id"] + first if _counts(layout, x)]
     return (named or list(filter(fits, counters + found["id"])))[:1]
 
 
 def _placements(layout: Layout) -> Iterator[Roles]:
     """Wherever the cards could be, by the cells alone."""
-    names, spare = layout.names, layout.spare()
-    spare = [x for x in spare if not (is_of_something_else(names[x]) or amount_role(names[x]))][:60]
+    spare = [x for x in layout.open_columns() if not amount_role(layout.names[x])][:60]
     yield from ({"cards": [x]} for x in spare if _holds(4, 6)(layout.cells(x)))
     hands = [x for x in spare if _holds(2, 3)(layout.cells(x))][:6]
     yield from ({"player": [x], "banker": [y]} for x, y in permutations(hands, 2))
@@ -469,7 +467,7 @@ def _with_unnamed_cards(layout: Layout, found: Roles) -> Layout:
         return _with_shape(layout.with_roles({"cards": layout.spare()}), found)
     if placements := tuple(_placements(layout)):
         return replace(layout, placements=placements)
-    if sure := [column for column in layout.spare() if _surely_cards(layout, column)]:
+    if sure := [column for column in layout.open_columns() if _surely_cards(layout, column)]:
         layout = _with_shape(layout.with_roles({"cards": sure[:1]}), found)
         if layout.shape != "part" or len(sure) > 1:
             raise layout.refusal(f" does not say whose cards are whose. Name {_their_columns()}")
@@ -480,8 +478,7 @@ def _with_results_alone(layout: Layout) -> Layout:
     """They may be in a column with any heading, or in runs such as "BPPT"."""
     if not layout.columns("result") and "result" not in layout.asked:
         filled = [x for x in layout.spare() if layout.cells(x)]
-        plain = [x for x in filled if not is_of_something_else(layout.names[x])]
-        said = [x for x in plain if mostly(parse.is_results, layout.cells(x))]
+        said = [x for x in layout.open_columns() if mostly(parse.is_results, layout.cells(x))]
         said = said or [x for x in filled if mostly(parse.lists_results, layout.cells(x))]
         if len(said) == 1 or said == filled:
             layout = layout.with_roles({"result": said})
@@ -497,15 +494,17 @@ def _surely_cards(layout: Layout, column: int) -> bool:
     words = {word for cell in cells for word in card_words(cell) if isinstance(word, str)}
     is_named = re.search("(?i)card", name) and len(words) > 12 and max(map(len, words)) < 3
     is_lettered = len({word[0] for word in words} & set("ajqk")) > 1
-    return _holds(1, 5)(cells) and bool(is_named or is_lettered) and not is_of_something_else(name)
+    return _holds(1, 5)(cells) and bool(is_named or is_lettered)
 
 
 def _layout_of(body: Body, asked: Asked) -> Layout:
     spread = tuple(_spread(body))
     layout = Layout(body, asked, spread, widened(body.first_chunk(), spread))
     names = layout.names
-    given = {role: x for role, x in asked.items() if role not in WAGER_ROLES}
-    given_at = {role: column_indices(x, names, body.part) for role, x in given.items()}
+    given = [role for role in asked if role not in WAGER_ROLES]
+    given_at = {role: column_indices(asked[role], names, body.part) for role in given}
+    if any(column >= len(names) for columns in given_at.values() for column in columns):
+        raise layout.refusal(f" has no column past {len(names)} under its header.")
     if layout.spread and set(given_at.get("cards", [])) & set(dict(layout.spread)):
         layout = Layout(body, asked, (), body.first_chunk())
     found = _suggested(layout.with_roles(given_at))
@@ -532,8 +531,9 @@ def _layout_of(body: Body, asked: Asked) -> Layout:
     if layout.shape != "part" and "coup" not in layout.roles:
         layout = layout.with_roles({"coup": _coup_label(layout, found)})
     if "time" not in asked:
-        plain = [x for x in layout.spare()[:60] if not is_of_something_else(names[x])]
-        clocks = [x for x in plain if mostly(parse.has_clock, layout.cells(x)[:20])]
+        clocks = [
+            x for x in layout.open_columns()[:60] if mostly(parse.has_clock, layout.cells(x)[:20])
+        ]
         layout = layout.with_roles({"time": list(dict.fromkeys(found["time"] + clocks))})
     spare = [x for x in layout.spare() if x < body.width and x not in maybe]
     layout = replace(layout, wagers=find_wagers(body, spare, asked))

@@ -180,10 +180,11 @@ class _Audit:
         first, problems = self._coups + 1, defaultdict(list)
         self._coups += len(coups)
         for index, line, (cause, particulars) in sorted(faults, key=lambda fault: fault[0]):
-            message, named = f"{cause} ({particulars}).", (x[index] for x in coups.labels.values())
+            table, shoe, number = (labels[index] for labels in coups.labels.values())
             player, banker = (coups.texts[side][index] or "-" for side in (0, 1))
             hands = f", Player {player}, Banker {banker}" * ((player, banker) != ("-", "-"))
-            problems[index].append(Problem(first + index, line, cause, message, *named, hands))
+            said = cause, f"{cause} ({particulars})."
+            problems[index].append(Problem(first + index, line, *said, table, shoe, number, hands))
         for each in problems.values():
             self._count(each)
         labels: dict[str, Any] = {role: coups.labels[role] for role in self._labels}

@@ -96,6 +96,7 @@ def test_the_shoe_is_known_only_as_well_as_its_cards():
 
 
 @pytest.mark.parametrize("blur", [lambda card: card[0], lambda card: str(reference.value(card))])
+@pytest.mark.slow
 def test_a_bet_on_suits_is_averaged_over_what_was_not_noted(blur):
     cards = ["9s", "9h", "Ks", "Kh", "Qs", "Ts", "4s", "4h", "3d", "3s", "Ks", "9s"]
     noted = list(map(blur, ["9s", "Ks", "4s", "3d"]))

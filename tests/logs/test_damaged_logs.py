@@ -74,6 +74,7 @@ def test_a_damaged_log_is_audited_or_refused(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.slow
 def test_one_spoiled_cell_spoils_just_its_coup(layout):
     separator, header, _ = LAYOUTS[layout]
     sound, choose = (

@@ -18,6 +18,10 @@ COUPS = as_tuples(dealt(40, seed=5))
 SEATS = ["P1", "P2", "P3", "B1", "B2", "B3"]
 
 
+def slow(case):
+    return pytest.param(case, marks=pytest.mark.slow)
+
+
 def blurred(coups, face=lambda card: card[0]):
     return [tuple(tuple(map(face, hand)) for hand in coup) for coup in coups]
 
@@ -61,7 +65,7 @@ def numbered_logs(face, coups):
     yield as_csv([["cards", "winner"], *listed])
 
 
-@pytest.mark.parametrize("numbering", NUMBERINGS)
+@pytest.mark.parametrize("numbering", [*NUMBERINGS][:3] + [slow(x) for x in NUMBERINGS][3:])
 def test_cards_by_number_are_known_by_rank(numbering):
     for text in numbered_logs(NUMBERINGS[numbering], COUPS):
         result = tracked(text)
@@ -108,6 +112,11 @@ def test_a_numbering_that_cannot_be(numbering):
     assert "as in ace=1" in refused("track", "-", "--numbering", numbering, stdin="K 9 4 3")
 
 
+def test_a_column_that_only_a_title_has():
+    text = "a,title,of,four words\nplayer,banker\nK 9,4 3\n"
+    assert "no column past 2" in refused("track", "-", "--column", "coup=4", stdin=text)
+
+
 def by_seat(player, banker, none="", face=str):
     return [*seats(player, none, face), *seats(banker, none, face)]
 
@@ -123,7 +132,7 @@ PLACES = {
 
 @pytest.mark.parametrize("order", PLACES)
 @pytest.mark.parametrize("header", [[], ["nr", "qty", *"uvwxyz", "zz"]], ids=["bare", "unknown"])
-@pytest.mark.parametrize("face", [str, numbered, reference.value], ids=["card", "rank", "value"])
+@pytest.mark.parametrize("face", [str, slow(numbered), slow(reference.value)])
 def test_which_columns_hold_whose_cards(order, header, face):
     rows = [
         [n, n * n % 7, *(by_seat(*coup, "-", face)[at] for at in PLACES[order]), winner(*coup)]

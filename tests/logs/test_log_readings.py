@@ -190,6 +190,7 @@ def test_spellings_of_cards(spell):
 @pytest.mark.parametrize("suits", ["♠♥♦♣", "SHDC", ["黑桃", "红桃", "方块", "梅花"]], ids=str)
 @pytest.mark.parametrize("ranks", ["A 2 10 J Q K", "1 2 10 11 12 13", "01 02 10 11 12 13"])
 @pytest.mark.parametrize("form", ["{1}{0}", "{0}{1}"])
+@pytest.mark.slow
 def test_suited_cards_run_together(suits, ranks, form):
     cards = {
         rank + suit: form.format(rank_text, suit_text)

@@ -121,6 +121,7 @@ def test_runs_of_several_shoes_with_cards_left_over():
         logged("\n".join([*CARDS[:30], "Zz", *CARDS[30:]]))
 
 
+@pytest.mark.slow
 def test_a_table_of_small_numbers_is_no_run():
     rng = random.Random(0)
     for width in (1, 10, 13):
@@ -129,6 +130,7 @@ def test_a_table_of_small_numbers_is_no_run():
             logged(as_csv([rng.randrange(top) for _ in range(width)] for _ in range(30)))
 
 
+@pytest.mark.slow
 def test_each_table_has_its_own_shoe():
     tables = {"A": dealt(8, 1, decks=1), "B": dealt(8, 2, decks=1)}
     rows = [

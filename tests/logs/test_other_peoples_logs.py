@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass
 from types import SimpleNamespace
 
-import pandas as pd
 import pytest
 
 import exact
@@ -95,7 +94,17 @@ def by_seat():
 def test_a_heading_merged_over_a_hand():
     book = workbook([["Player", None, None, "Banker", None, None, "Result"], *by_seat()])
     read_whole(tracked(book))
+
+
+@pytest.mark.slow
+def test_what_pandas_makes():
+    pd = pytest.importorskip("pandas")
+    book = workbook([["Player", None, None, "Banker", None, None, "Result"], *by_seat()])
     read_whole(exact.track(pd.read_excel(opened(book), "Day 1")))
+    read_whole(exact.track(pd.DataFrame(records(COUPS)).iterrows()))
+    read_whole(exact.track(pd.DataFrame(records(COUPS)).to_records(index=False)))
+    listed = pd.DataFrame({"id": n, "counts": list(shoe)} for n, shoe in enumerate(SHOES))
+    assert shoes(listed, order="0-9") == SHOES
 
 
 def test_an_upper_heading_does_not_reach_the_result():
@@ -154,8 +163,6 @@ class Round:
     [
         lambda: [Round(*coup) for coup in COUPS],
         lambda: [SimpleNamespace(**record) for record in records(COUPS)],
-        lambda: pd.DataFrame(records(COUPS)).iterrows(),
-        lambda: pd.DataFrame(records(COUPS)).to_records(index=False),
         lambda: [(list(map(tuple, p)), list(map(tuple, b)), winner(p, b)) for p, b in COUPS],
     ],
 )
@@ -182,7 +189,6 @@ def test_advice_says_which_function_takes_the_option():
 def test_counts_in_one_list():
     listed = [{"id": n, "counts": [*shoe[1:], shoe[0]]} for n, shoe in enumerate(SHOES)]
     assert shoes(json.dumps(listed), order="A-T") == SHOES
-    assert shoes(pd.DataFrame(listed), order="A-T") == SHOES
     rows = exact.batch(exact.read_shoes(listed, order="A-T"))
     assert [row.carried for row in rows] == [{"id": "0"}, {"id": "1"}, {"id": "2"}]
     with pytest.raises(InputError, match="give order="):

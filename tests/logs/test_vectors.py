@@ -58,6 +58,7 @@ def test_every_cell_natural_and_line_with_its_pays():
 
 @pytest.mark.parametrize("format", ["csv", "json", "xlsx"])
 @pytest.mark.parametrize("options", ["", "--shoes 10 --seed 3", "--bet seven-up-player"])
+@pytest.mark.slow
 def test_track_reads_them_back_clean(format, options, tmp_path):
     path = tmp_path / f"cases.{format}"
     run("vectors", *options.split(), "--out", path)
@@ -70,6 +71,7 @@ def test_track_reads_them_back_clean(format, options, tmp_path):
     assert "--shoes" in options or found["cells_not_reached"] == []
 
 
+@pytest.mark.slow
 def test_no_bets_column_is_taken_for_part_of_the_log():
     rows = rows_of("--bet", "player")
     for name in catalogue_names():

@@ -5,7 +5,6 @@ import pickle
 import sqlite3
 from contextlib import closing
 
-import pandas as pd
 import pytest
 
 import exact
@@ -64,20 +63,33 @@ def test_just_the_wrong_pays_in_lists_are_found(columns):
         ROUNDS,
         "\n".join(map(json.dumps, ROUNDS)),
         json.dumps({"shoes": [{"id": 1, "rounds": ROUNDS}]}),
-        pd.DataFrame(ROUNDS),
-        pd.DataFrame(ROUNDS).to_parquet(),
         as_csv(
             [["player", "banker", "bets"]]
             + [[*(json.dumps(x.get(key)) for key in ("player", "banker", "bets"))] for x in ROUNDS]
         ),
     ],
-    ids=["python", "lines", "shoes", "frame", "parquet", "csv"],
+    ids=["python", "lines", "shoes", "csv"],
 )
 def test_lists_of_bets_in_any_format(source):
     findings = pickle.loads(pickle.dumps(exact.track(opened(source)))).summary
     (problem,) = findings.problems
     assert problem.message.endswith("(2.5 on Tie netted 22, but 20 is due).")
     assert (problem.coup, findings.warnings) == (3, ())
+
+
+@pytest.mark.slow
+def test_lists_of_bets_in_frames():
+    frame = pytest.importorskip("pandas").DataFrame(ROUNDS)
+    test_lists_of_bets_in_any_format(frame)
+    test_lists_of_bets_in_any_format(frame.to_parquet())
+
+
+def database(path, **tables):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        for name, row in tables.items():
+            connection.execute(f"CREATE TABLE {name} ({', '.join(row)})")
+            connection.execute(f"INSERT INTO {name} VALUES (:{', :'.join(row)})", row)
+    return path
 
 
 @pytest.mark.parametrize(
@@ -147,6 +159,7 @@ def test_no_all_clear_is_given_while_pays_go_unchecked(flags):
     assert audited(text, {"returned": "bets.payout"}).causes == {"Banker was paid wrongly": 1}
 
 
+@pytest.mark.slow
 def test_bets_that_first_come_late():
     quiet = [round_of(PLAYER, shoe=shoe) for shoe in range(1100)]
     late = round_of(BANKER, shoe="last", bets=[bet("B", 20, 20)])
@@ -219,9 +232,7 @@ def test_bets_apart_from_their_coups(tmp_path):
     bets = [{"round": 1, **bet("banker", 20, 20)}]
     text = json.dumps({"rounds": [round_of(BANKER, id=1)], "ledger": bets})
     assert "not checked in the list 'ledger'" in audited(text, None).warnings[0]
-    with closing(sqlite3.connect(path := tmp_path / "log.db")) as connection:
-        pd.DataFrame([BANKER], columns=["player", "banker"]).to_sql("rounds", connection)
-        pd.DataFrame(bets).to_sql("ledger", connection)
+    path = database(tmp_path / "log.db", rounds={"player": "K 2", "banker": "4 5"}, ledger=bets[0])
     assert "not checked in the table 'ledger'" in exact.track(path).warnings[0]
 
 
@@ -235,8 +246,6 @@ def test_a_key_twice_in_a_cell_is_never_taken_at_its_last_value(tmp_path):
     rows = [[*BANKER, json.dumps([bet("B", 20, 19)])], [*TIE, f"[{twice}]"]]
     text = as_csv([["player", "banker", "bets"], *rows])
     assert audited(text, None).causes == {"A cell cannot be read": 1}
-    with closing(sqlite3.connect(path := tmp_path / "log.db")) as connection:
-        frame = pd.DataFrame([[*TIE, twice]], columns=["player", "banker", "play"])
-        frame.to_sql("rounds", connection)
+    path = database(tmp_path / "log.db", rounds={"player": "8 K", "banker": "5 3", "play": twice})
     with pytest.raises(InputError, match="the key 'net' twice"):
         exact.track(path)

@@ -26,6 +26,7 @@ def test_every_format(format):
     assert ("Cards worth 9" in text) == (format == "csv")  # for reading, passes are one line
 
 
+@pytest.mark.slow
 def test_a_workbook_and_a_plot(tmp_path):
     files = [tmp_path / "audit.xlsx", tmp_path / "edges.svg"]
     run("track", "-", "--summary", "--out", files[0], "--plot", files[1], stdin=LOG, status=1)

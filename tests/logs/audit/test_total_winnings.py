@@ -74,6 +74,7 @@ def test_results_that_cannot_be_read():
     assert "as a road does" in refused("track", "-", stdin="B,P,B,P\nB,,B,\n,,B,\n")
 
 
+@pytest.mark.slow
 def test_pays_are_checked_by_what_is_logged():
     rows = [["Banker", 19], ["Super 6", 240], ["Dragon 7", -20], ["Tie", 20], ["Player Pair", 220]]
     header = ["coup", "player_total", "banker_total", "stake", "bet", "net"]
