@@ -266,9 +266,10 @@ class ManyOdds:
         found: dict[Polynomial, Counted] = {}
         for together, members in _stacks((winners(game.rules), *plain)):
             deals, total = together.at_many(counts, game.replacement)
-            for member in members:
-                found[member] = Counted(deals[: member.outputs], total)
-                deals = deals[member.outputs :]
+            for member, commonest in members:
+                own, deals = np.split(deals, [member.outputs - 1])
+                rest = weighted_sum([1, *[-1] * len(own)], [total, *own])
+                found[member] = Counted(np.vstack([own[:commonest], rest, own[commonest:]]), total)
         self.winners = found[winners(game.rules)]
         self.chances = [Ratios(deals, self.winners.total) for deals in self.winners.deals]
         for prices in self.prices:
@@ -350,12 +351,24 @@ def _keyed_prices(prices: ManyPrices, digits: int | None) -> list[str]:
 
 
 @cached
-def _stacks(polynomials: tuple[Polynomial, ...]) -> list[tuple[Polynomial, list[Polynomial]]]:
-    """Polynomials in the same monomials are evaluated as one, and equal outputs then only once."""
+def _stacks(
+    polynomials: tuple[Polynomial, ...],
+) -> list[tuple[Polynomial, list[tuple[Polynomial, int]]]]:
+    """Polynomials in the same monomials are evaluated as one, and equal outputs then only once.
+
+    Each one's commonest output is left out, since it has the deals that its others leave.
+    """
     alike = defaultdict(list)
-    for polynomial in dict.fromkeys(polynomials):
-        alike[polynomial.grouping, polynomial.degree].append(polynomial)
-    return [(stacked(members), members) for members in alike.values()]
+    for polynomial in (each for each in dict.fromkeys(polynomials) if each.outputs > 1):
+        commonest = int(polynomial.coefficients().astype(float).sum(axis=1).argmax())
+        alike[polynomial.grouping, polynomial.degree].append((polynomial, commonest))
+
+    def others(polynomial: Polynomial, output: int) -> Polynomial:
+        return polynomial.combined(
+            np.delete(np.eye(polynomial.outputs, dtype=int), output, 0).tolist()
+        )
+
+    return [(stacked([others(*each) for each in members]), members) for members in alike.values()]
 
 
 class Shoes(NamedTuple):
