@@ -101,7 +101,8 @@ _SHORT_NUMBER = re.compile(r"\s*[+-]?[0-9]{1,15}([.,][0-9]+)?%?|-")
 # A spreadsheet set to split at semicolons or tabs misses our quotes, and starts a cell after these.
 _BETWEEN_BREAKS = re.compile(r"[^;\t\r\n]+")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
-_NEEDS_CARE = re.compile(rf'[",\x00-\x1f\x7f-\x9f{_SIGNS}]|[0-9]{{16}}')
+# Two searches are several times quicker than one for either.
+_NEEDS_CARE = re.compile(rf'[",\x00-\x1f\x7f-\x9f{_SIGNS}]'), re.compile("[0-9][0-9]{15}")
 
 
 def _guarded(match: re.Match[str]) -> str:
@@ -135,10 +136,11 @@ def _as_texts(values: list[Any]) -> list[str]:
 def _csv_cells(field: Field) -> list[str]:
     values = field.values
     if field.kind == "text":  # most columns need nothing done to them
-        return list(map(_csv_text, values)) if _NEEDS_CARE.search(" ".join(values)) else values
+        text = " ".join(values)
+        return list(map(_csv_text, values)) if any(x.search(text) for x in _NEEDS_CARE) else values
     if field.kind == "fraction":
         return [f"'{value}" if value else "" for value in values]
-    if field.kind == "share" and str not in set(map(type, values)):
+    if str not in set(map(type, values)):
         return float_texts(values)
     return _as_texts(values)
 

@@ -6,6 +6,8 @@ from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
+from itertools import compress, count
+from operator import itemgetter
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, TypeAlias, TypeVar
 
@@ -333,19 +335,20 @@ class Body:
             above = bisect(lines, head[self.start - 1][0]) if self.start else 0
             yield lines[above:], rows[above:]
 
+    def _odd_rows(self, rows: list[Sequence[Any]]) -> Iterable[int]:
+        """A row's width and first cell show most rows to need no closer look. That is for speed."""
+        if set(map(len, rows)) != {self.width}:
+            rows = [row if len(row) == self.width else [""] for row in rows]
+        firsts = list(map(str.strip, map(str, map(itemgetter(0), rows))))
+        odd = {"None", *map(str, self._headings)}.intersection(firsts)
+        odd.update(first for first in set(firsts) if first[:1] in "-=+:`")
+        return compress(count(), map(odd.__contains__, firsts)) if odd else ()
+
     def _chunk(
         self, lines: Sequence[int], rows: list[Sequence[Any]], may_differ: MayDiffer
     ) -> Chunk:
-        """A row's width and first cell show most rows to need no closer look. That is for speed."""
         width, surplus, left_out = self.width, {}, list[int]()
-        headings = {"None", *map(str, self._headings)}
-        for index in [
-            index
-            for index, row in enumerate(rows)
-            if len(row) != width
-            or (first := str(row[0]).strip())[:1] in "-=+:`"
-            or first in headings
-        ]:
+        for index in self._odd_rows(rows):
             cells = self.part.filled(rows[index])
             if cells is None or self._is_header(cells):
                 self._require_same_order(lines[index], cells)
