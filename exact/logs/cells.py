@@ -86,13 +86,13 @@ def words_of(name: str) -> list[str]:
 
 SIDE_WORDS = {
     "player": "players?|punto|[闲閒閑]家?|玩家|p"
-    "|jugador|jogador|joueur|giocatore|spieler|игрок|플레이어|プレイヤー|プレーヤー",
+    "|jugador|jogador|joueur|giocatore|spieler|и(грок)?|플레이어|プレイヤー|プレーヤー",
     "banker": "bankers?|bank|banco|dealer|[庄莊]家?|b"
-    "|banca|banque|banquier|banquero|банкир|뱅커|バンカー",
+    "|banca|banque|banquier|banquero|б(анкир)?|뱅커|バンカー",
 }
 _TIE = (
     "t|tie|tied|draw|push|[eé]galit[eé]|standoff|和局?|平局?"
-    "|empate|pareggio|unentschieden|ничья|타이|무승부|タイ|引き?分け?"
+    "|empate|pareggio|unentschieden|н(ичья)?|타이|무승부|タイ|引き?分け?"
 )
 _RESULTS = [f"({(SIDE_WORDS | {'tie': _TIE})[side]})(wins?|won|[赢贏胜勝승])?" for side in WINNERS]
 # In a sentence: phrases that name a side in passing, what ends the first clause, and idle words.
@@ -204,6 +204,7 @@ _BETWEEN_HANDS = re.compile(r"[|/;]|\s-\s|\bvs\b\.?|\],?\s*\[")
 _SIDE_LABEL = re.compile(r"[\s,;|]*(\b(?:player|banker|[pb])[123]?|[闲閒庄莊]家?)\s*[:=]")
 _PRINTED_OBJECT = re.compile(r"[{(]([^{}()]*[:=][^{}()]*)[})]")  # as Card(rank='K', suit='s')
 _FIELD = re.compile(r"""\b(\w+)["']?\s*[:=]\s*["']?([^,"']*)""")
+ENDS_IN_BRACKETS = re.compile(r"(\w.*)[(\[]([0-9])[)\]]")
 _RANK_FIELDS = ("rank", "r", "face", "card", "code", "name", "number", "value", "val", "v", "point")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
@@ -325,16 +326,20 @@ def count_cards(cell: Any) -> int:
 
 
 class Numbering(NamedTuple):
-    """The `lowest` card has the number `first`. The next suit, or rank, is a `step` further on."""
+    """The `lowest` card has the number `first`. The next suit, or rank, is a `step` further on.
+
+    The numbers may run on through several `decks`, 52 to each.
+    """
 
     lowest: str
     first: int
     by: str = ""
     step: int = 13
+    decks: int = 1
 
     @classmethod
     def parse(cls, text: str) -> "Numbering":
-        form = r"(ace|deuce)=([0-9]{1,3})(?:,(suit|rank)=([0-9]{1,3}))?"
+        form = r"(ace|deuce)=([0-9]{1,3})(?:,(suit|rank)=([0-9]{1,3})(?:,decks=([1-9][0-9]?))?)?"
         match = re.fullmatch(form, "".join(str(text).lower().split()))
         if not match or int(match[4] or 13) < (4 if match[3] == "rank" else 13):
             raise InputError(
@@ -342,10 +347,11 @@ class Numbering(NamedTuple):
                 "step to the next suit (13 or more) or rank (4 or more), as in ace=1, "
                 "ace=1,suit=13 or deuce=0,rank=4."
             )
-        return cls(match[1], int(match[2]), match[3] or "", int(match[4] or 13))
+        return cls(match[1], int(match[2]), match[3] or "", int(match[4] or 13), int(match[5] or 1))
 
     def rank(self, number: int) -> str | None:
-        suit, index = divmod(number - self.first, self.step)
+        deck, card = divmod(number - self.first, len(KINDS["card"]))
+        suit, index = divmod(card if 0 < deck < self.decks else number - self.first, self.step)
         if self.by == "rank":
             index, suit = suit, index
         if not (0 <= index < len(RANKS) and 0 <= suit < (4 if self.by else 1)):
@@ -353,17 +359,22 @@ class Numbering(NamedTuple):
         return RANKS[(index + (self.lowest == "deuce")) % len(RANKS)]
 
     def __str__(self) -> str:
-        return f"{self.lowest}={self.first}" + (f",{self.by}={self.step}" if self.by else "")
+        step, decks = f",{self.by}={self.step}", f",decks={self.decks}"
+        return f"{self.lowest}={self.first}{step * bool(self.by)}{decks * (self.decks > 1)}"
 
 
 @dataclass(frozen=True)
 class Spelling:
-    """A log's way with cards. With `digits`, each digit is one. With `any_ten`, 10 is no rank."""
+    """A log's way with cards. With `digits`, each digit is one. With `any_ten`, 10 is no rank.
+
+    With `totals`, a last digit in brackets is the total of the cards before it.
+    """
 
     numbering: Numbering | None = None
     digits: bool = False
     no_card: str | None = None
     any_ten: bool = False
+    totals: bool = False
 
     def _ranks(self, rank: str, suit: str) -> Sequence[str | None]:
         if not rank.isdecimal() or len(rank) > 6:
@@ -411,7 +422,14 @@ class Spelling:
                     return tokens
             return in_full(cell)
 
-        return Memo(tokens_of)
+        def before_total(cell: Any) -> bytes:
+            if not (found := ENDS_IN_BRACKETS.fullmatch(plain(cell))):
+                return tokens_of(cell)
+            tokens = tokens_of(found[1])
+            total = sum(CARDS[token].value for token in tokens if token < NO_CARD) % 10
+            return tokens if total == int(found[2]) else bytes([UNREADABLE])
+
+        return Memo(before_total if self.totals else tokens_of)
 
 
 # Times

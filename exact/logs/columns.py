@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise, permutations, zip_longest
+from itertools import islice, pairwise, permutations, product, zip_longest
 from statistics import median
 from typing import Any, Literal, NamedTuple
 
@@ -362,7 +362,7 @@ def _with_shape(layout: Layout, found: Roles) -> Layout:
     typical = median([size for size in sizes[: max(1, len(sizes) - 1)] if size] or [4])
     if typical >= 10 and not layout.columns(*CLAIMS):
         return replace(layout, shape="run")
-    if typical > 3 or len(layout.columns("cards")) > 1:
+    if typical > 3 or (len(layout.columns("cards")) > 1 and not found["side"]):
         return layout
     named = {role: found[role][:1] for role in ("suit", "side", "position")}
     layout = replace(layout, roles=named | layout.roles, shape="part")
@@ -391,10 +391,16 @@ def _with_shape(layout: Layout, found: Roles) -> Layout:
     return replace(numbered, shape="run")
 
 
-def _counts(layout: Layout, column: int) -> bool:
-    """Whether a column numbers the rows, though it may start again or repeat a number."""
-    numbers = [number for number in map(read_number, layout.cells(column)) if number >= 0]
-    steps = [after - before for before, after in pairwise(numbers) if after != before]
+def _counts(layout: Layout, column: int, within: Sequence[int] = ()) -> bool:
+    """Whether a column numbers the rows, though it may start again or repeat a number.
+
+    Rows are counted apart if they differ `within` some other columns.
+    """
+    runs = defaultdict(list)
+    for cell, *others in layout.rows([column, *within]):
+        if (number := read_number(cell)) >= 0:
+            runs[tuple(map(cell_text, others))].append(number)
+    steps = [y - x for numbers in runs.values() for x, y in pairwise(numbers) if y != x]
     return len(steps) > 1 and max(steps.count(1), steps.count(-1)) >= 0.85 * len(steps)
 
 
@@ -404,8 +410,10 @@ def _coup_label(layout: Layout, found: Roles) -> list[int]:
     filled = [index for index, row in enumerate(rows) if not all(map(is_blank, row))]
     changes = [(above, index) for above, index in pairwise(filled) if rows[above] != rows[index]]
 
-    def fits(column: int) -> bool:
-        cells = layout.rows([column, *layout.columns("table", "shoe")])
+    places = layout.columns("table", "shoe")
+
+    def fits(column: int, *table: int) -> bool:
+        cells = layout.rows([column, *table, *places])
         has_digits = re.search("[0-9]", "".join(map(cell_text, layout.cells(column))))
         kept = sum(cells[above] == cells[index] for above, index in changes)
         return bool(has_digits) and kept <= len(changes) / 10
@@ -413,6 +421,17 @@ def _coup_label(layout: Layout, found: Roles) -> list[int]:
     def variety(column: int) -> int:
         return len(set(map(cell_text, layout.sample.columns[column])))
 
+    def counts(column: int, *table: int) -> bool:
+        return fits(column, *table) and _counts(layout, column, [*table, *places])
+
+    is_open = not ("table" in layout.asked or any(map(counts, found["coup"])))
+    for column, table in product(found["coup"], layout.open_columns()[:60]) if is_open else ():
+        if 8 * variety(table) < len(changes) and counts(column, table):
+            name = layout.names[table]
+            raise layout.refusal(
+                f" seems to mix the coups of several tables, which {quote(name)} tells apart. Give "
+                f"{column_advice(table=name)}, or {column_advice(table='')} if there is one table."
+            )
     named = sorted(filter(fits, found["coup"]), key=variety)
     first = [x for x in layout.open_columns() if x == layout.spare()[0]]
     counters = [x for x in found["position"] + found["id"] + first if _counts(layout, x)]
@@ -462,11 +481,13 @@ def _is_bare(layout: Layout) -> bool:
     return is_run and sum(totals) >= 12 and len(kinds) >= 6
 
 
-def _with_unnamed_cards(layout: Layout, found: Roles) -> Layout:
+def _with_unnamed_cards(layout: Layout, found: Roles, is_half: bool) -> Layout:
     if not layout.body.has_header and not layout.spread and _is_bare(layout):
         return _with_shape(layout.with_roles({"cards": layout.spare()}), found)
     if placements := tuple(_placements(layout)):
         return replace(layout, placements=placements)
+    if is_half:
+        raise layout.half_a_log()
     if sure := [column for column in layout.open_columns() if _surely_cards(layout, column)]:
         layout = _with_shape(layout.with_roles({"cards": sure[:1]}), found)
         if layout.shape != "part" or len(sure) > 1:
@@ -522,7 +543,8 @@ def _layout_of(body: Body, asked: Asked) -> Layout:
     if "cards" in asked or not (roles["player"] and roles["banker"]):
         places = [x for at in range(1, 9) for x in _only(layout, "cards", found[f"card {at}"])]
         by_variety = sorted(found["card"], key=lambda x: -len(set(map(cell_text, layout.cells(x)))))
-        cards = places if len(places) > 3 else _only(layout, "cards", found["cards"])
+        is_listed = len(places) > 3 or (len(places) > 1 and found["side"])
+        cards = places if is_listed else _only(layout, "cards", found["cards"])
         is_half = "cards" not in asked and any(map(layout.cells, roles["player"] + roles["banker"]))
         roles |= {"player": [], "banker": [], "cards": roles.get("cards", cards or by_variety[:1])}
     layout = replace(layout, roles=roles, maybe={x: y for x, y in maybe.items() if y not in asked})
@@ -538,7 +560,7 @@ def _layout_of(body: Body, asked: Asked) -> Layout:
     spare = [x for x in layout.spare() if x < body.width and x not in maybe]
     layout = replace(layout, wagers=find_wagers(body, spare, asked))
     if not layout.columns(*CARD_ROLES) and "cards" not in asked:
-        layout = _with_unnamed_cards(layout, found)
+        layout = _with_unnamed_cards(layout, found, is_half)
     if layout.columns(*CARD_ROLES) or layout.placements:
         return layout
     if is_half:

@@ -202,6 +202,7 @@ class Ticket:
     stakes: tuple[tuple[str, Fraction], ...]
     paid: Fraction | None
     faults: tuple[Fault, ...]
+    commission: Fraction = Fraction(0)  # that is logged apart
 
 
 class BetRows(NamedTuple):

@@ -44,7 +44,7 @@ class Problem:
         """Where it is, in the log's own terms. Our own count follows if it differs."""
         coup = f"coup {self.coup}"
         if self.number not in ("", str(self.coup)):
-            coup = f"coup {self.number} (no. {self.coup} in the log)"
+            coup = f"coup {self.number} (no. {self.coup} from the start)"
         labels = [self.table and f"table {self.table}", self.shoe and f"shoe {self.shoe}"]
         text = ", ".join([*filter(None, labels), coup, f"{unit} {self.line}"])
         return text[0].upper() + text[1:]

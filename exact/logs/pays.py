@@ -42,6 +42,7 @@ class _Meaning(NamedTuple):
 
     stake: bool = False
     fee: bool = False
+    commission: bool = False  # that is logged apart
 
 
 _NET, _RETURNED = [_Meaning()], [_Meaning(stake=True, fee=True), _Meaning(stake=True)]
@@ -120,17 +121,19 @@ class _Case(NamedTuple):
 
     stakes: list[_Stake]
     paid: Fraction | None
+    commission: Fraction
     rows: list[int]
 
     def beside_net(self, meaning: _Meaning) -> Fraction:
         fees = (x.amount * x.bet.fee for x in self.stakes if meaning.fee and x.is_offered)
-        return sum((x.amount for x in self.stakes if meaning.stake), sum(fees, _ZERO))
+        stakes = (x.amount for x in self.stakes if meaning.stake)
+        return sum([*fees, *stakes], self.commission if meaning.commission else _ZERO)
 
     def net(self, meaning: _Meaning | None) -> Fraction | None:
         """As logged. Where pays have the stake in them, a blank is 0."""
-        if meaning and meaning.stake:
-            return (self.paid or 0) - self.beside_net(meaning)
-        return self.paid if meaning else None
+        if not meaning or (self.paid is None and not meaning.stake):
+            return None
+        return (self.paid or 0) - self.beside_net(meaning)
 
     def judged(
         self, meaning: _Meaning | None, chip: Fraction | None
@@ -182,7 +185,7 @@ def _cases(coups: Coups, bets: Mapping[str, Bet | None]) -> Iterator[_Case]:
                 if ending not in alike:
                     both = zip(made, ending, strict=True)
                     stakes = [_Stake(bet, amount, *each[at]) for (amount, bet, each, _), at in both]
-                    alike[ending] = _Case(stakes, ticket.paid, [])
+                    alike[ending] = _Case(stakes, ticket.paid, ticket.commission, [])
                 alike[ending].rows.append(row)
             yield from alike.values()
 
@@ -259,7 +262,10 @@ class BettingCheck:
                     f"Name the bet's column with {column_advice(bet='...')}, or the bet with "
                     f"{argument('bets')}."
                 )
-        self._meanings = dict(_MEANINGS)  # those still open, by the role of the pays
+        self._meanings = {  # those still open, by the role of the pays
+            role: meanings + [each._replace(commission=True) for each in meanings]
+            for role, meanings in _MEANINGS.items()
+        }
         self._accounts: dict[str, _Account] = {}
         self._stakes: dict[tuple[str, Fraction], int] = defaultdict(count().__next__)
         self._coups = Counter[tuple[int, ...]]()  # by the numbers of the stakes made on them
@@ -284,7 +290,7 @@ class BettingCheck:
             names, wrong = {x for ticket in coups.rows_by_ticket for x, _ in ticket.stakes}, []
             for table in tables:
                 bets = {x: table if self._bets[x] == bet else self._bets[x] for x in names}
-                cases, meanings = list(_cases(coups, bets)), _MEANINGS[coups.bets.pay_role]
+                cases, meanings = list(_cases(coups, bets)), self._meanings[coups.bets.pay_role]
                 wrong.append(min(self._wrong(cases, meanings), default=0))
             if len(set(wrong)) > 1:
                 break
@@ -298,9 +304,11 @@ class BettingCheck:
     def _meaning(self, role: str, cases: list[_Case]) -> _Meaning | None:
         """What the pays mean is settled once, by the first that tell. None stands for no pays."""
         meanings = self._meanings[role]
-        if len(meanings) > 1 and (meanings != _RETURNED or any(x.stakes[0].bet.fee for x in cases)):
+        can_tell = any(case.commission or case.stakes[0].bet.fee for case in cases)
+        is_open = len({meaning.stake for meaning in meanings}) > 1
+        if len(meanings) > 1 and (can_tell or is_open):
             wrong, tried = self._wrong(cases, meanings), sum(len(case.rows) for case in cases)
-            fits = meanings != _MEANINGS["pay"] or 5 * min(wrong) <= tried
+            fits = not is_open or 5 * min(wrong) <= tried
             both = zip(meanings, wrong, strict=True)
             meanings = self._meanings[role] = [x for x, n in both if fits and n == min(wrong)]
         return meanings[0] if meanings else None
@@ -399,13 +407,14 @@ class BettingCheck:
         """What was not checked, or not counted."""
         counts, wagers = self._counts, self._log.readings[0].layout.wagers
         names = ",".join(source.name for source in wagers.sources.get(wagers.pay_role, []))
+        bets = sum(account.bets for account in self._accounts.values())
         net, returned = column_advice(net=names), column_advice(returned=names)
         if names and not self._meanings[wagers.pay_role]:
             yield (
                 f"Pays were not checked: {quote(names)} fits neither the net nor the amount "
-                f"returned. Give {net} or {returned}."
+                f"returned, so the winnings are as the rules give. Give {net} or {returned}."
             )
-        elif wagers.pay_role != "pay" and counts["by the stake"] > 0:
+        elif wagers.pay_role != "pay" and 5 * counts["by the stake"] > bets:
             advice = net if wagers.pay_role == "returned" else returned
             yield f"Most wrong pays are out by just the stake. If that is by design, give {advice}."
         if self._unknown:

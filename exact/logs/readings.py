@@ -49,6 +49,7 @@ _NUMBERINGS = [
     for lowest, skipped in [("ace", 0), ("deuce", 0), ("ace", 1), ("deuce", 2)]
     for first in (0, 1)
 ]
+_NUMBERINGS += [x._replace(decks=8) for x in _NUMBERINGS if x.by and x.step in (4, 13)]
 
 # How often a wrong reading gives legal draws, a right total, and a right result, by chance.
 _BY_CHANCE = {"draws": 0.4, "player_total": 0.1, "banker_total": 0.1, "result": 0.42}
@@ -56,6 +57,7 @@ _DIRT = 0.1  # the share of a real log's coups that is taken to be wrong
 _CLEAN = 2  # bits for a reading under which nothing fails, as many logs have no dirt at all
 _CLEAR = 5.5  # bits: such a lead is clear. The usual reading starts with it.
 _SORTED = 14  # bits from which hands that are all in order of size were sorted
+_FEW_SLIPS, _MOST_UNREAD = 5, 0.2  # more unreadable coups than both are a spelling that we lack
 _AS_TEXT = tuple("T23456789AJKQ")  # the ranks as text sorts them, with 10 for T
 _OPEN_ROWS = 200  # that are played when the columns are open, as there are then many readings
 
@@ -228,6 +230,8 @@ def _spellings(layout: Layout, options: Options) -> dict[Spelling, bool]:
     words = [x for each in cells for x in card_words(each) if isinstance(x, str)]
     ranks = [word.rstrip("♠♥♦♣") for word in words if word != plain.no_card]
     numbers = Counter(int(rank) for rank in ranks if rank.isdecimal() and len(rank) < 7)
+    if parse.mostly(parse.ENDS_IN_BRACKETS.fullmatch, list(map(label, cells))):
+        return {plain: True, replace(plain, totals=True): False}
     if options.numbering or 10 * sum(rank in "ajqk" for rank in ranks) > len(ranks) or not numbers:
         return {plain: True}
     if len(layout.columns(*HANDS)) == 2 and len(words) < 1.2 * len(cells):  # cards run together
@@ -379,6 +383,16 @@ def _times(layout: Layout, shoes: list[tuple[str, str]]) -> tuple[int, float]:
     return -changes, falls
 
 
+def _require_known_direction(layout: Layout, shoe_labels: list[str], is_told: bool) -> None:
+    """The newest shoe may come first with its coups in either order."""
+    before, after = _steps([*map(parse.read_count, shoe_labels)], [""] * len(shoe_labels))
+    if not is_told and len(after) > 1 and (after == before - 1).all():
+        raise layout.refusal(
+            " lists its shoes newest first, and does not say which way their coups run. Sort it "
+            "oldest first, or add a column that numbers the coups."
+        )
+
+
 def _in_sequence(reading: Reading) -> Reading:
     """Settle which way the rows run, whether shoes are mixed, and whether numbers count coups."""
     layout, size = reading.layout, len(reading.layout.sample.lines)
@@ -408,6 +422,7 @@ def _in_sequence(reading: Reading) -> Reading:
             f": the rows are in no order of {name}, and the odds before a coup depend on which "
             f"came first. Sort them, or give {column_advice(**{role: ''})} if they are as dealt."
         )
+    _require_known_direction(layout, shoe_labels, is_told=bool(is_telling or by_time))
     backwards = bool(dropped > 0.5 if by_time else falls and counts)
     if backwards and any(0 < 2 * sum(map(bool, each)) < size for each in (tables, shoe_labels)):
         raise layout.refusal(" runs backwards, and labels only some rows. Sort it, oldest first.")
@@ -509,6 +524,14 @@ def _with_habits(reading: Reading, coups: Coups, options: Options) -> Reading:
         )
     if 2 * is_half.sum() > len(sizes):
         raise layout.half_a_log()
+    lost = [at for at in np.flatnonzero(coups.lost).tolist() if at in coups.unreadable]
+    if len(lost) > max(_FEW_SLIPS, _MOST_UNREAD * (len(lost) + len(sizes))):
+        cells = (quote(text) for at in lost for text in coups.unreadable[at].values())
+        raise layout.refusal(
+            f": the cards of {len(lost):,} of its first {len(coups):,} coups cannot be read, as in "
+            f"{listed([*dict.fromkeys(cells)][:3])}. Write ranks as A 2-9 T J Q K, with suits "
+            "s h d c if known."
+        )
     is_numbered = any(layout.suggests(column, "coup") for column in layout.columns("coup"))
     joins = layout.shape == "coup" and not (is_numbered or "coup" in layout.asked)
     texts = set(TEXT[np.unique(coups.hands)].tolist())
@@ -578,6 +601,7 @@ def _phrases(reading: Reading, evidence: str, remark: str) -> Iterator[str]:
         "in no order within each hand": reading.is_order_lost,
         f"numbered {spelling.numbering}": spelling.numbering,
         "a digit to a card": spelling.digits,
+        "each hand followed by its total": spelling.totals,
         "with 0 for no card": spelling.no_card == "0",
         "with a third 0 as a card only where the rules draw one": reading.zero != "card",
     }
@@ -588,7 +612,8 @@ def _phrases(reading: Reading, evidence: str, remark: str) -> Iterator[str]:
         for codes in reading.codes.values() if role == "result" else ():
             yield ", ".join(f"{code} is {WINNERS[at].title()}" for code, at in codes.items())
     for role, sources in layout.wagers.sources.items():
-        yield f"{MEANINGS.get(role, 'the pay')} in {', '.join(source.name for source in sources)}"
+        names = ", ".join(source.name for source in sources)
+        yield f"{MEANINGS.get(role, f'the {role}')} in {names}"
     spare = layout.body.carried(set(range(layout.body.width)) - set(layout.spare()))
     notes = {
         "newest first, so read from the end": reading.backwards,

@@ -61,15 +61,22 @@ def _has_decimal_commas(cells: Sequence[Any]) -> bool:
     return (True, False) in fails and (False, True) not in fails
 
 
-_OF_BETS = "(side|main)?(bet|wager)s?|tickets?|[下投]注"
+_OF_BETS = (
+    "(side|main)?(bet|wager)s?|tickets?|[下投]注(金?[额額]|[类類]型|[项項]目?)?|apuesta|aposta|wette"
+    "|pari|puntata|ставка|[베배]팅(금?액)?|ベット額?|賭け金?"
+)
 _OF_A_NAME = "on|type|name|kind|side|spot|area|position|selection|market"
 # The first that fits any word of a heading gives its role: "bet_net" is no stake.
 _OF_AMOUNTS = {
-    "net": "net(win)?|profit|pnl|pl|winloss|loss|盈[亏虧]|[输輸][赢贏]",
+    "net": "net(win)?|profit|pnl|pl|winloss|loss|盈[亏虧]|[输輸][赢贏]"
+    "|net[ot]o?|lucro|손익|損益|収支",
     "returned": "return(ed|s)?",
-    "pay": "pay(out|off|ment)?s?|paid|win|won|winnings|prize|派彩",
-    "stake": f"stake[sd]?|wagered|amount|amt|size|units?|betamount|金[额額]|{_OF_BETS}",
+    "pay": "pay(out|off|ment)?s?|paid|win|won|winnings|prize|派彩|ganancia|ganho|gewinn"
+    "|auszahlung|gain|vincita|выигрыш|выплата|수익|당첨금|配当",
+    "stake": f"stake[sd]?|wagered|amount|amt|size|units?|betamount|金[额額]|{_OF_BETS}"
+    "|import[eo]|monto|einsatz|betrag|mise|montant|сумма|금액",
 }
+_OF_COMMISSION = "comm?(ission)?|vig(orish)?|佣金|抽水|comisi[oó]n|kommission|комиссия|커미션"
 _OF_NO_ONE_BET = (
     "id|no|num|number|count|time|at|status|min|max|limit|balance|running|cumulative|streak|rate"
     r"|odds|edge|chance|prob\w*|expected|exact|favourable|prev\w*|last|next|house|casino"
@@ -82,6 +89,7 @@ def _has_word(pattern: str, name: str) -> bool:
 
 def _stem(name: str) -> str:
     """A name without the words that give its role: "banker" from "Banker bet" or "banker_net"."""
+    name = re.sub("(?i)(after|before|of)[ _]?commission", "", name)
     words, of_roles = words_of(name), "|".join([*_OF_AMOUNTS.values(), _OF_A_NAME, "result"])
     is_side_bet = words[:1] == ["side"] and len(words) > 1
     return " ".join(["side"] * is_side_bet + [x for x in words if not re.fullmatch(of_roles, x)])
@@ -95,6 +103,16 @@ def amount_role(name: str) -> str | None:
     if _has_word(_OF_NO_ONE_BET, name) or words_of(name)[-1:] in (["size"], ["units"]):
         return "stake" if re.fullmatch("(bet|wager|stake)(size|units)", squashed(name)) else None
     return next((role for role, words in _OF_AMOUNTS.items() if _has_word(words, name)), None)
+
+
+def _is_commission(name: str) -> bool:
+    """
+    >>> [_is_commission(name) for name in ("Commission paid", "Net of commission", "vig_rate")]
+    [True, False, False]
+    """
+    before, *after = re.split(rf"\b(?:{_OF_COMMISSION})\b", " ".join(words_of(name)), maxsplit=1)
+    is_amount = amount_role(before) not in PAY_ROLES and not _has_word(_OF_NO_ONE_BET, name)
+    return bool(after) and is_amount
 
 
 def named_bet(name: str, chosen: Sequence[Bet] = (), is_seven_up: bool = False) -> Bet | None:
@@ -201,25 +219,31 @@ class Stake(NamedTuple):
 
 @dataclass(frozen=True)
 class Wagers:
-    """Where a log's bets are. `unread` has the names of what looks like more of them."""
+    """Where a log's bets are. `unread` has the names of what looks like more of them.
+
+    A `commission` that is logged apart may or may not have been taken from the pay.
+    """
 
     stakes: tuple[Stake, ...] = ()
     shared_pay: Source | None = None  # one for all the stakes of a row
     pay_role: str = ""
     decimal_comma: bool = False
     unread: tuple[str, ...] = ()
+    commission: Source | None = None
 
     @cached_property
     def sources(self) -> dict[str, list[Source]]:
         bets, amounts, pays = ([x[at] for x in self.stakes] for at in range(3))
         found = {"bet": bets, "stake": amounts, self.pay_role: [*pays, self.shared_pay]}
+        found["commission"] = [self.commission]
         return {role: list(filter(None, each)) for role, each in found.items() if any(each)}
 
     @cached_property
     def columns(self) -> list[int]:
         return sorted({source.column for each in self.sources.values() for source in each})
 
-    def _ticket(self, texts: tuple[tuple[str, str, str], ...]) -> Ticket:
+    def _ticket(self, logged: tuple[tuple[tuple[str, str, str], ...], str]) -> Ticket:
+        texts, commission = logged
         stakes, faults, pay = [], [], texts[0][2]
         for name, text, _ in texts:
             amount = read_money(text, self.decimal_comma)
@@ -232,7 +256,8 @@ class Wagers:
             faults.append((UNREADABLE_CELL, f"{quote(pay)} is no amount of money"))
         if paid and not (stakes or faults):
             faults.append(("A pay has no stake", f"{quote(pay)} is logged"))
-        return Ticket(texts, () if faults else tuple(stakes), paid, tuple(faults))
+        charged = abs(read_money(commission, self.decimal_comma) or Fraction(0))
+        return Ticket(texts, () if faults else tuple(stakes), paid, tuple(faults), charged)
 
     def memo(self) -> Memo[tuple[Ticket, ...]]:
         """The tickets of a row, by its cells in the `columns`."""
@@ -253,11 +278,12 @@ class Wagers:
                     )
                     if bet or amount or pay:
                         found.append((bet if stake.bet else name, amount, pay))
+            commission = cell_text(self.commission and cells[self.commission.column])
             if not self.shared_pay:
-                return tuple(tickets[(each,)] for each in found)
+                return tuple(tickets[(each,), commission] for each in found)
             if pay := cell_text(cells[self.shared_pay.column]):
                 found[:1] = [(*(found[0][:2] if found else ("", "")), pay)]
-            return (tickets[tuple(found)],) if found else ()
+            return (tickets[tuple(found), commission],) if found else ()
 
         return Memo(tickets_of, _MOST_TICKETS)
 
@@ -286,7 +312,8 @@ def find_wagers(body: Body, spare: Sequence[int], asked: Mapping[str, list[str]]
     given = {role: [x for y in asked[role] for x in _named(y, sources, body)] for role in named}
     taken = [source for each in given.values() for source in each]
     free = [x for x in sources if x.role and not _has_word("total", x.name)]
-    free = [x for x in free if x[:2] not in (source[:2] for source in taken)]
+    charges = [x for x in sources if not x.key and _is_commission(x.name)]
+    free = [x for x in free if x[:2] not in (source[:2] for source in taken + charges)]
     found = {role: [x for x in free if x.role == role] for role in ("bet", "stake", *PAY_ROLES)}
     if has_pays := named & set(PAY_ROLES):
         found |= {role: [] for role in PAY_ROLES}
@@ -322,4 +349,6 @@ def find_wagers(body: Body, spare: Sequence[int], asked: Mapping[str, list[str]]
     lone = [] if stakes else [x for x in names if _has_word(_OF_BETS, x.name)]
     unread = [x.name for x in free if x.cells and x not in used and (x.role in wanted or x in lone)]
     commas = _has_decimal_commas([cell for x in used if x not in bets for cell in x.cells])
-    return Wagers(stakes, shared, role if is_paid else "", commas, tuple(unread))
+    has_one_pay = shared or (is_paid and len(stakes) == 1 and not stakes[0].amount.key)
+    commission = charges[0] if has_one_pay and charges and charges[0] not in used else None
+    return Wagers(stakes, shared, role if is_paid else "", commas, tuple(unread), commission)

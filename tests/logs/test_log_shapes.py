@@ -210,7 +210,7 @@ def test_coups_with_no_cards_are_summed_in_one_line():
 def test_a_problem_is_named_by_the_logs_own_labels():
     text = "table,shoe,round,player,banker\nA1,s7,16,K 9,4 3\nA1,s7,17,10 6,K 5\n"
     output = run("track", "-", stdin=text, status=1).stdout
-    assert "Table A1, shoe s7, coup 17 (no. 2 in the log), line 3" in output
+    assert "Table A1, shoe s7, coup 17 (no. 2 from the start), line 3" in output
     (problem,) = run_json("track", "-", stdin=text, status=1)["problems"]
     assert problem.items() >= {"coup": 2, "table": "A1", "shoe": "s7", "number": "17"}.items()
 

@@ -36,8 +36,8 @@ from exact.display.cells import one_line
 @click.argument("log")
 @column_option(
     "Where to find player, banker, cards (both hands), player_total, banker_total, result, "
-    "table, shoe, coup, time, burn, bet, stake, net or returned; with one card a row, also suit, side "
-    "and position. By name or number; repeat for more."
+    "table, shoe, coup, time, burn, bet, stake, net or returned; with one card a row, also suit, "
+    "side and position. By name or number; repeat for more."
 )
 @option(
     "--card-order",
