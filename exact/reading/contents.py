@@ -23,11 +23,10 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "gb18030", "big5hkscs", "cp932", "cp949"),
 )
-_FOREIGN_TEXT = re.compile(
-    rb"\w{0,8}[\0\x80-\xff].*\n?"
-)  # from a word beyond ASCII to its line's end
+_FOREIGN_TEXT = re.compile(rb"\w{0,8}[\0\x80-\xff].*\n?")  # a word beyond ASCII, and what follows
 _EVIDENCE = 20  # bytes of it. More would be likelier to hold a stray one
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
+# Private characters are a tenth of what binary data gives, if it is taken for UTF-16.
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e\ue000-\uf8ff]")
 # Colours of a terminal, the end mark of DOS, and marks of byte order, as in joined files.
 _NOT_CONTENT = re.compile("\x1b\\[[0-9;]*m|[\x1a\ufeff]")
 

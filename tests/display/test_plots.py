@@ -40,6 +40,13 @@ def test_two_expressions_are_drawn_as_a_heat_map():
 def test_effects_of_removal(make, bet):
     result = make(bet)
     effects = [float(100 * effect) for effect in result.effects_of_removal.values()]
+    by_rank = effects[::4] if len(effects) == 52 else effects  # whole decks treat suits alike
+    assert sorted(heights(exact.plot(result))) == sorted(by_rank)
+
+
+def test_effects_of_removal_that_differ_by_suit():
+    result = exact.sheet("perfect-pair", exact.Shoe.decks(8).without("Kh"))
+    effects = [float(100 * effect) for effect in result.effects_of_removal.values()]
     assert sorted(heights(exact.plot(result))) == sorted(effects)
 
 

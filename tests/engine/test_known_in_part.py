@@ -257,7 +257,9 @@ def test_unseen_cards_change_no_odds(unseen):
     burned = run_json("odds", "--remove", f"7 {unseen}", "--bet", "perfect-pair")
     assert burned["shoe"].pop("unseen") == 7
     assert burned == run_json("odds", "--remove", "7", "--bet", "perfect-pair")
-    assert "7 burned unseen, which changes no odds" in run("odds", "--remove", unseen).stdout
+    assert (
+        "7 of them burned unseen, which changes no odds" in run("odds", "--remove", unseen).stdout
+    )
 
 
 def test_all_that_a_shoe_can_spare_may_be_burned():

@@ -203,7 +203,7 @@ BAD = {
     "line 2: over 50,000": "a,b\n1," + "x" * 49_998 + "\n",
     "over 1,000 columns": as_csv([range(1001), ["x"] * 1001]),
     "is empty": " \n\n",
-    "binary": gzip.compress(as_csv(SHOE_ROWS).encode()),
+    "binary": gzip.compress(as_csv(SHOE_ROWS).encode(), mtime=1_700_000_000),
     "binary data": random.Random(0).randbytes(5000),
 }
 
