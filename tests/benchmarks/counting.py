@@ -8,7 +8,7 @@ import numpy as np
 import exact
 from tests import reference
 from tests.benchmarks.measure import ROOT, command, fastest, fastest_runs, python, show
-from tests.benchmarks.yardsticks import baseline_seconds, first_release, fresh
+from tests.benchmarks.yardsticks import baseline_seconds, fresh, last_release
 from tests.helpers import DRAGON_TAGS
 
 LEFT = 40
@@ -20,7 +20,7 @@ WANTED_ERROR = 0.002  # units a shoe
 def perfect_play():
     job = partial(command, "count", "tie", "--perfect", "--left", LEFT, "--workers", 1)
     before = baseline_seconds()
-    with first_release() as folder:
+    with last_release() as folder:
         now, released = fastest_runs(job, partial(job, folder=folder), rounds=2)
     shoe = ("a baseline shoe", min(before, baseline_seconds()))
     label = f"count tie --perfect --left {LEFT}, a composition"
@@ -89,7 +89,7 @@ def _time_to_the_error(folder):
 
 
 def simulation_of_perfect_play():
-    with first_release() as folder:
+    with last_release() as folder:
         jobs = (partial(_time_to_the_error, each) for each in (ROOT, folder))
         now, released = fastest_runs(*jobs, rounds=2)
     label = f"simulate dragon-7 --perfect, to +- {WANTED_ERROR}"

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.measure import beside_odds, command, fastest_runs, show
-from tests.benchmarks.yardsticks import depleted_shoes, first_release
+from tests.benchmarks.yardsticks import depleted_shoes, last_release
 from tests.made_logs import as_csv, dealt, log_rows
 
 COUPS = 64  # in each shoe of a log
@@ -50,7 +50,7 @@ def long_files():
 
 
 def track_beside_release():
-    with _file_of(_write_log, 1_000_000) as log, first_release() as folder:
+    with _file_of(_write_log, 1_000_000) as log, last_release() as folder:
         for label, suffix, options, target in (
             ("with --summary", "txt", ["--summary"], 0.4),
             ("to CSV", "csv", [], 0.5),

@@ -4,7 +4,7 @@ import json
 from functools import partial
 
 from tests.benchmarks.measure import ROOT, command, fastest_runs, show
-from tests.benchmarks.yardsticks import first_release
+from tests.benchmarks.yardsticks import last_release
 
 LAYOUT = "dragon-7 panda-8 lucky-6 big-tiger small-tiger dragon-bonus-player tie banker"
 
@@ -17,7 +17,7 @@ def _protect(folder):
 
 
 def layout():
-    with first_release() as folder:
+    with last_release() as folder:
         jobs = (partial(_protect, ROOT), partial(_protect, folder), partial(command, "odds"))
         now, released, odds = fastest_runs(*jobs, rounds=2)
     label = "exact protect, 8 bets at 3 cuts, to 2%"

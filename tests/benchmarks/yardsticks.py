@@ -12,7 +12,7 @@ import numpy as np
 
 from tests.benchmarks.measure import ROOT, RunError, fastest
 
-FIRST_RELEASE = "634fdf4"  # the commit of 1.1.0
+LAST_RELEASE = "634fdf4"  # the commit of 1.1.0
 
 
 def fresh(decks=8):
@@ -52,12 +52,12 @@ def baseline_seconds():
 
 
 @contextmanager
-def first_release():
+def last_release():
     """A folder that holds the package as it was released, from the repository's history."""
-    archive = ["git", "archive", FIRST_RELEASE, "exact"]
+    archive = ["git", "archive", LAST_RELEASE, "exact"]
     packed = subprocess.run(archive, capture_output=True, cwd=ROOT)
     if packed.returncode:
-        raise RunError(f"commit {FIRST_RELEASE} is not here. Use a clone with its full history.")
+        raise RunError(f"commit {LAST_RELEASE} is not here. Use a clone with its full history.")
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["tar", "-x", "-C", folder], input=packed.stdout, check=True)
         yield Path(folder)
