@@ -17,8 +17,9 @@ from exact.game.cards import Card, cards_text
 from exact.game.coup import WINNERS, Coup, Winner
 from exact.game.tableau import Tableau, TableauLike, as_tableau
 from exact.logs.cells import CARDS, NO_CARD, Memo, Numbering, count_cards, is_remark, read_result
-from exact.logs.columns import MEANINGS, Layout, find_layout, is_heading, names_cards, rank, widened
+from exact.logs.columns import MEANINGS, Layout, find_layout, names_cards, rank, widened
 from exact.logs.coups import CLAIMS, ORDERS, Coups
+from exact.logs.headings import is_heading
 from exact.logs.readings import Options, settle, unchecked
 from exact.logs.rows import Reader
 from exact.logs.wagers import WAGER_ROLES, amount_role
