@@ -456,10 +456,34 @@ class Reader:
             bets=referee.BetRows(coup_of, rows["line"], rows["tickets"], layout.wagers.pay_role),
         )
 
+    def _require_no_stray_shoe(self, coups: _Rows, keys: Array, is_new: Array) -> None:
+        """A slip in one coup's label would put its cards in a shoe of their own.
+
+        It shows as a lone word among numbers, or as a label that interrupts another shoe's count.
+        """
+        labels, numbers = coups["shoe"], coups["coup"]
+        different, firsts, sizes = np.unique(keys, return_index=True, return_counts=True)
+        lone = np.sort(firsts[(sizes == 1) & is_new[firsts]]).tolist()
+        # Where shoes are mixed or short, a label may well stand alone.
+        are_in_turn = np.count_nonzero(keys[1:] != keys[:-1]) < len(different) + len(lone)
+        for at in lone if are_in_turn and 2 * len(different) < len(keys) else ():
+            around = [x for x in (at - 1, at + 1) if 0 <= x < len(keys)]
+            is_word = parse.read_number(labels[at]) < 0 and labels[at] != ""
+            is_odd = is_word and all(parse.read_number(labels[x]) >= 0 for x in around)
+            steps = [self._counts[numbers[x]] - self._counts[numbers[at]] for x in around]
+            interrupts = steps == [-1, 1] and keys[at - 1] == keys[at + 1]
+            if (is_odd or interrupts) and len(set(coups["table"][[at, *around]])) == 1:
+                raise InputError(
+                    f"{self._layout.body.part.place(coups['line'][at])}: only this coup has the "
+                    f"shoe {quote(labels[at])}, beside coups of shoe {quote(labels[around[0]])}. "
+                    "If that is a slip, mend it; if not, take the row out."
+                )
+
     def _shoe_starts(self, coups: _Rows) -> tuple[Array, dict[int, int]]:
         """Whether each coup starts a shoe; and for those out of order, the number before theirs."""
         keys, streams = self._shoe_keys.array(coups["shoe"]), coups["stream"]
         before = earlier(keys, streams, self._latest["key"], BLANK)
+        self._require_no_stray_shoe(coups, keys, keys != before)
         starts = coups["opens"] | ((keys != before) & (before != hash("")))
         for column in self._layout.columns("new shoe", "event"):
             starts |= [flag in _OPENS_SHOE for flag in Memo(label).column(coups[column])]

@@ -79,6 +79,31 @@ def test_shoes_that_fall_with_nothing_to_show_the_order_of_their_coups():
         tracked(as_csv([["shoe", "player", "banker"], *rows]))
 
 
+def with_label(label, row):
+    rows = [[label if n == row else 1, n + 1, *map(" ".join, x)] for n, x in enumerate(COUPS)]
+    return as_csv([["shoe", "coup", "player", "banker"], *rows])
+
+
+@pytest.mark.parametrize(
+    ("label", "row"), [("NaN", 0), ("#REF!", 20), ("about 1", 20), ("n/a", 59), ("7", 20)]
+)
+def test_a_stray_shoe_label_is_refused(label, row):
+    with pytest.raises(InputError, match=f"line {row + 2}: only this coup has the shoe"):
+        list(tracked(with_label(label, row)))
+
+
+def test_a_log_may_end_one_coup_into_a_shoe():
+    assert shoe_starts(tracked(with_label(2, 59))) == [1, 60]
+    assert shoe_starts(tracked(with_label("", 20))) == [1]
+
+
+def test_another_tables_only_coup_is_no_stray():
+    places = [("B", 7) if n == 20 else ("A", 1) for n in range(60)]
+    rows = [[*places[n], n + 1, *map(" ".join, coup)] for n, coup in enumerate(COUPS)]
+    result = tracked(as_csv([["table", "shoe", "coup", "player", "banker"], *rows]))
+    assert result.causes == {} and shoe_starts(result) == [1, 21]
+
+
 def on_banker(headings, pays, name="Banker"):
     """A hundred on Banker in each coup. The last coup, which Banker wins, is paid 1 too much."""
     coups = [*COUPS, (("K", "2"), ("4", "5"))]
